@@ -1,0 +1,3 @@
+from groundrules.cli import main
+
+main()

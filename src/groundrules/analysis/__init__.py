@@ -1,0 +1,1 @@
+"""Testing, proving and comparing packs."""

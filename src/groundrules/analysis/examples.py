@@ -1,0 +1,106 @@
+"""Running the examples that a pack carries."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from groundrules.documents.values import identity, plain, to_json
+from groundrules.engine.checks import Check
+from groundrules.engine.decisions import Decision
+from groundrules.errors import InputError, Span, listing
+from groundrules.pack import Pack
+from groundrules.prompts.prompt import Prompt
+from groundrules.spec import model
+
+
+@dataclass
+class Outcome:
+    """What came of one example. It passed if there are no `failures`."""
+
+    failures: list[str] = field(default_factory=list)
+    reached: set[str] = field(default_factory=set)
+    """The rules that gave its verdict or its findings."""
+    text: str | None = None
+    """What a snapshot locks: the prompt, or the explanation of the verdict."""
+
+
+@dataclass(frozen=True)
+class Example:
+    entry: Decision | Check | Prompt
+    label: str
+    """The example's name, or else its position."""
+    span: Span | None
+    _run: Callable[[], Outcome]
+
+    @property
+    def id(self) -> str:
+        return f"{self.entry.section}.{self.entry.name}.{self.label}"
+
+    def run(self) -> Outcome:
+        try:
+            return self._run()
+        except InputError as error:
+            return Outcome([str(error)])
+
+
+def examples(pack: Pack) -> Iterator[Example]:
+    content = pack.context.content
+    runners: dict[str, Callable[..., Outcome]] = {"decisions": _decide, "checks": _check, "prompts": _render}
+    for section, run in runners.items():
+        for name, entry in getattr(pack, section).items():
+            for position, example in enumerate(getattr(content.spec, section)[name].examples):
+                span = content.span((section, name, "examples", position))
+                yield Example(entry, example.name or str(position + 1), span, partial(run, entry, example))
+
+
+def _decide(decision: Decision, example: model.DecisionExample) -> Outcome:
+    result = decision(**plain(example.given))
+    verdicts = result if isinstance(result, list) else [result]
+    rules = [verdict.rule for verdict in verdicts]
+    outcome = Outcome(reached=set(rules))
+    if example.rule is None and example.then is None:
+        outcome.failures.append("this example expects nothing: give it `rule`, `then` or both")
+    if example.rule is not None and example.rule != rules:
+        outcome.failures.append(
+            f"expected the rule {listing(example.rule) or 'of none'}, got {listing(rules) or 'none'}"
+        )
+    if example.then is not None:
+        expected = example.then if isinstance(example.then, list) else [example.then]
+        if len(expected) != len(verdicts):
+            outcome.failures.append(f"`then` has {len(expected)} outputs for the {len(verdicts)} rules that hit")
+        for then, verdict in zip(expected, verdicts, strict=False):
+            outcome.failures += _differences("out", then, verdict.out)
+    return outcome
+
+
+def _check(check: Check, example: model.CheckExample) -> Outcome:
+    report = check(example.doc, **example.given)
+    found, expected = Counter(finding.rule for finding in report.findings), Counter(example.finds)
+    outcome = Outcome(reached=set(found))
+    for rule in {**expected, **found}:
+        if not expected[rule]:
+            message = next(finding.message for finding in report.findings if finding.rule == rule)
+            outcome.failures.append(f"unexpected finding `{rule}`: {message}")
+        elif not found[rule] or expected[rule] not in (1, found[rule]):
+            outcome.failures.append(f"expected {expected[rule]} of `{rule}`, found {found[rule]}")
+    # A rule that fails while running reports under its own id, but that is not what an example means.
+    outcome.failures += [finding.message for finding in report.findings if finding.is_failure]
+    outcome.failures += _differences("summary", example.summary, report.summary)
+    if "fixed" in example.model_fields_set:
+        outcome.failures += _differences("", {"fixed": example.fixed}, {"fixed": report.fixed})
+    return outcome
+
+
+def _render(prompt: Prompt, example: model.PromptExample) -> Outcome:
+    return Outcome(text=str(prompt(**example.given)))
+
+
+def _differences(owner: str, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> list[str]:
+    return [
+        f"expected `{owner}{'.' * bool(owner)}{key}` to be {to_json(value)}, "
+        + (f"got {to_json(actual[key])}" if key in actual else "but there is none")
+        for key, value in expected.items()
+        if key not in actual or identity(value) != identity(actual[key])
+    ]

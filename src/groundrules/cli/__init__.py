@@ -1,0 +1,57 @@
+"""The command line. Each verb is a module, imported only when it is used."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from groundrules.cli.terminal import show_fault
+from groundrules.errors import Fault, InputError, PackError, counted
+
+VERBS = [
+    "check",
+    "validate",
+    "decide",
+    "render",
+    "show",
+    "test",
+]
+
+
+class _Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return VERBS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in VERBS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PackError as error:
+            for fault in error.faults:
+                show_fault(fault, end="\n\n")
+            click.echo(f"cannot load: {counted(len(error.faults), 'error')}", err=True)
+        except Fault as fault:
+            show_fault(fault)
+        except InputError as error:
+            show_fault(Fault(str(error)))
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            show_fault(Fault(f"`{error.filename}`: {error.strerror}" if error.filename else str(error)))
+        raise click.exceptions.Exit(2)
+
+
+@click.group("groundrules", cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="groundrules")
+def main() -> None:
+    """Write a rule once: it goes into the prompt, checks the reply, and asks again.
+
+    PACK is a built-in pack's name or a path. The exit status is 0 if all is well; 1 if an artifact, test or
+    proof failed; and 2 for a wrong call, a missing file or a broken pack.
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,0 +1,107 @@
+"""The options and arguments that verbs share, and what they lead to."""
+
+from collections.abc import Callable, Mapping
+from itertools import islice
+from typing import Any, TypeVar
+
+import click
+
+from groundrules.documents.document import Document, Shape
+from groundrules.documents.files import STDIN, read_file
+from groundrules.documents.values import dotted
+from groundrules.engine.types import ANY, Record, Type
+from groundrules.engine.validation import Slot
+from groundrules.errors import Fault, PackError, suggest
+from groundrules.pack import Pack, load_for
+from groundrules.spec.params import Typed
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
+
+
+def _assignments(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for assignment in given:
+        name, equals, value = assignment.partition("=")
+        if not equals or name in values:
+            raise click.BadParameter(f"`{name}` is given twice" if equals else f"expected {option.metavar}")
+        values[name] = value
+    return values
+
+
+params = click.option(
+    "-p", "--param", "params", multiple=True, metavar="NAME=VALUE", callback=_assignments, help="Set a param."
+)
+inputs = click.option(
+    "-i", "--input", "inputs", multiple=True, metavar="NAME=FILE", callback=_assignments, help="Give an input."
+)
+jobs = click.option("-j", "--jobs", type=click.IntRange(1, 256), default=1, help="Work in this many processes.")
+
+
+def formats(*others: str) -> Callable[[F], F]:
+    choice = click.Choice(["text", "json", *others])
+    return click.option("--format", type=choice, default="text", help="`json` prints one object a line.")
+
+
+def load_pack(name: str, params: Mapping[str, str], *, prompting: bool = True) -> Pack:
+    return load_for(name, {key: Typed(value) for key, value in params.items()}, {}, prompting=prompting)
+
+
+def split_target(target: str) -> tuple[str, str]:
+    """The two halves of `PACK:NAME`. A colon inside a path does not count."""
+    path, colon, name = target.rpartition(":")
+    return (path, name) if colon and "/" not in name and "\\" not in name else (target, "")
+
+
+def load_entry(target: str, section: str, params: Mapping[str, str]) -> tuple[Pack, Any]:
+    """The pack and the entry that `PACK:NAME` names. The name may be left out if there is only one."""
+    path, name = split_target(target)
+    pack = load_pack(path, params, prompting=section == "prompts")
+    entries = getattr(pack, section)
+    if not name and len(entries) == 1:
+        [name] = entries
+    if name not in entries:
+        noun = section.removesuffix("s")
+        message = f"`{pack.name}` has no {noun} `{name}`" if name else f"name a {noun}: `{path}:NAME`"
+        raise Fault(message, help=suggest(name, entries) or f"it has no {section}")
+    return pack, entries[name]
+
+
+def revision(pack: Pack) -> dict[str, str]:
+    """What every JSON result says of the pack that gave it."""
+    return {"pack": pack.name, "version": pack.version, "digest": pack.digest}
+
+
+def inputs_shape(slots: Mapping[str, Slot]) -> Type:
+    """The shape of an object that holds inputs by name."""
+    required = frozenset(name for name, slot in slots.items() if not slot.optional)
+    return Type([Record({name: slot.type for name, slot in slots.items()}, required, ANY)])
+
+
+def read_one(file: str, shape: Shape) -> Document:
+    """A file that must hold one readable value."""
+    document, *others = islice(read_file(file, shape), 2)
+    if document.faults:
+        raise PackError(document.faults)
+    if others:
+        raise Fault(f"`{file}` holds more than one value, and one is needed", others[0].locate(()))
+    return document
+
+
+def read_inputs(files: Mapping[str, str], slots: Mapping[str, Slot], *others: str | None) -> dict[str, Any]:
+    """The valid values of `-i NAME=FILE`. `others` are the files that the verb itself reads."""
+    if [*files.values(), *others].count(STDIN) > 1:
+        raise Fault("standard input can be read only once")
+    values = {}
+    for name, file in files.items():
+        if name not in slots:
+            raise Fault(f"there is no input `{name}`", help=suggest(name, slots) or "none is needed")
+        document = read_one(file, slots[name].schema.type)
+        if problems := slots[name].schema.problems(document.value):
+            raise PackError(
+                Fault(f"`{dotted((name, *path))}`: {message}", document.locate(path))
+                for path, _, message, _ in problems[:20]
+            )
+        values[name] = document.value
+    return values

@@ -1,0 +1,108 @@
+"""How `check` and `validate` print their reports."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from groundrules.cli.streaming import Tally
+from groundrules.cli.terminal import Painter
+from groundrules.documents.document import Document
+from groundrules.documents.values import dotted, to_json
+from groundrules.engine.reports import Report
+from groundrules.errors import counted, printable
+from groundrules.spec.model import SEVERITIES
+
+_SUMMARY_WIDTH = 100
+_SUMMARY_ROWS = 8
+
+
+class Format:
+    """Renders each report on its own, perhaps in another process, and then puts the pieces together."""
+
+    def __init__(self, revision: Mapping[str, Any], verbose: bool) -> None:
+        self.revision, self.verbose = revision, verbose
+
+    def piece(self, file: str, document: Document, report: Report) -> str:
+        raise NotImplementedError
+
+    def whole(self, pieces: Iterator[str], tally: Tally) -> Iterator[str]:
+        return pieces
+
+
+class Json(Format):
+    def piece(self, file: str, document: Document, report: Report) -> str:
+        result = {
+            "file": file if file.isascii() else printable(file),
+            **self.revision,
+            "ok": report.ok,
+            "findings": [finding.as_json() for finding in report.findings],
+            "summary": report.summary,
+        }
+        if document.line is not None:
+            result["line"] = document.line
+        return to_json(result) + "\n"
+
+
+class Text(Format):
+    def __init__(self, revision: Mapping[str, Any], verbose: bool) -> None:
+        super().__init__(revision, verbose)
+        self.paint = Painter.of(sys.stdout)
+
+    def piece(self, file: str, document: Document, report: Report) -> str:
+        shown = [finding for finding in report.findings if self.verbose or finding.severity != "info"]
+        if document.line is not None and not shown:
+            return ""
+        lines = []
+        # Findings come rule by rule, and a stable sort keeps each rule's together.
+        for finding in sorted(shown, key=lambda finding: SEVERITIES.index(finding.severity)):
+            field = f"`{dotted(finding.path)}`: " if finding.rule == "schema" and finding.path else ""
+            lines.append(
+                self.paint.diagnostic(finding.severity, field + finding.message, finding.span or file, finding.rule)
+            )
+        if document.line is None:
+            counts = Counter(finding.severity for finding in report.findings)
+            lines.append(f"{self.paint(printable(file), 'bold')}: {self.verdict(report.ok)}{self.counts(counts)}\n")
+            lines += [f"  {printable(line)}\n" for line in self.summary(report.summary)]
+        return "".join(lines) + "\n" * (len(lines) > 1)
+
+    def whole(self, pieces: Iterator[str], tally: Tally) -> Iterator[str]:
+        yield from pieces
+        if tally["artifacts"] > 1 or tally["rows"]:
+            failed = f"{tally['not_ok']:,} of " * bool(tally["not_ok"])
+            yield f"{failed}{counted(tally['artifacts'], 'artifact')}: {self.verdict(not failed)}{self.counts(tally)}\n"
+
+    def verdict(self, ok: bool) -> str:
+        return self.paint("ok", "ok") if ok else self.paint("failed", "error")
+
+    def counts(self, counts: Counter[str]) -> str:
+        parts = [counted(counts[severity], severity) for severity in ("error", "warning") if counts[severity]]
+        if counts["info"]:
+            parts.append(f"{counts['info']:,} info{'' if self.verbose else ' (-v shows them)'}")
+        return "".join(f", {part}" for part in parts)
+
+    def summary(self, summary: Mapping[str, Any]) -> Iterator[str]:
+        for key, value in summary.items():
+            rows = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+            if not rows or len(f"{key}: {_flat(value)}") <= _SUMMARY_WIDTH:
+                yield self.cut(f"{key}: {_flat(value)}")
+                continue
+            lines = [self.cut(f"  {f'{name}:' if isinstance(name, str) else '-'} {_flat(row)}") for name, row in rows]
+            yield f"{key}:"
+            yield from lines if self.verbose else lines[:_SUMMARY_ROWS]
+            if not self.verbose and len(lines) > _SUMMARY_ROWS:
+                yield f"  … and {len(lines) - _SUMMARY_ROWS:,} more"
+
+    def cut(self, line: str) -> str:
+        return line if self.verbose or len(line) <= _SUMMARY_WIDTH else f"{line[: _SUMMARY_WIDTH - 1]}…"
+
+
+def _flat(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key}: {_flat(item)}' for key, item in value.items())}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_flat, value))}]"
+    return value if isinstance(value, str) else to_json(value)
+
+
+FORMATS: dict[str, type[Format]] = {"text": Text, "json": Json}

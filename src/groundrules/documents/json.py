@@ -1,0 +1,92 @@
+"""Strict JSON. Positions are found only when something asks for one."""
+
+import json
+import re
+from typing import Any
+
+import jiter
+
+from groundrules.documents.values import TOO_DEEP, Path, too_deep
+from groundrules.errors import Fault, Source, Span
+
+scan = json.JSONDecoder().raw_decode
+"""The value that starts at an offset, and the offset after it."""
+
+_ERROR = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
+_PUNCTUATION = re.compile(r"[\s,:]*")
+
+
+def parse_bytes(data: bytes) -> Any:
+    value = jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
+    if too_deep(value, data):
+        raise ValueError(TOO_DEEP)
+    return value
+
+
+def parse_json(source: Source, start: int = 0, end: int | None = None) -> Any:
+    """The JSON value that fills a source, or a range of it."""
+    data = source.text[start:end].encode(errors="surrogatepass")
+    try:
+        return parse_bytes(data)
+    except ValueError as error:
+        raise _fault(str(error), data, source, start) from None
+
+
+def _fault(error: str, data: bytes, source: Source, start: int) -> Fault:
+    if not (match := _ERROR.fullmatch(error)):
+        return Fault(error, Span(source, start, start + 1))
+    cause, line, column = match[1], int(match[2]), int(match[3])
+    # jiter counts columns in bytes.
+    *above, rest = data.split(b"\n", line - 1)
+    before = b"\n".join([*above, rest[: max(column - 1, 0)]]).decode(errors="ignore")
+    span = Span(source, start + len(before), start + len(before) + 1)
+    if not data.strip():
+        return Fault("the file is empty", Span(source, start, start))
+    if cause.startswith("EOF"):
+        last = start + len(data.rstrip().decode(errors="ignore"))
+        return Fault("the JSON ends early", Span(source, last - 1, last), "it may have been cut off")
+    if cause.startswith("recursion"):
+        return Fault(TOO_DEEP, span)
+    if key := re.fullmatch(r'Detected duplicate key "(.*)"', cause, re.DOTALL):
+        return Fault(f"duplicate key `{key[1]}`", span)
+    if cause == "trailing characters":
+        return Fault("more text follows the JSON value", span, "for one value a line, name the file `.jsonl`")
+    return Fault(f"invalid JSON: {cause}", span)
+
+
+class JsonLocator:
+    """Finds paths in valid JSON text. Each container is scanned once, when a path first enters it."""
+
+    def __init__(self, source: Source, start: int = 0) -> None:
+        self.source = source
+        self.start = start
+        self.members: dict[int, dict[str | int, tuple[Span, int]]] = {}
+
+    def __call__(self, path: Path) -> Span:
+        offset = self.skip(self.start)
+        span = None
+        for key in path:
+            if offset not in self.members:
+                self.members[offset] = self.scan_members(offset)
+            if key not in self.members[offset]:
+                break
+            span, offset = self.members[offset][key]
+        return span or Span(self.source, offset, offset + 1)
+
+    def skip(self, offset: int) -> int:
+        match = _PUNCTUATION.match(self.source.text, offset)
+        return match.end() if match else offset
+
+    def scan_members(self, offset: int) -> dict[str | int, tuple[Span, int]]:
+        """Each member's span, with its key, and the offset of its value."""
+        text, members = self.source.text, dict[str | int, tuple[Span, int]]()
+        if text[offset] not in "[{":
+            return members
+        keyed, start = text[offset] == "{", self.skip(offset + 1)
+        while text[start] not in "]}":
+            key, after_key = scan(text, start) if keyed else (len(members), start)
+            value_start = self.skip(after_key)
+            end = scan(text, value_start)[1]
+            members[key] = Span(self.source, start, end), value_start
+            start = self.skip(end)
+        return members

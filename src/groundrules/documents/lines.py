@@ -1,0 +1,42 @@
+"""JSON Lines: one value a line, read as a stream."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import BinaryIO
+
+from groundrules.documents.document import MAX_DOCUMENT_BYTES, Document, decode, too_large
+from groundrules.documents.json import JsonLocator, parse_bytes, parse_json
+from groundrules.documents.values import Path
+from groundrules.errors import Fault, Span
+
+
+def raw_lines(stream: BinaryIO) -> Iterator[bytes]:
+    """The lines of a stream. One past the size limit is cut just after it, and the rest of it skipped."""
+    for line in (lines := iter(partial(stream.readline, MAX_DOCUMENT_BYTES + 1), b"")):
+        yield line
+        while len(line) > MAX_DOCUMENT_BYTES and not line.endswith(b"\n"):
+            line = next(lines, b"")
+
+
+def read_lines(lines: Iterable[bytes], name: str, first: int = 1) -> Iterator[Document]:
+    """A document for each line that is not blank. A bad line is an unreadable document."""
+    for number, line in enumerate(lines, first):
+        if len(line) > MAX_DOCUMENT_BYTES:
+            yield Document.unreadable(too_large(name, MAX_DOCUMENT_BYTES, number), number)
+            continue
+        try:
+            value = parse_bytes(line)
+        except ValueError:
+            # Rare, so only now is the line decoded: it is blank, has a byte-order mark, or is at fault.
+            try:
+                if not (source := decode(line, name, number)).text.strip():
+                    continue
+                value = parse_json(source)
+            except Fault as fault:
+                yield Document.unreadable(fault, number)
+                continue
+        yield Document(value, partial(_locate, line, name, number), (), number)
+
+
+def _locate(line: bytes, name: str, number: int, path: Path) -> Span:
+    return JsonLocator(decode(line, name, number))(path)

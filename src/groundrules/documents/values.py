@@ -1,0 +1,178 @@
+"""JSON values, and paths into them."""
+
+from collections.abc import Mapping
+from typing import Any, NoReturn
+
+import jiter
+
+Path = tuple[str | int, ...]
+
+MAX_DEPTH = 100
+TOO_DEEP = f"nesting goes past the limit of {MAX_DEPTH} levels"
+
+
+def pointer(path: Path) -> str:
+    """A path as a JSON Pointer."""
+    return "".join([f"/{key}" if type(key) is int else f"/{_escaped(str(key))}" for key in path])
+
+
+def _escaped(key: str) -> str:
+    return key.replace("~", "~0").replace("/", "~1")
+
+
+def dotted(path: Path) -> str:
+    """A path as an expression writes it: `claims[0].amount`."""
+    steps = (f".{key}" if isinstance(key, str) and key.isidentifier() else f"[{key!r}]" for key in path)
+    return "".join(steps).removeprefix(".")
+
+
+def follow(value: Any, path: Path) -> Any:
+    for key in path:
+        value = value[key]
+    return value
+
+
+def kind_of(value: Any) -> str:
+    """The JSON Schema type of a value."""
+    match value:
+        case None:
+            return "null"
+        case bool():
+            return "boolean"
+        case int() | float():
+            return "number"
+        case str():
+            return "string"
+        case dict():
+            return "object"
+        case _:
+            return "array"
+
+
+def identity(value: Any) -> Any:
+    """A hashable stand-in that is equal for equal JSON values. Python alone would take `True` for `1`."""
+    if type(value) is str:
+        return value
+    if isinstance(value, bool):
+        return (bool, value)
+    if isinstance(value, dict):
+        return frozenset([(key, identity(item)) for key, item in value.items()])
+    if isinstance(value, list | tuple):
+        return tuple([identity(item) for item in value])
+    return value
+
+
+def to_json(value: Any, indent: int | None = None) -> str:
+    return jiter.to_json(value, indent=indent).decode()
+
+
+def brief(value: Any) -> str:
+    """A value as JSON, short enough for a message."""
+    text = to_json(value)
+    return text if len(text) <= 60 else f"{text[:59]}…"
+
+
+class NotJson(ValueError):
+    """A Python value that JSON cannot hold, and the path to it."""
+
+    def __init__(self, message: str, path: Path = ()) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+def plain(value: Any) -> Any:
+    """A private copy made of dicts, lists and scalars alone."""
+    try:
+        data = _encoded(value)
+    except RecursionError:
+        raise NotJson(TOO_DEEP) from None
+    except ValueError:
+        raise _not_json(value, ()) from None
+    copy = jiter.from_json(data)
+    if too_deep(copy, data):
+        raise NotJson(TOO_DEEP)
+    return copy
+
+
+def _encoded(value: Any) -> bytes:
+    return jiter.to_json(value, allow_inf_nan=False, fallback=_dumped)
+
+
+def _not_json(value: Any, path: Path) -> NotJson:
+    if _is_model(value):
+        value = _dumped(value)
+    members = value.items() if isinstance(value, Mapping) else ()
+    for key, member in enumerate(value) if isinstance(value, list | tuple) else members:
+        try:
+            _encoded(member)
+        except ValueError:
+            return _not_json(member, (*path, key))
+    what = f"`{value}`" if isinstance(value, float) else f"this Python `{type(value).__name__}`"
+    return NotJson(f"{what} is not a JSON value", path)
+
+
+def _is_model(value: Any) -> bool:
+    return hasattr(value, "model_dump") and not isinstance(value, type)
+
+
+def _dumped(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if _is_model(value):
+        return value.model_dump(mode="json", by_alias=True)
+    raise ValueError(type(value))
+
+
+def too_deep(value: Any, data: bytes) -> bool:
+    """Whether a value, parsed from `data`, is nested past the limit."""
+    if len(data) <= 2 * MAX_DEPTH:
+        return False
+    brackets = data.translate(None, _NOT_OPENING)
+    if len(brackets) <= MAX_DEPTH:
+        return False
+    level = [value] if type(value) in _CONTAINERS else []
+    for _ in range(MAX_DEPTH):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) in _CONTAINERS
+        ]
+        if not level:
+            return False
+    return True
+
+
+_NOT_OPENING = bytes(set(range(256)) - set(b"[{"))
+_CONTAINERS = frozenset({dict, list})
+
+
+def _refuse(*_: Any, **__: Any) -> NoReturn:
+    raise TypeError("this value belongs to a loaded pack and cannot be changed; change a copy")
+
+
+class FrozenDict(dict[str, Any]):
+    """A dict that can be shared: it compares and serialises as any other, and refuses changes."""
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (dict(self),)
+
+
+class FrozenList(list[Any]):
+    """The same for a list."""
+
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (list(self),)
+
+
+def frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return FrozenDict({key: frozen(item) for key, item in value.items()})
+    if isinstance(value, list):
+        return FrozenList(map(frozen, value))
+    return value

@@ -1,0 +1,159 @@
+"""The one YAML loader: YAML 1.2 core scalars, keys as text, no duplicates, and a place for everything."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import yaml
+
+from groundrules.documents.marked import MarkedDict, MarkedList
+from groundrules.documents.values import MAX_DEPTH, TOO_DEEP
+from groundrules.errors import Fault, Source, Span
+
+MAX_ALIASED_NODES = 1_000_000
+
+_WORDS = {
+    **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
+    **dict.fromkeys(["true", "True", "TRUE"], True),
+    **dict.fromkeys(["false", "False", "FALSE"], False),
+}
+_NUMBER = re.compile(
+    r"(?P<decimal>[-+]?[0-9]+)|(?P<based>0o[0-7]+|0x[0-9a-fA-F]+)"
+    r"|(?P<float>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
+    r"|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)"
+)
+_PLAIN_TAGS = {None, "!", *(f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map"))}
+_QUOTING_HELP = "check the indentation; text that holds `: ` or starts with `[`, `{` or a quote needs quotes"
+
+
+def load_yaml(source: Source, faults: list[Fault]) -> Any:
+    """Read one document. A fault that leaves the rest readable joins `faults`; any other is raised."""
+    try:
+        return _Loader(source, faults).document()
+    except yaml.MarkedYAMLError as error:
+        start = error.problem_mark.index if error.problem_mark else 0
+        message = " ".join(filter(None, [error.problem, error.context]))
+        raise Fault(f"invalid YAML: {message}", Span(source, start, start + 1), _QUOTING_HELP) from None
+    except yaml.reader.ReaderError as error:
+        start = len(source.text.encode()[: error.position].decode(errors="ignore"))
+        raise Fault(f"invalid YAML: {error.reason}", Span(source, start, start + 1)) from None
+
+
+class _Anchored(NamedTuple):
+    value: Any
+    span: Span
+    nodes: int
+    height: int
+
+
+class _Loader:
+    # Built on libyaml's events: its composer recurses in C, and deep nesting would crash the process.
+
+    def __init__(self, source: Source, faults: list[Fault]) -> None:
+        self.source = source
+        self.faults = faults
+        self.next: Callable[[], Any] = yaml.CBaseLoader(source.text).get_event
+        self.anchors: dict[str, _Anchored] = {}
+        self.nodes = self.aliased_nodes = self.deepest = 0
+
+    def document(self) -> Any:
+        self.next()
+        if isinstance(self.next(), yaml.StreamEndEvent):
+            raise Fault("the file is empty", self.source.span(1))
+        value = self.node(self.next(), 0)
+        self.next()
+        if isinstance(event := self.next(), yaml.DocumentStartEvent):
+            raise Fault("a second YAML document starts here", self.span(event), "keep one to a file")
+        return value
+
+    def span(self, event: Any) -> Span:
+        return Span(self.source, event.start_mark.index, event.end_mark.index)
+
+    def span_of(self, value: Any, event: Any) -> Span:
+        """A value is placed where it was written, though an alias may have brought it here."""
+        if type(event) is yaml.AliasEvent:
+            return self.anchors[str(event.anchor)].span
+        return value.span if isinstance(value, MarkedDict | MarkedList) else self.span(event)
+
+    def node(self, event: Any, depth: int) -> Any:
+        if type(event) is yaml.AliasEvent:
+            return self.alias(event, depth)
+        if event.anchor is None:
+            return self.value(event, depth)
+        nodes, deepest, self.deepest = self.nodes, self.deepest, depth
+        value = self.value(event, depth)
+        span = self.span_of(value, event)
+        self.anchors[event.anchor] = _Anchored(value, span, self.nodes - nodes, self.deepest - depth)
+        self.deepest = max(self.deepest, deepest)
+        return value
+
+    def alias(self, event: Any, depth: int) -> Any:
+        if (anchored := self.anchors.get(event.anchor)) is None:
+            raise Fault(f"no anchor `{event.anchor}` is complete before this alias", self.span(event))
+        self.nodes += anchored.nodes
+        self.aliased_nodes += anchored.nodes
+        if self.aliased_nodes > MAX_ALIASED_NODES:
+            raise Fault(f"aliases expand past the limit of {MAX_ALIASED_NODES:,} nodes", self.span(event))
+        self.reach(depth + anchored.height, event)
+        return anchored.value
+
+    def reach(self, depth: int, event: Any) -> None:
+        self.deepest = max(self.deepest, depth)
+        if depth > MAX_DEPTH:
+            raise Fault(TOO_DEEP, self.span(event))
+
+    def value(self, event: Any, depth: int) -> Any:
+        self.nodes += 1
+        if event.tag not in _PLAIN_TAGS:
+            raise Fault(f"the YAML tag `{event.tag}` is not supported", self.span(event), "quote the text")
+        if type(event) is yaml.ScalarEvent:
+            return event.value if event.style or event.tag else self.scalar(event)
+        self.reach(depth + 1, event)
+        if type(event) is yaml.MappingStartEvent:
+            return self.mapping(event, depth + 1)
+        items = MarkedList(self.span(event))
+        while type(event := self.next()) is not yaml.SequenceEndEvent:
+            item = self.node(event, depth + 1)
+            items.put(len(items), item, self.span_of(item, event))
+        items.span = items.span._replace(end=self.span(event).end)
+        return items
+
+    def scalar(self, event: Any) -> Any:
+        text = event.value
+        if not (number := _NUMBER.fullmatch(text)):
+            return _WORDS.get(text, text)
+        if number.lastgroup in ("decimal", "based") and len(text) < 1000:
+            return int(text, 10 if number.lastgroup == "decimal" else 0)
+        if number.lastgroup == "float" and math.isfinite(value := float(text)):
+            return value
+        self.faults.append(Fault(f"`{text[:40]}` is not a number that JSON can hold", self.span(event)))
+        return 0
+
+    def mapping(self, start: Any, depth: int) -> MarkedDict:
+        mapping = MarkedDict(self.span(start))
+        merges = False
+        while type(key := self.next()) is not yaml.MappingEndEvent:
+            if type(key) is not yaml.ScalarEvent:
+                raise Fault("a key must be text", self.span(key), _QUOTING_HELP)
+            value = self.node(event := self.next(), depth)
+            if key.value in mapping:
+                first = f"the first is on line {mapping.key_spans[key.value].line}"
+                self.faults.append(Fault(f"duplicate key `{key.value}`", self.span(key), first))
+            else:
+                mapping.put(key.value, value, self.span(key), self.span_of(value, event))
+                merges |= key.value == "<<" and not key.style
+        mapping.span = mapping.span._replace(end=self.span(key).end)
+        return _merged(mapping) if merges else mapping
+
+
+def _merged(mapping: MarkedDict) -> MarkedDict:
+    """Apply YAML's merge key, `<<: *defaults`."""
+    merged = mapping.without("<<")
+    for other in mapping["<<"] if isinstance(mapping["<<"], list) else [mapping["<<"]]:
+        if not isinstance(other, MarkedDict):
+            raise Fault("`<<` merges mappings only", mapping.key_spans["<<"])
+        for key in other:
+            if key not in merged:
+                merged.take(key, other)
+    return merged

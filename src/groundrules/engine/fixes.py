@@ -1,0 +1,68 @@
+"""Carrying out the fixes of one round of findings."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from groundrules.documents.values import Path, follow, identity, plain, pointer
+
+REMOVE: Any = object()
+
+
+class Change(NamedTuple):
+    rule: str
+    path: Path
+    value: Any
+    """The new value, or `REMOVE`."""
+
+
+class Fix(NamedTuple):
+    """A change that was made. `pointer` is its place in the copy as it stood in that round."""
+
+    rule: str
+    action: str
+    pointer: str
+    value: Any = None
+
+
+def choose(fixes: Iterable[Sequence[Change]]) -> list[Change]:
+    """The changes to make. A finding's fix is made whole or not at all, and the first wins a conflict."""
+    chosen: dict[Path, Change] = {}
+    above: set[Path] = set()
+
+    def conflicts(change: Change) -> bool:
+        path = change.path
+        if path in chosen:
+            return bool(identity(chosen[path].value) != identity(change.value))
+        return path in above or any(path[:length] in chosen for length in range(len(path)))
+
+    for changes in fixes:
+        if not any(map(conflicts, changes)):
+            for change in changes:
+                if not conflicts(change):
+                    chosen.setdefault(change.path, change)
+                    above.update(change.path[:length] for length in range(len(change.path)))
+    return list(chosen.values())
+
+
+def apply(doc: Any, changes: Sequence[Change]) -> tuple[Any, list[Fix]]:
+    """A changed copy, and the changes that made a difference."""
+    root, made = [plain(doc)], []
+    # Every parent is found before anything moves.
+    parents = [follow(root, (0, *change.path)[:-1]) for change in changes]
+    thinned = {}
+    for parent, (rule, path, value) in zip(parents, changes, strict=True):
+        key: Any = path[-1] if path else 0
+        is_there = isinstance(parent, list) or key in parent
+        if value is not REMOVE:
+            if not is_there or identity(parent[key]) != identity(value):
+                parent[key] = plain(value)
+                made.append(Fix(rule, "set", pointer(path), plain(value)))
+        elif is_there and path:
+            if isinstance(parent, list):
+                parent[key], thinned[id(parent)] = REMOVE, parent
+            else:
+                del parent[key]
+            made.append(Fix(rule, "remove", pointer(path)))
+    for items in thinned.values():
+        items[:] = [item for item in items if item is not REMOVE]
+    return root[0], made

@@ -1,0 +1,85 @@
+"""Places in an artifact.
+
+Compiled rules work on plain values, so a place is a container and a key in it. A container is known by its
+identity, and its path is worked out only when a finding needs it.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from groundrules.documents.values import Path
+from groundrules.engine import tree
+from groundrules.engine.tree import Loop, Node, Variable
+from groundrules.engine.types import Type
+
+Place = tuple[Any, str | int | None]
+"""A member of a container, or with the key `None` the container itself."""
+
+
+def is_container(type: Type) -> bool:
+    return type.only("object", "array", "null") and type.kinds != {"null"}
+
+
+def counted_variable(loop: Loop) -> Variable | None:
+    """A loop's variable, if its values can only be placed by their positions in a list that has a name."""
+    is_named = tree.is_path(loop.source) or isinstance(loop.source, tree.Index)
+    if isinstance(loop.source, tree.Logic) and isinstance(loop.source.operands[-1], tree.Const):
+        is_named = all(map(tree.is_path, loop.source.operands[:-1]))
+    target = loop.target
+    return (
+        target if is_named and isinstance(target, Variable) and not target.type.kinds <= {"object", "array"} else None
+    )
+
+
+def has_place(node: Node, loops: Iterable[Loop]) -> bool:
+    if isinstance(node, tree.If):
+        return has_place(node.then, loops) and has_place(node.otherwise, loops)
+    if isinstance(node, tree.Var) and (node.variable.name == "doc" or node.variable in map(counted_variable, loops)):
+        return True
+    return isinstance(node, tree.Get | tree.Index) or is_container(node.type)
+
+
+class Places:
+    """The paths of one artifact's containers, indexed a level at a time and only as deep as is needed."""
+
+    def __init__(self, doc: Any) -> None:
+        self.doc = doc
+        self.paths: dict[int, Path] = {id(doc): ()}
+        self.frontier: list[Any] = [doc] if isinstance(doc, dict | list) else []
+        self.origins: dict[int, tuple[Any, tuple[Place, ...]]] = {}
+
+    def derive(self, value: Any, *origins: Place) -> Any:
+        """Note the items that a value was computed from, the likeliest first."""
+        self.origins.setdefault(id(value), (value, origins))
+        return value
+
+    def exact(self, place: Place) -> Path | None:
+        """The path of a place that is in the artifact."""
+        container, key = place
+        if container is not self.doc and not isinstance(container, dict | list):
+            return None
+        while (path := self.paths.get(id(container))) is None and self.frontier:
+            self.descend()
+        if path is None or key is None:
+            return path
+        if isinstance(container, list):
+            return (*path, range(len(container))[int(key)])
+        return (*path, key) if isinstance(container, dict) else path
+
+    def nearest(self, place: Place) -> Path | None:
+        """The path of a place, or else of the item that it was computed from."""
+        if derived := self.origins.get(id(place[0])):
+            for origin in derived[1]:
+                if (path := self.nearest(origin)) is not None:
+                    return path
+        return self.exact(place)
+
+    def descend(self) -> None:
+        paths, level = self.paths, []
+        for parent in self.frontier:
+            path = paths[id(parent)]
+            for key, child in parent.items() if type(parent) is dict else enumerate(parent):
+                if type(child) is dict or type(child) is list:
+                    paths[id(child)] = (*path, key)
+                    level.append(child)
+        self.frontier = level

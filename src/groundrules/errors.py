@@ -1,0 +1,158 @@
+"""What can go wrong, and where."""
+
+import difflib
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_EXCERPT_WIDTH = 100
+
+
+@dataclass(frozen=True)
+class Source:
+    """The text of a file, or of some lines of it."""
+
+    name: str
+    text: str = field(default="", repr=False)
+    first_line: int = 1
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def span(self, line: int, column: int = 1) -> "Span":
+        """The character at a line and column of `text`, both counted from 1."""
+        start = self.line_starts[min(line, len(self.line_starts)) - 1] + column - 1
+        return Span(self, start, start + 1)
+
+
+class Span(NamedTuple):
+    """A range of characters in a source."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return bisect_right(self.source.line_starts, self.start) - 1 + self.source.first_line
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.line_starts[self.line - self.source.first_line] + 1
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def __str__(self) -> str:
+        return f"{printable(self.source.name)}:{self.line}:{self.column}"
+
+    def excerpt(self) -> list[str]:
+        """The span's first line, cut to fit a terminal, and a line of carets under the span."""
+        text, line_start = self.source.text, self.start - self.column + 1
+        left = line_start if self.column < _EXCERPT_WIDTH * 0.6 else self.start - 20
+        shown = text[left : left + _EXCERPT_WIDTH + 1].partition("\n")[0].replace("\t", " ")
+        if not shown.strip():
+            return []
+        before = "…" * (left > line_start) + printable(shown[: self.start - left])
+        marked = printable(shown[self.start - left : min(self.end - left, _EXCERPT_WIDTH)])
+        line = "…" * (left > line_start) + printable(shown[:_EXCERPT_WIDTH])
+        number = f"{self.line:>5}"
+        return [
+            f"{number} | {line}{'…' * (len(shown) > _EXCERPT_WIDTH)}",
+            f"{' ' * len(number)} | {' ' * len(before)}{'^' * max(len(marked), 1)}",
+        ]
+
+
+@dataclass(unsafe_hash=True)
+class Fault(Exception):
+    """One thing that is wrong: a lower-case line, its place, and advice."""
+
+    message: str
+    span: Span | None = None
+    help: str | None = None
+
+    def __post_init__(self) -> None:
+        self.args = (self.message, self.span, self.help)
+
+    @property
+    def file(self) -> str | None:
+        return self.span.source.name if self.span else None
+
+    @property
+    def line(self) -> int | None:
+        return self.span.line if self.span else None
+
+    @property
+    def column(self) -> int | None:
+        return self.span.column if self.span else None
+
+    @property
+    def sentence(self) -> str:
+        """The message and its advice on one line."""
+        return f"{self.message}; {self.help}" if self.help else self.message
+
+    def __str__(self) -> str:
+        lines = [f"{f'{self.span}: ' if self.span else ''}error: {printable(self.message)}"]
+        if self.span:
+            lines += self.span.excerpt()
+        if self.help:
+            lines.append(f"  help: {printable(self.help)}")
+        return "\n".join(lines)
+
+
+class GroundrulesError(Exception):
+    """The base of every exception that groundrules raises on purpose."""
+
+
+class PackError(GroundrulesError):
+    """A pack cannot be loaded. `faults` lists all that is wrong with it, in file order."""
+
+    def __init__(self, faults: Iterable[Fault]) -> None:
+        self.faults = sorted(dict.fromkeys(faults), key=lambda f: (f.file or "", f.line or 0, f.column or 0))
+        super().__init__(self.faults)
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.faults))
+
+
+class InputError(GroundrulesError):
+    """An input is missing or invalid, or a rule failed on it.
+
+    `path` leads to the value at fault, starting with the input's name. `rule` is the rule that failed.
+    """
+
+    def __init__(self, message: str, path: Sequence[str | int] = (), rule: str | None = None) -> None:
+        super().__init__(message)
+        self.path = tuple(path)
+        self.rule = rule
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelt out, so that it cannot steer a terminal."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def listing(names: Iterable[Any], conjunction: str = "and", most: int = 12) -> str:
+    """Names in backticks, as a sentence lists them."""
+    quoted = [f"`{name}`" for name in names]
+    if len(quoted) > most:
+        quoted[most:] = [f"{len(quoted) - most} more"]
+    return f"{', '.join(quoted[:-1])} {conjunction} {quoted[-1]}" if len(quoted) > 1 else "".join(quoted)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def suggest(name: str, known: Iterable[str]) -> str | None:
+    """Advice for an unknown name: the nearest known one, or else the choices."""
+    by_folded = {other.casefold(): other for other in known}
+    if nearest := difflib.get_close_matches(name.casefold()[:100], by_folded, n=1):
+        return f"did you mean `{by_folded[nearest[0]]}`?"
+    return f"expected {listing(by_folded.values(), 'or')}" if by_folded else None

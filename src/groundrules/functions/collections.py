@@ -1,0 +1,111 @@
+"""Lists and mappings. Whatever goes by fields does so through a hash table, in input order."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, repeat
+from operator import itemgetter
+from typing import Any
+
+from groundrules.documents.values import identity
+from groundrules.functions.dates import instant
+from groundrules.functions.hints import Fields, Order, SortKey, T, U
+
+_REQUIRED: Any = object()
+
+
+def keys_by(items: Sequence[Any], by: Sequence[str]) -> Iterable[Any]:
+    """For each item, something hashable that is equal where the named fields are. Absent equals null."""
+    columns = ([value if type(value := item.get(name)) is str else identity(value) for item in items] for name in by)
+    return zip(*columns, strict=True) if by else repeat((), len(items))
+
+
+def pairs(items: list[T], by: Fields = ()) -> Iterator[tuple[T, T]]:
+    """Each two items that agree in the fields `by`, once."""
+    groups: dict[Any, list[T]] = {}
+    places = []
+    for item, key in zip(items, keys_by(items, by), strict=True):
+        members = groups.setdefault(key, [])
+        members.append(item)
+        places.append((item, members, len(members)))
+    return chain.from_iterable(zip(repeat(item), members[after:]) for item, members, after in places)
+
+
+def group(items: list[T], by: Fields) -> list[list[T]]:
+    """The items that agree in the fields `by`, a list for each such group."""
+    groups: dict[Any, list[T]] = {}
+    for item, key in zip(items, keys_by(items, by), strict=True):
+        groups.setdefault(key, []).append(item)
+    return list(groups.values())
+
+
+def unique(items: list[T], by: Fields = ()) -> list[T]:
+    """The first of each set of items that are equal, or that agree in the fields `by`."""
+    firsts: dict[Any, T] = {}
+    for item, key in zip(items, keys_by(items, by) if by else map(identity, items), strict=True):
+        firsts.setdefault(key, item)
+    return list(firsts.values())
+
+
+def counts(items: Iterable[str]) -> Mapping[str, int]:
+    return dict(Counter(items))
+
+
+def _sort_key(key: SortKey) -> Callable[[Any], Any] | None:
+    field = key.field
+    if key.is_instant:
+        return instant if field is None else lambda item: instant(item[field])
+    return None if field is None else itemgetter(field)
+
+
+def sorted_(items: Iterable[T], by: Order = (), reverse: bool = False) -> list[T]:
+    ordered: list[Any] = list(items)
+    for key in reversed(by):
+        ordered.sort(key=_sort_key(key), reverse=key.descending != reverse)
+    return ordered
+
+
+def min_(items: Iterable[T], by: Order = (), default: U = _REQUIRED) -> T | U:
+    return _extreme(list(items), by, default, largest=False)
+
+
+def max_(items: Iterable[T], by: Order = (), default: U = _REQUIRED) -> T | U:
+    return _extreme(list(items), by, default, largest=True)
+
+
+def _extreme(items: list[Any], by: Order, default: U, *, largest: bool) -> Any | U:
+    if not items:
+        if default is _REQUIRED:
+            raise ValueError(f"`{'max' if largest else 'min'}` of an empty list has no value; give it a `default`")
+        return default
+    if len(by) > 1:
+        return sorted_(items, by, reverse=largest)[0]
+    return (max if largest != by[0].descending else min)(items, key=_sort_key(by[0]))
+
+
+def first(items: Iterable[T]) -> T | None:
+    return next(iter(items), None)
+
+
+def last(items: list[T]) -> T | None:
+    return items[-1] if items else None
+
+
+def enumerate_(items: Iterable[T]) -> Iterator[tuple[int, T]]:
+    return enumerate(items)
+
+
+def zip_(left: list[T], right: list[U]) -> Iterator[tuple[T, U]]:
+    """The items of two lists side by side, as far as the shorter one goes."""
+    return zip(left, right, strict=False)
+
+
+def keys(mapping: Mapping[str, object]) -> list[str]:
+    return list(mapping)
+
+
+def values(mapping: Mapping[str, T]) -> list[T]:
+    return list(mapping.values())
+
+
+def items(mapping: Mapping[str, T]) -> list[tuple[str, T]]:
+    return list(mapping.items())

@@ -1,0 +1,40 @@
+"""ISO 8601 dates and times, which are text in a pack. There is no `now`: the clock is an input."""
+
+from datetime import UTC, date, datetime, timedelta
+from typing import Annotated
+
+from groundrules.functions.hints import Vetted
+
+
+def _parsed(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text.upper())
+    except ValueError:
+        raise ValueError(f"`{text}` is not an ISO 8601 date or time") from None
+
+
+def instant(text: str) -> datetime:
+    """A moment that compares rightly across time zones. One with no offset is in UTC."""
+    moment = _parsed(text)
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+Moment = Annotated[str, Vetted(_parsed)]
+
+
+def days_between(start: Moment, end: Moment) -> int:
+    """Calendar days from one date to another, as they are written; negative if `end` is earlier."""
+    return (_parsed(end).date() - _parsed(start).date()).days
+
+
+def seconds_between(start: Moment, end: Moment) -> float:
+    return (instant(end) - instant(start)).total_seconds()
+
+
+def add_days(day: Moment, days: int) -> str:
+    return date.isoformat(_parsed(day).date() + timedelta(days))
+
+
+def weekday(day: Moment) -> int:
+    """1 for Monday to 7 for Sunday."""
+    return _parsed(day).isoweekday()

@@ -1,0 +1,8 @@
+"""The bound that stops a pack from doubling a value until memory runs out."""
+
+MAX_LENGTH = 1 << 26
+
+
+def check_length(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise ValueError(f"a value would grow past the limit of {MAX_LENGTH:,} characters or items")

@@ -1,0 +1,1 @@
+"""Prompts: sandboxed Jinja templates that see the pack's own rules."""

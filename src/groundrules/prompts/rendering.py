@@ -1,0 +1,72 @@
+"""Compiling a prompt's templates, and rendering them so that the user's text stays inside its block."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from jinja2 import FunctionLoader, TemplateError
+
+from groundrules.engine.runtime import cause
+from groundrules.engine.types import UNCHECKED, Type
+from groundrules.errors import Fault, InputError
+from groundrules.functions.limits import check_length
+from groundrules.prompts.sandbox import Sandbox, for_template
+from groundrules.prompts.variables import TemplateChecker
+from groundrules.spec.content import Template
+
+# A lone surrogate cannot be in an input, so it marks the closing tags that the template itself wrote.
+_OWN = "<\ud800"
+_CLOSING = re.compile(r"</\s*([\w:.-]*)")
+
+
+def check_templates(templates: list[Template], names: Mapping[str, Type], faults: list[Fault], used: set[str]) -> None:
+    for template in templates:
+        TemplateChecker(Sandbox(), template, faults, used).check({**names, "range": UNCHECKED})
+
+
+class Renderer:
+    def __init__(self, name: str, templates: Mapping[str, Template], view: Mapping[str, Any]) -> None:
+        self.name, self.view = name, for_template(dict(view))
+        self.sources: dict[str, Template] = {}
+        self.sandbox = _Includes(self.sources, loader=FunctionLoader(self.source))
+        self.roles = {role: self.register(template) for role, template in templates.items()}
+        tags = {tag for each in templates.values() for text in each.texts() for tag in _CLOSING.findall(text)}
+        # A tag whose name is computed could be any.
+        names = "" if "" in tags else rf"\s*(?:{'|'.join(map(re.escape, tags))})(?![\w-])"
+        self.forged = re.compile(rf"<(\s*)/(?={names})", re.IGNORECASE) if tags else None
+
+    def register(self, template: Template) -> str:
+        self.sources[key := str(id(template))] = template
+        for included in template.includes.values():
+            self.register(included)
+        return key
+
+    def source(self, key: str) -> str:
+        return self.sources[key].text.replace("</", _OWN)
+
+    def render(self, role: str, inputs: Mapping[str, Any]) -> str:
+        if role not in self.roles:
+            return ""
+        pieces, length = [], 0
+        try:
+            template = self.sandbox.get_template(self.roles[role])
+            for piece in template.generate({**self.view, **for_template(dict(inputs))}):
+                pieces.append(piece)
+                check_length(length := length + len(piece))
+        except Exception as error:
+            why = error.message if isinstance(error, TemplateError) else cause(error)
+            raise InputError(f"the `{role}` template of `{self.name}` failed: {why}") from error
+        text = "".join(pieces)
+        # `<\/` is still the same text inside a JSON string.
+        return (self.forged.sub(r"<\1\\/", text) if self.forged else text).replace(_OWN, "</").strip("\n")
+
+
+class _Includes(Sandbox):
+    """Each template has its own names for what it includes, which were resolved in its own root."""
+
+    def __init__(self, sources: Mapping[str, Template], **options: Any) -> None:
+        super().__init__(keep_trailing_newline=True, **options)
+        self.sources = sources
+
+    def join_path(self, template: str, parent: str) -> str:
+        return str(id(self.sources[parent].includes[template]))

@@ -1,0 +1,1 @@
+"""The pack format: its model, `extends`, and its schemas."""

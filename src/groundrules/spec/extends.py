@@ -1,0 +1,97 @@
+"""`extends`: laying one pack over another. Every value keeps the place where it was written."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from groundrules.documents.marked import MarkedDict, MarkedList
+from groundrules.errors import Fault, suggest
+
+Merge = Callable[[Any, Any], Any]
+
+
+def extend(base: MarkedDict, pack: MarkedDict, faults: list[Fault]) -> MarkedDict:
+    """The pack that `pack` means, given what it extends."""
+
+    def rules(inherited: Any, own: Any) -> Any:
+        return _by_id(inherited, own, faults)
+
+    by_name = _by_name({})
+    parts = dict.fromkeys(["inputs", "outputs", "let", "summary"], by_name)
+    entries = _by_name({}, _by_name({**parts, "rules": rules, "invariants": rules}))
+    sections: dict[str, Merge] = {
+        "params": by_name,
+        "schemas": by_name,
+        "terms": _by_name({}, by_name),
+        "define": _defines,
+        **dict.fromkeys(["decisions", "checks", "prompts"], entries),
+    }
+    merged: MarkedDict = _by_name(sections)(base.without("format", "pack", "version", "extends"), pack)
+    return merged
+
+
+def _replace(inherited: Any, own: Any) -> Any:
+    return own
+
+
+def _by_name(by_key: Mapping[str, Merge], default: Merge = _replace) -> Merge:
+    def merge(inherited: Any, own: Any) -> Any:
+        if not isinstance(own, MarkedDict):
+            return own
+        merged = inherited.copy() if isinstance(inherited, MarkedDict) else MarkedDict(own.span)
+        merged.span = own.span
+        for key, value in own.items():
+            value = by_key.get(key, default)(merged.get(key), value)
+            merged.put(key, value, own.key_spans[key], own.spans[key])
+        return merged
+
+    return merge
+
+
+def _defines(inherited: Any, own: Any) -> Any:
+    """A define is known by its name, whatever it calls its parameters."""
+    if isinstance(inherited, MarkedDict) and isinstance(own, MarkedDict):
+        names = {key.partition("(")[0].strip() for key in own}
+        inherited = inherited.without(*(key for key in inherited if key.partition("(")[0].strip() in names))
+    return _by_name({})(inherited, own)
+
+
+def _by_id(inherited: Any, own: Any, faults: list[Fault]) -> Any:
+    if not isinstance(own, MarkedList):
+        return own
+    merged = inherited.copy() if isinstance(inherited, MarkedList) else MarkedList(own.span)
+    ids = [_id(rule) for rule in merged]
+    unchanged = set(ids) - {None}
+    for rule, span in zip(own, own.spans, strict=True):
+        id, position = _id(rule), len(ids)
+        if id in unchanged:
+            unchanged.remove(id)
+            position = ids.index(id)
+            rule = rule if _is_whole(rule, merged[position]) else _by_name({})(merged[position], rule)
+            merged.discard(position)
+            del ids[position]
+        elif id is not None and rule.get("drop") is True:
+            known = suggest(id, filter(None, ids))
+            faults.append(Fault(f"there is no inherited `{id}` to drop", rule.spans["id"], known))
+        if id is not None and rule.get("drop") is True:
+            continue
+        if id is not None and isinstance(before := rule.get("before"), str):
+            if before in ids:
+                position = ids.index(before)
+            else:
+                known = suggest(before, filter(None, ids))
+                faults.append(Fault(f"there is no `{before}` to go before", rule.spans["before"], known))
+            rule = rule.without("before")
+        merged.put(position, rule, span)
+        ids.insert(position, id)
+    return merged
+
+
+def _id(rule: Any) -> str | None:
+    id = rule.get("id") if isinstance(rule, MarkedDict) else None
+    return id if isinstance(id, str) else None
+
+
+def _is_whole(rule: MarkedDict, inherited: MarkedDict) -> bool:
+    """Whether a rule stands on its own, and so replaces its namesake instead of changing some keys of it."""
+    has_condition = any(key in rule for key in ("when", "require", "always"))
+    return has_condition and all(key in rule for key in ("then", "each", "always") if key in inherited)

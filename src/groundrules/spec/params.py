@@ -1,0 +1,33 @@
+"""Setting params at load."""
+
+from typing import Any
+
+from groundrules.documents.values import brief, kind_of, plain
+from groundrules.documents.yaml import load_yaml
+from groundrules.errors import Fault, Source
+
+
+class Typed(str):
+    """A value as someone typed it. It is text if the param is, and YAML otherwise."""
+
+
+def overridden(name: str, default: Any, value: Any) -> Any:
+    """A param's new value, which must have the type of its default. A mapping keeps the keys not given."""
+    if isinstance(value, Typed) and not isinstance(default, str):
+        faults: list[Fault] = []
+        value = load_yaml(Source(f"-p {name}", value), faults)
+        for fault in faults:
+            raise fault
+    try:
+        value = plain(value)
+    except ValueError as error:
+        raise Fault(f"the param `{name}` cannot take this value: {error}") from None
+    if default is not None and kind_of(value) != kind_of(default):
+        raise Fault(f"the param `{name}` takes a value like `{brief(default)}`, not `{brief(value)}`")
+    if isinstance(default, dict):
+        changed = {key: overridden(f"{name}.{key}", default.get(key), item) for key, item in value.items()}
+        return default | changed
+    if isinstance(default, list) and default and len(set(map(kind_of, default))) == 1:
+        for item in value:
+            overridden(f"{name}[…]", {} if isinstance(default[0], dict) else default[0], item)
+    return value

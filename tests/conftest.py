@@ -1,0 +1,74 @@
+import json
+import textwrap
+from pathlib import Path
+
+import pytest
+import yaml
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+import groundrules
+from groundrules.cli import main
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+HEAD = "format: 1\npack: sample\nversion: 1.0.0\n"
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a file in an empty working folder: text and bytes as they are, anything else as JSON."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        if not isinstance(content, str | bytes):
+            content = json.dumps(content, indent=1)
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    return write
+
+
+@pytest.fixture
+def pack_file(write):
+    """Writes a pack from all but its first three lines, given as YAML or as a dict."""
+
+    def pack_file(body, name="pack.yaml"):
+        text = textwrap.dedent(body).lstrip("\n") if isinstance(body, str) else yaml.safe_dump(body, sort_keys=False)
+        return write(name, HEAD + text)
+
+    return pack_file
+
+
+@pytest.fixture
+def load(pack_file):
+    return lambda body, **options: groundrules.load(pack_file(body), **options)
+
+
+@pytest.fixture
+def faults(load):
+    """The faults of a pack that must not load."""
+
+    def faults(body, **options):
+        with pytest.raises(groundrules.PackError) as raised:
+            load(body, **options)
+        return raised.value.faults
+
+    return faults
+
+
+@pytest.fixture
+def cli():
+    """Runs the command line. The result has `rows`, for `--format json`. A traceback fails the test."""
+
+    def cli(*arguments, stdin=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+        if "json" in arguments:
+            result.rows = [json.loads(line) for line in result.stdout.splitlines()]
+        return result
+
+    return cli
