@@ -1,0 +1,1 @@
+"""Working with other libraries. Each module imports its library, and nothing else imports it."""

@@ -1,0 +1,1 @@
+"""The Python that the built-in packs need: state and simulation. Their policy is in `rules/`."""
