@@ -9,6 +9,8 @@ params:
   witness_confidence: 0.5
   # Devices that see someone pass, not stay.
   movement_devices: [door_sensor]
+  # Who is accused: the first in this order. `-` puts the most first.
+  ranking: [-hard, -soft, -motive, name]
 
 terms:
   level:
@@ -19,6 +21,15 @@ terms:
     presence: The person was at the place.
     movement: The person crossed a boundary of the place.
     claim: The person's own account of where they were.
+  signal:
+    hard_claim_contradiction: The culprit's alibi is broken.
+    hard_presence_conflict: The culprit is in two places at once.
+    scene_presence: The culprit was at the scene.
+    opportunity_only: Nothing points to the culprit.
+  strength:
+    strong: Proves a lie.
+    medium: Raises a suspicion.
+    weak: Gives nothing to go on.
 
 schemas:
   case: evidence/case.json
@@ -28,10 +39,13 @@ schemas:
 define:
   # Reading an item as a fact.
   places_someone(item): item.kind in ['device_log', 'testimony', 'presence']
-  is_own_word(item): item.kind == 'testimony' and item.subject in [None, item.witness]
-  claims_stay(item): >-
-    (is_own_word(item) and item.claimType == 'STAY')
+  is_own_word(item): >-
+    (item.kind == 'testimony' and item.subject in [None, item.witness])
     or (item.kind == 'presence' and item.semantic == 'claim')
+  claim_type_of(item): >-
+    item.claimType if item.kind == 'testimony' else
+    'STAY' if is_own_word(item) else None
+  claims_stay(item): is_own_word(item) and claim_type_of(item) == 'STAY'
   semantic_of(item): >-
     item.semantic or (
       'claim' if claims_stay(item) else
@@ -50,16 +64,24 @@ define:
       'slice': None if claims_stay(item) else item.slice,
       'source': 'device' if item.kind == 'device_log' else 'testimony',
       'semantic': semantic_of(item),
-      'stay': claims_stay(item),
+      'claimType': claim_type_of(item),
+      'ownWord': is_own_word(item),
       'confidence': item.confidence if item.kind == 'testimony' and item.confidence is not None else 1,
     }
+  facts_of(items): >-
+    [f for f in [fact_of(item) for item in items if places_someone(item)] if f.subject is not None]
+
+  # A STAY claim is a self-report. To have seen someone else stay is an observation like any other.
+  is_stay(f): f.claimType == 'STAY' and f.ownWord == True
 
   # The kinds of fact that the matrix tells apart.
   is_movement(f): f.semantic == 'movement'
-  is_stay(f): f.stay and not is_movement(f)
+  is_alibi(f): is_stay(f) and not is_movement(f)
   is_device_presence(f): f.source == 'device' and f.semantic == 'presence'
-  is_sighting(f): f.source == 'testimony' and f.semantic == 'presence' and not f.stay
+  is_sighting(f): f.source == 'testimony' and f.semantic == 'presence' and not is_stay(f)
   is_credible(f): (1 if f.confidence is None else f.confidence) >= params.witness_confidence
+
+  is_about(crime, f): crime is not None and f.subject == crime.culprit and f.window == crime.window
 
 decisions:
   compare:
@@ -91,13 +113,13 @@ decisions:
         then: {level: NO_CONTRADICTION}
       - id: stay_vs_device_presence
         says: A person claims to have stayed in one place, and a device has them in another.
-        when: is_stay(a) and is_device_presence(b)
+        when: is_alibi(a) and is_device_presence(b)
         then: {level: HARD_CONTRADICTION}
       - id: stay_vs_witness
         says: >-
           A person claims to have stayed in one place, and a witness with a confidence of at least
           ${params.witness_confidence} has them in another.
-        when: is_stay(a) and is_sighting(b) and is_credible(b)
+        when: is_alibi(a) and is_sighting(b) and is_credible(b)
         then: {level: HARD_CONTRADICTION}
       - id: device_presence_conflict
         says: Two devices have a person in two places at once.
@@ -105,7 +127,7 @@ decisions:
         then: {level: HARD_CONTRADICTION}
       - id: stay_vs_movement
         says: A person claims to have stayed in one place, and was on the move at another.
-        when: is_stay(a) and is_movement(b)
+        when: is_alibi(a) and is_movement(b)
         then: {level: SOFT_TENSION}
       - id: witness_disagree
         says: Two accounts put a person in different places, which may be no more than two points of view.
@@ -123,32 +145,126 @@ decisions:
       id: no_rule
       says: Any other two facts do not conflict.
       then: {level: NO_CONTRADICTION}
+    invariants:
+      - id: two_witnesses_never_hard
+        says: Two witnesses of someone else never make a hard contradiction.
+        when: a.source == 'testimony' and b.source == 'testimony' and not a.ownWord and not b.ownWord
+        always: out.level != 'HARD_CONTRADICTION'
+      - id: movement_never_hard
+        says: A movement is never part of a hard contradiction.
+        when: a.semantic == 'movement' or b.semantic == 'movement'
+        always: out.level != 'HARD_CONTRADICTION'
+      - id: hard_needs_stay_or_devices
+        says: A hard contradiction needs a STAY claim, or two devices.
+        always: >-
+          out.level != 'HARD_CONTRADICTION'
+          or is_stay(a) or is_stay(b) or (a.source == 'device' and b.source == 'device')
+    examples:
+      - name: alibi against a camera
+        given:
+          a: &alibi
+            {subject: theo, window: W3, place: library, source: testimony, semantic: claim, claimType: STAY, ownWord: true}
+          b: &camera {subject: theo, window: W3, slice: W3.b, place: kitchen, source: device, semantic: presence}
+        rule: stay_vs_device_presence
+        then: {level: HARD_CONTRADICTION}
+      - name: alibi against a witness who is just sure enough
+        given:
+          a: *alibi
+          b: &witness {subject: theo, window: W3, place: hall, source: testimony, semantic: presence, confidence: 0.5}
+        rule: stay_vs_witness
+        then: {level: HARD_CONTRADICTION}
+      - name: alibi against a door
+        given:
+          a: *alibi
+          b: &door {subject: theo, window: W3, slice: W3.b, place: garden, source: device, semantic: movement}
+        rule: stay_vs_movement
+        then: {level: SOFT_TENSION}
+      - {name: unsure witness, given: {a: *alibi, b: {<<: *witness, confidence: 0.49}}, rule: witness_disagree}
+      - {name: seen to stay, given: {a: *witness, b: {<<: *witness, place: garden, claimType: STAY}}, rule: witness_disagree}
+      - {name: two cameras, given: {a: *camera, b: {<<: *camera, place: hall}}, rule: device_presence_conflict}
+      - {name: two cameras in turn, given: {a: *camera, b: {<<: *camera, place: hall, slice: W3.c}}, rule: different_slice}
+      - {name: witness against a camera, given: {a: *witness, b: *camera}, rule: testimony_vs_device}
+      - {name: camera against a door, given: {a: *camera, b: *door}, rule: presence_vs_movement}
+      - {name: two doors, given: {a: *door, b: {<<: *door, place: hall}}, rule: movement_vs_movement}
+      - {name: someone else, given: {a: *alibi, b: {<<: *camera, subject: ines}}, rule: different_subject}
+      - {name: another time, given: {a: {<<: *alibi, window: W2}, b: *camera}, rule: different_window}
+      - {name: alibi confirmed, given: {a: *alibi, b: {<<: *camera, place: library}}, rule: same_place}
+      - {name: passing through, given: {a: {<<: *alibi, claimType: PASSING}, b: *door}, rule: no_rule}
+
+  signal:
+    about: How clearly the evidence about the culprit, in the window of the crime, gives them away.
+    inputs: {broken_alibi: {type: boolean}, in_two_places: {type: boolean}, at_scene: {type: boolean}}
+    outputs: {type: signal, strength: strength}
+    rules:
+      - id: broken_alibi
+        says: The culprit's STAY claim is in a hard contradiction.
+        when: broken_alibi
+        then: {type: hard_claim_contradiction, strength: strong}
+      - id: in_two_places
+        says: Two other facts about the culprit are in a hard contradiction.
+        when: in_two_places
+        then: {type: hard_presence_conflict, strength: strong}
+      - id: at_scene
+        says: A witness or a device has the culprit present at the scene.
+        when: at_scene
+        then: {type: scene_presence, strength: medium}
+    otherwise:
+      id: no_signal
+      says: The culprit had the opportunity, and no more can be shown.
+      then: {type: opportunity_only, strength: weak}
+    examples:
+      - {given: {broken_alibi: true, in_two_places: true, at_scene: true}, rule: broken_alibi}
+      - {given: {broken_alibi: false, in_two_places: true, at_scene: true}, rule: in_two_places}
+      - {given: {broken_alibi: false, in_two_places: false, at_scene: true}, rule: at_scene}
+      - {given: {broken_alibi: false, in_two_places: false, at_scene: false}, rule: no_signal}
 
 checks:
   case:
     about: Compares every two facts about one person in one window.
     schema: case
     let:
-      read: "[fact_of(item) for item in doc.evidence if places_someone(item)]"
-      facts: "[f for f in read if f.subject is not None]"
+      facts: facts_of(doc.evidence)
       clashes: >-
         [{'a': a, 'b': b, 'subject': a.subject, 'rule': verdict.rule, 'level': verdict.out.level}
          for a, b in pairs(facts, by=['subject', 'window'])
          for verdict in [compare(a=a, b=b)]
          if verdict.out.level != 'NO_CONTRADICTION']
-      hard: counts(c.subject for c in clashes if c.level == 'HARD_CONTRADICTION')
+      hard_clashes: "[c for c in clashes if c.level == 'HARD_CONTRADICTION']"
+      hard: counts(c.subject for c in hard_clashes)
       soft: counts(c.subject for c in clashes if c.level == 'SOFT_TENSION')
+      motives: counts(item.suspect for item in doc.evidence if item.kind == 'motive')
       ranking: >-
         sorted(
-          [{'name': name, 'hard': hard[name] or 0, 'soft': soft[name] or 0,
-            'motive': 1 if name in [item.suspect for item in doc.evidence if item.kind == 'motive'] else 0}
+          [{'name': name, 'hard': hard[name] or 0, 'soft': soft[name] or 0, 'motive': 1 if motives[name] else 0}
            for name in doc.suspects or unique([f.subject for f in facts])],
-          by=['-hard', '-soft', '-motive', 'name'])
+          by=params.ranking)
+      # What gives the culprit away, if the case says who that is.
+      caught: "[c for c in hard_clashes if is_about(doc.crime, c.a)]"
+      broken_alibis: "[c for c in caught if is_alibi(c.a) or is_alibi(c.b)]"
+      keystone: first(broken_alibis + caught)
+      ids: counts(item.id for item in doc.evidence)
     rules:
+      - id: repeated_id
+        says: Each item has an id of its own.
+        each: same in group([item for item in doc.evidence if ids[item.id] != 1], by=['id']) for item in same[1:]
+        at: item.id
+        message: an earlier item also has the id `${item.id}`
+      - id: foreign_slice
+        says: A slice is named for its window, as `W3.b` is for `W3`.
+        each: item in doc.evidence
+        when: places_someone(item) and item.slice is not None
+        require: starts_with(item.slice, item.window + '.')
+        at: item.slice
+        message: the slice `${item.slice}` is not in the window `${item.window}`, whose slices start with `${item.window}.`
+      - id: culprit_not_suspect
+        says: The culprit is one of the suspects.
+        when: doc.crime is not None and doc.suspects
+        require: doc.crime.culprit in doc.suspects
+        at: doc.crime.culprit
+        message: the culprit `${doc.crime.culprit}` is not one of the suspects
       - id: hard_contradiction
         says: No two facts about a person contradict each other outright.
-        each: c in clashes
-        when: c.level == 'HARD_CONTRADICTION'
+        each: c in hard_clashes
         at: c.b
         severity: warning
         message: &clash >-
@@ -165,6 +281,40 @@ checks:
     summary:
       suspects: "{s.name: {'hard': s.hard, 'soft': s.soft} for s in sorted(ranking, by=['name'])}"
       accused: first(s.name for s in ranking)
+      signal:
+        when: doc.crime is not None
+        value: >-
+          signal(
+            broken_alibi=len(broken_alibis) > 0,
+            in_two_places=len(caught) > len(broken_alibis),
+            at_scene=any(is_about(doc.crime, f) and f.place == doc.crime.place and f.semantic == 'presence' for f in facts)
+          ).out
+      keystone:
+        when: keystone is not None
+        value: "[keystone.a.id, keystone.b.id]"
+    examples:
+      - name: one lie outweighs any tension
+        doc: &cake
+          crime: {culprit: theo, place: kitchen, window: W3}
+          evidence:
+            - {id: alibi, kind: testimony, witness: theo, claimType: STAY, window: W3, place: library}
+            - {id: camera, kind: device_log, deviceType: camera, actor: theo, window: W3, place: hall}
+            - {id: stayed, kind: testimony, witness: ines, claimType: STAY, window: W3, place: garden}
+            - {id: door, kind: device_log, deviceType: door_sensor, actor: ines, window: W3, place: hall}
+        finds: [hard_contradiction, soft_tension]
+        summary:
+          accused: theo
+          suspects: {ines: {hard: 0, soft: 1}, theo: {hard: 1, soft: 0}}
+          signal: {type: hard_claim_contradiction, strength: strong}
+          keystone: [alibi, camera]
+      - name: a muddled case
+        doc:
+          suspects: [ines]
+          crime: {culprit: theo, place: kitchen, window: W3}
+          evidence:
+            - {id: seen, kind: presence, npc: ines, window: W3, place: hall}
+            - {id: seen, kind: presence, npc: ines, window: W4, slice: W3.a, place: hall}
+        finds: [repeated_id, foreign_slice, culprit_not_suspect]
 
 prompts:
   review:
@@ -172,3 +322,5 @@ prompts:
     inputs: {case: case}
     system: evidence/review.system.j2
     user: evidence/review.user.j2
+    examples:
+      - {name: cake, given: {case: *cake}}
