@@ -67,7 +67,7 @@ def cli():
 
     def cli(*arguments, stdin=None):
         result = CliRunner().invoke(main, list(map(str, arguments)), input=stdin, catch_exceptions=False)
-        if "json" in arguments:
+        if "json" in arguments and "--format" in arguments:
             result.rows = [json.loads(line) for line in result.stdout.splitlines()]
         return result
 

@@ -33,6 +33,8 @@ def load_yaml(source: Source, faults: list[Fault]) -> Any:
         return _Loader(source, faults).document()
     except yaml.MarkedYAMLError as error:
         start = error.problem_mark.index if error.problem_mark else 0
+        if "nesting depth" in str(error.problem):
+            raise Fault(TOO_DEEP, Span(source, start, start + 1)) from None
         message = " ".join(filter(None, [error.problem, error.context]))
         raise Fault(f"invalid YAML: {message}", Span(source, start, start + 1), _QUOTING_HELP) from None
     except yaml.reader.ReaderError as error:

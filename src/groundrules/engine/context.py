@@ -121,10 +121,9 @@ class Context:
         """A rule's sentence. It is the same for every input, so it sees only params and terms."""
         if written is None or "${" not in written:
             return written and written.strip()
-        known_faults = len(self.faults)
         node = tree.Text(STRING, (self.value(written, path, Scope()),))
         try:
-            return written if len(self.faults) > known_faults else str(evaluate(node)).strip()
+            return written if tree.free_variables(node) else str(evaluate(node)).strip()
         except Exception as error:
             self.fault(f"this sentence cannot be computed: {cause(error)}", path)
             return written

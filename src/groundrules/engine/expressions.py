@@ -16,7 +16,7 @@ from groundrules.engine.tree import Const, Loop, Node, Target, Var, Variable
 from groundrules.engine.types import BOOLEAN, UNCHECKED, Type, join
 from groundrules.errors import Fault, listing, suggest
 
-INVALID = Const(UNCHECKED, None)
+INVALID = Var(UNCHECKED, Variable("invalid", UNCHECKED))
 """Stands in for an expression at fault, so that the rest of the pack can still be checked."""
 
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
@@ -142,7 +142,7 @@ class Checker:
                 return tree.Not(BOOLEAN, operand(inner))
             case ast.UnaryOp(op=ast.USub(), operand=inner):
                 negated = operators.arithmetic("-", constant(0), number := operand(inner))
-                return constant(-number.value) if isinstance(number, Const) and number is not INVALID else negated
+                return constant(-number.value) if isinstance(number, Const) and number.type.members else negated
             case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _ARITHMETIC:
                 return operators.arithmetic(_ARITHMETIC[type(operator)], operand(left), operand(right))
             case ast.IfExp(test=condition, body=body, orelse=other):

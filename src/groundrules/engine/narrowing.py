@@ -33,7 +33,7 @@ class Scope:
         if isinstance(node, Get):
             target = self.refined(node.target)
             return node if target is node.target else Get(target.type.read(node.key), target, node.key)
-        if isinstance(node, Const) or not self.facts:
+        if not self.facts:
             return node
         type = self.facts.get(node, node.type)
         return node if type is node.type else replace(node, type=type)
@@ -92,8 +92,12 @@ class Scope:
 
     def _keep(self, node: Node, keep: Keep) -> "Scope":
         """Narrow a value. Narrowing a field narrows the object that has it, which tells variants apart."""
-        if isinstance(node, Const) or node.type.is_unchecked:
+        if node.type.is_unchecked:
             return self
+        if isinstance(node, Const):
+            # A param that is null makes `params.x is not None and …` dead code, where anything goes.
+            is_dead = node.value is None and not node.type.narrowed(keep).members
+            return self.knowing(node, node.type.narrowed(keep)) if is_dead else self
         if isinstance(node, Get):
             return self._keep(node.target, _in_field(node.key, keep, keep(NULL.members[0]) is not None))
         return self.knowing(node, self.facts.get(node, node.type).narrowed(keep))

@@ -61,7 +61,12 @@ def index(target: Node, at: Node) -> Node:
         return Index(join(NULL if key is None else type.read(key) for key in keys), target, at)
     _need_integer(at)
     shapes = [array.shape for array in type.arrays]
-    if isinstance(at, Const) and shapes and all(s and -len(s) <= at.value < len(s) for s in shapes):
+    if (
+        isinstance(at, Const)
+        and isinstance(at.value, int)
+        and shapes
+        and all(s and -len(s) <= at.value < len(s) for s in shapes)
+    ):
         return Index(join(shape[at.value] for shape in shapes if shape), target, at)
     return Index(STRING if type.kinds == {"string"} else type.item, target, at)
 
@@ -162,7 +167,7 @@ def list_of(items: list[Node]) -> Node:
 def dict_of(keys: list[Node], values: list[Node]) -> Node:
     for key in keys:
         need(key, "a key", "string")
-    names = [key.value for key in keys if isinstance(key, Const)]
+    names = [key.value for key in keys if isinstance(key, Const) and isinstance(key.value, str)]
     if len(set(names)) < len(names):
         raise Mistyped(f"duplicate key `{next(name for name in names if names.count(name) > 1)}`")
     if len(names) < len(keys):

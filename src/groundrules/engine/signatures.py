@@ -50,17 +50,18 @@ class Function:
         # `min(a, b)` is `min([a, b])`, as in Python.
         if orders and "default" in self.hints and len(positional) > 1:
             positional = [operators.list_of(positional)]
+        given: list[tuple[str | None, Node]] = [*((None, node) for node in positional), *named.items()]
         try:
-            bound = self.signature.bind(*positional, **named).arguments
+            numbered = {name: number for number, name in enumerate(named, len(positional))}
+            bound = self.signature.bind(*range(len(positional)), **numbered).arguments
         except TypeError as error:
             usage = f"{self.name}({', '.join(self.signature.parameters)})"
             raise Mistyped(f"`{self.name}`: {error}".replace("'", "`"), help=f"it is `{usage}`") from None
-        hint_of = {id(node): self.hints.get(name, Any) for name, given in bound.items() for node in _nodes(given)}
-        given: list[tuple[str | None, Node]] = [*((None, node) for node in positional), *named.items()]
+        hints = {number: self.hints.get(name, Any) for name, taken in bound.items() for number in _numbers(taken)}
         bindings: Bindings = {}
-        for _, node in given:
-            _bind(hint_of[id(node)], node.type, bindings)
-        arguments = [self.argument(name, node, hint_of[id(node)], bindings) for name, node in given]
+        for number, (_, node) in enumerate(given):
+            _bind(hints[number], node.type, bindings)
+        arguments = [self.argument(name, node, hints[number], bindings) for number, (name, node) in enumerate(given)]
         for name in set(orders) - set(bound):
             arguments.append(Argument(name, _order(self.name, None, bindings[T])))
         result = self.hints.get("return", Any)
@@ -83,12 +84,12 @@ class Function:
         except Misfit as misfit:
             message = f"`{{}}{misfit.inside}` {misfit.problem}, in a call to `{self.name}`"
             raise Mistyped(message, node, misfit.help) from None
-        if isinstance(node, Const):
+        if isinstance(node, Const) and node.value is not None:
             _vet(hint, node)
         return Argument(name, node, get_origin(hint) in _STREAMS, is_integer=wanted is types.INTEGER)
 
 
-def _nodes(given: Any) -> list[Node]:
+def _numbers(given: Any) -> list[int]:
     """The arguments that one parameter took: several, for `*args` and `**kwargs`."""
     return list(given.values()) if isinstance(given, dict) else list(given) if isinstance(given, tuple) else [given]
 

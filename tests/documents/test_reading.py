@@ -1,0 +1,169 @@
+import io
+import json
+
+import pytest
+
+from groundrules import read_reply
+from groundrules.documents.document import UNREADABLE
+from groundrules.documents.files import read_stream, split_stream
+from groundrules.engine.schema_types import schema_type
+
+ROW = {
+    "type": "object",
+    "required": ["name", "amount"],
+    "properties": {"name": {"type": "string"}, "amount": {"type": "number"}, "paid_out": {"type": "boolean"}},
+}
+ROWS = {"type": "array", "items": ROW}
+TEXTS = {"type": "array", "items": {"type": "string"}}
+
+
+def read(name, content, schema=True):
+    data = content if isinstance(content, bytes) else content.encode()
+    return list(read_stream(io.BytesIO(data), name, schema_type(schema)))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "schema", "value"),
+    [
+        (
+            "a.yaml",
+            "[SE, NO, on, 12:30, 2026-01-05, 1e3, 010, '1', ~, TRUE]",
+            True,
+            ["SE", "NO", "on", "12:30", "2026-01-05", 1000.0, 10, "1", None, True],
+        ),
+        (
+            "a.YML",
+            "on: submit\n1: &x {a: 1}\nb: {<<: *x, c: 2}",
+            True,
+            {"on": "submit", "1": {"a": 1}, "b": {"c": 2, "a": 1}},
+        ),
+        ("a.json", '\ufeff{\r\n"a": 1}\r\n', True, {"a": 1}),
+        ("a.json", '```json\n{"a": 1}\n```', True, {"a": 1}),
+        ("a.jsonl", '\ufeff{"a": 1}\r\n\r\n{"a": 2}', ROWS, [{"a": 1}, {"a": 2}]),
+        ("a.txt", "\ufeff one \r\n\r\n[two]\r\n", TEXTS, ["one", "[two]"]),
+        ("a.txt", "one\r\ntwo\r\n", {"type": "string"}, "one\ntwo"),
+        ("-", '["a",\n"b"]', TEXTS, ["a", "b"]),
+        ("-", '[\n{"a": 1},\n{"a": 2}\n]', ROWS, [{"a": 1}, {"a": 2}]),
+        ("a.csv", "name,amount,paid_out\n007,1.5,TRUE\n", ROWS, [{"name": "007", "amount": 1.5, "paid_out": True}]),
+        (
+            "a.csv",
+            '\ufeffClaims, May\r\n\r\nName; Amount ;Paid out;\r\n;;\r\n"a;b";1,5;;\r\n',
+            ROWS,
+            [{"name": "a;b", "amount": 1.5}],
+        ),
+        ("a.tsv", "name\tamount\na\tlots\n", ROWS, [{"name": "a", "amount": "lots"}]),
+        (
+            "a.csv",
+            "row.name,row.amount\na,2\n",
+            {"type": "object", "properties": {"row": ROW}},
+            {"row": {"name": "a", "amount": 2}},
+        ),
+    ],
+)
+def test_files_as_people_save_them(name, content, schema, value):
+    [document] = read(name, content, schema)
+    assert (json.dumps(document.value), list(document.faults)) == (json.dumps(value), [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "line", "message"),
+    [
+        ("a.json", '{"a": 1,\n"a": 2}', 2, "duplicate key `a`"),
+        ("a.json", '{"é": 1,\n"b": NaN}', 2, "invalid JSON"),
+        ("a.json", '{"a": [1,\n', 1, "the JSON ends early"),
+        ("a.json", " \n", 1, "the file is empty"),
+        ("a.json", "[" * 101 + "]" * 101, 1, "limit of 100 levels"),
+        ("a.json", "[" * 100_000, 1, "limit of 100 levels"),
+        ("a.json", '{"a":\n"é"}'.encode("latin-1"), 2, "not UTF-8"),
+        ("a.yaml", "a: 1\na: 2", 2, "duplicate key `a`"),
+        ("a.yaml", "a: 1\n---\na: 2", 2, "a second YAML document"),
+        ("a.yaml", "a: !!python/object:os.system x", 1, "tag"),
+        ("a.yaml", "a: .nan", 1, "not a number that JSON can hold"),
+        ("a.yaml", "a: b\n\x00", 2, "invalid YAML"),
+        ("a.yaml", "&a [*a]", 1, "no anchor `a`"),
+        ("a.yaml", "[" * 100_000, 1, "limit of 100 levels"),
+        (
+            "a.yaml",
+            "k0: &k0 [1]\n" + "".join(f"k{n}: &k{n} [{f'*k{n - 1},' * 10}]\n" for n in range(1, 10)),
+            7,
+            "aliases expand",
+        ),
+        ("a.csv", "name,amount\na,1,2\n", 2, "this row has 3 cells"),
+        ("a.csv", 'name,amount\na,"1,500"\n', 2, "`1,500` is ambiguous"),
+        ("a.csv", 'name,amount\n"a,1\nb,2\n', 2, "invalid CSV"),
+        ("a.csv", "name,Name\n", 1, "two columns are named `name`"),
+        ("a.csv", "a,1\n", 1, "no header row"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_faults_have_a_line_and_a_cause(name, content, line, message):
+    [fault] = read(name, content, ROWS)[0].faults
+    assert (fault.line, message in fault.message) == (line, True)
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "-"])
+def test_a_bad_line_does_not_stop_a_stream(name):
+    data = b'oops\n{"a": 1}\n\n{"a": \n\xff\n{"a": 2}'
+    documents = read(name, data)
+    assert [(each.line, each.value) for each in documents] == [
+        (1, UNREADABLE),
+        (2, {"a": 1}),
+        (4, UNREADABLE),
+        (5, UNREADABLE),
+        (6, {"a": 2}),
+    ]
+    assert [each.faults[0].line for each in documents if each.faults] == [1, 4, 5]
+    shape = schema_type(True)
+    assert [each.line for part in split_stream(io.BytesIO(data), name, shape) for each in part(shape)] == [
+        1,
+        2,
+        4,
+        5,
+        6,
+    ]
+
+
+def test_paths_lead_to_lines():
+    for name, content in [
+        ("a.json", '{"a": "}\\"",\n"b": [\n{},\n{"c":\n1}]}'),
+        ("a.yaml", "a: x\nb:\n- {}\n- c: 1\n"),
+    ]:
+        [document] = read(name, content)
+        assert [document.locate(path).line for path in [(), ("b",), ("b", 0), ("b", 1, "c"), ("b", 1, "gone")]] == [
+            1,
+            2,
+            3,
+            4,
+            4,
+        ]
+
+
+def message(text, stop="end_turn"):
+    content = [{"type": "thinking", "thinking": '{"ok": false}'}, {"type": "text", "text": text}]
+    return {"type": "message", "role": "assistant", "content": content, "stop_reason": stop}
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcome"),
+    [
+        ('Here it is [1]:\n```json\n{"ok": true}\n```\nSee {notes} [sic].', {"ok": True}),
+        ('{"note": "use ``` or {\\"a\\": 1}"}', {"note": 'use ``` or {"a": 1}'}),
+        (message('{"ok": true}'), {"ok": True}),
+        ('{"items": [{"id": 1}, {"id":', "ends early"),
+        ('```json\n{"items": [{"id": 1}, {"id":\n```', "ends early"),
+        ('{"items": [{"id": 1},], "more": {"id": 2}}', "invalid JSON"),
+        ('{items: {"id": 1}}', "invalid JSON"),
+        ('Draft: {"ok": false} Final: {"ok": true}', "ambiguous"),
+        ('Draft: {"ok": false} Final: {"ok": tr', "ends early"),
+        ("I cannot help with that.", "no JSON value"),
+        (message('{"ok": true}', "max_tokens"), "ends early"),
+        (message('{"ok": true}', "refusal"), "stopped with `refusal`"),
+    ],
+)
+def test_replies(reply, outcome):
+    document = read_reply(reply)
+    if isinstance(outcome, str):
+        assert document.value is UNREADABLE
+        assert outcome in document.faults[0].message
+    else:
+        assert document.value == outcome
