@@ -10,6 +10,7 @@ _MODULES = {
     "collections": "counts enumerate first group items keys last max min pairs sorted unique values zip",
     "dates": "add_days days_between seconds_between weekday",
     "regex": "find find_all matches",
+    "sequences": "next previous runs",
     "text": "ends_with join lower replace split starts_with strip upper",
 }
 BUILT_IN = {name: module for module, names in _MODULES.items() for name in names.split()}
