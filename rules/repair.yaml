@@ -12,6 +12,14 @@ params:
   persistent_repeats: 2
   # Soft repairs that may be tried between two healthy turns.
   max_soft_repairs: 2
+  # The share of hard repairs at which a log is reviewed, and how many repairs make a share worth judging.
+  hard_share: {warning: 0.12, error: 0.15, min_repairs: 20}
+  # Old names for R5_hard_reset.
+  legacy_labels: [Repair-Reset, Repair-Recontextualize, Repair-Restart, Repair-ContextDrop]
+  # What the user is asked after a reset that leaves nothing to confirm.
+  ask_anew: Before I go on, please tell me your goal and any constraints.
+  # The level of the reset in the rule for Rasa.
+  rasa_level: L2
 
 terms:
   drift:
@@ -50,6 +58,7 @@ terms:
 
 schemas:
   event: repair/event.json
+  log: repair/log.json
   session: repair/session.json
   signal: repair/signal.json
   state: repair/state.json
@@ -63,6 +72,36 @@ define:
   # No reset mends a broken tool.
   reset_is_due(drift, state): >-
     drift.code != 'D4_tool' and (drift.critical or (state.soft_repairs >= 1 and is_persistent(drift)))
+
+  # Reading the events of a log.
+  code_of(e): e.pld.code if e.pld is not None else None
+  level_of(e): e.payload.level if e.payload is not None else None
+  is_drift(e): e.event_type in ['drift_detected', 'drift_escalated'] and code_of(e) != 'D0_none'
+  is_repair(e): e.event_type == 'repair_triggered'
+  is_soft(e): is_repair(e) and code_of(e) in ['R1_clarify', 'R2_soft_repair']
+  is_hard(e): is_repair(e) and (code_of(e) == 'R5_hard_reset' or code_of(e) in params.legacy_labels)
+  is_reentry(e): e.event_type == 'reentry_observed' and code_of(e) not in ['RE0_none', 'RE1_failed']
+  # A user who answers after a reset is neither the agent at work, nor a sign of its health.
+  is_users(e): e.payload is not None and e.payload.role == 'user'
+  is_healthy(e): >-
+    e.event_type == 'continue_allowed'
+    or (e.event_type == 'turn' and code_of(e) not in terms.drift and not is_users(e))
+    or (e.event_type == 'info' and code_of(e) == 'D0_none' and not is_users(e))
+  is_work(e): >-
+    is_healthy(e) or e.event_type == 'tool_execution' or (e.event_type == 'turn' and not is_users(e))
+    or code_of(e) in ['OUT1_complete', 'OUT2_partial']
+
+  # The checklist of a hard repair. Each gives True or False, or None where the log cannot show it.
+  was_requested(e): e.payload is not None and (e.payload.level == 'L4' or e.payload.trigger == 'reset_requested')
+  was_critical(e): e.payload.critical if e.payload is not None and is_boolean(e.payload.critical) else None
+  has_words(text): strip(text) != '' if is_string(text) else text not in [None, False, [], {}]
+  was_told(e): >-
+    False if e.ux is not None and e.ux.user_visible_state_change == False else
+    has_words(e.payload.acknowledgement) if e.payload is not None and 'acknowledgement' in e.payload else
+    e.ux.user_visible_state_change if e.ux is not None else None
+  was_sure(drift): >-
+    None if drift is None or drift.pld is None or drift.pld.confidence is None else
+    drift.pld.confidence >= params.min_confidence
 
 decisions:
   plan:
@@ -157,6 +196,166 @@ decisions:
         given: {drift: {<<: *loop, confidence: 0}, state: {<<: *fresh, hard_repairs: 1, reset_requested: true}}
         rule: requested
 
+checks:
+  log:
+    about: Audits each session in a log of events.
+    schema: log
+    let:
+      logged: "[e for e in doc if e.event_type is not None]"
+      # Version 2.0 numbers its turns, and that order outranks the file's.
+      events: >-
+        [n.event for n in sorted([{'event': e, 'turn': e.turn_sequence or 0} for e in logged], by=['turn'])]
+        if all(e.turn_sequence is not None for e in logged) else logged
+      last_drift: previous(events, [is_drift(e) for e in events], by=['session_id'])
+      last_soft: previous(events, [is_soft(e) for e in events], by=['session_id'])
+      fresh_starts: "[is_hard(e) or is_healthy(e) for e in events]"
+      last_start: previous(events, fresh_starts, by=['session_id'])
+      sequel: next(events, [is_reentry(e) or is_work(e) for e in events], by=['session_id'])
+      resets: >-
+        [{
+          'event': e,
+          'drift': drift,
+          'told': was_told(e),
+          'warranted': soft is not None or was_requested(e) or was_critical(e),
+          'sure': was_requested(e) or was_sure(drift),
+          'looped': start is not None and is_hard(start) and not was_requested(e),
+          'reentered': None if after is None else is_reentry(after),
+         }
+         for i, e in enumerate(events) if is_hard(e)
+         for drift, soft, start, after in [[last_drift[i], last_soft[i], last_start[i], sequel[i]]]]
+      repairs: len([e for e in events if is_repair(e)])
+      share: len(resets) / repairs if repairs else 0
+    rules:
+      - id: silent_reset
+        says: The user is told of every reset.
+        each: r in resets
+        when: r.told == False
+        at: r.event
+        message: the user was not told of this reset
+        data: &session {session_id: "${r.event.session_id}"}
+      - id: soft_repair_skipped
+        says: A soft repair comes first, unless the drift is critical or the reset was requested.
+        each: r in resets
+        when: r.warranted == False
+        at: r.event
+        message: this reset was neither critical nor requested, and no soft repair came before it
+        data: *session
+      - id: uncertain_reset
+        says: A reset follows a drift with a confidence of at least ${params.min_confidence}, unless it was requested.
+        each: r in resets
+        when: r.sure == False and r.drift is not None and r.drift.pld is not None
+        at: r.event
+        message: this reset follows a drift with a confidence of ${r.drift.pld.confidence}, under ${params.min_confidence}
+        data: *session
+      - id: hard_repair_loop
+        says: A healthy turn comes between two resets, unless the second was requested.
+        each: r in resets
+        when: r.looped
+        at: r.event
+        message: this reset follows another, with no healthy turn between them
+        data: *session
+      - id: reentry_missing
+        says: After a reset, a successful reentry comes before work goes on.
+        each: r in resets
+        when: r.reentered == False
+        at: r.event
+        message: work went on after this reset, with no successful reentry
+        data: *session
+      - id: scope_missing
+        says: A reset names its level.
+        each: r in resets
+        require: level_of(r.event) in keys(terms.level)
+        at: r.event
+        severity: warning
+        message: this reset names no level; `payload.level` is one of ${join(keys(terms.level))}
+        data: *session
+      - id: legacy_label
+        says: A hard repair's code is R5_hard_reset, and none of its old names.
+        each: e in events
+        when: e.pld is not None and e.pld.code in params.legacy_labels
+        at: e.pld.code
+        message: "`${e.pld.code}` is an old name for `R5_hard_reset`"
+        data: &events_session {session_id: "${e.session_id}"}
+        fix: [{set: e.pld.code, to: R5_hard_reset}]
+      - id: unknown_drift
+        says: A drift has one of the known codes.
+        each: e in events
+        when: is_drift(e) and e.pld is not None
+        require: e.pld.code in terms.drift
+        at: e.pld.code
+        severity: warning
+        message: unknown drift code `${e.pld.code}`; the known ones are ${join(keys(terms.drift))}
+        data: *events_session
+      - id: soft_repair_loop
+        says: No more than ${params.max_soft_repairs} soft repairs come in a row.
+        each: >-
+          run in runs(events, fresh_starts, by=['session_id']) if len(run) > params.max_soft_repairs
+        let:
+          softs: "[e for e in run if is_soft(e)]"
+        when: len(softs) > params.max_soft_repairs
+        at: softs[params.max_soft_repairs]
+        severity: warning
+        message: ${len(softs)} soft repairs in a row; after ${params.max_soft_repairs}, reset or fail over
+        data: {session_id: "${run[0].session_id}", count: "${len(softs)}"}
+      - id: hard_share
+        says: In a log of ${params.hard_share.min_repairs} repairs or more, hard repairs are few.
+        when: resets and repairs >= params.hard_share.min_repairs and share >= params.hard_share.warning
+        at: resets[-1].event
+        severity: ${'error' if share >= params.hard_share.error else 'warning'}
+        message: >-
+          ${len(resets)} of ${repairs} repairs are hard (${round(100 * share, 1)}%);
+          review how drift is classified and softly repaired
+        data: {share: "${share}"}
+    summary:
+      events: len(events)
+      sessions: len(unique(events, by=['session_id']))
+      repairs: repairs
+      hard_repairs: len(resets)
+      codes: counts(e.pld.code for e in events if (is_drift(e) or is_repair(e)) and e.pld is not None)
+      levels: counts(str(level_of(r.event)) for r in resets if level_of(r.event) in keys(terms.level))
+      hard_share: share if repairs else None
+      reentry_rate: len([r for r in resets if r.reentered]) / len(resets) if resets else None
+      not_known: >-
+        counts(
+          ['silent_reset' for r in resets if r.told is None]
+          + ['soft_repair_skipped' for r in resets if r.warranted is None]
+          + ['uncertain_reset' for r in resets if r.sure is None]
+          + ['reentry_missing' for r in resets if r.reentered is None])
+    examples:
+      - name: by the book
+        doc:
+          - &drift {event_type: drift_detected, pld: {code: D3_flow, confidence: 0.9}}
+          - &soft {event_type: repair_triggered, pld: {code: R2_soft_repair}}
+          - *drift
+          - &hard
+            event_type: repair_triggered
+            pld: {code: R5_hard_reset}
+            payload: {level: L1, critical: false, acknowledgement: I have undone my last step.}
+          - &reentry {event_type: reentry_observed, pld: {code: RE4_memory_restore}}
+          - &turn {event_type: turn, pld: {code: D0_none}}
+        finds: []
+        summary: {hard_share: 0.5, reentry_rate: 1, levels: {L1: 1}, not_known: {}}
+      - name: in haste
+        doc:
+          - {<<: *drift, pld: {code: D9_mood, confidence: 0.3}}
+          - {<<: *hard, pld: {code: Repair-Reset}, payload: {critical: false, acknowledgement: ""}}
+          - *turn
+        finds:
+          [silent_reset, soft_repair_skipped, uncertain_reset, reentry_missing, scope_missing, legacy_label, unknown_drift]
+      - name: round and round
+        doc: [*drift, *soft, *soft, *soft, *hard, *reentry, *hard, *reentry]
+        finds: [soft_repair_loop, hard_repair_loop]
+      - name: three in twenty
+        doc:
+          [*soft, *soft, *turn, *soft, *soft, *turn, *soft, *soft, *turn, *soft, *soft, *turn, *soft, *soft, *turn,
+           *soft, *turn, *soft, *soft, *hard, *reentry, *turn, *soft, *soft, *hard, *reentry, *turn, *soft, *soft, *hard]
+        finds: [hard_share]
+      - name: too little to tell
+        doc: [{<<: *hard, payload: {level: L2}}]
+        finds: []
+        summary:
+          not_known: {silent_reset: 1, soft_repair_skipped: 1, uncertain_reset: 1, reentry_missing: 1}
+
 prompts:
   acknowledge:
     about: Tells the user of a reset.
@@ -177,3 +376,13 @@ prompts:
     user: repair/reenter.j2
     examples:
       - {name: hotel, given: {<<: *task, next_action: search again}}
+  rasa:
+    about: A Rasa rule that resets on a critical drift.
+    user: repair/rasa.j2
+    examples:
+      - {name: rule, given: {}}
+  rasa_domain:
+    about: The slot, the response and the action that the Rasa rule names.
+    user: repair/rasa_domain.j2
+    examples:
+      - {name: domain, given: {}}
