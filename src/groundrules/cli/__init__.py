@@ -1,5 +1,6 @@
 """The command line. Each verb is a module, imported only when it is used."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -53,5 +54,7 @@ def main() -> None:
     PACK is a built-in pack's name or a path. The exit status is 0 if all is well; 1 if an artifact, test or
     proof failed; and 2 for a wrong call, a missing file or a broken pack.
     """
+    # Artifacts hold no cycles, and looking for some took a third of the time on a large one.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

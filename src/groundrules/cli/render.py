@@ -25,8 +25,8 @@ def command(target: str, file: str | None, inputs: dict[str, str], params: dict[
         rendered = prompt(**named_inputs(row, shared, prompt.inputs))
     except InputError as error:
         raise Fault(str(error), place_of(error, row) if error.path else None) from None
-    print(
-        to_json({**rendered._asdict(), **options.revision(pack)})
-        if format == "json"
-        else printable_lines(str(rendered))
-    )
+    if format == "json":
+        print(to_json({**rendered._asdict(), **options.revision(pack)}))
+    else:
+        # A lone `user` template needs no heading, and so can be piped to a file.
+        print(printable_lines(str(rendered) if rendered.system else rendered.user))
