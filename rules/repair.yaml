@@ -18,8 +18,6 @@ params:
   legacy_labels: [Repair-Reset, Repair-Recontextualize, Repair-Restart, Repair-ContextDrop]
   # What the user is asked after a reset that leaves nothing to confirm.
   ask_anew: Before I go on, please tell me your goal and any constraints.
-  # The level of the reset in the rule for Rasa.
-  rasa_level: L2
 
 terms:
   drift:
@@ -377,12 +375,14 @@ prompts:
     examples:
       - {name: hotel, given: {<<: *task, next_action: search again}}
   rasa:
-    about: A Rasa rule that resets on a critical drift.
+    about: A Rasa rule that resets on a critical drift, by default at L2.
+    inputs: &rasa {level: {schema: level, optional: true}}
     user: repair/rasa.j2
     examples:
       - {name: rule, given: {}}
   rasa_domain:
     about: The slot, the response and the action that the Rasa rule names.
+    inputs: *rasa
     user: repair/rasa_domain.j2
     examples:
       - {name: domain, given: {}}
