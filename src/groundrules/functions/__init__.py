@@ -9,8 +9,10 @@ _MODULES = {
     "basics": "abs all any float int is_boolean is_list is_number is_object is_string len round str sum",
     "collections": "counts enumerate first group items keys last max min pairs sorted unique values zip",
     "dates": "add_days days_between seconds_between weekday",
+    "folding": "fold",
     "regex": "find find_all matches",
     "sequences": "next previous runs",
+    "terms": "appears cited holders search searchable span",
     "text": "ends_with join lower replace split starts_with strip upper",
 }
 BUILT_IN = {name: module for module, names in _MODULES.items() for name in names.split()}
