@@ -1,6 +1,9 @@
 """Seeded schemas, and values that are valid under them or nearly so."""
 
+import json
 import math
+
+import jsonschema
 
 FIELDS = "abc"
 WORDS = ["", "x", "y", "xy"]
@@ -73,3 +76,11 @@ def value(random, schema, slips=0.0):
             return [value(random, item, slips) for item in items]
         case kind:
             return random.choice({"string": WORDS, "boolean": [True, False], "null": [None]}.get(kind, NUMBERS))
+
+
+def is_valid(schema, value):
+    try:
+        json.dumps(value, allow_nan=False)
+    except ValueError:
+        return False
+    return jsonschema.Draft202012Validator(schema).is_valid(value)

@@ -22,11 +22,11 @@ class Outcome:
     failures: list[str] = field(default_factory=list)
     reached: set[str] = field(default_factory=set)
     """The rules that gave its verdict or its findings."""
-    text: str | None = None
-    """What a snapshot locks: the prompt, or the explanation of the verdict."""
+    text: str = ""
+    """What a snapshot locks: the prompt, the explanation of the verdict, or the findings."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Example:
     entry: Decision | Check | Prompt
     label: str
@@ -50,16 +50,28 @@ def examples(pack: Pack) -> Iterator[Example]:
     runners: dict[str, Callable[..., Outcome]] = {"decisions": _decide, "checks": _check, "prompts": _render}
     for section, run in runners.items():
         for name, entry in getattr(pack, section).items():
+            taken = Counter[str]()
             for position, example in enumerate(getattr(content.spec, section)[name].examples):
-                span = content.span((section, name, "examples", position))
-                yield Example(entry, example.name or str(position + 1), span, partial(run, entry, example))
+                span, label = content.span((section, name, "examples", position)), example.name or str(position + 1)
+                taken[label] += 1
+                label += f" ({taken[label]})" * (taken[label] > 1)
+                yield Example(entry, label, span, partial(run, entry, example))
+
+
+def unreached(pack: Pack, results: Mapping[Example, Outcome]) -> tuple[list[str], int]:
+    """The rules that no example reaches, and how many rules there are."""
+    reached = {(example.entry, rule) for example, outcome in results.items() for rule in outcome.reached}
+    entries: list[Decision | Check] = [*pack.decisions.values(), *pack.checks.values()]
+    rules = [(each, rule.id) for each in entries for rule in (*each.rules, getattr(each, "otherwise", None)) if rule]
+    return [f"{entry.section}.{entry.name}.{id}" for entry, id in rules if (entry, id) not in reached], len(rules)
 
 
 def _decide(decision: Decision, example: model.DecisionExample) -> Outcome:
-    result = decision(**plain(example.given))
+    explanation = decision.explain(**plain(example.given))
+    result = explanation.verdict
     verdicts = result if isinstance(result, list) else [result]
     rules = [verdict.rule for verdict in verdicts]
-    outcome = Outcome(reached=set(rules))
+    outcome = Outcome(reached=set(rules), text=str(explanation))
     if example.rule is None and example.then is None:
         outcome.failures.append("this example expects nothing: give it `rule`, `then` or both")
     if example.rule is not None and example.rule != rules:
@@ -78,7 +90,8 @@ def _decide(decision: Decision, example: model.DecisionExample) -> Outcome:
 def _check(check: Check, example: model.CheckExample) -> Outcome:
     report = check(example.doc, **example.given)
     found, expected = Counter(finding.rule for finding in report.findings), Counter(example.finds)
-    outcome = Outcome(reached=set(found))
+    said = (f"{each.severity} {each.rule} at `{each.pointer}`: {each.message}" for each in report.findings)
+    outcome = Outcome(reached=set(found), text="\n".join(said))
     for rule in {**expected, **found}:
         if not expected[rule]:
             message = next(finding.message for finding in report.findings if finding.rule == rule)

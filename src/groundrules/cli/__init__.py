@@ -17,7 +17,11 @@ VERBS = [
     "decide",
     "render",
     "show",
+    "schema",
+    "new",
+    "lint",
     "test",
+    "diff",
 ]
 
 

@@ -17,7 +17,6 @@ from groundrules.engine.reports import Report
 from groundrules.engine.types import Type
 from groundrules.engine.validation import Schema
 from groundrules.errors import Fault, counted
-from groundrules.spec.model import SEVERITIES
 
 
 @dataclass
@@ -98,7 +97,7 @@ def _fix(job: Judging, files: tuple[str, ...], out: str) -> Tally:
 @options.inputs
 @options.params
 @click.option("--fix", metavar="OUT", help="Write the repaired copy. The exit status is then the copy's.")
-@click.option("--fail-on", type=click.Choice(SEVERITIES), default="error", help="The mildest severity that fails.")
+@options.fail_on
 @options.jobs
 @options.formats(*list(FORMATS)[2:])
 @click.option("-v", "--verbose", is_flag=True, help="Show info findings, and the whole summary.")
@@ -108,7 +107,7 @@ def command(
     inputs: dict[str, str],
     params: dict[str, str],
     fix: str | None,
-    fail_on: str,
+    fail_on: set[str],
     jobs: int,
     format: str,
     verbose: bool,
@@ -118,4 +117,4 @@ def command(
     bound = check.bind(**options.read_inputs(inputs, check.inputs, *files))
     job = Judging(check.schema, bound, FORMATS[format](options.revision(pack), verbose))
     tally = _fix(job, files, fix) if fix else job.print(files, jobs)
-    sys.exit(int(any(tally[severity] for severity in SEVERITIES[: SEVERITIES.index(fail_on) + 1])))
+    sys.exit(int(any(tally[severity] for severity in fail_on)))

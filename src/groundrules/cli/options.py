@@ -13,7 +13,9 @@ from groundrules.engine.types import ANY, Record, Type
 from groundrules.engine.validation import Slot
 from groundrules.errors import Fault, PackError, suggest
 from groundrules.pack import Pack, load_for
+from groundrules.spec.model import SEVERITIES
 from groundrules.spec.params import Typed
+from groundrules.spec.roots import built_in_names, packs_in
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,6 +39,21 @@ inputs = click.option(
     "-i", "--input", "inputs", multiple=True, metavar="NAME=FILE", callback=_assignments, help="Give an input."
 )
 jobs = click.option("-j", "--jobs", type=click.IntRange(1, 256), default=1, help="Work in this many processes.")
+
+
+fail_on = click.option(
+    "--fail-on",
+    type=click.Choice(SEVERITIES),
+    default="error",
+    callback=lambda ctx, option, mildest: set(SEVERITIES[: SEVERITIES.index(mildest) + 1]),
+    help="The mildest severity that fails.",
+)
+
+
+def pack_files(ctx: click.Context, option: click.Parameter, names: tuple[str, ...]) -> list[str]:
+    """A project's folder stands for all the packs under its `rules/`."""
+    own = {name: [str(path) for path in packs_in(name)] for name in names if name not in built_in_names()}
+    return [each for name in names for each in own.get(name) or [name]]
 
 
 def formats(*others: str) -> Callable[[F], F]:

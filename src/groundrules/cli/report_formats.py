@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from groundrules.cli.annotations import Annotation, sarif_log
 from groundrules.cli.streaming import Tally
 from groundrules.cli.terminal import Painter
 from groundrules.documents.document import Document
 from groundrules.documents.values import dotted, to_json
-from groundrules.engine.reports import Report
+from groundrules.engine.reports import Finding, Report
 from groundrules.errors import counted, printable
 from groundrules.spec.model import SEVERITIES
 
@@ -56,10 +57,7 @@ class Text(Format):
         lines = []
         # Findings come rule by rule, and a stable sort keeps each rule's together.
         for finding in sorted(shown, key=lambda finding: SEVERITIES.index(finding.severity)):
-            field = f"`{dotted(finding.path)}`: " if finding.rule == "schema" and finding.path else ""
-            lines.append(
-                self.paint.diagnostic(finding.severity, field + finding.message, finding.span or file, finding.rule)
-            )
+            lines.append(self.paint.diagnostic(finding.severity, _message(finding), finding.span or file, finding.rule))
         if document.line is None:
             counts = Counter(finding.severity for finding in report.findings)
             lines.append(f"{self.paint(printable(file), 'bold')}: {self.verdict(report.ok)}{self.counts(counts)}\n")
@@ -97,6 +95,10 @@ class Text(Format):
         return line if self.verbose or len(line) <= _SUMMARY_WIDTH else f"{line[: _SUMMARY_WIDTH - 1]}…"
 
 
+def _message(finding: Finding) -> str:
+    return f"`{dotted(finding.path)}`: " * bool(finding.rule == "schema" and finding.path) + finding.message
+
+
 def _flat(value: Any) -> str:
     if isinstance(value, dict):
         return f"{{{', '.join(f'{key}: {_flat(item)}' for key, item in value.items())}}}"
@@ -105,4 +107,22 @@ def _flat(value: Any) -> str:
     return value if isinstance(value, str) else to_json(value)
 
 
-FORMATS: dict[str, type[Format]] = {"text": Text, "json": Json}
+def _annotations(file: str, report: Report, verbose: bool) -> Iterator[Annotation]:
+    shown = (finding for finding in report.findings if verbose or finding.severity != "info")
+    return (Annotation(each.rule, each.severity, _message(each), file, each.span) for each in shown)
+
+
+class Github(Format):
+    def piece(self, file: str, document: Document, report: Report) -> str:
+        return "".join(map(Annotation.github, _annotations(file, report, self.verbose)))
+
+
+class Sarif(Format):
+    def piece(self, file: str, document: Document, report: Report) -> str:
+        return "".join(map(Annotation.sarif, _annotations(file, report, self.verbose)))
+
+    def whole(self, pieces: Iterator[str], tally: Tally) -> Iterator[str]:
+        return sarif_log(pieces)
+
+
+FORMATS: dict[str, type[Format]] = {"text": Text, "json": Json, "github": Github, "sarif": Sarif}

@@ -57,6 +57,12 @@ def _decision(decision: Decision) -> Iterator[Section]:
     if decision.otherwise:
         rows[-1][-1] = "otherwise"
     yield _section(f"Decision {decision.name}", note, ["rule", *table.outputs, "says", "when"], rows)
+    if table.spec.symmetric:
+        by_verdict: dict[tuple[str, ...], list[str]] = {}
+        for id, *cells in rows:
+            by_verdict.setdefault(tuple(map(_cell, cells[:-2])), []).append(str(id))
+        rows = [[*verdict, ", ".join(ids)] for verdict, ids in by_verdict.items()]
+        yield _section(f"Verdicts of {decision.name}", "", [*table.outputs, "rules"], rows)
     if table.invariants:
         written = zip(table.invariants, table.spec.invariants, strict=True)
         rows = [[each.id, each.says, spec.when, spec.always] for each, spec in written]

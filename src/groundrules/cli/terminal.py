@@ -1,5 +1,6 @@
 """Text for people: colour, diagnostics and progress."""
 
+import difflib
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -37,6 +38,14 @@ class Painter:
         if isinstance(where, Span) and (excerpt := where.excerpt()):
             lines += [excerpt[0], self(excerpt[1], severity)]
         return "\n".join(lines) + "\n"
+
+
+def patch(old: str, new: str, paint: Painter) -> str:
+    """The lines in which two texts differ."""
+    lines = list(difflib.unified_diff(old.split("\n"), new.split("\n"), n=1, lineterm=""))[3:]
+    roles = {"-": "error", "+": "ok"}
+    shown = ("…" if line.startswith("@@") else printable(line) for line in lines)
+    return "".join(f"  {paint(line, roles.get(line[:1], 'dim'))}\n" for line in shown)
 
 
 def show_fault(fault: Fault, end: str = "\n") -> None:

@@ -35,7 +35,9 @@ class _Dumper(yaml.SafeDumper):
     """Quotes what YAML 1.2 would read as a number, too: PyYAML knows only 1.1, where `1e3` is text."""
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        style = "'" if data[:1] in tuple("+-.0123456789") else None
+        style = "|" if "\n" in data else "'" if data[:1] in tuple("+-.0123456789") else None
+        # PyYAML would write these as line breaks, which a reader does not give back as they were.
+        style = '"' if set(data) & set("\x85\u2028\u2029") else style
         return self.represent_scalar("tag:yaml.org,2002:str", data, style)
 
 

@@ -4,7 +4,7 @@ No text of a pack ever enters the generated source: every name, key and string b
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -249,7 +249,13 @@ def indented(lines: list[str], levels: int = 1) -> list[str]:
     return [" " * levels + line for line in lines]
 
 
-def evaluate(node: Node) -> Any:
-    """The value of an expression that has no variables."""
+def function_of(node: Node, variables: Iterable[Variable] = ()) -> Callable[..., Any]:
+    """One expression on its own, as a function of its variables."""
     compiler = Compiler()
-    return compiler.build([f"result = {compiler.value(node)}"], "result")
+    parameters = ", ".join(map(compiler.name, variables))
+    function: Callable[..., Any] = compiler.build([f"def run({parameters}): return {compiler.value(node)}"], "run")
+    return function
+
+
+def evaluate(node: Node, values: Mapping[Variable, Any] = {}) -> Any:
+    return function_of(node, values)(*values.values())

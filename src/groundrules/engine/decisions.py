@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from groundrules.documents.values import frozen
 from groundrules.engine.entries import Entry, Rule
+from groundrules.engine.explanations import Explanation, explain
 from groundrules.engine.table_compiler import TableCompiler
 from groundrules.engine.tables import Row, Table
 from groundrules.engine.tree import Const
@@ -32,6 +33,10 @@ class Decision(Entry):
         # second call on that leads straight into the compiled code.
         type(self).__call__ = staticmethod(self._compiled)  # type: ignore[method-assign]
         return self._compiled(**inputs)
+
+    def explain(self, /, **inputs: Any) -> Explanation:
+        """Each rule that is tried on these inputs, and the values that settle it."""
+        return explain(self.table, accept_inputs(self.inputs, inputs), partial(self, **inputs))
 
     @cached_property
     def _compiled(self) -> Callable[..., Any]:

@@ -125,7 +125,7 @@ def _among_values(values: list[Any], holds: bool) -> Keep:
         if not isinstance(member, Scalar) or not alike:
             return None if holds else member
         if member.values is None:
-            left = alike if holds else None
+            left = frozenset(v for v in alike if not member.is_integer or v == int(v)) if holds else None
         else:
             left = member.values & alike if holds else member.values - alike
         return (

@@ -22,10 +22,16 @@ def built_in_path(name: str) -> Path:
     return BUILT_IN_ROOT / "rules" / f"{name}.yaml"
 
 
+def packs_in(project: str | os.PathLike[str]) -> list[Path]:
+    return sorted(path for path in Path(project, "rules").glob("*") if path.suffix in (".yaml", ".yml"))
+
+
 def find_pack(name: str | os.PathLike[str]) -> Path:
-    """The file of a built-in pack, or the path itself."""
+    """The file of a built-in pack, a project's only pack, or the path itself."""
     if isinstance(name, str) and name in built_in_names():
         return built_in_path(name)
+    if len(own := packs_in(name)) == 1:
+        return own[0]
     if not os.path.isfile(name):
         help = "give the path of a pack's YAML file" if os.path.isdir(name) else None
         is_name = os.fspath(name).isidentifier()

@@ -1,0 +1,163 @@
+"""What an edit changes: verdicts, checks, schemas and prompts."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
+
+from groundrules.analysis.solver.search import Example, Search, Unproved
+from groundrules.analysis.verdict_changes import outcome, ways_to_differ
+from groundrules.documents.values import dotted, identity, plain, to_json
+from groundrules.engine import tree
+from groundrules.engine.check_reader import Checklist
+from groundrules.engine.tables import Table
+from groundrules.errors import InputError
+from groundrules.pack import Pack
+from groundrules.prompts.prompt import Prompt
+
+
+@dataclass(frozen=True)
+class Change:
+    """One difference. For a `verdict`, `old` and `new` are what `example` gets; else they are texts, or `None`."""
+
+    change: str
+    """`verdict`, `unproved`, or what else changed: `decision`, `check`, `schema` or `prompt`."""
+    name: str
+    message: str
+    old: Any = None
+    new: Any = None
+    example: Example | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return {"decision": self.name if self.change == "verdict" else None, **vars(self)}
+
+
+def diff(old: Pack, new: Pack) -> list[Change]:
+    """Each way in which two packs behave differently. A rewrite that means the same gives none."""
+    changes = list(_decisions(old, new))
+    changed = {change.name for change in changes}
+    return [*changes, *_checks(old, new, changed), *_schemas(old, new), *_prompts(old, new)]
+
+
+def _come_and_gone(noun: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
+    yield from (Change(noun, name, "it was removed") for name in old if name not in new)
+    yield from (Change(noun, name, "it was added") for name in new if name not in old)
+
+
+def _form(part: Any, called: Any) -> Any:
+    """Equal for trees that are the same once defines and params are written out. `called` gives a decision's."""
+    match part:
+        case tree.Const():
+            return tree.Const, identity(part.value)
+        case tree.Variable():
+            return part.name
+        case tree.Decide():
+            return called(part.table), _form(part.arguments, called)
+        case tree.Validated():
+            return to_json(part.slot.schema.json), _form(part.value, called)
+        case list() | tuple():
+            return [_form(each, called) for each in part]
+        case _ if is_dataclass(part):
+            own = (each.name for each in fields(part) if each.compare and each.name not in ("path", "says"))
+            return type(part), *(_form(getattr(part, name), called) for name in own)
+    return part
+
+
+def _table_form(table: Table) -> Any:
+    rows = [(row.id, row.ways) for row in filter(None, [*table.rows, table.otherwise])]
+    instants = [node.type.is_instant for _, ways in rows for way in ways for node in tree.walk(way.when)]
+    return table.spec.hit, len(table.rows), list(table.inputs), instants, _form(rows, _table_form)
+
+
+def _decisions(old: Pack, new: Pack) -> Iterator[Change]:
+    yield from _come_and_gone("decision", old.decisions, new.decisions)
+    for name in (name for name in new.decisions if name in old.decisions):
+        before, after = old.decisions[name], new.decisions[name]
+        if (hits := (before.table.spec.hit, after.table.spec.hit)).count("all") == 1:
+            yield Change("decision", name, "`hit` went from `{}` to `{}`, and only `all` gives a list".format(*hits))
+        if _table_form(before.table) != _table_form(after.table):
+            for way in ways_to_differ(before, after):
+                if isinstance(way, Unproved):
+                    yield Change("unproved", name, f"cannot tell whether {way}")
+                else:
+                    yield Change("verdict", name, "a verdict changed", outcome(before, way), outcome(after, way), way)
+
+
+def _checks(old: Pack, new: Pack, changed_decisions: set[str]) -> Iterator[Change]:
+    def parts(check: Checklist, is_new: bool) -> dict[str, Any]:
+        written = {
+            **{f"the let `{let.variable.name}`": let.value for let in check.lets},
+            **{f"the rule `{test.id}`": test for test in check.tests},
+            **{f"the summary's `{key}`": total for key, total in check.summary.items()},
+        }
+        return {
+            what: _form(part, lambda table: (table.name, is_new and table.name in changed_decisions))
+            for what, part in written.items()
+        }
+
+    yield from _come_and_gone("check", old.checks, new.checks)
+    for name in (name for name in new.checks if name in old.checks):
+        before, after = parts(old.checks[name].checklist, False), parts(new.checks[name].checklist, True)
+        for what in {**before, **after}:
+            if before.get(what) != after.get(what):
+                how = "was added" if what not in before else "was removed" if what not in after else "changed"
+                yield Change("check", name, f"{what} {how}")
+        if before == after and list(before) != list(after):
+            yield Change("check", name, "the order of its rules changed")
+
+
+def _schemas(old: Pack, new: Pack) -> Iterator[Change]:
+    def texts(pack: Pack) -> dict[str, str]:
+        content, found = pack.context.content, {}
+        for path, schema in content.schemas.items():
+            if path[0] == "schemas" or all(path[1] in getattr(each, str(path[0])) for each in (old, new)):
+                slot = (
+                    getattr(getattr(content.spec, str(path[0]))[path[1]], str(path[2]))[path[3]] if path[4:] else None
+                )
+                name = str(path[1]) if path[0] == "schemas" else dotted(path[:-1])
+                found[name] = "optional\n" * bool(slot and slot.optional) + to_json(_in_order(schema), indent=2)
+        return found
+
+    before, after = texts(old), texts(new)
+    yield from _come_and_gone("schema", before, after)
+    # A named schema comes before the places that use it, which then need no mention.
+    seen = set()
+    for name in (name for name in after if name in before):
+        if before[name] != after[name] and (pair := (before[name], after[name])) not in seen:
+            seen.add(pair)
+            yield Change("schema", name, "it changed", *pair)
+
+
+def _in_order(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _in_order(value[key]) for key in sorted(value)}
+    return list(map(_in_order, value)) if isinstance(value, list) else value
+
+
+def _prompts(old: Pack, new: Pack) -> Iterator[Change]:
+    yield from _come_and_gone("prompt", old.prompts, new.prompts)
+    for name in (name for name in new.prompts if name in old.prompts):
+        prompts = old.prompts[name], new.prompts[name]
+        examples = [
+            plain(each.given) for pack in (new, old) for each in pack.context.content.spec.prompts[name].examples
+        ]
+        texts = [[_text(prompt, given) for prompt in prompts] for given in examples or _any_input(prompts[1])]
+        sources = ["\n".join(text for each in p.templates.values() for text in each.texts()) for p in prompts]
+        if changed := [pair for pair in texts if None not in pair and pair[0] != pair[1]]:
+            yield Change("prompt", name, "its text changed", changed[0][0], changed[0][1])
+        elif sources[0] != sources[1]:
+            yield Change("prompt", name, "its templates changed", sources[0], sources[1])
+        if len({tuple(check.name for check in prompt.reply) for prompt in prompts}) > 1:
+            yield Change("prompt", name, "other checks judge its reply")
+
+
+def _any_input(prompt: Prompt) -> list[Example]:
+    with suppress(Unproved):
+        return [example for example in [Search(prompt.inputs).example(True, lambda _: True)] if example is not None]
+    return []
+
+
+def _text(prompt: Prompt, given: Example) -> str | None:
+    with suppress(InputError):
+        return str(prompt(**given))
+    return None

@@ -1,0 +1,134 @@
+"""Operations that the solver cannot see into. The real engine computes them: for every case if there are few."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import product
+from math import prod
+from typing import Any, cast
+
+from groundrules.analysis.solver.comparisons import equal
+from groundrules.analysis.solver.inputs import unknown
+from groundrules.analysis.solver.logic import all_of, both, implies, no, same
+from groundrules.analysis.solver.values import FAILED, Case, Clue, Number, Symbol, Text, Value, known
+from groundrules.analysis.solver.world import Reader, World
+from groundrules.documents.values import NotJson, identity, plain
+from groundrules.engine import tree
+from groundrules.engine.compiler import function_of
+from groundrules.engine.fitting import Misfit, fits
+from groundrules.engine.spelling import spelt
+from groundrules.engine.tree import Node, Var, Variable
+from groundrules.engine.types import Type, type_of
+
+_MOST_TABULATED = 1024
+
+
+@dataclass
+class BlackBox:
+    """A node as a function of some variables."""
+
+    world: World
+    node: Node
+    variables: Sequence[Variable]
+
+    @classmethod
+    def of_operands(cls, world: World, node: Node) -> "BlackBox":
+        variables: list[Variable] = []
+
+        def opened(part: Any) -> Any:
+            if isinstance(part, Node):
+                variables.append(Variable(f"_{len(variables)}", part.type))
+                return Var(part.type, variables[-1])
+            if isinstance(part, tree.Argument):
+                return part._replace(value=opened(part.value))
+            return tuple(map(opened, part)) if isinstance(part, tuple) else part
+
+        fields = cast(tuple[str, ...], node.__match_args__)[1:]
+        return cls(world, replace(node, **{name: opened(getattr(node, name)) for name in fields}), variables)
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        return function_of(self.node, self.variables)
+
+    def run(self, *arguments: Any) -> Any:
+        with suppress(Exception):
+            return self.function(*arguments)
+        return FAILED
+
+    def key(self, operands: Sequence[Value]) -> Hashable:
+        constants = [identity(each.value) for each in tree.walk(self.node) if isinstance(each, tree.Const)]
+        return spelt(self.node), *constants, *(operand.key for operand in operands)
+
+    def tabulated(self, operands: Sequence[Value]) -> Value | None:
+        """The result in every case, if there are few."""
+        sizes = [sum(_count(atom) for _, atom in operand) for operand in operands]
+        if prod(sizes) > _MOST_TABULATED:
+            return None
+
+        def make() -> Value:
+            rows = product(*map(_listed, operands))
+            return Value((all_of(guard for guard, _ in row), self.run(*(atom for _, atom in row))) for row in rows)
+
+        # The compiled code relies on guards, so it may fail in cases that another guard lets through.
+        guarded = [(each.type.kinds, each.type.item.kinds, *each.type.records) for each in self.variables]
+        return self.world.once((self.key(operands), *guarded), make)
+
+    def unknown(self, operands: Sequence[Value]) -> Value:
+        """Any value of the right type, but the same one for the same operands."""
+        # A guard may have narrowed the type, and then the value holds under that guard only.
+        type = self.node.type.declared
+        shape = type.kinds, frozenset(type.values or ()), *type.records, *(array.item.kinds for array in type.arrays)
+        return self.world.once((self.key(operands), shape), partial(self.make_unknown, operands))
+
+    def make_unknown(self, operands: Sequence[Value]) -> Value:
+        world = self.world
+        # Outside the guards on its operands, no value need fit the type.
+        result = unknown(world, type := self.node.type.declared, "text", there=no(world.open_flag()))
+        self.leave_clues(operands, result)
+
+        def lesson(read: Reader) -> None:
+            arguments = [read(operand) for operand in operands]
+            if (computed := self.run(*arguments)) is not FAILED and _is_of_type(computed, type):
+                given = all_of(equal(world, *pair) for pair in zip(operands, map(known, arguments), strict=True))
+                world.learn(implies(given, equal(world, result, known(computed))))
+
+        world.lessons.append(lesson)
+        return result
+
+    def leave_clues(self, operands: Sequence[Value], result: Value) -> None:
+        open = [at for at, operand in enumerate(operands) if operand.symbols or len(operand.by_key) != 1]
+        if len(open) != 1:
+            return
+        atoms = [next(iter(operand))[1] for operand in operands]
+
+        def with_text(text: str) -> Any:
+            return self.run(*atoms[: open[0]], text, *atoms[open[0] + 1 :])
+
+        for guard, text in operands[open[0]].symbols:
+            if isinstance(text, Text):
+                text.clues.append(Clue(with_text, result, [each for each in atoms if isinstance(each, str)]))
+                if isinstance(self.node, tree.Call) and self.node.name == "len" and self.node.is_built_in:
+                    size = result.symbols[0][1].term
+                    self.world.assume(both(size >= 0, implies(guard, same(size > 0, text.truthy))))
+
+
+def _is_of_type(value: Any, type: Type) -> bool:
+    with suppress(Misfit, NotJson):
+        fits(type_of([plain(value)], "literal"), type)
+        return "opaque" not in type.kinds
+    return False
+
+
+def _count(atom: Any) -> float:
+    if isinstance(atom, Number) and atom.domain is not None:
+        return len(atom.domain)
+    return float("inf") if isinstance(atom, Symbol) else 1
+
+
+def _listed(value: Value) -> Iterator[Case]:
+    for guard, atom in value:
+        if isinstance(atom, Number):
+            yield from ((both(guard, atom.term == each), each) for each in atom.domain or ())
+        else:
+            yield guard, atom

@@ -1,0 +1,124 @@
+"""The built-in functions that the solver can see into. Each gives `None` for arguments that it cannot follow."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import z3
+
+from groundrules.analysis.solver import lists, numbers
+from groundrules.analysis.solver.comparisons import moment, ordered
+from groundrules.analysis.solver.logic import both, either, implies, no
+from groundrules.analysis.solver.ranks import LAST_DAY
+from groundrules.analysis.solver.values import (
+    FAILED,
+    Number,
+    Text,
+    Value,
+    as_items,
+    boolean,
+    choice,
+    failing,
+    kind,
+    known,
+)
+from groundrules.analysis.solver.world import World
+from groundrules.functions.hints import SortKey
+
+
+def _len(world: World, value: Any) -> Value | None:
+    return known(lists.length_of(world, as_items(value))) if kind(value) == "array" else None
+
+
+def _sum(world: World, items: Any) -> Value:
+    return known(lists.total(world, as_items(items)))
+
+
+def _end(position: int, world: World, items: Any) -> Value | None:
+    return lists.item_at(world, as_items(items), position, None)
+
+
+def _abs(world: World, number: Any) -> Value:
+    return known(Number(numbers.size(world.term(number))))
+
+
+def _int(world: World, value: Any) -> Value | None:
+    if not isinstance(value, Number):
+        return None
+    term = value.term
+    return known(value if term.is_int() else Number(z3.If(term < 0, -z3.ToInt(-term), z3.ToInt(term))))
+
+
+def _round(world: World, number: Any, digits: Any = 0) -> Value | None:
+    if not isinstance(number, Number) or isinstance(digits, Number) or abs(digits) > 15:
+        return None
+    term, unit = number.term, Fraction(10) ** -int(digits)
+    steps = z3.ToInt(numbers.size(term) * z3.RealVal(1 / unit, world.context) + z3.RealVal("1/2", world.context))
+    return known(Number(z3.If(term < 0, -steps, steps) * world.term(unit)))
+
+
+def _extreme(sign: str, world: World, items: Any, by: Any, default: Any = FAILED) -> Value | None:
+    items = as_items(items)
+    if by != (SortKey(None, descending=False, is_instant=False),) or items.more is not False:
+        return None
+    best, has_best = world.term(0), False
+    for guard, atom in ((both(guard, inner), atom) for guard, cell in items.cells for inner, atom in cell):
+        if atom is not None and atom is not FAILED:
+            if kind(atom) != "number":
+                return None
+            wins = both(guard, implies(has_best, ordered(world, sign, atom, Number(best))))
+            best = world.term(atom) if wins is True else z3.If(wins, world.term(atom), best)
+            has_best = either(has_best, guard)
+    return choice([(has_best, known(Number(best))), (no(has_best), known(default))])
+
+
+def _starts_with(world: World, text: Any, start: Any) -> Value | None:
+    if not (isinstance(start, str) and start and start[-1] < "\ud7ff"):
+        return None
+    following = start[:-1] + chr(ord(start[-1]) + 1)
+    return boolean(both(ordered(world, ">=", text, start), ordered(world, "<", text, following)))
+
+
+def _day(world: World, text: Any) -> Any:
+    """A date's number, or `None` for any other string."""
+    return term if kind(text) == "string" and text != "" and (term := world.term(text)).is_int() else None
+
+
+def _days_between(world: World, start: Any, end: Any) -> Value | None:
+    first, last = _day(world, start), _day(world, end)
+    return None if first is None or last is None else known(Number(last - first))
+
+
+def _weekday(world: World, day: Any) -> Value | None:
+    return None if (number := _day(world, day)) is None else known(Number((number - 1) % 7 + 1, range(1, 8)))
+
+
+def _add_days(world: World, day: Any, days: Any) -> Value | None:
+    if (number := _day(world, day)) is None or not world.term(days).is_int():
+        return None
+    later = number + world.term(days)
+    return failing(z3.Or(later < 1, later > LAST_DAY), known(world.once(("day", later.get_id()), lambda: Text(later))))
+
+
+def _seconds_between(world: World, start: Any, end: Any) -> Value | None:
+    first, last = moment(start), moment(end)
+    return None if first is None or last is None else known(Number(world.term(last) - world.term(first)))
+
+
+MODELS: dict[str, Callable[..., Value | None]] = {
+    "abs": _abs,
+    "add_days": _add_days,
+    "days_between": _days_between,
+    "first": partial(_end, 0),
+    "int": _int,
+    "last": partial(_end, -1),
+    "len": _len,
+    "max": partial(_extreme, ">"),
+    "min": partial(_extreme, "<"),
+    "round": _round,
+    "seconds_between": _seconds_between,
+    "starts_with": _starts_with,
+    "sum": _sum,
+    "weekday": _weekday,
+}

@@ -1,0 +1,295 @@
+"""From the typed tree to a value that depends on the input."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from groundrules.analysis.solver import lists, numbers
+from groundrules.analysis.solver.black_boxes import BlackBox
+from groundrules.analysis.solver.calls import MODELS
+from groundrules.analysis.solver.comparisons import equal, moment, ordered
+from groundrules.analysis.solver.conformance import conforms
+from groundrules.analysis.solver.logic import Truth, all_of, any_of, at_most_one, both, either, no
+from groundrules.analysis.solver.values import (
+    FAILED,
+    Items,
+    Object,
+    Symbol,
+    Text,
+    Value,
+    as_items,
+    as_object,
+    boolean,
+    choice,
+    failing,
+    kind,
+    known,
+    read,
+    truthy,
+)
+from groundrules.analysis.solver.world import World
+from groundrules.engine import tree
+from groundrules.engine.tables import Row, Table
+from groundrules.engine.tree import Const, Node, Target, Variable
+
+_MOST_CASES = 20_000
+
+
+@dataclass(frozen=True)
+class Encoder:
+    world: World
+    values: Mapping[Variable, Value]
+    is_nested: bool = False
+    """Whether this is inside a loop."""
+
+    def binding(self, variable: Variable, value: Value) -> "Encoder":
+        return replace(self, values={**self.values, variable: value})
+
+    def value(self, node: Node) -> Value:
+        world = self.world
+        match node:
+            case Const(value=value):
+                return known(value)
+            case tree.Var(variable=variable):
+                return self.values[variable]
+            case tree.Get(target=target, key=key):
+                owner = self.value(target)
+                return world.once((owner.key, key), lambda: owner.then(lambda atom: read(atom, key)))
+            case tree.Not(operand=operand):
+                inner = self.value(operand)
+                return Value([(inner.falsy, True), (inner.truthy, False), (inner.fails, FAILED)])
+            case tree.Logic():
+                return self.logic(node)
+            case tree.If(test=condition, then=then, otherwise=otherwise):
+                test = self.value(condition)
+                branches = [(test.truthy, then), (test.falsy, otherwise)]
+                return choice(
+                    [(test.fails, known(FAILED)), *((g, self.value(n)) for g, n in branches if g is not False)]
+                )
+            case tree.Let(variable=variable, value=argument, body=body):
+                bound = self.value(argument)
+                return failing(bound.fails, self.binding(variable, bound).value(body))
+            case tree.Comprehension():
+                return self.comprehension(node) or self.of_free_variables(node)
+        operands = [self.value(child) for child in tree.children(node)]
+        return failing(any_of(operand.fails for operand in operands), self.operation(node, operands))
+
+    def logic(self, node: tree.Logic) -> Value:
+        operands, is_and = [self.value(operand) for operand in node.operands], node.operator == "and"
+        if node.type.declared.kinds == {"boolean"} and all(operand.fails is False for operand in operands):
+            return boolean((all_of if is_and else any_of)(operand.truthy for operand in operands))
+        cases, reached = [], True
+        for operand in operands[:-1]:
+            for guard, atom in operand:
+                stops = atom is FAILED or (no(truthy(atom)) if is_and else truthy(atom))
+                cases.append((both(reached, guard, stops), atom))
+            reached = both(reached, operand.truthy if is_and else operand.falsy)
+        return Value([*cases, *((both(reached, guard), atom) for guard, atom in operands[-1])])
+
+    def operation(self, node: Node, operands: list[Value]) -> Value:
+        world = self.world
+        match node:
+            case tree.Compare(operator="=="):
+                return world.once(
+                    ("==", operands[0].key, operands[1].key), lambda: boolean(equal(world, operands[0], operands[1]))
+                )
+            case tree.ListOf():
+                return known(Items([(True, operand) for operand in operands]))
+            case tree.DictOf(keys=keys) if names := [key.value for key in keys if isinstance(key, Const)]:
+                if len(names) == len(keys):
+                    return known(Object(dict(zip(names, operands[len(keys) :], strict=True))))
+            case tree.Call(tests=type, is_built_in=True) if type:
+                return boolean(operands[0].where(lambda atom: kind(atom) in type.kinds))
+            case tree.Decide(table=table):
+                key = table, self.is_nested, *(operand.key for operand in operands)
+                return world.once(key, lambda: self.decision(table, operands).result())
+            case tree.Validated(slot=slot):
+                is_valid = either(
+                    conforms(world, slot.schema.json, operands[0]), slot.optional and operands[0].exactly(None)
+                )
+                return failing(both(no(is_valid), no(operands[0].fails)), operands[0])
+            case tree.Compare():
+                is_instant = node.left.type.is_instant or node.right.type.is_instant
+                sides = node.left.type.kinds, node.right.type.kinds, operands[0].key, operands[1].key
+                key = node.operator, is_instant, self.is_nested, sides
+                return world.once(key, lambda: self.comparison(node, *operands, is_instant=is_instant))
+        box = BlackBox.of_operands(world, node)
+        return box.tabulated(operands) or self.by_cases(node, operands, lambda *atoms: self.on_atoms(node, atoms))
+
+    def by_cases(self, node: Node, operands: Sequence[Value], model: Callable[..., Value | None]) -> Value:
+        """`model` takes an atom of each operand. Where it cannot tell the result, that is left open."""
+        box = BlackBox.of_operands(self.world, node)
+        if prod(len(operand.by_key) for operand in operands) > _MOST_CASES:
+            return box.unknown(operands)
+        options = []
+        for cases in product(*operands):
+            guards, atoms = zip(*cases, strict=True)
+            if not all(map(_suits, atoms, box.variables)):
+                result = known(FAILED)
+            elif any(isinstance(atom, Symbol) for atom in atoms):
+                result = model(*atoms) or box.unknown([*map(known, atoms)])
+            else:
+                result = known(box.run(*atoms))
+            options.append((all_of(guards), result))
+        return choice(options)
+
+    def comparison(self, node: tree.Compare, left: Value, right: Value, *, is_instant: bool) -> Value:
+        def order(*sides: Any) -> Value | None:
+            sides = tuple(map(moment, sides)) if is_instant else sides
+            return None if None in sides else boolean(ordered(self.world, node.operator, *sides))
+
+        def within(collection: Any) -> Value:
+            if kind(collection) == "array":
+                return boolean(self.exists(collection, lambda cell: equal(self.world, left, cell)))
+            return self.by_cases(node, [left, known(collection)], self.has_key)
+
+        return right.then(within) if node.operator == "in" else self.by_cases(node, [left, right], order)
+
+    def has_key(self, key: Any, owner: Any) -> Value | None:
+        if kind(owner) != "object":
+            return None
+        owner = as_object(owner)
+        if not isinstance(key, Text):
+            return boolean(isinstance(key, str) and owner[key].is_present)
+        return None if owner.make else boolean(any_of(key.term == self.world.term(name) for name in owner.fields))
+
+    def exists(self, items: Any, test: Callable[[Value], Truth]) -> Truth:
+        return lists.exists(self.world, as_items(items), test, is_nested=self.is_nested)
+
+    def on_atoms(self, node: Node, atoms: Sequence[Any]) -> Value | None:
+        world, kinds = self.world, [kind(atom) for atom in atoms]
+        match node, kinds:
+            case tree.Arithmetic(operator=sign), ["number", "number"]:
+                return numbers.arithmetic(world, sign, *atoms)
+            case tree.Arithmetic(operator="+"), ["array", "array"]:
+                one, other = map(as_items, atoms)
+                return known(Items(one.cells + other.cells, either(one.more, other.more)))
+            case tree.Index(), ["array", "number"]:
+                return lists.item_at(world, as_items(atoms[0]), atoms[1], FAILED)
+            case tree.Index(), ["object", _] if not isinstance(atoms[1], Symbol):
+                return known(None) if atoms[1] is None else read(*atoms)
+            case tree.Index(), ["object", "string"] if not (owner := as_object(atoms[0])).make:
+                options = [(atoms[1].term == world.term(name), field) for name, field in owner.fields.items()]
+                return choice([*options, (no(any_of(guard for guard, _ in options)), known(None))])
+            case tree.Call(name="any", is_built_in=True), ["array"]:
+                return boolean(self.exists(atoms[0], lambda cell: cell.truthy))
+            case tree.Call(name="all", is_built_in=True), ["array"]:
+                return boolean(no(self.exists(atoms[0], lambda cell: cell.falsy)))
+            case tree.Call(name=name, is_built_in=True), _ if name in MODELS:
+                given = [(argument.name, atom) for argument, atom in zip(node.arguments, atoms, strict=True)]
+                return MODELS[name](world, *(a for n, a in given if not n), **{n: a for n, a in given if n})
+        return None
+
+    def of_free_variables(self, node: Node) -> Value:
+        variables = sorted(tree.free_variables(node), key=lambda variable: variable.name)
+        box, operands = BlackBox(self.world, node, variables), [self.values[variable] for variable in variables]
+        return box.tabulated(operands) or box.unknown(operands)
+
+    def comprehension(self, node: tree.Comprehension) -> Value | None:
+        if node.key:
+            return None
+        rounds, failures, sources = [(True, self)], list[Truth](), list[tuple[Truth, Items]]()
+        for target, source, conditions in node.loops:
+            inner_rounds = []
+            for reached, outer in rounds:
+                failures.append(both(reached, (listed := outer.value(source)).fails))
+                for guard, atom in listed:
+                    if atom is not FAILED and kind(atom) == "array":
+                        sources.append((both(reached, guard), items := as_items(atom)))
+                        for is_there, cell in items.cells:
+                            inner, holds = (
+                                replace(outer, is_nested=True).unpacking(target, cell),
+                                both(reached, guard, is_there),
+                            )
+                            for condition in map(inner.value, conditions):
+                                failures.append(both(holds, condition.fails))
+                                holds = both(holds, condition.truthy)
+                            inner_rounds += [(holds, inner)] * (holds is not False)
+                if len(inner_rounds) > _MOST_CASES:
+                    return None
+            rounds = inner_rounds
+        cells = [(reached, inner.value(node.element)) for reached, inner in rounds]
+        # A function such as `any` may stop before the item that would fail.
+        if (fails := any_of([*failures, *(both(guard, cell.fails) for guard, cell in cells)])) is not False:
+            fails = both(
+                fails,
+                self.world.once(("fails", fails is True or fails.get_id()), lambda: (fails, self.world.open_flag()))[1],
+            )
+        long = [(guard, items) for guard, items in sources if items.more is not False]
+        claims = long[0][1].claims if len(long) == 1 == len(node.loops) and not self.is_nested else None
+        result = Items(cells, any_of(both(guard, items.more) for guard, items in long), claims=claims)
+        if len(node.loops) > 1 or node.loops[0].conditions:
+            found = any_of(guard for guard, _ in cells)
+            result = replace(result, more=lists.beyond(self.world, result, found, is_nested=self.is_nested))
+        return failing(fails, known(result))
+
+    def unpacking(self, target: Target, value: Value) -> "Encoder":
+        if isinstance(target, Variable):
+            return self.binding(target, value)
+        encoder = self
+        for position, part in enumerate(target):
+            encoder = encoder.unpacking(part, value.then(partial(_part, self.world, position)))
+        return encoder
+
+    def decision(self, table: Table, inputs: Sequence[Value]) -> "Outcomes":
+        return Outcomes(replace(self, values=dict(zip(table.variables.values(), inputs, strict=True))), table)
+
+
+def _part(world: World, position: int, atom: Any) -> Value:
+    return (kind(atom) == "array" and lists.item_at(world, as_items(atom), position, FAILED)) or known(FAILED)
+
+
+def _suits(atom: Any, variable: Variable) -> bool:
+    """An atom of another kind is one that a guard has ruled out."""
+    return atom is not FAILED and (
+        variable.type.is_unchecked or "opaque" in variable.type.kinds or kind(atom) in variable.type.kinds
+    )
+
+
+class Trial(NamedTuple):
+    """When a rule's condition holds, when it fails, and when it gives a verdict."""
+
+    row: Row
+    holds: Truth
+    fails: Truth
+    fires: Truth
+    out: Value
+
+
+class Outcomes:
+    """What a decision does, rule by rule."""
+
+    def __init__(self, encoder: Encoder, table: Table) -> None:
+        self.encoder, self.table = encoder, table
+        self.trials = list(self.tried())
+        self.fails = any_of(trial.fails for trial in self.trials)
+        self.gap = table.spec.hit != "all" and no(either(self.fails, *(trial.fires for trial in self.trials)))
+        self.overlap = table.spec.hit == "unique" and no(at_most_one(trial.fires for trial in self.trials))
+        self.errs = either(self.fails, self.gap, self.overlap)
+
+    def tried(self) -> Iterator[Trial]:
+        named, is_first = self.encoder.world.named, self.table.spec.hit == "first"
+        none_held = none_failed = True
+        for row in filter(None, [*self.table.rows, self.table.otherwise]):
+            reached = both(none_failed, none_held if is_first or row is self.table.otherwise else True)
+            outs, failures, undecided = [], [], True
+            for way in row.ways:
+                when, out = self.encoder.value(way.when), self.encoder.value(way.out)
+                outs.append((both(undecided, when.truthy), out))
+                failures.append(both(undecided, either(when.fails, both(when.truthy, out.fails))))
+                undecided = both(undecided, when.falsy)
+            holds, fails = named(any_of(guard for guard, _ in outs)), both(reached, any_of(failures))
+            out = outs[0][1] if len({out.key for _, out in outs}) == 1 else choice(outs)
+            yield Trial(row, holds, fails, both(reached, holds, no(fails)), out)
+            none_held = named(both(none_held, no(holds)))
+            none_failed = none_failed if fails is False else named(both(none_failed, no(fails)))
+
+    def result(self) -> Value:
+        """What a call to the decision gives."""
+        verdicts = [
+            (trial.fires, known(Object({"rule": known(trial.row.id), "out": trial.out}))) for trial in self.trials
+        ]
+        return failing(self.errs, known(Items(verdicts)) if self.table.spec.hit == "all" else choice(verdicts))

@@ -1,0 +1,92 @@
+"""Looking for an input with some property."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import z3
+
+from groundrules.analysis.solver.conformance import conforms, is_conditional
+from groundrules.analysis.solver.encoder import Encoder, Outcomes
+from groundrules.analysis.solver.inputs import unknown
+from groundrules.analysis.solver.logic import Truth, either
+from groundrules.analysis.solver.simplest import simplest
+from groundrules.analysis.solver.solutions import Solution
+from groundrules.analysis.solver.world import World
+from groundrules.documents.values import plain
+from groundrules.engine.tables import Table
+from groundrules.engine.validation import Slot, accept_inputs
+from groundrules.errors import InputError
+
+SECONDS_A_QUESTION = 5
+_MOST_ROUNDS = 16
+
+Example = dict[str, Any]
+
+
+class Unproved(Exception):
+    """There is neither an example nor a proof that there is none. The message says why."""
+
+
+class Search:
+    def __init__(self, slots: Mapping[str, Slot]) -> None:
+        self.world, self.slots = World(), slots
+        self.inputs = {name: unknown(self.world, slot.type, name) for name, slot in slots.items()}
+        self.seconds: float = SECONDS_A_QUESTION
+        for name, slot in slots.items():
+            if is_conditional(slot.schema.json):
+                is_left_out = slot.optional and self.inputs[name].exactly(None)
+                self.world.assume(either(is_left_out, conforms(self.world, slot.schema.json, self.inputs[name])))
+
+    def outcomes(self, table: Table) -> Outcomes:
+        return Encoder(self.world, {}).decision(table, [self.inputs[name] for name in table.inputs])
+
+    def is_possible(self, goal: Truth, shows: Callable[[Example], bool]) -> bool:
+        return self.check([goal]) if self.world.is_exact else self.confirmed(goal, shows) is not None
+
+    def example(self, goal: Truth, shows: Callable[[Example], bool]) -> Example | None:
+        """A valid input that `shows` accepts, or `None` if it is proved that no input meets the goal."""
+        found = self.confirmed(goal, shows)
+        return None if found is None else simplest(found, lambda each: self.is_valid(each) and shows(each))
+
+    def confirmed(self, goal: Truth, shows: Callable[[Example], bool]) -> Example | None:
+        world = self.world
+        for _ in range(_MOST_ROUNDS):
+            if not self.check([goal]):
+                return None
+            known_before, solution = (world.facts, len(world.wishes)), self.likeliest(goal)
+            example = plain({name: solution.read(value) for name, value in self.inputs.items()})
+            if self.is_valid(example) and shows(example):
+                return dict(example)
+            for lesson in list(world.lessons):
+                lesson(solution.read)
+            if (world.facts, len(world.wishes)) == known_before:
+                break
+        raise Unproved("it turns on something that the solver cannot model")
+
+    def likeliest(self, goal: Truth) -> Solution:
+        """The solution that has just been found, or one that grants more of the wishes."""
+        solution, wishes = Solution(self.world), [wish for wish in self.world.wishes if not isinstance(wish, bool)]
+        while wishes and not all(map(solution.holds, wishes)):
+            if self.check([goal, *wishes]):
+                return Solution(self.world)
+            clashing = {each.get_id() for each in self.world.solver.unsat_core()}
+            del wishes[next((at for at, wish in enumerate(wishes) if wish.get_id() in clashing), 0)]
+        return solution
+
+    def is_valid(self, example: Example) -> bool:
+        try:
+            accept_inputs(self.slots, example)
+        except InputError:
+            return False
+        return True
+
+    def check(self, goals: list[Truth]) -> bool:
+        if any(goal is False for goal in goals):
+            return False
+        solver = self.world.solver
+        solver.set(timeout=int(self.seconds * 1000))
+        if (answer := solver.check([goal for goal in goals if goal is not True])) == z3.unknown:
+            # A table that is too hard for one question is likely too hard for its next thousand.
+            self.seconds = max(self.seconds / 2, 0.05)
+            raise Unproved("the solver could not finish in its time")
+        return bool(answer == z3.sat)

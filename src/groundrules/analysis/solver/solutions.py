@@ -1,0 +1,96 @@
+"""From one solution of the formulas to plain values."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+from typing import Any
+
+import z3
+
+from groundrules.analysis.solver import samples
+from groundrules.analysis.solver.limits import admits
+from groundrules.analysis.solver.logic import Truth, implies
+from groundrules.analysis.solver.values import ABSENT, Items, Number, Object, Symbol, Text, Value
+from groundrules.analysis.solver.world import World
+from groundrules.documents.values import identity
+
+_LONGEST = 10_000
+_LARGEST = Fraction(10**300)
+_DEEPEST = 12
+
+
+class Solution:
+    def __init__(self, world: World) -> None:
+        self.world, self.model = world, world.solver.model()
+        self.texts: dict[Fraction, str] = {}
+
+    def holds(self, truth: Truth) -> bool:
+        return truth if isinstance(truth, bool) else bool(z3.is_true(self.model.eval(truth, model_completion=True)))
+
+    def exact(self, term: Any) -> Fraction:
+        number = self.model.eval(term, model_completion=True)
+        number = number.approx(20) if z3.is_algebraic_value(number) else number
+        return Fraction(number.as_string()) if z3.is_int_value(number) or z3.is_rational_value(number) else Fraction()
+
+    def read(self, value: Any, depth: int = 0) -> Any:
+        match value:
+            case Value():
+                # A field that was made after the solution has no case that holds.
+                atoms = [*(atom for guard, atom in value if self.holds(guard)), *(atom for _, atom in value), None]
+                return self.read(atoms[0], depth)
+            case Number():
+                exact = max(-_LARGEST, min(self.exact(value.term), _LARGEST))
+                return int(exact) if exact.denominator == 1 else float(exact)
+            case Text():
+                return self.text(value)
+            case Items() if depth < _DEEPEST:
+                length = None if value.length is None else min(int(self.exact(value.length)), _LONGEST)
+                cells = [] if length == 0 else value.cells
+                items = [self.read(cell, depth + 1) for guard, cell in cells if self.holds(guard)]
+                return items + items[-1:] * ((length or 0) - len(items))
+            case Object() if depth < _DEEPEST:
+                if not value.names and value.has_others is not False:
+                    self.world.wishes.append(implies(value.has_others, value["key"].is_present))
+                names = [name for name in value.names if name in value.fields or name in value.required]
+                fields = {name: self.read(value[name], depth + 1) for name in names}
+                return {name: field for name, field in fields.items() if field is not ABSENT}
+        return None if isinstance(value, Symbol) else value
+
+    def text(self, text: Text) -> str:
+        rank = self.exact(text.term)
+        below, above = self.world.ranks.around(rank)
+        if ("format", "date-time") in text.limits and not (below == above and admits(text.limits, below)):
+            seconds = max(-6e10, min(float(self.exact(text.moment)), 2.5e11))
+            return (datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)).isoformat().replace("+00:00", "Z")
+        if below == above:
+            return below
+        if rank not in self.texts:
+            low = max([below, *(each for at, each in self.texts.items() if at < rank and text.is_ordered)])
+            high = min([above or "\U0010ffff", *(each for at, each in self.texts.items() if at > rank)])
+            wanted = [self.read(clue.result) for clue in text.clues]
+
+            def merit(guess: str) -> tuple[bool, int, bool]:
+                agreed = sum(
+                    identity(c.function(guess)) == identity(w) for c, w in zip(text.clues, wanted, strict=True)
+                )
+                is_new = guess not in self.texts.values() and guess not in self.world.ranks.texts
+                return admits(text.limits, guess), agreed + (text.is_ordered and low < guess < high), is_new
+
+            self.texts[rank] = max(self.guesses(text, low, wanted), key=merit)
+        return self.texts[rank]
+
+    def guesses(self, text: Text, low: str, wanted: list[Any]) -> Iterator[str]:
+        limits = dict(text.limits)
+        words = [word for clue in text.clues for word in clue.words] + [each for each in wanted if type(each) is str]
+        lengths: list[Any] = [limits.get("minLength"), limits.get("maxLength"), *wanted]
+        sizes = [int(size) for size in lengths if type(size) in (int, float) and 0 < size <= _LONGEST]
+        patterns = [*filter(None, [limits.get("pattern")]), *words]
+        for number in range(len(self.texts) + 3):
+            name = f"{text.name} {number + 1}" if number else text.name
+            yield samples.of_format(limits["format"], number + 1) if "format" in limits else name
+            yield from (samples.of_pattern(each, number, repeats) for each in patterns for repeats in (1, *sizes))
+            yield from (f"{chr(97 + number % 26) * size}" for size in sizes)
+        yield from (form.format(word) for word in words for form in ("{}", "{} a", "a {}", " {}", "a{}"))
+        yield from (word.upper() for word in words)
+        yield " ".join(samples.of_pattern(word, 0) for word in words)
+        yield from (low + suffix for suffix in "ma0 ")

@@ -1,0 +1,79 @@
+"""One solver, and what is known in it of every input."""
+
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from itertools import count
+from typing import Any, TypeVar
+
+import z3
+
+from groundrules.analysis.solver.logic import Truth, key_of, same
+from groundrules.analysis.solver.ranks import Ranks
+from groundrules.analysis.solver.values import Number, Text
+
+T = TypeVar("T")
+
+Reader = Callable[[Any], Any]
+"""Gives the plain value that a `Value` or an atom has in one solution."""
+
+
+class World:
+    def __init__(self) -> None:
+        self.context = z3.Context()
+        self.solver = z3.SimpleSolver(ctx=self.context)
+        self.ranks = Ranks()
+        self.facts = 0
+        self.is_exact = True
+        """Whether every solution is sure to be a real input, so that none need be tried."""
+        self.wishes: list[Truth] = []
+        """What makes a solution likelier to be real, such as short lists."""
+        self.lessons: list[Callable[[Reader], None]] = []
+        """Each adds facts that rule out a solution which the real engine did not confirm."""
+        self._made: dict[Hashable, tuple[Any, Callable[[], Any]]] = {}
+        self._numbers = count()
+
+    def assume(self, fact: Truth) -> None:
+        if fact is not True:
+            self.facts += 1
+            self.solver.add(z3.BoolVal(False, self.context) if fact is False else fact)
+
+    def learn(self, fact: Truth) -> None:
+        """Assume a fact that may have been assumed before."""
+        self.once(key_of(fact), lambda: self.assume(fact))
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """`make` is kept, and with it the terms that the key stands for."""
+        if key not in self._made:
+            self._made[key] = make(), make
+        made: T = self._made[key][0]
+        return made
+
+    def flag(self) -> Truth:
+        return z3.Bool(next(self._numbers), self.context)
+
+    def named(self, truth: Truth) -> Truth:
+        """A flag that stands for a formula, so that a chain of them stays shallow."""
+        if isinstance(truth, bool):
+            return truth
+        self.assume(same(flag := self.flag(), truth))
+        return flag
+
+    def open_flag(self) -> Truth:
+        """Something that the formulas cannot tell, and that is best false."""
+        self.is_exact = False
+        self.wishes.append(z3.Not(flag := self.flag()))
+        return flag
+
+    def number(self, *, is_integer: bool) -> Any:
+        return (z3.Int if is_integer else z3.Real)(next(self._numbers), self.context)
+
+    def term(self, atom: Any) -> Any:
+        """A number as its shortest decimal, which keeps the order of floats; a string as its rank."""
+        if isinstance(atom, Number | Text):
+            return atom.term
+        exact = self.ranks.of(atom) if isinstance(atom, str) else Fraction(str(atom))
+        return (z3.IntVal if exact.denominator == 1 else z3.RealVal)(str(exact), self.context)
+
+
+def real(term: Any) -> Any:
+    return z3.ToReal(term) if term.is_int() else term

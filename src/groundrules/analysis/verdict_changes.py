@@ -1,0 +1,113 @@
+"""Inputs on which two versions of a decision disagree: one for each way in which they do."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from groundrules.analysis.solver.comparisons import equal
+from groundrules.analysis.solver.encoder import Trial
+from groundrules.analysis.solver.logic import Truth, any_of, both, no
+from groundrules.analysis.solver.search import Example, Search, Unproved
+from groundrules.documents.values import identity
+from groundrules.engine.decisions import Decision
+from groundrules.engine.validation import Schema, Slot
+from groundrules.errors import InputError
+from groundrules.spec.bundles import all_of
+
+_ERROR = None
+"""Stands for an error where a rule's id would be."""
+
+
+def outcome(decision: Decision, given: Example) -> dict[str, Any]:
+    """`{rule, out}` as `decide` prints it, or `{error}`."""
+    try:
+        result = decision(**{name: value for name, value in given.items() if name in decision.inputs})
+    except InputError as error:
+        return {"error": str(error)}
+    if isinstance(result, list):
+        return {"rule": [verdict.rule for verdict in result], "out": [verdict.out for verdict in result]}
+    return {"rule": result.rule, "out": result.out}
+
+
+def ways_to_differ(old: Decision, new: Decision) -> Iterator[Example | Unproved]:
+    comparison = _Comparison(old, new)
+    for rule in comparison.rules:
+        try:
+            yield from comparison.ways(rule)
+        except Unproved as reason:
+            yield Unproved(f"{f'the verdict of `{rule}`' if rule else 'an error'} changes: {reason}")
+
+
+def _common(old: Slot | None, new: Slot | None) -> Slot:
+    """The inputs that both versions accept."""
+    slots = [slot for slot in (old, new) if slot]
+    schemas = list({identity(slot.schema.json): slot.schema.json for slot in slots}.values())
+    return Slot(slots[0].name, Schema(all_of(schemas)), all(slot.optional for slot in slots))
+
+
+class _Comparison:
+    def __init__(self, old: Decision, new: Decision) -> None:
+        self.decisions = old, new
+        names = {**old.inputs, **new.inputs}
+        self.search = Search({name: _common(old.inputs.get(name), new.inputs.get(name)) for name in names})
+        sides = [self.search.outcomes(each.table) for each in self.decisions]
+        self.trials = [{trial.row.id: trial for trial in side.trials} for side in sides]
+        self.errs = [self.search.world.named(side.errs) for side in sides]
+        self.gives_lists = "all" in (old.table.spec.hit, new.table.spec.hit)
+        self.rules = [*(self.trials[0] | self.trials[1] if self.gives_lists else self.trials[0]), _ERROR]
+        self.seen: set[Any] = set()
+
+    def gives(self, side: int, rule: str | None) -> Truth:
+        if rule is _ERROR:
+            return self.errs[side]
+        trial: Trial | None = self.trials[side].get(rule)
+        return trial is not None and both(trial.fires, no(self.errs[side]))
+
+    def unchanged(self, rule: str | None) -> Truth:
+        if rule is _ERROR or not all(rule in trials for trials in self.trials):
+            return both(self.gives(0, rule), self.gives(1, rule))
+        old, new = (trials[rule].out for trials in self.trials)
+        return both(self.gives(0, rule), self.gives(1, rule), equal(self.search.world, old, new))
+
+    def given(self, example: Example) -> list[dict[str | None, Any]]:
+        """For each version, the outputs that it really gives, by rule."""
+        found: list[dict[str | None, Any]] = []
+        for result in (outcome(decision, example) for decision in self.decisions):
+            rules, outs = result.get("rule"), result.get("out")
+            pairs = zip(rules, outs or (), strict=True) if isinstance(rules, list) else [(rules, outs)]
+            found.append({rule: identity(out) for rule, out in pairs})
+        return found
+
+    def ways(self, rule: str | None) -> Iterator[Example]:
+        return self.ways_in_lists(rule) if self.gives_lists else self.ways_to_other_rules(rule)
+
+    def ways_to_other_rules(self, rule: str | None) -> Iterator[Example]:
+        goal, reached = both(self.gives(0, rule), no(self.unchanged(rule))), set[str | None]()
+
+        def shows(example: Example) -> bool:
+            old, new = self.given(example)
+            return rule in old and old != new and not reached & new.keys()
+
+        while (example := self.search.example(goal, shows)) is not None:
+            yield example
+            reached.update(self.given(example)[1])
+            goal = both(goal, no(any_of(self.gives(1, other) for other in self.given(example)[1])))
+
+    def ways_in_lists(self, rule: str | None) -> Iterator[Example]:
+        """A rule stops holding, starts to hold, or gives something else."""
+        old, new = self.gives(0, rule), self.gives(1, rule)
+        no_error = rule is _ERROR or both(no(self.errs[0]), no(self.errs[1]))
+        for had, has in (True, False), (False, True), (True, True):
+            goal = both(no_error, old if had else no(old), new if has else no(new), no(self.unchanged(rule)))
+            if (example := self.search.example(goal, self.showing(rule, had, has))) is not None:
+                way = tuple(tuple(side) for side in self.given(example)), had == has and rule
+                yield from [example] * (way not in self.seen)
+                self.seen.add(way)
+
+    def showing(self, rule: str | None, had: bool, has: bool) -> Callable[[Example], bool]:
+        def shows(example: Example) -> bool:
+            old, new = self.given(example)
+            if rule is not _ERROR and _ERROR in old | new:
+                return False
+            return (rule in old, rule in new) == (had, has) and (had != has or old[rule] != new[rule])
+
+        return shows

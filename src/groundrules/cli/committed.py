@@ -1,0 +1,41 @@
+"""A pack as git has it at some revision."""
+
+import os
+import subprocess
+from pathlib import Path, PurePosixPath
+
+from groundrules.errors import Fault
+from groundrules.spec.roots import MAX_PACK_BYTES, root_of
+
+_PACK_FOLDERS = ("rules", "schemas", "templates")
+
+
+def export(pack: Path, revision: str, folder: Path) -> Path:
+    """Write the files that a pack can read into a folder, and return its own file there."""
+    root = root_of(pack)
+    commit = _git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}").decode().strip()
+    for entry in filter(None, _git(root, "ls-tree", "-r", "-l", "-z", commit).split(b"\0")):
+        details, _, name = entry.partition(b"\t")
+        (mode, kind, blob, size), path = details.decode().split(), PurePosixPath(os.fsdecode(name))
+        is_wanted = path.parts[0] in _PACK_FOLDERS or path.suffix in (".yaml", ".yml") or path.name == pack.name
+        if is_wanted and kind == "blob" and int(size) <= MAX_PACK_BYTES and _is_inside(folder / path, folder):
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            content = _git(root, "cat-file", "blob", blob)
+            if mode == "120000":
+                (folder / path).symlink_to(os.fsdecode(content))
+            else:
+                (folder / path).write_bytes(content)
+    if not (copy := folder / os.path.relpath(pack, root)).is_file():
+        raise Fault(f"`{pack}` is not in git at `{revision}`")
+    return copy
+
+
+def _is_inside(path: Path, folder: Path) -> bool:
+    return path.resolve().is_relative_to(folder.resolve())
+
+
+def _git(folder: Path, *arguments: str) -> bytes:
+    done = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, check=False)
+    if done.returncode:
+        raise Fault(f"git cannot read that revision: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout

@@ -1,0 +1,28 @@
+"""What makes "impossible" a proof: the formulas allow whatever the real engine does."""
+
+import os
+from contextlib import suppress
+
+import pytest
+from random_expressions import decisions_and_inputs
+
+from groundrules import InputError
+from groundrules.analysis.solver.comparisons import equal
+from groundrules.analysis.solver.search import Search, Unproved
+from groundrules.analysis.solver.values import known
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 3))))
+def test_the_formulas_allow_every_real_verdict(seed, write):
+    decisions, inputs = decisions_and_inputs(seed, write)
+    for text, decision in list(decisions.items())[:60]:
+        search = Search(decision.inputs)
+        world, outcomes = search.world, search.outcomes(decision.table)
+        [trial] = outcomes.trials
+        # A search that is never satisfied runs every lesson, and those must be true as well.
+        with suppress(Unproved):
+            search.example(trial.fires, lambda _: False)
+        for x in inputs[:6]:
+            with suppress(InputError, Unproved):
+                real = [equal(world, search.inputs["x"], known(x)), equal(world, trial.out, known(decision(x=x).out))]
+                assert search.check([*real, trial.fires]), (text, x)
