@@ -61,7 +61,6 @@ schemas:
   signal: repair/signal.json
   state: repair/state.json
   words: {type: string, pattern: \S}
-  constraints: {type: array, items: {$ref: words}}
 
 define:
   is_persistent(drift): >-
@@ -363,14 +362,14 @@ prompts:
       - {name: thread, given: {level: L2}}
   confirm:
     about: Asks the user, after a reset, to confirm the goal and the constraints.
-    inputs: {goal: {schema: words, optional: true}, constraints: constraints}
+    inputs: {goal: {schema: {type: string}, optional: true}, constraints: {type: array}}
     user: repair/confirm.j2
     examples:
       - {name: known, given: &task {goal: book a hotel in Leeds, constraints: [four stars, under £150]}}
       - {name: forgotten, given: {constraints: []}}
   reenter:
     about: States the goal, the constraints and the next action, before work goes on.
-    inputs: {goal: words, constraints: constraints, next_action: words}
+    inputs: {goal: words, constraints: {type: array, items: {$ref: words}}, next_action: words}
     user: repair/reenter.j2
     examples:
       - {name: hotel, given: {<<: *task, next_action: search again}}

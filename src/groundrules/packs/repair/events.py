@@ -32,9 +32,12 @@ class Happening(NamedTuple):
 def append(path: str | os.PathLike[str], events: list[Event]) -> None:
     """Add events to a JSON Lines file in one write, so that sessions can share it."""
     data = "".join(serialized(event, "lines") for event in events).encode()
-    with open(path, "a+b") as file:
+    with open(path, "ab") as file:
         # A line that a crash cut short must not take the next event with it.
-        if file.tell():
-            file.seek(-1, os.SEEK_END)
-            data = data if file.read(1) == b"\n" else b"\n" + data
-        file.write(data)
+        file.write(b"\n" + data if file.seekable() and file.tell() and not _ends_a_line(path) else data)
+
+
+def _ends_a_line(path: str | os.PathLike[str]) -> bool:
+    with open(path, "rb") as file:
+        file.seek(-1, os.SEEK_END)
+        return file.read(1) == b"\n"

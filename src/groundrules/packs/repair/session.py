@@ -5,6 +5,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any, Literal, Self
 from uuid import uuid4
 
@@ -79,7 +80,11 @@ class Session:
         self.memory = memory or Memory()
         self.events: list[Event] = []
         self._pack, self._log, self._clock, self._new_id = pack or built_in(), log, clock, new_id
-        self._state = _State(str(new_id()))
+
+    @cached_property
+    def _state(self) -> _State:
+        # Made on first use, so that restoring a session takes no id.
+        return _State(str(self._new_id()))
 
     @property
     def id(self) -> str:

@@ -1,0 +1,142 @@
+import json
+
+import pytest
+
+import groundrules
+
+CHECK = groundrules.load("repair").checks["log"]
+
+
+def event(type, code, confidence=1, **payload):
+    return {"session_id": "a", "event_type": type, "pld": {"code": code, "confidence": confidence}, "payload": payload}
+
+
+def hard(code="R5_hard_reset", **payload):
+    return event("repair_triggered", code, **{"level": "L2", "critical": False, "acknowledgement": "Reset."} | payload)
+
+
+def elsewhere(event):
+    return event | {"session_id": "b"}
+
+
+def seen(event, visible):
+    return event | {"ux": {"user_visible_state_change": visible}}
+
+
+DRIFT, DOUBT = event("drift_detected", "D3_flow", 0.55), event("drift_detected", "D3_flow", 0.54)
+SOFT, HARD, BACK = event("repair_triggered", "R2_soft_repair"), hard(), event("reentry_observed", "RE3_auto")
+TURN, USER, TOOL = event("turn", "D0_none"), event("turn", "D0_none", role="user"), event("tool_execution", "D0_none")
+CONTINUE = event("continue_allowed", "C0_user_turn", role="user")
+BARE = event("repair_triggered", "R5_hard_reset", level="L2")
+DUE = [DRIFT, SOFT]
+
+
+def found(log):
+    return [(finding.rule, finding.path[0]) for finding in CHECK(log).findings]
+
+
+def saved(log):
+    return "".join(json.dumps(event) + "\n" for event in log)
+
+
+@pytest.mark.parametrize(
+    ("log", "rule", "position"),
+    [
+        ([*DUE, hard(acknowledgement="")], "silent_reset", 2),
+        ([*DUE, hard(acknowledgement=" \n")], "silent_reset", 2),
+        ([*DUE, hard(acknowledgement=None)], "silent_reset", 2),
+        ([*DUE, seen(HARD, False)], "silent_reset", 2),
+        ([DRIFT, HARD, SOFT], "soft_repair_skipped", 1),
+        ([DRIFT, elsewhere(SOFT), HARD], "soft_repair_skipped", 2),
+        ([DRIFT, event("repair_visible", "R1_clarify"), HARD], "soft_repair_skipped", 2),
+        ([DRIFT, event("repair_triggered", "R2_other_edition"), HARD], "soft_repair_skipped", 2),
+        ([*DUE, DOUBT, elsewhere(DRIFT), HARD], "uncertain_reset", 4),
+        ([DOUBT, hard(critical=True)], "uncertain_reset", 1),
+        ([*DUE, HARD, BACK, SOFT, HARD], "hard_repair_loop", 5),
+        ([*DUE, HARD, USER, BACK, TOOL, elsewhere(TURN), HARD], "hard_repair_loop", 7),
+        ([*DUE, HARD, BACK, event("turn", "D3_flow"), HARD], "hard_repair_loop", 5),
+        ([*DUE, HARD, TURN, BACK], "reentry_missing", 2),
+        ([*DUE, HARD, elsewhere(BACK), TOOL], "reentry_missing", 2),
+        ([*DUE, HARD, event("reentry_observed", "RE0_none"), CONTINUE], "reentry_missing", 2),
+        ([*DUE, HARD, event("reentry_observed", "RE1_failed"), TURN], "reentry_missing", 2),
+        ([*DUE, HARD, event("outcome_classified", "OUT1_complete")], "reentry_missing", 2),
+        ([*DUE, hard(level=None)], "scope_missing", 2),
+        ([*DUE, hard(level=["L1"])], "scope_missing", 2),
+        ([*DUE, hard("Repair-ContextDrop")], "legacy_label", 2),
+        ([event("drift_detected", "D3_other_edition")], "unknown_drift", 0),
+        ([SOFT, SOFT, BACK, elsewhere(TURN), SOFT, SOFT], "soft_repair_loop", 4),
+    ],
+)
+def test_a_log_breaks_one_rule(log, rule, position):
+    assert found(log) == [(rule, position)]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        [],
+        [*DUE, HARD, USER, BACK, TURN],
+        [*DUE, seen(BARE, True), event("reentry_observed", "RE2_partial"), CONTINUE, *DUE, HARD, BACK],
+        [DRIFT, hard(critical=True), BACK],
+        [DOUBT, hard(level="L4"), hard(trigger="reset_requested"), BACK, TURN],
+        [DOUBT, *DUE, elsewhere(DOUBT), HARD, elsewhere(TURN), BACK],
+        [SOFT, SOFT, event("info", "D0_none"), SOFT, SOFT, elsewhere(SOFT)],
+        [{"_meta": True}, {"event_type": "from_the_future"}, event("repair_triggered", "R5_other_edition")],
+    ],
+)
+def test_a_sound_log_leaves_nothing_open(log):
+    report = CHECK(log)
+    assert (report.findings, report.summary["not_known"]) == ([], {})
+
+
+def test_what_a_log_cannot_show_is_counted():
+    report = CHECK([{"event_type": "repair_triggered", "pld": {"code": "R5_hard_reset"}}])
+    assert [(finding.rule, finding.severity) for finding in report.findings] == [("scope_missing", "warning")]
+    unknown = ["silent_reset", "soft_repair_skipped", "uncertain_reset", "reentry_missing"]
+    assert (report.summary["not_known"], report.summary["reentry_rate"]) == (dict.fromkeys(unknown, 1), 0)
+
+
+def test_numbered_turns_outrank_the_order_of_the_lines():
+    log = [each | {"turn_sequence": turn} for turn, each in enumerate([*DUE, HARD, TURN, BACK], 1)]
+    assert found(log[::-1]) == [("reentry_missing", 2)]
+
+
+@pytest.mark.parametrize(
+    ("hards", "repairs", "severities"),
+    [(19, 19, []), (2, 20, []), (3, 26, []), (3, 25, ["warning"]), (3, 21, ["warning"]), (3, 20, ["error"])],
+)
+def test_the_share_of_hard_repairs(hards, repairs, severities):
+    report = CHECK([SOFT, TURN] * (repairs - hards) + [DRIFT, hard(critical=True), BACK, TURN] * hards)
+    assert [finding.severity for finding in report.findings] == severities
+
+
+def test_the_summary():
+    assert CHECK([*DUE, HARD, BACK, elsewhere(hard(level="L4")), elsewhere(TURN), SOFT]).summary == {
+        "events": 7,
+        "sessions": 2,
+        "repairs": 4,
+        "hard_repairs": 2,
+        "codes": {"D3_flow": 1, "R2_soft_repair": 2, "R5_hard_reset": 2},
+        "levels": {"L2": 1, "L4": 1},
+        "hard_share": 0.5,
+        "reentry_rate": 0.5,
+        "not_known": {},
+    }
+
+
+def test_a_legacy_label_is_audited_as_a_reset_and_fixed():
+    log = [DRIFT, hard("Repair-Reset")]
+    assert found(log) == [("soft_repair_skipped", 1), ("legacy_label", 1)]
+    assert CHECK(log).fixed == [DRIFT, HARD]
+
+
+def test_a_cut_last_line_is_reported_and_the_rest_audited(cli, write):
+    text = '{"_meta": true}\n\n' + saved([SOFT] * 7 + [TURN])[:-20]
+    result = cli("check", "repair:log", write("log.jsonl", text), "--format", "json")
+    findings = [(each["rule"], each["line"], each["data"].get("count")) for each in result.rows[0]["findings"]]
+    assert (findings, result.exit_code) == ([("syntax", 10, None), ("soft_repair_loop", 5, 7)], 1)
+
+
+@pytest.mark.parametrize("line", [{"text": "hello"}, {"event_type": "repair_triggered"}, 7])
+def test_a_line_that_is_no_event_fails_the_log(line):
+    assert found([TURN, line]) == [("schema", 1)]
