@@ -63,6 +63,16 @@ def test_the_examples_pass_and_reach_every_rule():
     }
 
 
+def test_lint_proves_the_invariants_and_refutes_them_for_a_hasty_rule(cli, pack_file):
+    proved = cli("lint", "repair", "--format", "json")
+    assert (proved.rows, proved.exit_code) == ([], 0)
+    then = {"action": "hard", "code": "R2_soft_repair", "level": "L2"}
+    hasty = {"id": "hasty", "says": "Reset.", "before": "uncertain", "when": "drift.code == 'D2_context'", "then": then}
+    mine = pack_file({"extends": "repair", "decisions": {"plan": {"rules": [hasty]}}})
+    broken = [row["rule"] for row in cli("lint", mine, "--format", "json").rows if row["code"] == "invariant"]
+    assert broken == ["no_reset_on_uncertainty", "soft_repair_first", "never_two_resets", "one_hard_code"]
+
+
 def test_the_words(snapshot):
     words = [f"{each.id}\n{each.run().text}" for each in examples(PACK) if each.entry.section == "prompts"]
     assert "\n\n".join(words) == snapshot
