@@ -12,6 +12,149 @@ params:
   # A pattern is ambiguous when no label has this share of its records.
   shared_below: 0.75
 
+  # What a signal adds to its target's score, by its strength or tier.
+  weights: {identifies: 8, robust: 5, strong: 4, moderate: 3, weak: 1, tentative: 1}
+  # What is left of that weight, by its provenance.
+  trust: {observed: 1.0, inferred: 0.5}
+  # To be assigned, a target needs this score, and this lead over the next.
+  min_score: 1.5
+  min_lead: 1.5
+
+  # Words of a condition that are no part of its terms.
+  filler: [if, when, the, record, text, contains, contain, includes, mentions, has, any, one, of, either, both, term,
+           terms, word, words, e.g., e.g, such, as]
+
+  # How the English of a condition is read. A phrase is a pattern over whole words, in either letter case: `.+` is
+  # any one word, `{name}` is one of `words`, and '…' is a quotation. The steps run in order, and each masks what it
+  # finds as a quotation, so an earlier reading wins.
+  cues:
+    # Names, and turns of phrase, that only look like negations.
+    - means: nothing
+      phrases:
+        - "{known_name}"
+        - (no|without|never) {virtue}
+        - nos? \. \d.*|no \d+ (squadron|commando|troop|group|wing)|\d{3} not found|the (word|phrase) .+
+        - ({Title} ){1,3}(ltd|inc|llc|plc|gmbh)
+        - not (only|just|necessarily|limited to|to be confused with|case-sensitive|case sensitive)
+        - whether or not|with or without|no matter|if and only if|otherwise known as|yes or no
+        - (no|without( an?| any| the)?) (doubt|exception|question|ambiguity|regard)
+        - (no|without( an?| any| the)?) (spaces?|hyphens?|dash|dots?|periods?|punctuation|separators?)
+        - (alone|by itself|on its own) (is (enough|sufficient|decisive)|suffices|identifies|settles)
+        - (even|including) (alone|by itself|on its own)
+        - only (in|within)|only (used|found|seen|appears?|occurs?|exists?) (in|by|with)|the ({number}|{owner}) only
+    # What a target does not have, as opposed to what a record does not.
+    - means: comparison
+      phrases:
+        - (the|this) ({owner}|{number}|{Title}) (does |do )?{not} (have|contain|include|use)(\z| ->)
+        - "{not} (seen|found|used) in ({Title}|{number}) records"
+        - "{value} (is anything )?but {number}"
+    - means: absence
+      phrases:
+        - "{not} (.+ ){0,4}(in|on|within|from|among|of) ({the} )?(.+ )?({record}|{value} (name|designation)){end}"
+        - "{not} (be |been |.+ly )?({present}|appear|occur|exist|met|apply|hold){end}"
+        - "({record}|anything|everything|whatever) (that |which )?((is|are|does|do|did|must|should) )?{not}"
+        - (anything|everything|{record}) (other than|but|except|besides|apart from)
+        - "{not} ({contains}|find|see|marked|tagged|labell?ed|flagged|followed|preceded|accompanied)"
+        - (!=|==?|is|are|equals?) (null|none|nil|false)
+        - (count (.+ ){1,6}(==?|is)|{CAPS} ==?) (0|zero)
+    # A negation about a value that is there.
+    - means: comparison
+      phrases:
+        - (.+ (is|are|that's) {not}|.+ (isn't|aren't)|{value} not|{value} is neither) (an? |the )?({number}|{Title}|{CAPS}|'…')
+        - "{subject} {not} (in|on|among|within|from|part of) ({the} )?(.+ ){0,3}({list}|{number}|{CAPS}-.|{CAPS} ,|\\[|\\(|\\{|'…')"
+        - "{subject} {not} (.+ )?(in|for|by|to|among|under|with|of) ({the} )?(.+ ){0,2}({owner}|{number})"
+        - "{subject} {not} ({present}|used|exists?|belong(s|ing)?|assigned) (in|for|by|to|among|under) ({the} )?{Title}"
+        - "{subject} {not} (one of|among|between|(above|below|over|under|before|after) {number})"
+        - "{not} (equal|equals|valid|an? valid|allowed|permitted|shared|exceed(s|ing)?|numeric|alphabetic)"
+        - "{value} (that |which )?((is|does|do) )?{not} (match(es|ing)?|fit|belong|conform|agree|start|end|begin)"
+        - (no|{not}) (more|less|fewer|greater|higher|lower|later|earlier|longer|shorter|larger|smaller) than
+        - "{value} (is )?({present} )?(, )?(and|but|that|which) (it )?(is )?({not}|neither|none of)"
+        - "{value} {number} , not \\d+"
+        - "{value} ({present} )?(, )?(except|excluding|besides|apart from|is none of)"
+        - (except|excluding|neither) (for )?\d+
+        - (that|which|in|by|to|for) no other {owner}
+        - \( (not|never|no other) (.+ ){1,5}?\)
+        - other than|(greater|more|less|fewer|higher|lower) than|instead of|rather than|different from|outside|!=|≠|< >
+        - (followed|preceded) by
+    - means: default
+      phrases:
+        - otherwise|else|catch-all|catch all|last resort|failing (that|which|this)|(by|of) (elimination|exclusion)
+        - (by|as|the|a) (default|fallback)( for|{end})|(defaults?|defaulting|defaulted|falls? back|fallback) (to|on|when)
+        - (default|fallback) (case|rule|assignment|choice|target|label|class|classification|option|branch|is|:|=)
+        - (\A|\( |\[ |< )(default|fallback|none|n/a|always|true|any|all|others?|anything|everything|\*)( \)| \]| >|\z| ->)
+        - (all|any|every) (other|remaining)( {record}| cases?|{end})|all others|the (rest|remainder){end}
+        - (remaining|leftover|residual|unmatched|unassigned|unclassified|other) ({record}|cases?)
+        - (whatever|what) (is left|remains)|\A(all|any|every) {record}(\z| ->)|\A->
+        - (when|if) (in doubt|unsure|uncertain|unclear|ambiguous|undecided)|until proven
+    # Absence, however it is capitalised.
+    - means: absence
+      phrases:
+        - (no|none|zero|hardly any|without|missing|lacks?|lacking|absent) (of )?({the} )?(.+ ){0,2}{term}
+        - (is|are|was|were|be|being|left|remains?) (.+ly )?(missing|absent|lacking|empty|blank|gone|dropped|negative)
+        - (is|are|was|were|remains?) un(known|set|defined|named|available|identified|seen)|unknown or missing
+        - "{record} (lacks?|lacking|without|missing)|{contains} no ({CAPS}|{value})|(and|with|if|when) (no|not|without)"
+        - (none|neither) of|\A(blank|empty)\z|(blank|empty) (.+ )?field|{value} (field )?(blank|empty|unknown)
+        - (absence|lack|omission|want|dearth) of|non-?(presence|appearance|occurrence|existent|existence)
+        - (devoid|void|free|bereft|stripped|empty|short) of|free from|deficient in|silent (on|about)|w/o|w/out
+        - (fail|fails|failing|failed|failure|neglects?|unable) to ({contains}|find|locate|detect|see|match|appear)
+        - (search|lookup|check|test|match) (.+ ){0,3}fails|nowhere (in|to)|(leaves?|leaving|left) (out|off)
+        - non-.+ {record}|{CAPS}-(free|less)|.+-(free|less) {record}|(apart from|save for|aside from) ({record}|those)
+        - (0|zero) (occurrences|matches|hits|instances|times)|∉|∌|¬|(\A|and |or |& |\| |\( )(!|~) .+|(\A|and )- ({CAPS}|'…')
+        - (.+_)?not_({contains}|{present}|in)(_.+)?|(no|not|without|missing|lacks)_{CAPS}|(lacks|has_no)_.+|.+_(absent|missing)
+        - ({contains}|is|with) (only|just|solely|merely|nothing but)|(only|just|solely|merely) {contains}
+        - (standalone|stand-alone|lone|bare|isolated|undesignated) {value}|in isolation
+    # A cue that is a term by itself, or is inside a name with capitals.
+    - means: nothing
+      phrases:
+        - (\A|or |, |{contains} )(no|none|not|missing|absent|absence|lack|never|nothing|nil|omitted|only|alone)( or| ,|\z| ->)
+        - "{Title} ({link} )*(?-i:No|Not|None|Nothing|Never|Nowhere|Lacks?|Alone|Only)( ({link} )*{Title})*"
+        - "{Title} ({link} )*{Negation}( ({link} )*{Title})+"
+        - (or|,|the|{contains}|motto|nickname|name|->) {Negation}( ({link} )*{Title})+
+        - "{Negation} ({Title} )?({link} )+{Title}|{Negation}( ({link} )*{Title}){3,}|{Negation} ({Title} )*{name_ending}"
+        - (?-i:Never|None|Nothing|Nobody|Nowhere|Only) {Title}
+        - (?-i:No) \d+ ({Title}|{CAPS})|({value}|serial|order|invoice|part) no( \d.*| \.| :|\z)|-> .+\z
+    # Any negation that is left.
+    - means: absence
+      phrases:
+        - "{not}|no .+|none|neither|nothing|nowhere|without|sans|minus [^\\d\\n].*|unless|except|excluding|excludes?|barring"
+        - missing|absent|absence|lacks?|lacking|lacked|omits?|omitted|omitting|excluded
+        - un(specified|stated|mentioned|marked|labell?ed|qualified|accompanied|modified|recorded|listed{end})
+        - (\A|if |when |and |but )(only|just|solely|merely|an? bare|an? lone) .+|only{end}|alone|by itself|on its own
+  words:
+    number: ['\d.*']
+    not: [not, never, cannot, .+n't, (does|do|did|is|are|has|ca)nt]
+    the: [the, a, an, any, this, that, its, our, their]
+    link: [a, an, the, of, in, on, to, for, but, too, at, by, from, is, we]
+    end: ['\z', ' (and|or|but|then|anywhere|at all|->|=>|→|,|;|:|\.|\(|\))']
+    record: [records?, texts?, entry, entries, lines?, strings?, documents?, rows?, inputs?, descriptions?, messages?,
+             e-?mails?, tickets?, fields?, titles?, tokens, words]
+    contains: [contain(s|ing)?, includ(e|es|ing), has, have, having, mention(s|ing)?, show(s|ing)?, say(s|ing)?,
+               gives?, specif(y|ies|ying), carr(y|ies|ying), reference(s|ing)?]
+    present: [present, found, mentioned, seen, listed, given, stated, shown, included, specified, provided, recorded,
+              written, detected, observed, indicated, available, there, matched, satisfied]
+    term: [terms?, terminology, indicators?, indications?, markers?, keywords?, mentions?, references?, signals?, signs?,
+           evidence, designators?, designations?, modifiers?, qualifiers?, identifiers?, vocabulary, information, info,
+           affiliation, match, matches, present, found]
+    value: [regiments?, battalions?, company, division, squadron, unit, branch, rank, numbers?, letters?, digits?,
+            designators?, values?, codes?, id, type, prefix, suffix, year, date, amount, price, country, currency,
+            status, category, department]
+    # What a comparison is about: a value, or any noun. A term that is looked for has capitals or quotes.
+    subject: ['({value}|(?-i:[a-z]{5,}))( {number})?( ,)?( that| which)?( is| are| does| do)?']
+    list: [lists?, sets?, ranges?, hierarchy, table, roster, catalog(ue)?]
+    owner: [divisions?, components?, units?, targets?, rivals?, organi(s|z)ations?, hierarchy, army, corps]
+    Title: ["(?-i:[A-ZÀ-Þ][a-zß-ÿ].*)"]
+    CAPS: ["(?-i:[A-Z][A-Z0-9]*)"]
+    Negation: ["(?-i:No|Not|None|Nothing|Never|Without|Missing|Absent|Lack|Lacking|Cannot|Unless|Except|Sans|Minus|Only|Alone)"]
+    name_ending: [ridge, hill, creek, island, point, lake, river, valley, bay, pass, land, road, street, lane, park,
+                  club, band, bureau, foundation, association, society, press, labs?, cafe, act]
+    virtue: [fear, slack, quarter, surrender, retreat, mercy, limits?, equal, peer, fail, regrets?, warning,
+             borders, prejudice]
+    known_name: [missing in action, reported missing, missing (persons?|air crew|man|link), (missing|absent) (, )?presumed,
+                 absent without (official )?leave, leave of absence, no (man's|mans) land, no fly zone, second to none,
+                 not for (profit|sale|resale|self), (do not|don't) (disturb|resuscitate|reply|tread|enter),
+                 not (guilty|forgotten|commissioned), free of charge, no (parking|smoking), sans (serif|souci),
+                 comic sans]
+
 terms:
   principle:
     absence_is_not_evidence:
@@ -54,6 +197,9 @@ terms:
     increase_confidence: Speaks for the target.
     decrease_confidence: Speaks against the target.
     identifies: Only the target has it.
+  outcome:
+    assigned: The record belongs to the target with the best score.
+    cannot_determine: The record does not say.
 
 schemas:
   records: grounding/records.json
@@ -62,6 +208,7 @@ schemas:
   vocabulary: grounding/vocabulary.json
   differentiators: grounding/differentiators.json
   claims: grounding/claims.json
+  resolver: grounding/resolver.json
 
 define:
   text_of(record): record if is_string(record) else record.text
@@ -99,6 +246,14 @@ define:
   percent(share): str(round(100 * share)) + '%'
   claimed_tier(p): "'tentative' if p.tier == 'weak' else p.tier"
 
+  # The older shape of a signal is `condition -> target`.
+  sides(rule): split(replace(replace(rule, '→', '->'), '=>', '->'), '->')
+  older_signal(rule, effect): >-
+    {'item': None, 'text': rule, 'then': effect, 'target': strip(sides(rule)[-1]) if len(sides(rule)) == 2 else ''}
+  weight_of(strength): params.weights[strength or 'moderate']
+  trust_in(provenance): params.trust[provenance]
+  is_absence(cue): cue.means in ['absence', 'default']
+
 decisions:
   tier:
     about: The tier that a pattern's measured precision earns.
@@ -124,6 +279,60 @@ decisions:
       - {given: {precision: 0.75}, rule: strong}
       - {given: {precision: 0.5}, rule: moderate}
       - {given: {precision: 0.49}, rule: tentative}
+
+  weight:
+    about: What a signal adds to its target's score when it is in a record.
+    inputs:
+      effect: effect
+      strength: {schema: {enum: [robust, strong, moderate, weak, tentative]}, optional: true}
+      provenance: provenance
+    outputs: {weight: {type: number}}
+    rules:
+      - id: identifies
+        says: What only one target can have weighs the most.
+        when: effect == 'identifies'
+        then: {weight: "${params.weights.identifies * trust_in(provenance)}"}
+      - id: against
+        says: A conflict takes its weight away.
+        when: effect == 'decrease_confidence'
+        then: {weight: "${-weight_of(strength) * trust_in(provenance)}"}
+    otherwise:
+      id: in_favour
+      says: Any other signal adds its weight.
+      then: {weight: "${weight_of(strength) * trust_in(provenance)}"}
+    examples:
+      - {given: {effect: identifies, provenance: observed}, rule: identifies, then: {weight: 8}}
+      - {given: {effect: decrease_confidence, provenance: observed}, rule: against, then: {weight: -3}}
+      - {given: {effect: increase_confidence, strength: strong, provenance: inferred}, rule: in_favour, then: {weight: 2}}
+
+  assign:
+    about: Whether a record's best score is enough to place it.
+    inputs: {best: {type: number}, second: {type: number}}
+    outputs: {outcome: outcome}
+    rules:
+      - id: no_signal
+        says: Nothing in the record speaks for a target more than against it.
+        when: best <= 0
+        then: {outcome: cannot_determine}
+      - id: too_little
+        says: The best score is under ${params.min_score}.
+        when: best < params.min_score
+        then: {outcome: cannot_determine}
+      - id: too_close
+        says: The best score leads by less than ${params.min_lead}.
+        when: best <= second or (second > 0 and best - second < params.min_lead)
+        then: {outcome: cannot_determine}
+    otherwise: {id: clear, says: One target is well ahead., then: {outcome: assigned}}
+    invariants:
+      - id: never_by_default
+        says: A record is assigned only to a target that something speaks for, and that is ahead of the rest.
+        when: out.outcome == 'assigned'
+        always: best > 0 and best > second
+    examples:
+      - {given: {best: 0, second: -3}, rule: no_signal}
+      - {given: {best: 1, second: 0}, rule: too_little}
+      - {given: {best: 4, second: 3}, rule: too_close}
+      - {given: {best: 4, second: 2}, rule: clear, then: {outcome: assigned}}
 
 checks:
   patterns:
@@ -309,17 +518,21 @@ checks:
       downgraded: >-
         [{key: value for key, value in items(t) + items({'note': downgrade_note(t)}) if key != 'example_records'}
          for t in observed if not holders(found, t.term)]
+      # What the lists become, by the fix of `ungrounded` and by that of `unmarked`.
+      with_downgraded: inferred + downgraded
+      with_found: observed + [t for t in bare if holders(found, t.term)]
+      with_unfound: inferred + [t for t in bare if not holders(found, t.term)]
     rules:
       - <<: *ungrounded
         at: c.item.term
-        fix: [{remove: c.item}, {set: doc.vocabulary.inferred, to: "${inferred + downgraded}"}]
+        fix: [{remove: c.item}, {set: doc.vocabulary.inferred, to: "${with_downgraded}"}]
       - *invented_citation
       - *citation_lacks_term
       - *uncited
       - <<: *unmarked
         fix:
-          - {set: doc.vocabulary.observed, to: "${observed + [t for t in bare if holders(found, t.term)]}"}
-          - {set: doc.vocabulary.inferred, to: "${inferred + [t for t in bare if not holders(found, t.term)]}"}
+          - {set: doc.vocabulary.observed, to: "${with_found}"}
+          - {set: doc.vocabulary.inferred, to: "${with_unfound}"}
           - {remove: doc.vocabulary.strong}
           - {remove: doc.vocabulary.moderate}
           - {remove: doc.vocabulary.weak}
@@ -346,3 +559,227 @@ checks:
           vocabulary:
             observed: [{term: 2ID, strength: strong, example_records: [OKAFOR CPL 2ID C2-9]}]
             inferred: [{term: Indianhead, strength: weak}]
+
+  differentiators:
+    about: Refuses rules that turn on absence, and checks the terms of each signal if there are records.
+    schema: differentiators
+    inputs: {records: {schema: records, optional: true}}
+    let:
+      corpus: searchable(records or [])
+      wording: phrasebook(params.cues, params.words)
+      written: >-
+        [{'item': s, 'text': s.if_contains, 'then': s.then, 'target': s.target}
+         for s in (doc.positive_signals or []) + (doc.conflict_signals or []) + (doc.structural_rules or [])]
+        + [older_signal(rule, 'increase_confidence') for rule in doc.rules or []]
+        + [older_signal(rule, 'identifies') for rule in doc.hierarchy_rules or []]
+      # A condition that says more than which terms are there has none that could be looked for.
+      read: >-
+        [{'signal': s, 'absence': first(cue for cue in said if is_absence(cue)),
+          'terms': [] if any(is_absence(cue) or cue.means == 'comparison' for cue in said) or not s.target
+                   else condition_terms(sides(s.text)[0], params.filler)}
+         for s in written for said in [cues(wording, s.text)]]
+      found: search(corpus, [term for r in read for group in r.terms for term in group])
+      signals: >-
+        [{'item': r.signal.item, 'text': r.signal.text, 'then': r.signal.then, 'target': r.signal.target,
+          'absence': r.absence, 'terms': r.terms, 'unseen': unseen, 'is_found': len(r.terms) > 0 and not unseen}
+         for r in read for unseen in [[term for group in r.terms for term in group if not holders(found, term)]]]
+    rules:
+      - id: absence_rule
+        says: No condition turns on something being missing, or assigns a default.
+        each: s in signals
+        when: s.absence is not None
+        message: >-
+          `${s.absence.phrase}` makes this rule turn on ${'a default' if s.absence.means == 'default' else 'absence'};
+          say what a record contains, or put a name in quotes
+        data: {condition: "${s.text}", cue: "${s.absence.phrase}"}
+      - id: ungrounded
+        says: Every term of a signal that you mark as observed is written in at least one record.
+        each: s in signals
+        when: records and s.item is not None and s.item.provenance == 'observed' and s.absence is None
+        require: s.is_found
+        at: s.item.if_contains
+        message: "`${first(s.unseen) or s.text}` is marked as observed, and is in no record"
+        data: {term: "${first(s.unseen) or s.text}"}
+        fix: [{set: s.item.provenance, to: inferred}, {set: s.item.note, to: "${downgrade_note(s.item)}"}]
+      - id: unmarked
+        says: Say of each signal whether it is observed or inferred.
+        each: s in signals
+        when: records and s.item is not None and s.item.provenance is None and s.absence is None
+        severity: info
+        message: "`${s.text}` has no provenance, and reads as ${earned(None, s.is_found)}"
+        data: {term: "${s.text}", provenance: "${earned(None, s.is_found)}"}
+        fix: [{set: s.item.provenance, to: "${earned(None, s.is_found)}"}]
+      - id: unscored
+        says: Write each condition as terms in quotes, joined by `or` or `and`.
+        each: s in signals
+        when: s.absence is None
+        require: s.terms
+        severity: info
+        message: this is not a list of terms with a target, so it moves no score
+        data: {condition: "${s.text}"}
+      - id: forced_choice
+        says: Under `ambiguous_when`, recommend `cannot_determine`.
+        when: doc.ambiguous_when is not None
+        require: appears('cannot determine', name_key(doc.ambiguous_when.recommendation))
+        at: doc.ambiguous_when.recommendation
+        severity: warning
+        message: an ambiguous record gets `cannot_determine`, not `${doc.ambiguous_when.recommendation}`
+    summary:
+      signals: >-
+        [{'condition': s.text, 'terms': s.terms, 'then': s.then, 'target': s.target,
+          'strength': s.item and s.item.strength,
+          'provenance': earned(claimed, s.is_found if records else claimed)}
+         for s in signals for claimed in [s.item and s.item.provenance]]
+      terms:
+        when: records
+        value: >-
+          [sighting({'term': term, 'provenance': None, 'holders': among}, first(among), records, found)
+           for term in unique([term for s in signals for group in s.terms for term in group])
+           for among in [holders(found, term)]]
+    examples:
+      - name: a rule on absence, beside one on a value that is there
+        doc:
+          positive_signals:
+            - {if_contains: infantry and no airborne terms, then: increase_confidence, target: 2nd}
+          conflict_signals:
+            - {if_contains: a regiment other than 327 or 506, then: decrease_confidence, target: 101st}
+          ambiguous_when: {condition: No unit is named, recommendation: choose 2nd}
+        finds: [absence_rule, unscored, forced_choice]
+      - name: signals against records
+        given: *roster
+        doc:
+          positive_signals:
+            - {if_contains: 101AB or Bastogne, then: increase_confidence, target: 101st, provenance: observed}
+            - {if_contains: 2ID, then: increase_confidence, target: 2nd}
+          ambiguous_when: {condition: Only a company is named, recommendation: cannot_determine}
+        finds: [ungrounded, unmarked]
+      - name: the older shape
+        given: *roster
+        doc: {rules: ["Contains 'LUND' or '101AB' -> 101st"]}
+        summary:
+          signals:
+            - condition: Contains 'LUND' or '101AB' -> 101st
+              terms: [[LUND, 101AB]]
+              then: increase_confidence
+              target: 101st
+              strength: null
+              provenance: observed
+
+  claims:
+    about: Checks the quote and the source of each claim about any documents.
+    schema: claims
+    inputs: {records: documents}
+    let:
+      documents: "[records] if is_string(records) else records"
+      corpus: searchable(documents)
+      found: search(corpus, [c.quote or '' for c in doc.claims])
+      # `record` is the claim's own source if that holds the quote, or else the first that does.
+      claims: >-
+        [{'item': c, 'quote': quote, 'record': first(held or holders(found, quote)),
+          'is_miscited': c.source not in [None, ''] and not held}
+         for c in doc.claims for quote in [c.quote or '']
+         for held in [[] if c.source is None else backing(c.source, quote, corpus, found)]]
+    rules:
+      - id: ungrounded
+        says: An observed claim has a `quote` that is copied from one document, word for word and without gaps.
+        each: c in claims
+        when: c.record is None and c.item.provenance == 'observed'
+        at: c.item.quote
+        message: >-
+          ${'no document says `' + c.quote + '`' if strip(c.quote) else 'this claim is marked as observed, and has no quote'}
+        data: {quote: "${c.quote}"}
+        fix: [{set: c.item.provenance, to: inferred}, {set: c.item.note, to: "${downgrade_note(c.item)}"}]
+      # This comes first, so that a wrong source is put right where that can be done, and only otherwise removed.
+      - id: uncited
+        says: The `source` of an observed claim is the document that its quote is from.
+        each: c in claims
+        when: c.is_miscited and c.item.provenance == 'observed' and c.record is not None and right is not None
+        let: {right: "None if c.record is None else id_of(documents[c.record])"}
+        at: c.item.source
+        message: the quote is from `${right}`
+        data: {quote: "${c.quote}", source: "${right}"}
+        fix: [{set: c.item.source, to: "${right}"}]
+      - id: invented_citation
+        says: A `source` is the id of one of the documents. Leave it out if they have none.
+        each: c in claims
+        when: c.is_miscited and c.item.source is not None
+        require: cited(corpus, c.item.source)
+        at: c.item.source
+        message: no document has the id `${c.item.source}`
+        data: {quote: "${c.quote}", citation: "${c.item.source}"}
+        fix: [{remove: c.item.source}]
+      - id: citation_lacks_term
+        says: Name no `source` that does not hold the quote.
+        each: c in claims
+        when: c.is_miscited and c.item.provenance == 'observed' and c.item.source is not None and cited(corpus, c.item.source)
+        at: c.item.source
+        message: the quote is not in `${c.item.source}`
+        data: {quote: "${c.quote}", citation: "${c.item.source}"}
+        fix: [{remove: c.item.source}]
+    summary:
+      quotes: >-
+        [{'claim': n, 'record': c.record, 'id': id_of(documents[c.record]), 'span': span(found, c.quote, c.record),
+          'quote': c.quote}
+         for n, c in enumerate(claims) if c.record is not None]
+    examples:
+      - name: one real quote, and one made up
+        given:
+          records: &notice "The pool closes at six\non Sundays."
+        doc:
+          claims:
+            - &real {claim: It closes early on Sundays., provenance: observed, quote: closes at six on Sundays}
+            - &made_up {claim: It is free., provenance: observed, quote: Entry is free}
+        finds: [ungrounded]
+        summary:
+          quotes: [{claim: 0, record: 0, id: null, span: [9, 33], quote: closes at six on Sundays}]
+        fixed:
+          claims: [*real, {<<: *made_up, provenance: inferred, note: Not found in the records.}]
+      - name: wrong sources
+        given:
+          records: &notices [{id: gym, text: The gym never closes.}, {id: pool, text: *notice}]
+        doc:
+          claims: [{<<: *real, source: gym}, {<<: *made_up, provenance: inferred, source: prices}]
+        finds: [uncited, citation_lacks_term, invented_citation]
+        fixed:
+          claims: [{<<: *real, source: pool}, {<<: *made_up, provenance: inferred}]
+
+prompts:
+  patterns:
+    about: Asks for the text patterns that mark a target's records.
+    inputs: &about_a_target
+      records: records
+      target: {schema: {type: string}, optional: true}
+    reply: patterns
+    system: grounding/patterns.system.j2
+    user: grounding/records.user.j2
+    examples:
+      - {name: labelled, given: {<<: *labelled, target: 101st}}
+  vocabulary:
+    about: Asks for the words that mark a target's records.
+    inputs: *about_a_target
+    reply: vocabulary
+    system: grounding/vocabulary.system.j2
+    user: grounding/records.user.j2
+    examples:
+      - {name: roster, given: *roster}
+  differentiators:
+    about: Asks for the signals that tell a target from a rival.
+    inputs:
+      <<: *about_a_target
+      rival: {schema: {type: string}, optional: true}
+    reply: differentiators
+    system: grounding/differentiators.system.j2
+    user: grounding/differentiators.user.j2
+    examples:
+      - {name: two divisions, given: {<<: *labelled, target: 101st, rival: 2nd}}
+  claims:
+    about: Asks what some documents say, with a quote for each claim.
+    inputs:
+      records: documents
+      question: {schema: {type: string}, optional: true}
+    reply: claims
+    system: grounding/claims.system.j2
+    user: grounding/claims.user.j2
+    examples:
+      - {name: one document, given: {records: *notice}}
+      - {name: a question, given: {records: *notices, question: "What is open on Sunday night?"}}

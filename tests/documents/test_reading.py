@@ -25,6 +25,8 @@ def read(name, content, schema=True):
 @pytest.mark.parametrize(
     ("name", "content", "schema", "value"),
     [
+        ("a.md", "one\r\n\r\ntwo\r\n", {"anyOf": [{"type": "string"}, TEXTS]}, "one\n\ntwo"),
+        ("-", '["one", "two"]', {"anyOf": [{"type": "string"}, TEXTS]}, ["one", "two"]),
         (
             "a.yaml",
             "[SE, NO, on, 12:30, 2026-01-05, 1e3, 010, '1', ~, TRUE]",

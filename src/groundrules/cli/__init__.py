@@ -22,6 +22,7 @@ VERBS = [
     "lint",
     "test",
     "diff",
+    "grounding",
 ]
 
 

@@ -160,9 +160,9 @@ def _whole(source: Source, format: str, shape: Shape) -> Document:
         return Document(UNREADABLE if faults else plain(value), partial(marked.locate, value), faults)
     if format == "json" and _STARTS_AS_JSON.match(source.text):
         return unwrapped(Document(parse_json(source), JsonLocator(source)), shape)
-    if format == "text" and set(shape.kinds) <= {"string", "null"}:
+    is_list = source.name == STDIN and "array" in shape.kinds and _STARTS_AS_LIST.match(source.text)
+    if format == "text" and set(shape.kinds) - {"null", "array"} == {"string"} and not is_list:
         return Document(source.text.removesuffix("\n"), lambda _: source.span(1))
-    is_list = source.name == STDIN and _STARTS_AS_LIST.match(source.text)
     if format == "text" and wants_array(shape) and "string" in shape.item.kinds and not is_list:
         return _gathered(_text_lines(source))
     return unwrapped(read_reply_text(source), shape)

@@ -32,7 +32,8 @@ def choose(fixes: Iterable[Sequence[Change]]) -> list[Change]:
     def conflicts(change: Change) -> bool:
         path = change.path
         if path in chosen:
-            return bool(identity(chosen[path].value) != identity(change.value))
+            # Many findings may set one place to one large value.
+            return chosen[path].value is not change.value and identity(chosen[path].value) != identity(change.value)
         return path in above or any(path[:length] in chosen for length in range(len(path)))
 
     for changes in fixes:

@@ -14,6 +14,7 @@ _MODULES = {
     "sequences": "next previous runs",
     "terms": "appears cited holders search searchable span",
     "text": "ends_with join lower replace split starts_with strip upper",
+    "wording": "condition_terms cues phrasebook",
 }
 BUILT_IN = {name: module for module, names in _MODULES.items() for name in names.split()}
 

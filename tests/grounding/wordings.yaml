@@ -1,0 +1,524 @@
+# Conditions as a model might write them, model-labelled.
+absence:
+  - no ABN
+  - No ABN
+  - NO ABN
+  - NOT ABN
+  - not 'ABN'
+  - No Airborne
+  - No Screaming Eagles
+  - no 82nd
+  - No 101AB
+  - no 'PIR' or 'ABN'
+  - LACKS any airborne-specific terminology
+  - Lacks Airborne
+  - Lacks Parachute Infantry
+  - lacking a division name
+  - without ABN
+  - Without Airborne Terms
+  - Infantry without airborne markers
+  - infantry w/o ABN
+  - Regiment 3 sans ABN
+  - missing ABN
+  - Missing Airborne Indicator
+  - ABN missing
+  - ABN is missing
+  - "'ABN' is absent"
+  - "ABN: absent"
+  - absence of ABN
+  - In the absence of Marine terms
+  - absent any airborne marker
+  - does not contain ABN
+  - Does Not Contain ABN
+  - doesn't mention 'ABN' or 'PIR'
+  - doesn’t include ABN
+  - doesnt have PIR
+  - DOES_NOT_CONTAIN ABN
+  - not_contains('ABN')
+  - "!contains('ABN')"
+  - "!ABN"
+  - INF && !ABN
+  - ¬ABN
+  - INF and -ABN
+  - count('ABN') == 0
+  - division == null
+  - "'ABN' not in text"
+  - ABN is not in the record
+  - ABN not found
+  - ABN NOT PRESENT
+  - ABN is not mentioned anywhere
+  - ABN is not explicitly stated
+  - ABN does not appear
+  - ABN never appears in the unit string
+  - ABN cannot be found
+  - ABN is nowhere to be seen
+  - Regiment is not given
+  - regiment not specified in the record
+  - Regiment 3 but not ABN
+  - Regiment 3 and not 'Marine'
+  - Regiment 3 (no ABN)
+  - Regiment 3 (not marked ABN)
+  - Regiment 3 with no type modifier
+  - Regiment 3, unless ABN is present
+  - Infantry, except when Airborne appears
+  - Infantry excluding Airborne
+  - INF not followed by ABN
+  - 3rd not accompanied by 'Marine'
+  - 3rd unaccompanied by a branch
+  - neither ABN nor PIR
+  - Neither 'Marine' nor 'USMC' is present
+  - none of 'ABN', 'PIR', 'DZ'
+  - None of the airborne terms appear
+  - nothing airborne
+  - Nothing indicates an airborne unit
+  - contains no airborne terms
+  - Contains No Airborne Terms
+  - has zero airborne keywords
+  - 0 occurrences of ABN
+  - there is no sign of USMC
+  - fails to mention ABN
+  - omits the division
+  - division omitted
+  - the clerk left out the branch
+  - devoid of airborne vocabulary
+  - free of Marine terminology
+  - ABN-free
+  - non-airborne records
+  - silent on branch
+  - the division field is blank
+  - empty division field
+  - branch is unknown
+  - branch unspecified
+  - only a regiment number
+  - contains only 'Regiment 3'
+  - Regiment 3 only
+  - Regiment 3 alone
+  - a bare regiment number
+  - nothing but a company letter
+  - anything other than ABN
+  - every record except those with ABN
+  - Record is not airborne
+  - records that are not marked ABN
+  - If the first rule is not met
+  - no other rule matches
+  - no match
+  - regiment other than 5 and no ABN
+  - No. 4 Commando without a troop letter
+  - no 'Missing in Action'
+  - Not ABN -> 36th Infantry
+  - Contains ABN -> 101st, otherwise 36th
+  - otherwise
+  - ELSE
+  - default
+  - (default)
+  - "Default: 36th Infantry"
+  - assign by default
+  - defaults to 36th Infantry
+  - fall back to the 2nd
+  - fallback
+  - catch-all
+  - all other records
+  - All others
+  - anything else
+  - any remaining cases
+  - everything
+  - any record
+  - always
+  - "*"
+  - by elimination
+  - when in doubt
+  - unmatched records
+  - Text has no mention of parachute units
+  - Record does not reference the Marines
+  - there are no airborne indicators
+  - airborne terminology isn't used
+  - airborne terminology is not used in the entry
+  - "'Airborne' isn't there"
+  - the word 'Marine' is left off
+  - ABN is dropped from the line
+  - no indication of branch of service
+  - Regiment 1 where the division is not named
+  - Regiment 1 and division not identified
+  - Regiment 1, provided that ABN does not occur
+  - Regiment 1 as long as no Marine term shows up
+  - Regiment 1 minus any airborne tag
+  - Regiment 1 apart from records with ABN
+  - Regiment 1 save for those marked PIR
+  - a plain regiment number with nothing else
+  - a standalone regiment number
+  - shared regiment in isolation
+  - if we can't see ABN
+  - cannot find 'USMC'
+  - unable to locate a division
+  - search for ABN returns nothing
+  - search for ABN fails
+  - ABN check is negative
+  - is short of a division marker
+  - is deficient in airborne markers
+  - contains neither term
+  - Contains none of the above
+  - does not match 'ABN'
+  - does not match any airborne pattern
+  - doesn't start with 101
+  - must not contain USMC
+  - should not have ABN
+  - is not tagged with ABN
+  - not labelled as Marine
+  - not identified as 82nd Airborne
+  - not identified as part of the 82nd
+  - Not in the 82nd
+  - NOT (ABN OR PIR)
+  - NOT('ABN')
+  - INF AND NOT 101
+  - Regiment 3 AND NOT (PIR)
+  - has_abn = false
+  - contains_abn is False
+  - ABN=0
+  - Absence Of Airborne Terminology
+  - Absent ABN
+  - Lack of ABN
+  - Missing 'PIR'
+  - Missing Division
+  - Without Marine
+  - WITHOUT ABN
+  - Regiment 3 Without ABN
+  - Infantry And Not Airborne
+  - Contains No ABN
+  - Record Has No Division
+  - Airborne Not Mentioned
+  - Never Mentions Airborne
+  - No Marine Corps Affiliation
+  - no Big Red One
+  - in all other cases
+  - for the rest
+  - any record not covered above
+  - whatever is left
+  - if nothing else applies
+  - when none of the signals fire
+  - assume 36th Infantry unless shown otherwise
+  - treat as 2nd ID if no conflict
+  - default assignment
+  - Default -> 2nd ID
+  - use as the default
+  - default when unclear
+  - the default for shared regiments is 2nd ID
+  - as a fallback
+  - (no condition)
+  - invoice has no PO number
+  - the e-mail never says refund
+  - customer did not give an order id
+  - signature is not on the form
+  - ABN is not in the soldier's file
+  - ABN not in the first 3 words
+  - ABN is not listed for this soldier
+  - ABN not mentioned in any of the unit's records
+  - ABN not included in the unit designation
+  - no number after 'Regt'
+  - unit type not shown
+  - undesignated regiment
+  - ABN is unavailable
+  - hardly any airborne terms
+  - ABN not present in Record
+  - "'ABN' is not among the tokens"
+  - "'ABN' is not one of the words in the record"
+  - excludes ABN
+  - w/out ABN
+  - regiment is unnamed
+  - Does not include 'USMC' or 'Marine'
+  - no Marine or USMC
+  - No airborne terminology present
+  - Record shows no airborne designation
+  - text is without any parachute reference
+  - Regiment 5 in the absence of 'Marine'
+  - lack of 'Mar'
+  - when 'PIR' is lacking
+  - "'PIR' doesn't show up"
+  - "'PIR' was not written"
+  - ABN isn't listed
+  - ABN is not part of the record
+  - airborne is not part of the unit name
+  - airborne not in unit name
+  - airborne markers are not in the text
+  - parachute wording is not used by the clerk
+  - there isn't any ABN
+  - not a single airborne term
+  - not containing ABN
+  - anything that is not ABN
+  - anything not marked airborne
+  - any record that is not Marine
+  - Everything without PIR
+  - Infantry, not Airborne
+  - Infantry but no Airborne
+  - Infantry but not Airborne
+  - INF; ABN not seen
+  - all records lacking PIR
+  - no signals
+  - None of the above
+  - if no positive signal is found
+  - Otherwise assign to 36th
+  - default case
+  - DEFAULT
+  - Assume 2nd ID by default
+  - in any other case
+  - Missing airborne terms
+  - missing 'ABN'
+  - ABN absent
+  - Absence of Marine
+  - Omits ABN
+  - never contains ABN
+  - is free of ABN
+  - empty
+  - blank
+  - ABN not in record text
+  - NO MARINE TERMS
+  - record has neither
+  - only shared designators are present
+  - unless marked Marine
+  - "'Airborne' is not found in the text -> 2nd ID"
+  - No division is named
+  - No Division Named
+  - Regiment without Division
+  - regiment 1 with ABN nowhere in sight
+  - excluding records with PIR
+  - not airborne
+  - Not Marine
+  - is not airborne
+  - does NOT say Marine
+presence:
+  - ABN or PIR
+  - No. 4 Commando
+  - Contains No. 2 Squadron
+  - No 617 Squadron
+  - NO. 3 TROOP
+  - Company No 3
+  - invoice no. 1123
+  - serial no
+  - SE or NO
+  - NO or NOR
+  - "NO"
+  - Norway or Nordic or Normandy
+  - North or Notre Dame or Nottingham
+  - Nothing Ltd
+  - Lackland or Lackawanna
+  - Henrietta Lacks
+  - Noble or Nolan or Knott or Cannot's
+  - Second to None
+  - SECOND TO NONE or Indianhead
+  - No Slack
+  - Currahee or No Quarter
+  - No Mission Too Difficult
+  - No Name Ridge
+  - No Man's Land
+  - None Shall Pass
+  - Never Forget
+  - Not for Self
+  - Fear Not
+  - Forget Me Not
+  - Dr No
+  - Missing in Action
+  - MISSING IN ACTION or MIA
+  - MIA or missing
+  - Missing Air Crew Report
+  - Missing Persons Bureau
+  - Absent Without Leave
+  - AWOL or absent without leave
+  - leave of absence
+  - Doctors Without Borders
+  - Médecins Sans Frontières
+  - Non-Commissioned Officer or NCO
+  - non-Army branch term such as 'USMC'
+  - not-for-profit
+  - No-Go or no-show
+  - sugar-free
+  - free of charge
+  - Do Not Resuscitate
+  - loan default
+  - credit default swap
+  - Default Risk Unit
+  - default or arrears
+  - Fallback Ridge
+  - Elsenborn or Elsewhere Lane
+  - Unknown Soldier
+  - Zero Hour or Ground Zero
+  - Point Blank
+  - Officers Only
+  - All American
+  - Any Company
+  - Exceptional Service or Exclusion Zone
+  - Absentee or Omitron
+  - "'no ABN'"
+  - '"does not apply" or "none of the above"'
+  - Contains ‘No Man’s Creek’
+  - Contains '['Without Fear', 'Not Forgotten']'
+  - a regiment other than 1, 5 or 7
+  - Regiment is not 1, 5 or 7
+  - regiment isn't 3
+  - regiment not 501
+  - regiment is neither 1 nor 5
+  - regiment != 3
+  - regiment not in [1, 5, 7]
+  - regiment not in (1, 5, 7)
+  - company letter not in the valid set
+  - a regiment that is not one of 327, 502 or 506
+  - a regiment not used by the 101st
+  - a regiment that does not exist in this division
+  - a regiment that doesn't belong to the 82nd
+  - a battalion number that does not match the hierarchy
+  - a regiment is present but is not 501
+  - any regiment except 3
+  - battalion not between 1 and 4
+  - battalion no higher than 3
+  - regiment outside 501-506
+  - Branch is not Army
+  - Marine (not Army)
+  - Regiment 501, which no other division has
+  - Regiment 501 (only in the 101st)
+  - PIR (never used by infantry units)
+  - ABN, with or without a number
+  - ABN, no matter where
+  - not only ABN but also PIR
+  - PIR alone is sufficient
+  - 101AB with no space
+  - 101st, otherwise known as Screaming Eagles
+  - Contains 'No Fear'
+  - No Fear
+  - NO SLACK battalion
+  - No.1 Squadron or No.2 Squadron
+  - Nos. 3 and 4 Commando
+  - No 10 Downing Street
+  - No. 1 Company
+  - Notre Dame
+  - NOTAM or NORAD or NOFORN
+  - Nonesuch Records
+  - None Left Behind
+  - No One Left Behind
+  - No Child Left Behind
+  - Without a Trace
+  - Without Equal
+  - Men Without Hats
+  - Nothing But Nets
+  - Nothing in Hell
+  - Never Fail or Always Ready
+  - Always Ready
+  - Otherwise Engaged Ltd
+  - Default Services Inc
+  - Default notice
+  - notice of default
+  - payment is in default
+  - mortgage default or foreclosure
+  - Missing Link
+  - The Missing Battalion
+  - Lost Battalion
+  - missing in action or killed in action
+  - Contains MISSING
+  - status 'missing'
+  - status is 'absent'
+  - Contains the word missing
+  - Contains the word NOT
+  - Not Forgotten Association
+  - NOT FORGOTTEN ASSOCIATION
+  - Sans Souci
+  - Minus One Club
+  - noncombatant or nonresident
+  - Non-Divisional
+  - knot or notch or note or nothingness
+  - cannon or Cannock
+  - regiment number not equal to 3
+  - regiment <> 3
+  - regiment is anything but 1
+  - any regiment but 1
+  - a company letter that is not A, B or C
+  - a company letter which isn't in A-D
+  - regiment is not a 101st regiment
+  - regiment not belonging to the 101st
+  - regiment not associated with the 101st Airborne
+  - regiment not found in the 101st
+  - regiment not listed in the hierarchy
+  - regiment does not equal 5
+  - Regiment 5, not 7
+  - a battalion that cannot exist in this division
+  - a regiment the 82nd does not have
+  - a regiment that the division doesn't contain
+  - a rank that the Army does not use
+  - a designator that is not numeric
+  - an alphabetic (not numeric) company designator
+  - an invalid regiment
+  - a currency that is not EUR
+  - country is not 'NO'
+  - country is NO
+  - answer is no
+  - amount not exceeding 500
+  - Contains a regiment not in ['1', '5']
+  - Contains 'Marine', which is not an Army term
+  - Contains 'USMC', a term never seen in Army records
+  - Regiment 501 exists only within the 101st
+  - unique to the 101st only
+  - "Contains 'ABN' -> No. 1 Airborne Division"
+  - "Contains 'MSF' -> Doctors Without Borders"
+  - "Contains 'overdue' -> default"
+  - "Contains 'lost' -> missing_item"
+  - "Contains 'unpaid' -> not_paid"
+  - no_show or no_reply
+  - noreply@example.com or no-reply
+  - 404 Not Found
+  - Empty Quarter
+  - Blank Company
+  - All Other Ranks
+  - Other Ranks
+  - Rest Camp
+  - Nottingham or Norfolk
+  - NOLAN
+  - No. 5 Group RAF
+  - No 2 Commando
+  - No 4 Cdo or No 6 Cdo
+  - no 4 commando
+  - Co. No. 3
+  - Non-Stop or nonstop
+  - NCO or non-commissioned
+  - Notary
+  - None Such Farm
+  - Lackey or Lacking Creek
+  - Missing Man Formation
+  - MIA (missing in action)
+  - KIA or MIA or Missing
+  - Missouri or Mississippi
+  - Without Warning
+  - "Contains 'NOT' or 'NO'"
+  - Contains "No Slack"
+  - Contains 'Default'
+  - Default Ridge
+  - Fort Default
+  - Noah or Noel
+  - Never Sleep
+  - Nulli Secundus
+  - No Ground to Give
+  - No Task Too Tough
+  - Deeds Not Words
+  - Deeds, Not Words
+  - Death Before Dishonor
+  - Ne Desit Virtus
+  - They Shall Not Pass
+  - We Do Not Retreat
+  - Yield to None
+  - Can Do or Cannot Fail
+  - Don't Tread on Me
+  - Let Them Not Pass
+  - Regiment other than 501 or 502
+  - a company designator other than A-D
+  - regiment number is not one of 1, 5, 7
+  - regiment not among 1, 5 and 7
+  - a regiment outside the valid list
+  - a battalion that is not valid for the 101st
+  - battalion letter not in A, B, C
+  - a regiment that's not 1 or 5
+  - a division name that is not 101st
+  - a branch term that is not Army
+  - names a regiment not assigned to the division
+  - regiment number does not belong to the 101st
+  - regiment 9, which is not part of the 101st
+  - non-airborne unit type such as Armor
+  - a non-numeric company
+  - a numbered company rather than a lettered one
+  - Regiment No. 7
+  - NO-GO
+  - no-one or nobody
