@@ -18,11 +18,11 @@ def test_the_formulas_allow_every_real_verdict(seed, write):
     for text, decision in list(decisions.items())[:60]:
         search = Search(decision.inputs)
         world, outcomes = search.world, search.outcomes(decision.table)
-        [trial] = outcomes.trials
+        [trial], [fires] = outcomes.trials, outcomes.fires
         # A search that is never satisfied runs every lesson, and those must be true as well.
         with suppress(Unproved):
-            search.example(trial.fires, lambda _: False)
+            search.example(fires, lambda _: False)
         for x in inputs[:6]:
             with suppress(InputError, Unproved):
                 real = [equal(world, search.inputs["x"], known(x)), equal(world, trial.out, known(decision(x=x).out))]
-                assert search.check([*real, trial.fires]), (text, x)
+                assert search.check([*real, fires]), (text, x)

@@ -34,9 +34,7 @@ class Change:
 
 def diff(old: Pack, new: Pack) -> list[Change]:
     """Each way in which two packs behave differently. A rewrite that means the same gives none."""
-    changes = list(_decisions(old, new))
-    changed = {change.name for change in changes}
-    return [*changes, *_checks(old, new, changed), *_schemas(old, new), *_prompts(old, new)]
+    return [*_decisions(old, new), *_checks(old, new), *_schemas(old, new), *_prompts(old, new)]
 
 
 def _come_and_gone(noun: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
@@ -83,21 +81,19 @@ def _decisions(old: Pack, new: Pack) -> Iterator[Change]:
                     yield Change("verdict", name, "a verdict changed", outcome(before, way), outcome(after, way), way)
 
 
-def _checks(old: Pack, new: Pack, changed_decisions: set[str]) -> Iterator[Change]:
-    def parts(check: Checklist, is_new: bool) -> dict[str, Any]:
+def _checks(old: Pack, new: Pack) -> Iterator[Change]:
+    def parts(check: Checklist) -> dict[str, Any]:
         written = {
             **{f"the let `{let.variable.name}`": let.value for let in check.lets},
             **{f"the rule `{test.id}`": test for test in check.tests},
             **{f"the summary's `{key}`": total for key, total in check.summary.items()},
         }
-        return {
-            what: _form(part, lambda table: (table.name, is_new and table.name in changed_decisions))
-            for what, part in written.items()
-        }
+        # A decision that it calls is compared on its own.
+        return {what: _form(part, lambda table: table.name) for what, part in written.items()}
 
     yield from _come_and_gone("check", old.checks, new.checks)
     for name in (name for name in new.checks if name in old.checks):
-        before, after = parts(old.checks[name].checklist, False), parts(new.checks[name].checklist, True)
+        before, after = parts(old.checks[name].checklist), parts(new.checks[name].checklist)
         for what in {**before, **after}:
             if before.get(what) != after.get(what):
                 how = "was added" if what not in before else "was removed" if what not in after else "changed"

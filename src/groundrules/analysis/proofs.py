@@ -5,8 +5,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from groundrules.analysis.solver.encoder import Trial
+from groundrules.analysis.solver.encoder import Encoder
 from groundrules.analysis.solver.logic import Truth, any_of, at_most_one, both, either, implies, no
+from groundrules.analysis.solver.outcomes import Trial
 from groundrules.analysis.solver.search import Example, Search, Unproved
 from groundrules.analysis.solver.values import choice, known
 from groundrules.documents.values import Path, plain, to_json
@@ -51,12 +52,20 @@ class _Prover:
 
     def flaws(self) -> Iterator[Flaw]:
         name, path = self.table.name, self.path
-        for trial in self.trials:
-            row = trial.row
-            yield from _asking(partial(self.unreachable, trial), f"`{row.id}` can fire", "info", row.id, row.path)
-        for trial in (trial for trial in self.outcomes.trials if trial.fails is not False):
-            row = trial.row
-            yield from _asking(partial(self.failure, trial), f"`{row.id}` never fails", "info", row.id, row.path)
+        dead: list[Trial] = []
+        with self.search.world.supposing() as suppose:
+            for trial in self.trials:
+                row = trial.row
+                try:
+                    dead += [] if self.can_fire(trial) else [trial]
+                except Unproved as reason:
+                    yield Flaw(
+                        "unproved", "info", row.id, f"cannot tell whether `{row.id}` can fire: {reason}", row.path
+                    )
+                suppose(no(self.outcomes.stops(trial)))
+        yield from map(self.unreachable, dead)
+        for (row, *_), fails in zip(self.outcomes.trials, self.outcomes.failures, strict=True):
+            yield from _asking(partial(self.failure, row, fails), f"`{row.id}` never fails", "info", row.id, row.path)
         yield from _asking(self.gap, f"`{name}` has a rule for every input", "warning", None, path)
         yield from _asking(self.overlaps, f"no two rules of `{name}` overlap", "warning", None, path)
         for each in self.table.invariants:
@@ -79,16 +88,16 @@ class _Prover:
             return error
         return None
 
-    def unreachable(self, trial: Trial) -> Iterator[Flaw]:
-        row = trial.row
-
+    def can_fire(self, trial: Trial) -> bool:
         def fires(example: Example) -> bool:
             if self.table.spec.hit != "first":
-                return self.holds(row, example)
-            return any(verdict.rule == row.id for verdict in verdicts(self.decision, example))
+                return self.holds(trial.row, example)
+            return any(verdict.rule == trial.row.id for verdict in verdicts(self.decision, example))
 
-        if row.id in self.reached or self.search.is_possible(trial.fires, fires):
-            return
+        return trial.row.id in self.reached or self.search.is_possible(both(trial.holds, no(trial.fails)), fires)
+
+    def unreachable(self, trial: Trial) -> Flaw:
+        row = trial.row
         example, severity, cause = None, "error", "no input gets as far as its verdict"
         with suppress(Unproved):
             if (example := self.search.example(trial.holds, partial(self.holds, row))) is None:
@@ -97,20 +106,20 @@ class _Prover:
                     severity, cause = "warning", f"{cause}, with {listing(switches)} as set"
             elif winners := verdicts(self.decision, example):
                 cause = f"earlier rules take all its inputs, as `{winners[0].rule}` takes this one"
-        yield Flaw("unreachable", severity, row.id, f"`{row.id}` can never fire: {cause}", row.path, example)
+        return Flaw("unreachable", severity, row.id, f"`{row.id}` can never fire: {cause}", row.path, example)
 
-    def failure(self, trial: Trial) -> Iterator[Flaw]:
-        row = trial.row
-        example = self.search.example(trial.fails, lambda each: getattr(self.error(each), "rule", None) == row.id)
+    def failure(self, row: Row, fails: Truth) -> Iterator[Flaw]:
+        example = self.search.example(fails, lambda each: getattr(self.error(each), "rule", None) == row.id)
         if example is not None:
             yield Flaw("failure", "warning", row.id, str(self.error(example)), row.path, example)
 
     def gap(self) -> Iterator[Flaw]:
         def shows(example: Example) -> bool:
             error = self.error(example)
-            return bool(error and not error.rule and not any(self.holds(row, example) for row in self.table.rows))
+            may_overlap = self.table.rows if self.table.spec.hit == "unique" else []
+            return bool(error and not error.rule and not any(self.holds(row, example) for row in may_overlap))
 
-        if not self.table.otherwise and (example := self.search.example(self.outcomes.gap, shows)) is not None:
+        if (example := self.search.example(self.outcomes.gap, shows)) is not None:
             message = f"no rule of `{self.table.name}` holds for some inputs, and it has no `otherwise`"
             yield Flaw("gap", "error", None, message, self.path, example)
 
@@ -134,15 +143,15 @@ class _Prover:
 
     def broken(self, invariant: Invariant) -> Iterator[Flaw]:
         world, trials, (rule, out) = self.search.world, self.outcomes.trials, self.table.verdict
-        chosen: list[Truth] = [trial.fires for trial in trials]
+        chosen = self.outcomes.fires
         if self.table.spec.hit == "all":
             # An invariant speaks of each verdict, so any one of them will do.
             chosen = [world.flag() for _ in trials]
-            world.assume(both(at_most_one(chosen), *map(implies, chosen, (trial.fires for trial in trials))))
-        encoder = self.outcomes.encoder.binding(
-            rule, choice(zip(chosen, (known(t.row.id) for t in trials), strict=True))
-        )
-        encoder = encoder.binding(out, choice(zip(chosen, (trial.out for trial in trials), strict=True)))
+            world.assume(both(at_most_one(chosen), *map(implies, chosen, self.outcomes.fires)))
+        values = {variable: self.search.inputs[name] for name, variable in self.table.variables.items()}
+        values[rule] = choice(zip(chosen, (known(trial.row.id) for trial in trials), strict=True))
+        values[out] = choice(zip(chosen, (trial.out for trial in trials), strict=True))
+        encoder = Encoder(world, values)
         when, always = encoder.value(invariant.when), encoder.value(invariant.always)
         has_verdict = both(any_of(chosen), no(self.outcomes.errs))
 

@@ -26,6 +26,7 @@ def slack(pack: Pack) -> Iterator[Flaw]:
 def _unused(pack: Pack) -> Iterator[Flaw]:
     content, spec = pack.context.content, pack.context.content.spec
     used = pack.context.used | set(_vocabularies_in_schemas(content))
+    used |= {label.replace(f".{name}:", ".") for label in used for name in content.lineage}
     named = [
         *(("param", f"params.{name}", ("params", name)) for name in spec.params),
         *(("vocabulary", f"terms.{name}", ("terms", name)) for name in spec.terms),

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from groundrules.analysis.solver.comparisons import equal
-from groundrules.analysis.solver.encoder import Trial
 from groundrules.analysis.solver.logic import Truth, any_of, both, no
 from groundrules.analysis.solver.search import Example, Search, Unproved
 from groundrules.documents.values import identity
@@ -50,22 +49,20 @@ class _Comparison:
         names = {**old.inputs, **new.inputs}
         self.search = Search({name: _common(old.inputs.get(name), new.inputs.get(name)) for name in names})
         sides = [self.search.outcomes(each.table) for each in self.decisions]
-        self.trials = [{trial.row.id: trial for trial in side.trials} for side in sides]
-        self.errs = [self.search.world.named(side.errs) for side in sides]
+        self.outs = [{trial.row.id: trial.out for trial in side.trials} for side in sides]
+        self.fires = [dict(zip(outs, side.fires, strict=True)) for outs, side in zip(self.outs, sides, strict=True)]
+        self.errs = [side.errs for side in sides]
         self.gives_lists = "all" in (old.table.spec.hit, new.table.spec.hit)
-        self.rules = [*(self.trials[0] | self.trials[1] if self.gives_lists else self.trials[0]), _ERROR]
+        self.rules = [*(self.outs[0] | self.outs[1] if self.gives_lists else self.outs[0]), _ERROR]
         self.seen: set[Any] = set()
 
     def gives(self, side: int, rule: str | None) -> Truth:
-        if rule is _ERROR:
-            return self.errs[side]
-        trial: Trial | None = self.trials[side].get(rule)
-        return trial is not None and both(trial.fires, no(self.errs[side]))
+        return self.errs[side] if rule is _ERROR else both(self.fires[side].get(rule, False), no(self.errs[side]))
 
     def unchanged(self, rule: str | None) -> Truth:
-        if rule is _ERROR or not all(rule in trials for trials in self.trials):
+        if rule is _ERROR or not all(rule in outs for outs in self.outs):
             return both(self.gives(0, rule), self.gives(1, rule))
-        old, new = (trials[rule].out for trials in self.trials)
+        old, new = (outs[rule] for outs in self.outs)
         return both(self.gives(0, rule), self.gives(1, rule), equal(self.search.world, old, new))
 
     def given(self, example: Example) -> list[dict[str | None, Any]]:

@@ -15,7 +15,7 @@ def overridden(name: str, default: Any, value: Any) -> Any:
     """A param's new value, which must have the type of its default. A mapping keeps the keys not given."""
     if isinstance(value, Typed) and not isinstance(default, str):
         faults: list[Fault] = []
-        value = load_yaml(Source(f"-p {name}", value), faults)
+        value = load_yaml(Source(f"-p {name}", str(value)), faults)
         for fault in faults:
             raise fault
     try:

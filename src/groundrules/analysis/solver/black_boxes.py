@@ -84,7 +84,9 @@ class BlackBox:
     def make_unknown(self, operands: Sequence[Value]) -> Value:
         world = self.world
         # Outside the guards on its operands, no value need fit the type.
-        result = unknown(world, type := self.node.type.declared, "text", there=no(world.open_flag()))
+        result = unknown(
+            world, type := self.node.type.declared, "text", there=no(world.open_flag("unguarded", self.key(operands)))
+        )
         self.leave_clues(operands, result)
 
         def lesson(read: Reader) -> None:

@@ -9,7 +9,7 @@ import z3
 
 from groundrules.analysis.solver import lists, numbers
 from groundrules.analysis.solver.comparisons import moment, ordered
-from groundrules.analysis.solver.logic import both, either, implies, no
+from groundrules.analysis.solver.logic import both, either, implies, key_of, no
 from groundrules.analysis.solver.ranks import LAST_DAY
 from groundrules.analysis.solver.values import (
     FAILED,
@@ -98,7 +98,7 @@ def _add_days(world: World, day: Any, days: Any) -> Value | None:
     if (number := _day(world, day)) is None or not world.term(days).is_int():
         return None
     later = number + world.term(days)
-    return failing(z3.Or(later < 1, later > LAST_DAY), known(world.once(("day", later.get_id()), lambda: Text(later))))
+    return failing(z3.Or(later < 1, later > LAST_DAY), known(world.once(("day", key_of(later)), lambda: Text(later))))
 
 
 def _seconds_between(world: World, start: Any, end: Any) -> Value | None:

@@ -54,9 +54,7 @@ def _equal_atoms(world: World, one: Any, other: Any, depth: int) -> Truth:
         return world.term(one) == world.term(other)
 
     def unknown() -> Truth:
-        return world.once(("==", frozenset([atom_key(one), atom_key(other)])), lambda: (one, other, world.open_flag()))[
-            2
-        ]
+        return world.open_flag("==", frozenset([atom_key(one), atom_key(other)]))
 
     if depth >= _DEEPEST or kind(one) == "opaque":
         return unknown()

@@ -1,18 +1,20 @@
 """From the typed tree to a value that depends on the input."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from groundrules.analysis.solver import lists, numbers
 from groundrules.analysis.solver.black_boxes import BlackBox
 from groundrules.analysis.solver.calls import MODELS
 from groundrules.analysis.solver.comparisons import equal, moment, ordered
+from groundrules.analysis.solver.comprehensions import comprehension
 from groundrules.analysis.solver.conformance import conforms
-from groundrules.analysis.solver.logic import Truth, all_of, any_of, at_most_one, both, either, no
+from groundrules.analysis.solver.logic import Truth, all_of, any_of, both, either, no
+from groundrules.analysis.solver.outcomes import Outcomes
 from groundrules.analysis.solver.values import (
     FAILED,
     Items,
@@ -32,8 +34,9 @@ from groundrules.analysis.solver.values import (
 )
 from groundrules.analysis.solver.world import World
 from groundrules.engine import tree
-from groundrules.engine.tables import Row, Table
-from groundrules.engine.tree import Const, Node, Target, Variable
+from groundrules.engine.tables import Table
+from groundrules.engine.tree import Const, Node, Variable
+from groundrules.engine.types import Type
 
 _MOST_CASES = 20_000
 
@@ -73,7 +76,7 @@ class Encoder:
                 bound = self.value(argument)
                 return failing(bound.fails, self.binding(variable, bound).value(body))
             case tree.Comprehension():
-                return self.comprehension(node) or self.of_free_variables(node)
+                return (not node.key and comprehension(self, node)) or self.of_free_variables(node)
         operands = [self.value(child) for child in tree.children(node)]
         return failing(any_of(operand.fails for operand in operands), self.operation(node, operands))
 
@@ -105,7 +108,7 @@ class Encoder:
                 return boolean(operands[0].where(lambda atom: kind(atom) in type.kinds))
             case tree.Decide(table=table):
                 key = table, self.is_nested, *(operand.key for operand in operands)
-                return world.once(key, lambda: self.decision(table, operands).result())
+                return world.once(key, lambda: self.outcomes(table, operands).result())
             case tree.Validated(slot=slot):
                 is_valid = either(
                     conforms(world, slot.schema.json, operands[0]), slot.optional and operands[0].exactly(None)
@@ -121,18 +124,18 @@ class Encoder:
 
     def by_cases(self, node: Node, operands: Sequence[Value], model: Callable[..., Value | None]) -> Value:
         """`model` takes an atom of each operand. Where it cannot tell the result, that is left open."""
-        box = BlackBox.of_operands(self.world, node)
+        box, wanted = cache(lambda: BlackBox.of_operands(self.world, node)), [each.type for each in tree.children(node)]
         if prod(len(operand.by_key) for operand in operands) > _MOST_CASES:
-            return box.unknown(operands)
+            return box().unknown(operands)
         options = []
         for cases in product(*operands):
             guards, atoms = zip(*cases, strict=True)
-            if not all(map(_suits, atoms, box.variables)):
+            if not all(map(_suits, atoms, wanted)):
                 result = known(FAILED)
             elif any(isinstance(atom, Symbol) for atom in atoms):
-                result = model(*atoms) or box.unknown([*map(known, atoms)])
+                result = model(*atoms) or box().unknown([*map(known, atoms)])
             else:
-                result = known(box.run(*atoms))
+                result = known(box().run(*atoms))
             options.append((all_of(guards), result))
         return choice(options)
 
@@ -188,108 +191,15 @@ class Encoder:
         box, operands = BlackBox(self.world, node, variables), [self.values[variable] for variable in variables]
         return box.tabulated(operands) or box.unknown(operands)
 
-    def comprehension(self, node: tree.Comprehension) -> Value | None:
-        if node.key:
-            return None
-        rounds, failures, sources = [(True, self)], list[Truth](), list[tuple[Truth, Items]]()
-        for target, source, conditions in node.loops:
-            inner_rounds = []
-            for reached, outer in rounds:
-                failures.append(both(reached, (listed := outer.value(source)).fails))
-                for guard, atom in listed:
-                    if atom is not FAILED and kind(atom) == "array":
-                        sources.append((both(reached, guard), items := as_items(atom)))
-                        for is_there, cell in items.cells:
-                            inner, holds = (
-                                replace(outer, is_nested=True).unpacking(target, cell),
-                                both(reached, guard, is_there),
-                            )
-                            for condition in map(inner.value, conditions):
-                                failures.append(both(holds, condition.fails))
-                                holds = both(holds, condition.truthy)
-                            inner_rounds += [(holds, inner)] * (holds is not False)
-                if len(inner_rounds) > _MOST_CASES:
-                    return None
-            rounds = inner_rounds
-        cells = [(reached, inner.value(node.element)) for reached, inner in rounds]
-        # A function such as `any` may stop before the item that would fail.
-        if (fails := any_of([*failures, *(both(guard, cell.fails) for guard, cell in cells)])) is not False:
-            fails = both(
-                fails,
-                self.world.once(("fails", fails is True or fails.get_id()), lambda: (fails, self.world.open_flag()))[1],
-            )
-        long = [(guard, items) for guard, items in sources if items.more is not False]
-        claims = long[0][1].claims if len(long) == 1 == len(node.loops) and not self.is_nested else None
-        result = Items(cells, any_of(both(guard, items.more) for guard, items in long), claims=claims)
-        if len(node.loops) > 1 or node.loops[0].conditions:
-            found = any_of(guard for guard, _ in cells)
-            result = replace(result, more=lists.beyond(self.world, result, found, is_nested=self.is_nested))
-        return failing(fails, known(result))
+    def looping(self) -> "Encoder":
+        return replace(self, is_nested=True)
 
-    def unpacking(self, target: Target, value: Value) -> "Encoder":
-        if isinstance(target, Variable):
-            return self.binding(target, value)
-        encoder = self
-        for position, part in enumerate(target):
-            encoder = encoder.unpacking(part, value.then(partial(_part, self.world, position)))
-        return encoder
-
-    def decision(self, table: Table, inputs: Sequence[Value]) -> "Outcomes":
-        return Outcomes(replace(self, values=dict(zip(table.variables.values(), inputs, strict=True))), table)
+    def outcomes(self, table: Table, inputs: Sequence[Value]) -> Outcomes:
+        return Outcomes(
+            self.world, table, replace(self, values=dict(zip(table.variables.values(), inputs, strict=True))).value
+        )
 
 
-def _part(world: World, position: int, atom: Any) -> Value:
-    return (kind(atom) == "array" and lists.item_at(world, as_items(atom), position, FAILED)) or known(FAILED)
-
-
-def _suits(atom: Any, variable: Variable) -> bool:
+def _suits(atom: Any, type: Type) -> bool:
     """An atom of another kind is one that a guard has ruled out."""
-    return atom is not FAILED and (
-        variable.type.is_unchecked or "opaque" in variable.type.kinds or kind(atom) in variable.type.kinds
-    )
-
-
-class Trial(NamedTuple):
-    """When a rule's condition holds, when it fails, and when it gives a verdict."""
-
-    row: Row
-    holds: Truth
-    fails: Truth
-    fires: Truth
-    out: Value
-
-
-class Outcomes:
-    """What a decision does, rule by rule."""
-
-    def __init__(self, encoder: Encoder, table: Table) -> None:
-        self.encoder, self.table = encoder, table
-        self.trials = list(self.tried())
-        self.fails = any_of(trial.fails for trial in self.trials)
-        self.gap = table.spec.hit != "all" and no(either(self.fails, *(trial.fires for trial in self.trials)))
-        self.overlap = table.spec.hit == "unique" and no(at_most_one(trial.fires for trial in self.trials))
-        self.errs = either(self.fails, self.gap, self.overlap)
-
-    def tried(self) -> Iterator[Trial]:
-        named, is_first = self.encoder.world.named, self.table.spec.hit == "first"
-        none_held = none_failed = True
-        for row in filter(None, [*self.table.rows, self.table.otherwise]):
-            reached = both(none_failed, none_held if is_first or row is self.table.otherwise else True)
-            outs, failures, undecided = [], [], True
-            for way in row.ways:
-                when, out = self.encoder.value(way.when), self.encoder.value(way.out)
-                outs.append((both(undecided, when.truthy), out))
-                failures.append(both(undecided, either(when.fails, both(when.truthy, out.fails))))
-                undecided = both(undecided, when.falsy)
-            holds, fails = named(any_of(guard for guard, _ in outs)), both(reached, any_of(failures))
-            out = outs[0][1] if len({out.key for _, out in outs}) == 1 else choice(outs)
-            yield Trial(row, holds, fails, both(reached, holds, no(fails)), out)
-            none_held = named(both(none_held, no(holds)))
-            none_failed = none_failed if fails is False else named(both(none_failed, no(fails)))
-
-    def result(self) -> Value:
-        """What a call to the decision gives."""
-        verdicts = [
-            (trial.fires, known(Object({"rule": known(trial.row.id), "out": trial.out}))) for trial in self.trials
-        ]
-        return failing(self.errs, known(Items(verdicts)) if self.table.spec.hit == "all" else choice(verdicts))
+    return atom is not FAILED and ("opaque" in type.kinds or kind(atom) in type.kinds)

@@ -18,6 +18,7 @@ from groundrules.engine.types import ANY, Array, Member, Opaque, Record, Scalar,
 CELLS = 4
 _MOST_LISTED = 256
 _EPOCH, _DAY = date(1970, 1, 1).toordinal(), 86_400
+_RECENT = range(date(2025, 1, 1).toordinal(), date(2035, 1, 1).toordinal())
 
 
 def unknown(world: World, type: Type, name: str, there: Truth = True, *, may_be_absent: bool = False) -> Value:
@@ -68,9 +69,12 @@ def _text(world: World, scalar: Scalar, name: str, there: Truth) -> Text:
     if ("format", "date") in limits:
         day = world.number(is_integer=True)
         world.assume(both(day >= 1, day <= LAST_DAY))
+        world.wishes.append(both(day >= _RECENT.start, day < _RECENT.stop))
         return Text(day, name, limits, moment=(day - _EPOCH) * _DAY)
     rank = world.number(is_integer=False)
     world.assume(rank >= 0)
+    # Unless a rule needs otherwise, it is a string of its own, after all the known ones.
+    world.wishes.append(rank == LAST_DAY + 2 + len(world.wishes))
 
     def lesson(_: Reader) -> None:
         for refused in [text for text in world.ranks.texts if not admits(limits, text)]:
@@ -78,6 +82,8 @@ def _text(world: World, scalar: Scalar, name: str, there: Truth) -> Text:
 
     world.lessons += [lesson] * bool(limits)
     moment = world.number(is_integer=False) if ("format", "date-time") in limits else None
+    if moment is not None:
+        world.wishes.append(both(moment >= (_RECENT.start - _EPOCH) * _DAY, moment < (_RECENT.stop - _EPOCH) * _DAY))
     return Text(rank, name, limits, moment)
 
 

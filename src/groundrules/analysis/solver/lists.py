@@ -25,7 +25,7 @@ def beyond(world: World, items: Items, found: Truth, *, is_nested: bool) -> Trut
     """
     if items.more is False:
         return False
-    further = both(items.more, world.once((items.key, key_of(found)), lambda: (items, found, world.open_flag()))[2])
+    further = both(items.more, world.open_flag("beyond", items.more, found))
     if items.claims is not None and not is_nested and len(items.claims | {key_of(found)}) <= CELLS:
         items.claims.add(key_of(found))
         world.learn(implies(further, found))

@@ -1,6 +1,7 @@
 """Formulas. Plain `True` and `False` fold away, and the rest skips z3's slow Python wrappers."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import z3
@@ -56,6 +57,13 @@ def at_most_one(parts: Iterable[Truth]) -> Truth:
     return room >= 0 and (len(unknown) <= room or z3.AtMost(*unknown, room))
 
 
+@dataclass(unsafe_hash=True, slots=True)
+class _Key:
+    id: int
+    term: Any = field(compare=False)
+    """Kept, or z3 would give its id to another."""
+
+
 def key_of(term: Any) -> Any:
-    """Equal for equal terms, as long as one of them is kept."""
-    return ("term", term.get_id()) if isinstance(term, z3.AstRef) else term
+    """Equal for equal terms. A term itself cannot be a key, since its `==` builds a formula."""
+    return _Key(term.get_id(), term) if isinstance(term, z3.AstRef) else term

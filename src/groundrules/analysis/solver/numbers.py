@@ -48,7 +48,7 @@ def arithmetic(world: World, sign: str, left: Any, right: Any) -> Value | None:
         result = _OPERATORS[sign](a, b)
     else:
         operands = (frozenset if sign in "+*" else tuple)([key_of(a), key_of(b)])
-        result = world.once((sign, operands), lambda: (a, b, _rounded(world, sign, left, right)))[2]
+        result = world.once((sign, operands), lambda: _rounded(world, sign, left, right))
     return failing(divides_by_zero, known(Number(result)))
 
 

@@ -28,8 +28,6 @@ class Ranks:
 
     def around(self, rank: Fraction) -> tuple[str, str | None]:
         """The known strings on both sides of a rank. They are the same if it is a known string's."""
-        if rank.denominator == 1 and 1 <= rank <= LAST_DAY:
-            return day(int(rank)), day(int(rank))
         above = bisect_left(self.ranks, rank)
         below = max(bisect_right(self.ranks, rank) - 1, 0)
         return self.texts[below], self.texts[above] if above < len(self.texts) else None

@@ -6,9 +6,10 @@ from typing import Any
 import z3
 
 from groundrules.analysis.solver.conformance import conforms, is_conditional
-from groundrules.analysis.solver.encoder import Encoder, Outcomes
+from groundrules.analysis.solver.encoder import Encoder
 from groundrules.analysis.solver.inputs import unknown
 from groundrules.analysis.solver.logic import Truth, either
+from groundrules.analysis.solver.outcomes import Outcomes
 from groundrules.analysis.solver.simplest import simplest
 from groundrules.analysis.solver.solutions import Solution
 from groundrules.analysis.solver.world import World
@@ -31,14 +32,18 @@ class Search:
     def __init__(self, slots: Mapping[str, Slot]) -> None:
         self.world, self.slots = World(), slots
         self.inputs = {name: unknown(self.world, slot.type, name) for name, slot in slots.items()}
-        self.seconds: float = SECONDS_A_QUESTION
+        self.allow(SECONDS_A_QUESTION)
         for name, slot in slots.items():
             if is_conditional(slot.schema.json):
                 is_left_out = slot.optional and self.inputs[name].exactly(None)
                 self.world.assume(either(is_left_out, conforms(self.world, slot.schema.json, self.inputs[name])))
 
+    def allow(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.world.solver.set(timeout=int(seconds * 1000))
+
     def outcomes(self, table: Table) -> Outcomes:
-        return Encoder(self.world, {}).decision(table, [self.inputs[name] for name in table.inputs])
+        return Encoder(self.world, {}).outcomes(table, [self.inputs[name] for name in table.inputs])
 
     def is_possible(self, goal: Truth, shows: Callable[[Example], bool]) -> bool:
         return self.check([goal]) if self.world.is_exact else self.confirmed(goal, shows) is not None
@@ -53,13 +58,13 @@ class Search:
         for _ in range(_MOST_ROUNDS):
             if not self.check([goal]):
                 return None
-            known_before, solution = (world.facts, len(world.wishes)), self.likeliest(goal)
+            known_before, solution = (len(world.facts), len(world.wishes)), self.likeliest(goal)
             example = plain({name: solution.read(value) for name, value in self.inputs.items()})
             if self.is_valid(example) and shows(example):
                 return dict(example)
             for lesson in list(world.lessons):
                 lesson(solution.read)
-            if (world.facts, len(world.wishes)) == known_before:
+            if (len(world.facts), len(world.wishes)) == known_before:
                 break
         raise Unproved("it turns on something that the solver cannot model")
 
@@ -84,9 +89,8 @@ class Search:
         if any(goal is False for goal in goals):
             return False
         solver = self.world.solver
-        solver.set(timeout=int(self.seconds * 1000))
         if (answer := solver.check([goal for goal in goals if goal is not True])) == z3.unknown:
             # A table that is too hard for one question is likely too hard for its next thousand.
-            self.seconds = max(self.seconds / 2, 0.05)
+            self.allow(max(self.seconds / 2, 0.05))
             raise Unproved("the solver could not finish in its time")
         return bool(answer == z3.sat)

@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterator
-from datetime import date, timedelta
 from typing import Any
 
 from groundrules.documents.values import Path, follow, identity, plain
 
 _MOST_TRIES = 2000
-_RECENT = date(2025, 1, 1)
 
 
 def simplest(example: dict[str, Any], shows: Callable[[dict[str, Any]], bool]) -> dict[str, Any]:
@@ -32,10 +30,6 @@ def _changes(example: dict[str, Any]) -> Iterator[dict[str, Any]]:
         copy = plain(example)
         del follow(copy, path[:-1])[path[-1]]
         yield copy
-    if (days := [day for _, value in places if (day := _day(value))]) and not 1990 < min(days).year < 2100:
-        moved = [(path, day - min(days), value) for path, value in places if (day := _day(value))]
-        if all(gap < timedelta(10**6) for _, gap, _ in moved):
-            yield _with(example, {path: f"{_RECENT + gap}{value[10:]}" for path, gap, value in moved})
     for path, value in places:
         if type(value) is str and value != (name := next(step for step in reversed(path) if isinstance(step, str))):
             alike = [other for other, its in places if its == value and other[-1] == path[-1]]
@@ -56,13 +50,6 @@ def _with(example: dict[str, Any], values: dict[Path, Any]) -> dict[str, Any]:
     for path, value in values.items():
         follow(copy, path[:-1])[path[-1]] = value
     return copy
-
-
-def _day(value: Any) -> date | None:
-    try:
-        return date.fromisoformat(value[:10]) if type(value) is str and value[4:5] == "-" else None
-    except ValueError:
-        return None
 
 
 def _rounder(number: float) -> Iterator[float]:

@@ -10,6 +10,7 @@ import z3
 from groundrules.analysis.solver import samples
 from groundrules.analysis.solver.limits import admits
 from groundrules.analysis.solver.logic import Truth, implies
+from groundrules.analysis.solver.ranks import LAST_DAY, day
 from groundrules.analysis.solver.values import ABSENT, Items, Number, Object, Symbol, Text, Value
 from groundrules.analysis.solver.world import World
 from groundrules.documents.values import identity
@@ -58,6 +59,8 @@ class Solution:
 
     def text(self, text: Text) -> str:
         rank = self.exact(text.term)
+        if text.term.is_int():
+            return self.texts.setdefault(rank, day(max(1, min(int(rank), LAST_DAY))))
         below, above = self.world.ranks.around(rank)
         if ("format", "date-time") in text.limits and not (below == above and admits(text.limits, below)):
             seconds = max(-6e10, min(float(self.exact(text.moment)), 2.5e11))
@@ -93,4 +96,6 @@ class Solution:
         yield from (form.format(word) for word in words for form in ("{}", "{} a", "a {}", " {}", "a{}"))
         yield from (word.upper() for word in words)
         yield " ".join(samples.of_pattern(word, 0) for word in words)
-        yield from (low + suffix for suffix in "ma0 ")
+        if text.is_ordered:
+            yield from (low + suffix for suffix in "ma0 ")
+            yield from (low + samples.of_pattern(pattern, 0)[len(low) :] for pattern in patterns)

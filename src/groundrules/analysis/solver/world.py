@@ -1,6 +1,7 @@
 """One solver, and what is known in it of every input."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import count
 from typing import Any, TypeVar
@@ -22,30 +23,43 @@ class World:
         self.context = z3.Context()
         self.solver = z3.SimpleSolver(ctx=self.context)
         self.ranks = Ranks()
-        self.facts = 0
+        self.facts: list[Truth] = []
         self.is_exact = True
         """Whether every solution is sure to be a real input, so that none need be tried."""
         self.wishes: list[Truth] = []
         """What makes a solution likelier to be real, such as short lists."""
         self.lessons: list[Callable[[Reader], None]] = []
         """Each adds facts that rule out a solution which the real engine did not confirm."""
-        self._made: dict[Hashable, tuple[Any, Callable[[], Any]]] = {}
+        self._made: dict[Hashable, Any] = {}
         self._numbers = count()
 
     def assume(self, fact: Truth) -> None:
         if fact is not True:
-            self.facts += 1
-            self.solver.add(z3.BoolVal(False, self.context) if fact is False else fact)
+            self.facts.append(fact)
+            self._add(fact)
+
+    def _add(self, fact: Truth) -> None:
+        formula = z3.BoolVal(fact, self.context) if isinstance(fact, bool) else fact
+        z3.Z3_solver_assert(self.context.ref(), self.solver.solver, formula.ast)
+
+    @contextmanager
+    def supposing(self) -> Iterator[Callable[[Truth], None]]:
+        """Yields a function that assumes something for this block only. What is learnt in it stays."""
+        known_before = len(self.facts)
+        self.solver.push()
+        yield self._add
+        self.solver.pop()
+        for fact in self.facts[known_before:]:
+            self._add(fact)
 
     def learn(self, fact: Truth) -> None:
         """Assume a fact that may have been assumed before."""
         self.once(key_of(fact), lambda: self.assume(fact))
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
-        """`make` is kept, and with it the terms that the key stands for."""
         if key not in self._made:
-            self._made[key] = make(), make
-        made: T = self._made[key][0]
+            self._made[key] = make()
+        made: T = self._made[key]
         return made
 
     def flag(self) -> Truth:
@@ -58,11 +72,15 @@ class World:
         self.assume(same(flag := self.flag(), truth))
         return flag
 
-    def open_flag(self) -> Truth:
-        """Something that the formulas cannot tell, and that is best false."""
-        self.is_exact = False
-        self.wishes.append(z3.Not(flag := self.flag()))
-        return flag
+    def open_flag(self, *about: Any) -> Truth:
+        """Something that the formulas cannot tell, and that is best false. There is one for each `about`."""
+
+        def make() -> Truth:
+            self.is_exact = False
+            self.wishes.append(z3.Not(flag := self.flag()))
+            return flag
+
+        return self.once(tuple(map(key_of, about)), make)
 
     def number(self, *, is_integer: bool) -> Any:
         return (z3.Int if is_integer else z3.Real)(next(self._numbers), self.context)

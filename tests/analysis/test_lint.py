@@ -1,0 +1,157 @@
+import pytest
+
+import groundrules
+from groundrules.analysis.lint import lint
+from groundrules.analysis.solver import search
+from groundrules.spec.roots import built_in_names
+
+NUMBER, INTEGER, STRING = {"type": "number"}, {"type": "integer"}, {"type": "string"}
+DATE = {"type": "string", "format": "date"}
+LINES = {"type": "array", "items": {"type": "object", "required": ["price"], "properties": {"price": NUMBER}}}
+
+
+@pytest.fixture
+def remarks(load):
+    def remarks(schema, conditions, params={}, **more):  # noqa: B006
+        rules = [{"id": f"r{n}", "says": "So.", "when": when, "then": {"v": n}} for n, when in enumerate(conditions)]
+        decision = {"inputs": {"x": schema}, "outputs": {"v": NUMBER}, "rules": rules, **more}
+        return lint(load({"params": params, "decisions": {"d": decision}}))
+
+    return remarks
+
+
+def summary(remarks):
+    return [(each.code, each.rule, each.example and each.example["x"]) for each in remarks]
+
+
+@pytest.mark.parametrize(
+    ("schema", "conditions", "gap"),
+    [
+        (INTEGER, ["x < 5", "x > 5"], 5),
+        (INTEGER, ["x <= 5", "x >= 6"], None),
+        (NUMBER, ["x <= 5", "x >= 6"], 5.5),
+        (NUMBER, ["x < 0.1", "x > 0.1"], 0.1),
+        ({**NUMBER, "multipleOf": 0.01}, ["x <= 9.99", "x >= 10"], None),
+        (NUMBER, ["x + 10 <= 100", "x > 90"], None),
+        # In floats, 3 * 0.1 is a little over 0.3.
+        (NUMBER, ["x * 0.1 <= 0.3", "x > 3"], 3),
+        (DATE, ["x <= '2026-01-31'", "x >= '2026-02-01'"], None),
+        (DATE, ["x <= '2028-02-28'", "x >= '2028-03-01'"], "2028-02-29"),
+        ({"type": ["boolean", "null"]}, ["x", "x == False", "x is None"], None),
+        (LINES, ["any(l.price > 5 for l in x)", "all(l.price <= 5 for l in x)"], None),
+        (LINES, ["len(x) < 9", "len(x) > 9"], [{"price": 0}] * 9),
+        ({**STRING, "pattern": "^(A|B)-0{3}$"}, ["starts_with(x, 'B')"], "A-000"),
+    ],
+)
+def test_gaps(remarks, schema, conditions, gap):
+    assert summary(remarks(schema, conditions)) == ([] if gap is None else [("gap", None, gap)])
+
+
+def test_an_overlap_names_both_rules(remarks):
+    [overlap] = remarks(NUMBER, ["x <= 2", "x >= 2"], hit="unique")
+    assert (overlap.severity, overlap.example) == ("error", {"x": 2})
+    assert overlap.message == "the rules `r0` and `r1` both hold for some inputs"
+
+
+@pytest.mark.parametrize(
+    ("schema", "conditions"),
+    [
+        (NUMBER, ["x > 5", "x > 9"]),
+        (STRING, ["starts_with(x, 'A')", "starts_with(x, 'AB')"]),
+        (LINES, ["any(l.price > 5 for l in x)", "len([l for l in x if l.price > 9]) > 0"]),
+        (DATE, ["days_between(x, '2026-01-31') > 30", "x < '2025-06-01'"]),
+    ],
+)
+def test_a_shadowed_rule_comes_with_an_input_that_another_takes(remarks, schema, conditions):
+    [dead] = remarks(schema, conditions, otherwise={"then": {"v": 9}})
+    assert (dead.code, dead.severity, dead.rule) == ("unreachable", "error", "r1")
+    assert dead.message.endswith("as `r0` takes this one") and dead.example
+
+
+def test_the_conditions_of_a_schema_count(remarks):
+    schema = {"type": "object", "properties": {"a": INTEGER, "b": INTEGER}, "dependentRequired": {"a": ["b"]}}
+    found = remarks(schema, ["x.a is not None and x.b is None"], otherwise={"then": {"v": 9}})
+    assert summary(found) == [("unreachable", "r0", None)]
+
+
+def test_a_rule_that_a_param_turns_off_is_only_a_warning(remarks):
+    [off] = remarks(NUMBER, ["params.strict and x > 1", "True"], params={"strict": False})
+    assert (off.code, off.severity) == ("unreachable", "warning")
+
+
+def test_a_rule_that_can_fail(remarks):
+    assert summary(remarks(INTEGER, ["10 / x > 1", "True"])) == [("failure", "r0", 0)]
+
+
+@pytest.mark.parametrize(
+    ("schema", "rule", "when", "expected"),
+    [
+        (NUMBER, "x > 5", "x > 9", []),
+        (NUMBER, "x > 5", "x >= 5", [("invariant", "error", {"x": 5})]),
+        (NUMBER, "x > 5", "x > 9 and x < 3", [("vacuous", "warning", None)]),
+        (STRING, "not matches(x, '^a[0-9]+z')", "True", [("invariant", "error", {"x": "a0z"})]),
+        # It is true, but only a solver that knew regular expressions could tell.
+        (STRING, "matches(x, 'a')", "matches(x, 'ab')", [("unproved", "error", None)]),
+    ],
+)
+def test_invariants(remarks, schema, rule, when, expected):
+    found = remarks(schema, [rule, "True"], invariants=[{"id": "i", "when": when, "always": "rule == 'r0'"}])
+    assert [(each.code, each.severity, each.example) for each in found] == expected
+
+
+def test_an_invariant_that_runs_out_of_time_fails(remarks, monkeypatch):
+    monkeypatch.setattr(search, "SECONDS_A_QUESTION", 0.05)
+    schema = {"type": "object", "required": [*"abc"], "properties": {n: {**INTEGER, "minimum": 1} for n in "abc"}}
+    invariant = {"id": "fermat", "always": "x.a * x.a * x.a + x.b * x.b * x.b != x.c * x.c * x.c"}
+    assert [(each.code, each.severity) for each in remarks(schema, ["True"], invariants=[invariant])] == [
+        ("unproved", "error")
+    ]
+
+
+def test_slack(load):
+    pack = load("""
+        params: {spare: 1, shown: 2}
+        terms:
+          idle: {a: Unused.}
+          kind: {a: Used by a schema.}
+        define:
+          unasked(x): x > 1
+        checks:
+          c:
+            schema: {type: array, items: {$ref: kind}}
+            rules:
+              - {id: silent, require: len(doc) > 0}
+              - id: late
+                says: Ticket #4 is late
+              - id: remarked
+                says: This one is whole. # A comment.
+        prompts:
+          p: {user: {text: "{{ params.shown }}"}}
+    """)
+    assert [(each.code, each.rule, each.span.line) for each in lint(pack)] == [
+        ("unused", "spare", 4),
+        ("unused", "idle", 6),
+        ("unused", "unasked", 9),
+        ("no_says", "silent", 14),
+        ("cut_sentence", "late", 16),
+    ]
+
+
+def test_a_schema_that_the_jsonschema_package_refuses(load):
+    [remark] = lint(load({"schemas": {"word": {"type": "string", "pattern": r"^\p{L}+$"}}}))
+    assert (remark.code, remark.severity) == ("schema", "error")
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_the_built_in_packs_are_proved(name):
+    assert lint(groundrules.load(name)) == []
+
+
+def test_counting_a_sighting_as_a_claim_makes_two_witnesses_hard(load):
+    pack = load({"extends": "evidence", "define": {"is_stay(f)": "f.claimType == 'STAY'"}})
+    [broken] = [remark for remark in lint(pack) if remark.rule == "two_witnesses_never_hard"]
+    a, b = broken.example["a"], broken.example["b"]
+    assert (broken.code, a["source"], b["source"]) == ("invariant", "testimony", "testimony")
+    assert not a.get("ownWord") and not b.get("ownWord")
+    assert pack.decisions["compare"](a=a, b=b).out == {"level": "HARD_CONTRADICTION"}
+    assert groundrules.load("evidence").decisions["compare"](a=a, b=b).out == {"level": "SOFT_TENSION"}
