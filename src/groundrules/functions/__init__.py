@@ -10,6 +10,7 @@ _MODULES = {
     "collections": "counts enumerate first group items keys last max min pairs sorted unique values zip",
     "dates": "add_days days_between seconds_between weekday",
     "folding": "fold",
+    "hierarchies": "index_hierarchy locate normal_form read_path unknown_designators",
     "regex": "find find_all matches",
     "sequences": "next previous runs",
     "terms": "appears cited holders search searchable span",

@@ -1,0 +1,91 @@
+"""Reading paths such as `Co. A, 3rd Regt` out of text, and finding the components of a hierarchy that they fit."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, TypedDict
+
+from groundrules.functions.hierarchies.components import Reading
+from groundrules.functions.hierarchies.lexicon import Lexicon, Notation
+from groundrules.functions.hierarchies.reading import read_fields, read_text
+
+
+class Placed(TypedDict):
+    """A designator, and each level that it can stand at."""
+
+    designator: str
+    levels: list[str]
+
+
+class Location(TypedDict):
+    """`paths` is how many different ones the records give, counting the empty one."""
+
+    candidates: list[str]
+    designators: list[Placed]
+    paths: int
+
+
+class Index:
+    """A hierarchy, prepared for any number of records."""
+
+    def __init__(self, hierarchy: Mapping[str, Any], notation: Notation) -> None:
+        self.lexicon = Lexicon(hierarchy, notation)
+        self.components = self.lexicon.components
+        self.locate = lru_cache(1 << 16)(self._locate)
+
+    def _locate(self, readings: frozenset[Reading]) -> Location:
+        components, records = self.components, sorted(readings)
+        parts = [[reading] for reading in records]
+        fit = components.fit(records)
+        if not fit.components:
+            # No one path fits. A move within a component still leaves that component.
+            parts = [[reading] if components.admits(reading) else _apart(reading) for reading in records]
+            fit = components.fit([part for of_record in parts for part in of_record], one_path=False)
+        found = iter(fit.levels)
+        paths = [
+            {
+                (mention.designator, frozenset(levels or mention.levels or components.holding(mention)))
+                for part in of_record
+                for mention, levels in zip(part.mentions, next(found), strict=True)
+            }
+            for of_record in parts
+        ]
+        return {
+            "candidates": components.named(fit.components),
+            "designators": self._named(set().union(*paths)),
+            "paths": len(set(map(frozenset, paths))),
+        }
+
+    def _named(self, places: set[tuple[str, frozenset[str]]]) -> list[Placed]:
+        """As the hierarchy writes them, from the top level down."""
+        names, order = self.components.designator_names, list(self.components.level_names.items())
+        ranked = sorted(([n for n, (key, _) in enumerate(order) if key in levels], each) for each, levels in places)
+        return [{"designator": names.get(each, each), "levels": [order[n][1] for n in ranks]} for ranks, each in ranked]
+
+
+def _apart(reading: Reading) -> list[Reading]:
+    return [Reading((chain,), reading.terms) for chain in reading.chains] or [reading]
+
+
+def index_hierarchy(hierarchy: Mapping[str, Any], notation: Notation) -> Index:
+    return Index(hierarchy, notation)
+
+
+def normal_form(index: Index, name: str | int) -> str:
+    """The same text for all the ways to write one designator, level or term."""
+    return index.lexicon.key(name)
+
+
+def read_path(index: Index, text: str, path: Mapping[str, str | int | None] | None = None) -> Reading:
+    """What a record says. A `path` that is already parsed takes the place of the text's designators."""
+    reading = read_text(index.lexicon, text)
+    parsed = read_fields(index.lexicon, path, reading.terms) if path else None
+    return parsed if parsed and parsed.chains else reading
+
+
+def unknown_designators(reading: Reading) -> list[str]:
+    return list(reading.unknown)
+
+
+def locate(index: Index, readings: list[Reading]) -> Location:
+    """The components that fit everything which some records say."""
+    return index.locate(frozenset(readings))

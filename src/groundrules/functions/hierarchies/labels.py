@@ -1,0 +1,171 @@
+"""Which designator each level word goes with.
+
+In `Co A 2nd Bn 3 Regt` a level word has a designator on both sides. Every pairing gets a weight for how usual it
+is, and the pairings that weigh the most together win.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from groundrules.functions.hierarchies.components import Mention
+from groundrules.functions.hierarchies.lexicon import Lexicon, is_link
+from groundrules.functions.hierarchies.spelling import Kind, Token
+
+_MOST_WORDS_BETWEEN = 3
+
+
+class Pairing(NamedTuple):
+    """Tokens `first` to `last` make one mention, or with `None` a number that counts something else."""
+
+    first: int
+    last: int
+    mention: Mention | None
+    weight: int
+
+
+def pairings(lexicon: Lexicon, tokens: list[Token]) -> tuple[Pairing, ...]:
+    by_last: dict[int, list[Pairing]] = {}
+    for pairing in _Line(lexicon, tokens).possible():
+        by_last.setdefault(pairing.last, []).append(pairing)
+    # The best weight for the tokens before each position, and the last pairing that gives it.
+    best: list[tuple[int, Pairing | None]] = [(0, None)]
+    for position in range(len(tokens)):
+        options = [(best[each.first][0] + each.weight, each) for each in by_last.get(position, ())]
+        best.append(max([best[-1], *options], key=lambda option: option[0]))
+    chosen, (_, last) = [], best[-1]
+    while last:
+        chosen.append(last)
+        _, last = best[last.first]
+    return tuple(reversed(chosen))
+
+
+class _Line:
+    """The last token is the end of the text, so the position before the first is no designator either."""
+
+    def __init__(self, lexicon: Lexicon, tokens: list[Token]) -> None:
+        self.lexicon, self.tokens = lexicon, tokens
+
+    def possible(self) -> Iterator[Pairing]:
+        lexicon = self.lexicon
+        for at, token in enumerate(self.tokens):
+            if levels := lexicon.level_words.get(token.key):
+                yield from self.after(at, levels)
+                yield from self.before(at, levels)
+            elif token.kind is Kind.WORD and (levels := lexicon.guess(token.key)):
+                for pairing in (*self.after(at, levels), *self.before(at, levels)):
+                    if self.bears_out_guess(pairing):
+                        yield pairing._replace(weight=pairing.weight - 6)
+            elif token.key not in lexicon.phrases:
+                yield from self.other_things(at)
+
+    def after(self, word: int, levels: tuple[str, ...]) -> Iterator[Pairing]:
+        """`Regiment 3`, `Co. A`, `Fleet Kestrel`."""
+        token, following = self.tokens[word + 1], self.tokens[min(word + 2, len(self.tokens) - 1)]
+        if not token.is_close:
+            return
+        if known := self.known(token, levels):
+            weight = 14
+        elif lead := self.lead(token, levels, Kind.NUMBER):
+            known, weight = lead, 5
+        elif token.kind is Kind.WORD:
+            weight = 3 * (self.is_plain(token) and token.text.istitle() and self.takes(levels) == {Kind.WORD})
+        else:
+            is_initial = token.kind is Kind.LETTER and (token.text.islower() or following.gap.startswith("."))
+            weight = 11 * (token.kind is not Kind.END and not (is_initial and following.kind is not Kind.END))
+        if weight:
+            weight += 3 * (not token.gap) - 3 * (token.kind is Kind.ORDINAL) - 2 * self.is_linked(word + 1, word + 2)
+            yield Pairing(word, word + 1, Mention(known or token.key, levels), weight)
+
+    def before(self, word: int, levels: tuple[str, ...]) -> Iterator[Pairing]:
+        """`3rd Regt`, `A Co`, `Easy Company`, `3rd Infantry Regiment`."""
+        for at in self.reach(word):
+            token, is_next = self.tokens[at], at == word - 1
+            if known := self.known(token, levels):
+                weight = 13
+            elif lead := self.lead(token, levels, Kind.ORDINAL):
+                known, weight = lead, 5
+            elif token.key in self.lexicon.components.terms:
+                continue
+            else:
+                is_short = token.kind is Kind.LETTER or (token.kind is Kind.NUMBER and len(token.key) < 4)
+                weight = 10 * (
+                    token.kind is Kind.ORDINAL or (is_next and is_short and token.kind in self.takes(levels))
+                )
+            if not weight or not (is_next or token.is_number) or self.is_prose(at):
+                continue
+            weight += 5 * (token.kind is Kind.ORDINAL) + 3 * (is_next and not self.tokens[word].gap) - 5 * (not is_next)
+            weight -= 2 * self.is_linked(at, at - 1) + 2 * (token.kind is not Kind.ORDINAL and self.follows_name(at))
+            yield Pairing(at, word, Mention(known or token.key, levels), weight)
+
+    def other_things(self, word: int) -> Iterator[Pairing]:
+        """`2nd Platoon`, `3 March`, `age 31`."""
+        key, following = self.tokens[word].key, self.tokens[min(word + 1, len(self.tokens) - 1)]
+        for at in self.reach(word) if key in self.lexicon.counted else ():
+            token = self.tokens[at]
+            is_ordinal = token.kind is Kind.ORDINAL
+            if token.is_number and not self.is_linked(at, at - 1) and token.key not in self.lexicon.components.terms:
+                if at == word - 1:
+                    yield Pairing(at, word, None, 8 + 5 * is_ordinal)
+                elif is_ordinal and key not in self.lexicon.numbered:
+                    yield Pairing(at, word, None, 2)
+        is_numbered = key in self.lexicon.numbered and following.is_number and following.is_close
+        if is_numbered and not self.is_linked(word + 1, word + 2):
+            yield Pairing(word, word + 1, None, 7)
+
+    def reach(self, word: int) -> Iterator[int]:
+        """The position before a word, and those further back over nothing but other words."""
+        for at in range(word - 1, max(word - 2 - _MOST_WORDS_BETWEEN, -1), -1):
+            if not self.tokens[at + 1].is_close:
+                return
+            yield at
+            key = self.tokens[at].key
+            if self.tokens[at].kind is not Kind.WORD or key in self.lexicon.level_words or self.lexicon.has(key):
+                return
+
+    def known(self, token: Token, levels: tuple[str, ...]) -> str | None:
+        spellings = (token.key, self.lexicon.code_words.get(token.key))
+        return next((each for each in spellings if each and self.lexicon.has(each, levels)), None)
+
+    def lead(self, token: Token, levels: tuple[str, ...], kind: Kind) -> str | None:
+        """The number that starts a phrase. A level word can take it back: `Bn 2 Lt Smith` has no `2 Lt`."""
+        if token.kind is not Kind.WORD or not token.key[0].isdecimal():
+            return None
+        first = self.lexicon.spelling.tokens(token.text)[0]
+        return first.key if first.kind is kind and self.lexicon.has(first.key, levels) else None
+
+    def takes(self, levels: tuple[str, ...]) -> set[Kind]:
+        return {kind for level in levels for kind in self.lexicon.kinds[level]}
+
+    def bears_out_guess(self, pairing: Pairing) -> bool:
+        """An unlisted abbreviation needs a designator of its level. Before an initial it is a name: `Bain A.`."""
+        token, following = self.tokens[pairing.last : pairing.last + 2]
+        is_initial = token.kind is Kind.LETTER and following.gap.startswith(".") and "." not in token.gap
+        return pairing.mention is not None and self.lexicon.has(*pairing.mention) and not is_initial
+
+    def is_plain(self, token: Token) -> bool:
+        key, lexicon = token.key, self.lexicon
+        is_named = key in lexicon.level_words or key in lexicon.components.terms or key in lexicon.ignored
+        return token.kind is Kind.WORD and not is_named
+
+    def is_linked(self, at: int, other: int) -> bool:
+        if not 0 <= other < len(self.tokens) or self.tokens[other].kind in (Kind.WORD, Kind.END):
+            return False
+        return is_link(self.tokens[max(at, other)].gap)
+
+    def follows_name(self, at: int) -> bool:
+        return self.is_plain(self.tokens[at - 1]) and not self.lexicon.has(self.tokens[at - 1].key)
+
+    def is_prose(self, at: int) -> bool:
+        """`a company clerk`; `John A. Company unknown`."""
+        token, word, following = self.tokens[at : at + 3]
+        if token.kind is not Kind.LETTER or not word.gap:
+            return False
+        goes_on = self.is_plain(following) and following.is_close
+        if token.text.islower():
+            return goes_on or (
+                self.follows_name(at)
+                and token.is_close
+                and self.tokens[at - 1].text.islower()
+                and following.kind is Kind.END
+            )
+        return goes_on and word.gap.startswith(".") and self.follows_name(at)

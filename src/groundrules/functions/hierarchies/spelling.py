@@ -1,0 +1,142 @@
+"""Text as numbers, letters and words, each in one normal form: `3`, `03`, `3rd` and `Third` are all `3`."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+# A gap, and the letters and digits after it. The last piece of a text has only the gap.
+PIECE = re.compile(r"([\W_]*+)([^\W_]*+(?:(?<=[^\W\d_])['’][^\W\d_]++)*+)")
+_RUN = re.compile(r"\d+|\D+")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z]$)|(?<=^[A-Z])(?=[A-Z][a-z])")
+BREAK = re.compile(r"[,;|/\\\n]")
+
+
+class Kind(Enum):
+    NUMBER = auto()
+    ORDINAL = auto()
+    LETTER = auto()
+    WORD = auto()
+    END = auto()
+
+
+class Token(NamedTuple):
+    """`gap` is what stands between the token before and this one. `key` is the normal form of `text`."""
+
+    gap: str
+    text: str
+    key: str
+    kind: Kind
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind is Kind.NUMBER or self.kind is Kind.ORDINAL
+
+    @property
+    def is_spelt_out(self) -> bool:
+        return self.is_number and not self.text[0].isdecimal()
+
+    @property
+    def is_close(self) -> bool:
+        """Whether no comma, slash or the like parts it from the token before."""
+        return not BREAK.search(self.gap)
+
+
+class Spelling:
+    """`words` are those that may be run together with a number or a letter, as in `3rdBn` and `CoA`."""
+
+    def __init__(
+        self, endings: Iterable[str], ordinals: Mapping[str, int], numbers: Mapping[str, int], words: Iterable[str]
+    ) -> None:
+        self._endings = [(ending.rstrip(letters), letters) for ending in endings if (letters := _letters(ending))]
+        self._numbers = {
+            word.casefold(): (str(value), kind)
+            for kind, values in ((Kind.NUMBER, numbers), (Kind.ORDINAL, ordinals))
+            for word, value in values.items()
+        }
+        self._words = {word.casefold() for word in words}
+        self.split = lru_cache(1 << 16)(self._split)
+
+    def tokens(self, text: str) -> list[Token]:
+        """The last one is always of the kind `END`."""
+        tokens: list[Token] = []
+        for gap, chunk in PIECE.findall(unicodedata.normalize("NFKC", text)):
+            if not chunk:
+                tokens.append(Token(gap, "", "", Kind.END))
+                break
+            for token in self.split(gap, chunk):
+                tokens.append(_compounded(tokens, token) if token.is_spelt_out else token)
+        return tokens
+
+    def key(self, phrase: str) -> str:
+        return key_of(self.tokens(phrase)[:-1])
+
+    def _split(self, gap: str, chunk: str) -> list[Token]:
+        tokens: list[Token] = []
+        for run in _RUN.findall(chunk):
+            if tokens and (length := self._ending(tokens[-1], run)):
+                tokens[-1] = tokens[-1]._replace(text=tokens[-1].text + run[:length], kind=Kind.ORDINAL)
+                run = run[length:]
+            parts = _CAMEL.split(run)
+            for part in parts if any(part.casefold() in self._words for part in parts) else filter(None, [run]):
+                tokens.append(Token("" if tokens else gap, part, *self._normal(part)))
+        return tokens
+
+    def _ending(self, number: Token, run: str) -> int:
+        """How many letters at the start of a run make an ordinal of the number before it."""
+        run = run.casefold()
+        for digits, letters in self._endings if number.kind is Kind.NUMBER and run not in self._words else ():
+            rest = run.removeprefix(letters)
+            if rest != run and number.key.endswith(digits) and (not rest or len(letters) > 1 or rest in self._words):
+                return len(letters)
+        return 0
+
+    def _normal(self, run: str) -> tuple[str, Kind]:
+        if run.isdecimal():
+            return "".join(str(int(digit)) for digit in run).lstrip("0") or "0", Kind.NUMBER
+        key = run.casefold().replace("'", "").replace("’", "")
+        is_letter = len(run) == 1 and run.lower() != run.upper()
+        return self._numbers.get(key) or (key, Kind.LETTER if is_letter else Kind.WORD)
+
+
+def _letters(ending: str) -> str:
+    return ending.lstrip("0123456789").casefold()
+
+
+def _compounded(tokens: list[Token], last: Token) -> Token:
+    """One token for `eighty-second` or `one hundred and first`. What it takes in leaves `tokens`."""
+    start = len(tokens) - 1 - (len(tokens) > 1 and tokens[-1].key == "and")
+    if start < 0 or not (tokens[start].is_spelt_out and tokens[start].kind is Kind.NUMBER and last.is_close):
+        return last
+    so_far, value = int(tokens[start].key), int(last.key)
+    if value >= 100 > so_far:
+        total = so_far * value
+    elif so_far >= 20 and so_far % 10 ** len(last.key) == 0:
+        total = so_far + value
+    else:
+        return last
+    whole = joined([*tokens[start:], last], str(total), last.kind)
+    del tokens[start:]
+    return whole
+
+
+def joined(tokens: list[Token], key: str, kind: Kind) -> Token:
+    return Token(tokens[0].gap, tokens[0].text + "".join(token.gap + token.text for token in tokens[1:]), key, kind)
+
+
+def joint(left: Token, right: Token) -> str:
+    """What a key keeps of a gap. `1st Mar Div` is `1MARDIV`, but `A. B.` is not `AB`, nor `1-2` `12`."""
+    if mark := BREAK.search(right.gap):
+        return mark[0]
+    if left.is_number and right.is_number:
+        return " "
+    if left.is_number or right.is_number:
+        return " " if Kind.LETTER in (left.kind, right.kind) and " " in right.gap else ""
+    return " " if Kind.LETTER in (left.kind, right.kind) else ""
+
+
+def key_of(tokens: list[Token]) -> str:
+    return "".join([*(token.key for token in tokens[:1]), *(joint(a, b) + b.key for a, b in pairwise(tokens))])
