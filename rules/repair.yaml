@@ -18,6 +18,10 @@ params:
   legacy_labels: [Repair-Reset, Repair-Recontextualize, Repair-Restart, Repair-ContextDrop]
   # What the user is asked after a reset that leaves nothing to confirm.
   ask_anew: Before I go on, please tell me your goal and any constraints.
+  # The calls that `ask` may make for one answer, whatever the rules say.
+  max_calls: 6
+  # How many findings of each rule a model is shown.
+  findings_shown: 10
 
 terms:
   drift:
@@ -35,6 +39,11 @@ terms:
     R1_clarify: Ask what was meant.
     R2_soft_repair: Point out the fault, and try again.
     R5_hard_reset: Clear the corrupted state, and agree on the task anew.
+  step:
+    repair: Report the drift to `plan`, and do as it says.
+    take_fixed: Answer with the reply's repaired copy.
+    resend: Send the same request again.
+    stop: Give up.
   # A reset clears all that it does not keep. `notice` is what the user is told.
   level:
     L1:
@@ -55,6 +64,8 @@ terms:
       notice: I have started a new session, with nothing from the last one.
 
 schemas:
+  attempt: repair/attempt.json
+  judged_rules: repair/judged_rules.json
   event: repair/event.json
   log: repair/log.json
   session: repair/session.json
@@ -192,6 +203,60 @@ decisions:
       - name: start over
         given: {drift: {<<: *loop, confidence: 0}, state: {<<: *fresh, hard_repairs: 1, reset_requested: true}}
         rule: requested
+
+  setback:
+    about: What `ask` does about a call that gave no passing answer.
+    inputs: {attempt: attempt}
+    outputs:
+      step: step
+      drift: {schema: drift, optional: true}
+    hit: first
+    rules:
+      - id: lost
+        says: A request that a batch lost is sent again, within the ${params.max_calls} calls that an answer may take.
+        when: attempt.outcome in ['errored', 'expired', 'canceled']
+        then: {step: resend, drift: null}
+      - id: no_answer
+        says: A reply that was refused or cut off would be so again.
+        when: attempt.outcome != 'failed'
+        then: {step: stop, drift: null}
+      - id: fixable
+        says: Once the model has had a second try, errors that all have fixes are fixed.
+        when: attempt.fixable and attempt.earlier_failures >= 1
+        then: {step: take_fixed, drift: null}
+      - id: loop
+        says: The same wrong answer twice is a loop.
+        when: attempt.repeated
+        then: {step: repair, drift: D3_flow}
+      - id: malformed
+        says: A reply that cannot be read, or breaks its schema, has misread its instructions.
+        when: "'syntax' in attempt.broken or 'schema' in attempt.broken"
+        then: {step: repair, drift: D1_instruction}
+    otherwise:
+      id: untrue
+      says: A reply that breaks a rule states something false.
+      then: {step: repair, drift: D5_information}
+    invariants:
+      - id: only_answers_are_repaired
+        says: What was refused or cut off is never read as an answer.
+        when: attempt.outcome != 'failed'
+        always: out.step in ['resend', 'stop']
+      - id: repairs_name_a_drift
+        says: A repair has a drift for `plan` to decide on.
+        when: out.step == 'repair'
+        always: out.drift is not None
+    examples:
+      - name: a first mistake
+        given: {attempt: &wrong {outcome: failed, broken: [ungrounded], fixable: true, repeated: false, earlier_failures: 0}}
+        rule: untrue
+        then: {step: repair, drift: D5_information}
+      - {name: a second one, given: {attempt: {<<: *wrong, earlier_failures: 1}}, rule: fixable}
+      - name: the same one, with no fix
+        given: {attempt: {<<: *wrong, fixable: false, repeated: true, earlier_failures: 1}}
+        rule: loop
+      - {name: prose, given: {attempt: &prose {<<: *wrong, broken: [syntax], fixable: false}}, rule: malformed}
+      - {name: cut off, given: {attempt: {<<: *prose, outcome: max_tokens, broken: []}}, rule: no_answer}
+      - {name: expired, given: {attempt: {<<: *prose, outcome: expired, broken: []}}, rule: lost}
 
 checks:
   log:
@@ -373,6 +438,29 @@ prompts:
     user: repair/reenter.j2
     examples:
       - {name: hotel, given: {<<: *task, next_action: search again}}
+  feedback:
+    about: The soft repair of `ask`, which tells a model what its reply broke.
+    inputs: {rules: judged_rules}
+    user: repair/feedback.j2
+    examples:
+      - name: one rule
+        given:
+          rules: &staff
+            - id: known_employee
+              says: Name only people on the staff list.
+              findings: [{pointer: /claims/0/employee, message: zed is not on the staff list}]
+  restate:
+    about: The hard repair of `ask`, which states the goal and the rules anew.
+    inputs: {goal: {schema: {type: string}, optional: true}, rules: judged_rules}
+    user: repair/restate.j2
+    examples:
+      - {name: one rule, given: {goal: Lists expense claims., rules: *staff}}
+  describe:
+    about: Gives a model the schema of its reply, where the API cannot enforce it.
+    inputs: {reply_schema: {type: [object, boolean]}}
+    user: repair/describe.j2
+    examples:
+      - {name: open map, given: {reply_schema: {type: object, additionalProperties: {type: number}}}}
   rasa:
     about: A Rasa rule that resets on a critical drift, by default at L2.
     inputs: &rasa {level: {schema: level, optional: true}}

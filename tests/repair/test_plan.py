@@ -56,10 +56,10 @@ def test_a_param_moves_the_verdict_and_the_sentence_together():
 
 def test_the_examples_pass_and_reach_every_rule():
     outcomes = [example.run() for example in examples(PACK)]
-    decision = PACK.decisions["plan"]
+    rows = [rule for decision in PACK.decisions.values() for rule in (*decision.rules, decision.otherwise)]
     assert [failure for outcome in outcomes for failure in outcome.failures] == []
     assert {rule for outcome in outcomes for rule in outcome.reached} == {
-        rule.id for rule in (*decision.rules, decision.otherwise, *PACK.checks["log"].rules)
+        rule.id for rule in (*rows, *PACK.checks["log"].rules)
     }
 
 

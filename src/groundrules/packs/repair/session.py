@@ -145,6 +145,12 @@ class Session:
         self._expect("working", "finish")
         self._advance(replace(self._state, status="finished"), Happening("outcome", "OUT1_complete", {}))
 
+    def abandon(self, reason: str) -> None:
+        """Report that the task is given up, for a reason that is no drift."""
+        self._expect("working", "abandon the task")
+        outcome = Happening("outcome", "OUT3_abandoned", {"reason": reason})
+        self._advance(replace(self._state, status="failed_over"), outcome)
+
     def to_json(self) -> str:
         """The memory and the state of the repair, without the events."""
         saved = {"format": 1, "state": vars(self._state), "memory": vars(self.memory)}

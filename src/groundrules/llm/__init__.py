@@ -1,0 +1,22 @@
+"""Asking Claude for an answer that passes a pack's checks."""
+
+from groundrules.llm.answers import Answer, AskError, Attempt, Usage
+from groundrules.llm.asking import ask, ask_async
+from groundrules.llm.conversation import Conversation
+from groundrules.llm.many import Asker
+from groundrules.llm.wire import WireError, wire_schema
+from groundrules.llm.wording import feedback
+
+__all__ = [
+    "Answer",
+    "AskError",
+    "Asker",
+    "Attempt",
+    "Conversation",
+    "Usage",
+    "WireError",
+    "ask",
+    "ask_async",
+    "feedback",
+    "wire_schema",
+]

@@ -1,0 +1,88 @@
+"""What asking gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from groundrules.engine.fixes import Fix
+from groundrules.engine.reports import Report
+from groundrules.errors import GroundrulesError
+from groundrules.packs.repair.events import Event
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Tokens, as the API counts them."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_creation_input_tokens: int = 0
+    cache_read_input_tokens: int = 0
+
+    @classmethod
+    def of(cls, reply: dict[str, Any]) -> "Usage":
+        counts = reply.get("usage") or {}
+        return cls(*(counts.get(each.name) or 0 for each in fields(cls)))
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One call. `outcome` is `passed` or `failed` if the reply was judged, and otherwise says why it was not."""
+
+    outcome: str
+    request: dict[str, Any] = field(repr=False)
+    reply: dict[str, Any] | None = field(default=None, repr=False)
+    report: Report | None = None
+
+    @property
+    def text(self) -> str:
+        return text_of(self.reply) if self.reply else ""
+
+    @property
+    def usage(self) -> Usage:
+        return Usage.of(self.reply or {})
+
+
+def text_of(reply: dict[str, Any]) -> str:
+    return "".join(block["text"] for block in reply["content"] if block["type"] == "text")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A value that passed its checks. If it is the repaired copy of the last reply, `fixes` has each change."""
+
+    value: Any
+    report: Report
+    fixes: list[Fix]
+    attempts: list[Attempt] = field(repr=False)
+    events: list[Event] = field(repr=False)
+
+    @property
+    def usage(self) -> Usage:
+        return sum((attempt.usage for attempt in self.attempts), Usage())
+
+
+class AskError(GroundrulesError):
+    """There is no answer that passed. `outcome` names the reason, and `help` says what to do about it."""
+
+    def __init__(
+        self,
+        outcome: str,
+        message: str,
+        help: str | None = None,
+        attempts: Sequence[Attempt] = (),
+        events: Sequence[Event] = (),
+    ) -> None:
+        super().__init__(outcome, message, help)
+        self.outcome, self.message, self.help = outcome, message, help
+        self.attempts, self.events = list(attempts), list(events)
+
+    @property
+    def usage(self) -> Usage:
+        return sum((attempt.usage for attempt in self.attempts), Usage())
+
+    def __str__(self) -> str:
+        return f"{self.message}; {self.help}" if self.help else self.message

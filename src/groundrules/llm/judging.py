@@ -1,0 +1,77 @@
+"""Judging a reply by all the checks of its prompt."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from groundrules.documents.document import Document
+from groundrules.documents.reply import read_reply
+from groundrules.documents.values import plain
+from groundrules.engine.fixes import Fix
+from groundrules.engine.forms import check_form
+from groundrules.engine.reports import Repair, Report
+from groundrules.engine.validation import Schema
+from groundrules.errors import Fault
+from groundrules.llm.wire import WRAPPER, WireError, reduced
+from groundrules.prompts.prompt import Prompt
+
+_ANY = Schema(True)
+
+
+class ReplyForm:
+    """A reply's whole schema, and what of it goes on the wire: nothing, if the API cannot take it."""
+
+    def __init__(self, schema: Any) -> None:
+        self.schema = Schema(plain(schema))
+        self.wire: dict[str, Any] | None
+        try:
+            self.wire, self.is_wrapped = reduced(schema)
+        except WireError:
+            self.wire, self.is_wrapped = None, False
+
+    def read(self, text: str) -> Document:
+        document = read_reply(text)
+        if not (self.is_wrapped and isinstance(document.value, dict) and document.value.keys() == {WRAPPER}):
+            return document
+        return replace(document, value=document.value[WRAPPER], locate=lambda path: document.locate((WRAPPER, *path)))
+
+
+_forms: WeakKeyDictionary[Prompt, ReplyForm] = WeakKeyDictionary()
+
+
+class Judge:
+    """Call it with a reply's text for one report. A prompt with no check takes any text that is not blank."""
+
+    def __init__(self, prompt: Prompt, inputs: Mapping[str, Any]) -> None:
+        # Bound now, so that an input which a check refuses is found before a call is paid for.
+        self._checks = [
+            check.bind(**{name: inputs[name] for name in check.inputs if name in inputs}) for check in prompt.reply
+        ]
+        if prompt.reply and prompt not in _forms:
+            _forms[prompt] = ReplyForm(prompt.schema)
+        self.form = _forms.get(prompt)
+
+    def __call__(self, text: str) -> Report:
+        if self.form:
+            return self._judge(self.form.schema, self.form.read(text))
+        return self._judge(_ANY, Document(text) if text.strip() else Document.unreadable(Fault("the reply is empty")))
+
+    def _judge(self, schema: Schema, document: Document) -> Report:
+        _, report, is_valid = check_form(schema, document)
+        if is_valid:
+            for check in self._checks:
+                part = check(Document(report.value, document.locate))
+                report.findings += part.findings
+                report.summary |= part.summary
+            report._repair = partial(self._repair, schema, report.value)
+        return report
+
+    def _repair(self, schema: Schema, value: Any) -> Repair | None:
+        """Each check repairs the copy that the one before it left, and all of them judge the last."""
+        made: list[Fix] = []
+        for check in self._checks:
+            if repair := check(Document(value)).repair:
+                made, value = made + repair.fixes, repair.report.value
+        return Repair(made, self._judge(schema, Document(value))) if made else None

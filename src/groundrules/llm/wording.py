@@ -1,0 +1,47 @@
+"""What a model is told of its faults, in the words of the rules that it broke and of the policy's templates."""
+
+from typing import Any
+
+from groundrules.engine.checks import Check
+from groundrules.engine.entries import Rule
+from groundrules.engine.reports import Finding, Report
+from groundrules.pack import Pack
+from groundrules.packs.repair.policy import built_in
+from groundrules.prompts.prompt import Prompt
+
+
+def feedback(judge: Check | Prompt, report: Report, *, policy: Pack | None = None) -> str:
+    """The message that asks again: a report's errors, under the sentences of the check or prompt that gave it."""
+    sentences = {rule.id: rule.says for rule in reversed(_rules(judge))}
+    rules = [{"id": id, "says": sentences.get(id), "findings": found} for id, found in _by_rule(report).items()]
+    return words(policy, "feedback", rules=rules) if rules else ""
+
+
+def restatement(prompt: Prompt, report: Report, policy: Pack) -> str:
+    """The message after a reset, with every rule that can fail an answer."""
+    found = _by_rule(report)
+    rules = {
+        rule.says: {"id": rule.id, "says": rule.says, "findings": found.get(rule.id, [])}
+        for rule in _rules(prompt)
+        if rule.says and rule.severity not in ("warning", "info")
+    }
+    return words(policy, "restate", goal=prompt.about, rules=list(rules.values()))
+
+
+def words(policy: Pack | None, prompt: str, **inputs: Any) -> str:
+    return (policy or built_in()).prompts[prompt](**inputs).user
+
+
+def errors(report: Report) -> list[Finding]:
+    return [finding for finding in report.findings if finding.severity == "error"]
+
+
+def _by_rule(report: Report) -> dict[str, list[dict[str, str]]]:
+    found: dict[str, list[dict[str, str]]] = {}
+    for finding in errors(report):
+        found.setdefault(finding.rule, []).append({"pointer": finding.pointer, "message": finding.message})
+    return found
+
+
+def _rules(judge: Check | Prompt) -> list[Rule]:
+    return [rule for check in (judge.reply if isinstance(judge, Prompt) else [judge]) for rule in check.rules]
