@@ -20,9 +20,8 @@ params:
   min_score: 1.5
   min_lead: 1.5
 
-  # Words of a condition that are no part of its terms.
-  filler: [if, when, the, record, text, contains, contain, includes, mentions, has, any, one, of, either, both, term,
-           terms, word, words, e.g., e.g, such, as]
+  # The words before a term that are no part of it.
+  lead_in: '(?i)((if|when) )?((the )?(record|text) )?(contains?|includes|mentions) ((any|one) of |the (word|term) )?|(any of|either|both|.*e\.g\.) '
 
   # How the English of a condition is read. A phrase is a pattern over whole words, in either letter case: `.+` is
   # any one word, `{name}` is one of `words`, and '…' is a quotation. The steps run in order, and each masks what it
@@ -215,17 +214,16 @@ define:
   id_of(record): None if is_string(record) else record.id
   label_of(record): None if is_string(record) or record.label in [None, ''] else str(record.label)
 
-  # Of the records that a citation names, those that hold the term.
-  backing(citation, term, corpus, found): "[n for n in cited(corpus, citation) if span(found, term, n)]"
-  # A pattern or a term, with the records that hold it and the citations that stand.
-  claim_of(item, term, provenance, corpus, found): >-
+  # A pattern or a term, with the records that hold it, and one of those for each citation that stands.
+  claim_of(item, term, provenance, found): >-
     {
       'item': item,
       'term': term,
       'provenance': provenance,
       'holders': holders(found, term),
-      'backing': [n for citation in item.example_records or [] for n in backing(citation, term, corpus, found)],
+      'backing': [n for each in item.example_records or [] for n in [cited_holder(found, term, each)] if n is not None],
     }
+  miscited(claims): "[c for c in claims if len(c.backing) < len(c.item.example_records or [])]"
   earned(provenance, is_found): "'observed' if is_found and provenance != 'inferred' else 'inferred'"
   downgrade_note(item): "'Not found in the records.' + (' ' + item.note if item.note else '')"
   sighting(c, n, records, found): >-
@@ -246,10 +244,16 @@ define:
   percent(share): str(round(100 * share)) + '%'
   claimed_tier(p): "'tentative' if p.tier == 'weak' else p.tier"
 
-  # The older shape of a signal is `condition -> target`.
+  # The older shape of a signal is `condition -> target`, and may have one pair of quotes round `A or B`.
   sides(rule): split(replace(replace(rule, '→', '->'), '=>', '->'), '->')
   older_signal(rule, effect): >-
-    {'item': None, 'text': rule, 'then': effect, 'target': strip(sides(rule)[-1]) if len(sides(rule)) == 2 else ''}
+    {
+      'item': None,
+      'text': rule,
+      'condition': find(rule, "^Contains '([^'\\[]+ or [^']+)' ->") or sides(rule)[0],
+      'then': effect,
+      'target': strip(sides(rule)[-1]) if len(sides(rule)) == 2 else '',
+    }
   weight_of(strength): params.weights[strength or 'moderate']
   trust_in(provenance): params.trust[provenance]
   is_absence(cue): cue.means in ['absence', 'default']
@@ -344,7 +348,7 @@ checks:
       labels: "[label_of(record) for record in records]"
       known_labels: keys(counts(label for label in labels if label is not None))
       found: search(corpus, [p.pattern for p in doc.patterns + (doc.ambiguous_patterns or [])])
-      claims: "[claim_of(p, p.pattern, p.provenance, corpus, found) for p in doc.patterns]"
+      claims: "[claim_of(p, p.pattern, p.provenance, found) for p in doc.patterns]"
       # A pattern whose `means` names no label is measured against the one that it goes with most.
       measures: >-
         [{'item': c.item, 'support': len(c.holders), 'tally': tally, 'top_share': top.count / total,
@@ -370,7 +374,7 @@ checks:
       - &invented_citation
         id: invented_citation
         says: Each of the `example_records` is one of the records, copied whole or named by its id.
-        each: c in claims for citation in c.item.example_records or []
+        each: c in miscited(claims) for citation in c.item.example_records or []
         require: cited(corpus, citation)
         at: citation
         message: "`${citation}` is cited for `${c.term}`, and is not one of the records"
@@ -379,9 +383,9 @@ checks:
       - &citation_lacks_term
         id: citation_lacks_term
         says: A record that you cite for something observed holds it.
-        each: c in claims for citation in c.item.example_records or []
+        each: c in miscited(claims) for citation in c.item.example_records or []
         when: c.provenance == 'observed' and cited(corpus, citation)
-        require: backing(citation, c.term, corpus, found)
+        require: cited_holder(found, c.term, citation) is not None
         at: citation
         message: the record `${citation}` does not hold `${c.term}`
         data: {term: "${c.term}", citation: "${citation}"}
@@ -512,8 +516,8 @@ checks:
         + [{'term': term, 'strength': 'weak'} for term in doc.vocabulary.weak or []]
       found: search(corpus, [t.term for t in observed + inferred + bare])
       claims: >-
-        [claim_of(t, t.term, 'observed', corpus, found) for t in observed]
-        + [claim_of(t, t.term, 'inferred', corpus, found) for t in inferred]
+        [claim_of(t, t.term, 'observed', found) for t in observed]
+        + [claim_of(t, t.term, 'inferred', found) for t in inferred]
         + [{'item': t, 'term': t.term, 'provenance': None, 'holders': holders(found, t.term), 'backing': []} for t in bare]
       downgraded: >-
         [{key: value for key, value in items(t) + items({'note': downgrade_note(t)}) if key != 'example_records'}
@@ -568,7 +572,7 @@ checks:
       corpus: searchable(records or [])
       wording: phrasebook(params.cues, params.words)
       written: >-
-        [{'item': s, 'text': s.if_contains, 'then': s.then, 'target': s.target}
+        [{'item': s, 'text': s.if_contains, 'condition': sides(s.if_contains)[0], 'then': s.then, 'target': s.target}
          for s in (doc.positive_signals or []) + (doc.conflict_signals or []) + (doc.structural_rules or [])]
         + [older_signal(rule, 'increase_confidence') for rule in doc.rules or []]
         + [older_signal(rule, 'identifies') for rule in doc.hierarchy_rules or []]
@@ -576,7 +580,7 @@ checks:
       read: >-
         [{'signal': s, 'absence': first(cue for cue in said if is_absence(cue)),
           'terms': [] if any(is_absence(cue) or cue.means == 'comparison' for cue in said) or not s.target
-                   else condition_terms(sides(s.text)[0], params.filler)}
+                   else condition_terms(s.condition, params.lead_in)}
          for s in written for said in [cues(wording, s.text)]]
       found: search(corpus, [term for r in read for group in r.terms for term in group])
       signals: >-
@@ -675,10 +679,10 @@ checks:
       found: search(corpus, [c.quote or '' for c in doc.claims])
       # `record` is the claim's own source if that holds the quote, or else the first that does.
       claims: >-
-        [{'item': c, 'quote': quote, 'record': first(held or holders(found, quote)),
-          'is_miscited': c.source not in [None, ''] and not held}
+        [{'item': c, 'quote': quote, 'record': first(holders(found, quote)) if held is None else held,
+          'is_miscited': c.source not in [None, ''] and held is None}
          for c in doc.claims for quote in [c.quote or '']
-         for held in [[] if c.source is None else backing(c.source, quote, corpus, found)]]
+         for held in [None if c.source is None else cited_holder(found, quote, c.source)]]
     rules:
       - id: ungrounded
         says: An observed claim has a `quote` that is copied from one document, word for word and without gaps.

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from groundrules.functions.folding import fold
 from groundrules.functions.terms import appears, cited, holders, search, searchable, span
 
-FILLER = [f"filler {number}" for number in range(50)]
+# Enough terms and text to be searched by automaton.
+FILLER, LONG = [f"filler {number}" for number in range(50)], "z" * 3000
 
 
 def located(term, text, others=()):
-    place = span(search(searchable(["before", text]), [*others, term]), term, 1)
+    place = span(search(searchable([LONG, text]), [*others, term]), term, 1)
     return place and text[place[0] : place[1]]
 
 
@@ -88,7 +89,7 @@ def test_every_span_slices_its_text_to_a_match(texts, data):
         text[start:end] for text in texts for start, end in [sorted(data.draw(st.tuples(*[st.integers(0, 20)] * 2)))]
     ]
     for terms in (pieces + texts, pieces + texts + FILLER):
-        found = search(searchable(texts), terms)
+        found = search(searchable([*texts, LONG]), terms)
         for term in pieces + texts:
             assert holders(found, term) == [n for n, text in enumerate(texts) if appears(term, text)]
             for n in holders(found, term):

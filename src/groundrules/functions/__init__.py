@@ -13,7 +13,7 @@ _MODULES = {
     "hierarchies": "index_hierarchy locate normal_form read_path unknown_designators",
     "regex": "find find_all matches",
     "sequences": "next previous runs",
-    "terms": "appears cited holders search searchable span",
+    "terms": "appears cited cited_holder holders search searchable span",
     "text": "ends_with join lower replace split starts_with strip upper",
     "wording": "condition_terms cues phrasebook",
 }

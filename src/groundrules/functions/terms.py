@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
-from typing import NotRequired, TypedDict
+from typing import NoReturn, NotRequired, TypedDict
 from unicodedata import category
 
 from groundrules.functions.folding import Unfolding, fold
@@ -15,8 +15,8 @@ _UNSPACED_SCRIPTS = re.compile(
     "\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf\u1b00-\u1b7f\ua980-\ua9ff\uaa60-\uaadf"  # Khmer, Tai, Balinese, Javanese
     "\u3005-\u312f\u31a0-\u31ff\u3400-\ua4cf\uf900-\ufaff\U00020000-\U0003ffff]"  # Kana, Bopomofo, Han, Yi
 )
-# Up to this many terms, a scan for each costs less than building and running an automaton.
-_FEW_TERMS = 24
+# For so few terms, or so little text, a scan for each term costs less than an automaton for all.
+_FEW_TERMS, _LITTLE_TEXT = 6, 2000
 
 
 class Named(TypedDict):
@@ -28,47 +28,46 @@ class Corpus:
     """Texts that were folded once, to be searched any number of times."""
 
     def __init__(self, records: Sequence[str | Named]) -> None:
-        self.records = records
         self.texts = [record if isinstance(record, str) else record["text"] for record in records]
         self.folded = list(map(fold, self.texts))
         # A folded term holds no line break, so it cannot match across two texts.
         self.joined = "\n".join(["", *self.folded, ""])
         self.starts = list(accumulate([len(text) + 1 for text in self.folded], initial=1))
+        self.by_text = dict(zip(reversed(self.folded), reversed(range(len(records))), strict=True))
+        self.by_text.pop("", None)
+        self.by_id: dict[str, list[int]] = {}
+        for position, record in enumerate(() if self.texts == records else records):
+            if not isinstance(record, str) and record.get("id") is not None:
+                self.by_id.setdefault(str(record["id"]), []).append(position)
         self.unfoldings: dict[int, Unfolding] = {}
 
-    @cached_property
-    def by_text(self) -> dict[str, int]:
-        return dict(zip(reversed(self.folded), reversed(range(len(self.folded))), strict=True))
-
-    @cached_property
-    def by_id(self) -> dict[str, list[int]]:
-        positions: dict[str, list[int]] = {}
-        for position, record in enumerate(self.records):
-            if not isinstance(record, str) and record.get("id") is not None:
-                positions.setdefault(str(record["id"]), []).append(position)
-        return positions
+    def unfolded(self, position: int, start: int, end: int) -> list[int]:
+        text = self.texts[position]
+        if text.isascii() and len(text) == len(self.folded[position]):
+            return [start, end]
+        if position not in self.unfoldings:
+            self.unfoldings[position] = Unfolding(text)
+        return list(self.unfoldings[position](start, end))
 
 
-class Matches:
-    """Where some terms are in a corpus: the first place in each text that has one."""
+class Matches(dict[str, dict[int, int]]):
+    """For each term, by the position of each text that holds it, where in the corpus it first starts."""
 
     def __init__(self, corpus: Corpus, terms: Iterable[str]) -> None:
         self.corpus = corpus
-        folded = {term: fold(term) for term in terms}
-        places: dict[str, dict[int, tuple[int, int]]] = {term: {} for term in folded.values()}
-        wanted = [term for term in places if term]
-        found, text, starts = [places[term] for term in wanted], corpus.joined, corpus.starts
-        for number, start, end in _occurrences(text, wanted):
+        self.folded = {term: fold(term) for term in terms}
+        places: dict[str, dict[int, int]] = {term: {} for term in self.folded.values()}
+        super().__init__({term: places[key] for term, key in self.folded.items()})
+        places.pop("", None)
+        found, text, starts = list(places.values()), corpus.joined, corpus.starts
+        for number, start, end in _occurrences(text, list(places)):
             if (text[start - 1] in " \n" or _is_boundary(text, start)) and (
                 text[end] in " \n" or _is_boundary(text, end)
             ):
-                found[number].setdefault(bisect_right(starts, start) - 1, (start, end))
-        self.places = {term: places[key] for term, key in folded.items()}
+                found[number].setdefault(bisect_right(starts, start) - 1, start)
 
-    def of(self, term: str) -> dict[int, tuple[int, int]]:
-        if term not in self.places:
-            raise ValueError(f"`{term}` is not one of the terms that were searched for")
-        return self.places[term]
+    def __missing__(self, term: str) -> NoReturn:
+        raise ValueError(f"`{term}` is not one of the terms that were searched for")
 
 
 def searchable(records: Sequence[str | Named]) -> Corpus:
@@ -82,25 +81,29 @@ def search(corpus: Corpus, terms: Iterable[str]) -> Matches:
 
 def holders(matches: Matches, term: str) -> list[int]:
     """The positions of the texts in which a term appears, in order."""
-    return list(matches.of(term))
+    return list(matches[term])
 
 
 def span(matches: Matches, term: str, position: int) -> list[int] | None:
     """The start and end of a term's first match in one text, in the characters of that text as it was given."""
-    if (place := matches.of(term).get(position)) is None:
+    if (start := matches[term].get(position)) is None:
         return None
-    corpus = matches.corpus
-    if position not in corpus.unfoldings:
-        corpus.unfoldings[position] = Unfolding(corpus.texts[position])
-    offset = corpus.starts[position]
-    return list(corpus.unfoldings[position](place[0] - offset, place[1] - offset))
+    start -= matches.corpus.starts[position]
+    return matches.corpus.unfolded(position, start, start + len(matches.folded[term]))
 
 
 def cited(corpus: Corpus, citation: str | int) -> list[int]:
     """The positions of the texts that have this id, and of the first that is this very text, folded."""
-    text = fold(name := str(citation))
-    same = corpus.by_text.get(text) if text else None
+    same = corpus.by_text.get(fold(name := str(citation)))
     return corpus.by_id.get(name, []) + ([] if same is None else [same])
+
+
+def cited_holder(matches: Matches, term: str, citation: str | int) -> int | None:
+    """The position of a text that the citation names, and that holds the term."""
+    for position in cited(matches.corpus, citation):
+        if position in matches[term]:
+            return position
+    return None
 
 
 def appears(term: str, text: str) -> bool:
@@ -111,13 +114,16 @@ def appears(term: str, text: str) -> bool:
 
 def _occurrences(text: str, terms: list[str]) -> Iterable[tuple[int, int, int]]:
     """Each term's number, start and end wherever it is a substring, a term's own from left to right."""
-    if len(terms) <= _FEW_TERMS:
+    if len(terms) <= _FEW_TERMS or len(text) <= _LITTLE_TEXT:
         return _scan(text, terms)
-    from ahocorasick_rs import AhoCorasick, Implementation
+    from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
 
-    # The default builds a table for every state, which long quotes make huge.
-    automaton = AhoCorasick(terms, implementation=Implementation.ContiguousNFA)
-    return automaton.find_matches_as_indexes(text, overlapping=True)
+    # A DFA is faster, but has a table for each character of the terms: only a far longer text pays for that.
+    kind = Implementation.DFA if len(text) > 100 * sum(map(len, terms)) else Implementation.ContiguousNFA
+    if text.isascii():
+        in_bytes = BytesAhoCorasick([term.encode() for term in terms], implementation=kind)
+        return in_bytes.find_matches_as_indexes(text.encode(), overlapping=True)
+    return AhoCorasick(terms, implementation=kind).find_matches_as_indexes(text, overlapping=True)
 
 
 def _scan(text: str, terms: list[str]) -> Iterator[tuple[int, int, int]]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypedDict
 from unicodedata import normalize
 
-from groundrules.functions.regex import compiled
+from groundrules.functions.regex import Pattern, compiled
 
 _MASK = "'…'"
 # A quotation mark has no letter on its outer side, and an apostrophe has one on both.
@@ -70,10 +70,12 @@ def _masked(text: str) -> tuple[str, list[str]]:
 _AND = re.compile(r"(?<!\S)(?:and|&&)(?!\S)", re.IGNORECASE)
 _OR = re.compile(r"(?<=\s)or(?=\s)|\||;|(?<!\d),|,(?!\d)", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()'…]*+\)")
+# One word may say what the quotation is, as in `regiment '501st'`.
+_ONE_QUOTATION = re.compile(rf"(?:\w+ )?{_MASK}(?: \.)?")
 _NUMBER = re.compile(r"\d+(?:st|nd|rd|th|d)?", re.IGNORECASE)
 
 
-def condition_terms(text: str, filler: list[str]) -> list[list[str]]:
+def condition_terms(text: str, lead_in: Pattern) -> list[list[str]]:
     """`A or B and C` as `[[A, B], [C]]`: it holds where a term of every list does. Empty if it says more than that.
 
     Read this way round, a condition never holds where the other way round it would not.
@@ -85,21 +87,20 @@ def condition_terms(text: str, filler: list[str]) -> list[list[str]]:
     for clause in _AND.split(masked):
         terms: list[str] = []
         for piece in _OR.split(clause):
-            words = [word for written in piece.split() if (word := written.strip("()[]:"))]
-            if _MASK in words:
-                # One word may say what the quotation is, as in `regiment '501st'`.
-                if sum(word.casefold() not in filler for word in words) > 2 or words.count(_MASK) > 1:
+            piece = " ".join(filter(None, (word.strip("()[]:") for word in piece.split())))
+            if lead := compiled(lead_in).match(piece + " "):
+                piece = piece[lead.end() :]
+            if _MASK in piece:
+                if not _ONE_QUOTATION.fullmatch(piece):
                     return []
                 terms.append(next(quotations, ""))
-            elif term := _bare_term(words, filler, terms[-1] if terms else ""):
-                terms.append(term)
+            elif piece:
+                terms.append(_completed(piece, terms[-1] if terms else ""))
         groups.append(terms)
     return groups if all(groups) else []
 
 
-def _bare_term(words: list[str], filler: list[str], previous: str) -> str:
-    start = next((at for at, word in enumerate(words) if word.casefold() not in filler), len(words))
-    term = " ".join(words[start:])
-    # The second term of `Regiment 1 or 3` is not any 3.
+def _completed(term: str, previous: str) -> str:
+    """The second term of `Regiment 1 or 3` is not any 3."""
     head, _, last = previous.rpartition(" ")
     return f"{head} {term}" if head and _NUMBER.fullmatch(last) and _NUMBER.fullmatch(term) else term
