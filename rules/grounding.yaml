@@ -349,6 +349,7 @@ checks:
       known_labels: keys(counts(label for label in labels if label is not None))
       found: search(corpus, [p.pattern for p in doc.patterns + (doc.ambiguous_patterns or [])])
       claims: "[claim_of(p, p.pattern, p.provenance, found) for p in doc.patterns]"
+      doubtful: miscited(claims)
       # A pattern whose `means` names no label is measured against the one that it goes with most.
       measures: >-
         [{'item': c.item, 'support': len(c.holders), 'tally': tally, 'top_share': top.count / total,
@@ -374,7 +375,7 @@ checks:
       - &invented_citation
         id: invented_citation
         says: Each of the `example_records` is one of the records, copied whole or named by its id.
-        each: c in miscited(claims) for citation in c.item.example_records or []
+        each: c in doubtful for citation in c.item.example_records or []
         require: cited(corpus, citation)
         at: citation
         message: "`${citation}` is cited for `${c.term}`, and is not one of the records"
@@ -383,7 +384,7 @@ checks:
       - &citation_lacks_term
         id: citation_lacks_term
         says: A record that you cite for something observed holds it.
-        each: c in miscited(claims) for citation in c.item.example_records or []
+        each: c in doubtful for citation in c.item.example_records or []
         when: c.provenance == 'observed' and cited(corpus, citation)
         require: cited_holder(found, c.term, citation) is not None
         at: citation
@@ -519,6 +520,7 @@ checks:
         [claim_of(t, t.term, 'observed', found) for t in observed]
         + [claim_of(t, t.term, 'inferred', found) for t in inferred]
         + [{'item': t, 'term': t.term, 'provenance': None, 'holders': holders(found, t.term), 'backing': []} for t in bare]
+      doubtful: miscited(claims)
       downgraded: >-
         [{key: value for key, value in items(t) + items({'note': downgrade_note(t)}) if key != 'example_records'}
          for t in observed if not holders(found, t.term)]

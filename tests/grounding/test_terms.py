@@ -80,7 +80,7 @@ def test_a_term_that_was_not_searched_for_is_an_error():
         holders(search(searchable(["a"]), []), "a")
 
 
-TEXT = st.text("aAbß ﬁé\u0301\u0323\n\u00a0¨12.,-五ｶﾞİ½\u1112\u1161\u11ab", max_size=20)
+TEXT = st.text("\0aAbß ﬁé\u0301\u0323\n\u00a0¨12.,-五ｶﾞİ½\u1112\u1161\u11ab", max_size=20)
 
 
 @given(st.lists(TEXT, min_size=1, max_size=4), st.data())

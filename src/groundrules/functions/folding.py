@@ -2,11 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from unicodedata import combining, is_normalized, normalize
+from collections.abc import Iterable, Iterator, Sequence
+from unicodedata import category, combining, is_normalized, normalize
 
-# An accent may combine with the ASCII letter before it.
-_BEYOND_ASCII = re.compile(r"[\x00-\x7f]?[^\x00-\x7f]+")
 _EXTRA_SPACE = re.compile(r"^\s+|(?<=\s)\s+")
 
 Change = tuple[int, int, int]
@@ -16,6 +14,15 @@ Change = tuple[int, int, int]
 def fold(text: str) -> str:
     """NFKC, case folding, and one space for each run of white space inside the text."""
     return " ".join(normalize("NFKC", text).casefold().split())
+
+
+def fold_all(texts: Sequence[str]) -> list[str]:
+    """Each text folded, sooner than one by one: most need no change to their spaces."""
+    pieces = _respelt("\0".join(texts)).split("\0")
+    if len(pieces) != len(texts):
+        return list(map(fold, texts))
+    # The space is the only white space that is printable.
+    return [each.strip() if each.isprintable() and "  " not in each else " ".join(each.split()) for each in pieces]
 
 
 def _respelt(text: str) -> str:
@@ -36,13 +43,20 @@ class Unfolding:
 
 
 def _respellings(text: str) -> Iterator[Change]:
-    for run in _BEYOND_ASCII.finditer(text):
+    shifting = re.escape("".join(filter(_may_shift, set(text))))
+    for run in re.finditer(f"[^{shifting}]?[{shifting}]+", text) if shifting else ():
         start, end = run.span()
         for cut in range(start + 1, end + 1):
             if cut == end or _stands_apart(text, start, cut):
                 if (length := len(_respelt(text[start:cut]))) != cut - start:
                     yield start, cut, length
                 start = cut
+
+
+def _may_shift(character: str) -> bool:
+    """Whether it folds to several characters, or may join the one before it, as marks and Hangul's vowels do."""
+    first = normalize("NFKD", character)[0]
+    return len(_respelt(character)) != 1 or category(first)[0] == "M" or "\u1160" <= first <= "\u11ff"
 
 
 def _stands_apart(text: str, start: int, cut: int) -> bool:

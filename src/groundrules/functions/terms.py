@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NoReturn, NotRequired, TypedDict
 from unicodedata import category
 
-from groundrules.functions.folding import Unfolding, fold
+from groundrules.functions.folding import Unfolding, fold, fold_all
 
 _UNSPACED_SCRIPTS = re.compile(
     "[\u0e00-\u109f"  # Thai, Lao, Tibetan, Myanmar
@@ -29,7 +29,7 @@ class Corpus:
 
     def __init__(self, records: Sequence[str | Named]) -> None:
         self.texts = [record if isinstance(record, str) else record["text"] for record in records]
-        self.folded = list(map(fold, self.texts))
+        self.folded = fold_all(self.texts)
         # A folded term holds no line break, so it cannot match across two texts.
         self.joined = "\n".join(["", *self.folded, ""])
         self.starts = list(accumulate([len(text) + 1 for text in self.folded], initial=1))

@@ -68,7 +68,7 @@ def _masked(text: str) -> tuple[str, list[str]]:
 
 
 _AND = re.compile(r"(?<!\S)(?:and|&&)(?!\S)", re.IGNORECASE)
-_OR = re.compile(r"(?<=\s)or(?=\s)|\||;|(?<!\d),|,(?!\d)", re.IGNORECASE)
+_OR = re.compile(r"\sor\s|\||;|(?<!\d),|,(?!\d)", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()'…]*+\)")
 # One word may say what the quotation is, as in `regiment '501st'`.
 _ONE_QUOTATION = re.compile(rf"(?:\w+ )?{_MASK}(?: \.)?")
