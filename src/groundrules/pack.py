@@ -9,6 +9,7 @@ from groundrules.engine.check_reader import read_check
 from groundrules.engine.checks import Check, make_check
 from groundrules.engine.context import Context
 from groundrules.engine.decisions import Decision, make_decision
+from groundrules.engine.runtime import uncollected
 from groundrules.engine.table_reader import read_tables
 from groundrules.errors import Fault, PackError, suggest
 from groundrules.prompts.prompt import Prompt, check_prompts, make_prompt
@@ -122,7 +123,7 @@ def load(
 def load_for(name: str | os.PathLike[str], params: Mapping[str, Any], functions: Functions, *, prompting: bool) -> Pack:
     """A command that renders no prompt starts sooner without Jinja, unless the pack is broken anyway."""
     faults: list[Fault] = []
-    pack = Pack(read_pack(name, params, faults), dict(functions), faults)
+    pack = uncollected(lambda: Pack(read_pack(name, params, faults), dict(functions), faults))
     if pack.prompts and (prompting or faults):
         check_prompts(pack.context, pack.prompts)
     if faults:

@@ -136,3 +136,16 @@ def test_a_pack_cannot_be_changed_and_can_be_shared(load, tmp_path):
     with ThreadPoolExecutor(4) as pool:
         rules = list(pool.map(lambda amount: pay(order={"amount": amount}).rule, range(200)))
     assert rules == ["otherwise"] * 6 + ["large"] * 194
+
+
+def test_an_input_may_have_any_name(load):
+    names = ["type", "len", "others", "v0", "t1", "hits", "error", "self"]
+    when = f"any(n == {' + '.join(names)} for n in [7, 8])"
+    rules = [{"id": "r", "when": when, "then": {}}]
+    inputs = {name: {"type": "integer"} for name in names}
+    decision = load({"decisions": {"d": {"inputs": inputs, "outputs": {}, "hit": "all", "rules": rules}}}).decisions[
+        "d"
+    ]
+    assert [len(decision(**dict.fromkeys(names, n))) for n in (1, 2, 1.0)] == [1, 0, 1]
+    with pytest.raises(InputError, match="there is no input `extra`"):
+        decision(**dict.fromkeys(names, 1), extra=1)

@@ -9,6 +9,7 @@ from groundrules.engine.check_reader import Binding, Checklist, Test
 from groundrules.engine.compiler import Compiler, indented
 from groundrules.engine.fixes import REMOVE
 from groundrules.engine.places import counted_variable, is_container
+from groundrules.engine.reports import Finding
 from groundrules.engine.tree import Loop, Node, Variable
 
 Rules = Callable[[Any, Any], dict[str, Any]]
@@ -32,7 +33,14 @@ class CheckCompiler(Compiler):
             f"def bind({', '.join(map(self.name, check.variables.values()))}):",
             *indented(outer.declarations()),
             f" def rules({self.name(check.doc)}, run):",
-            *indented(["report, derive = run.report, run.places.derive", *inner.declarations(), *body], 2),
+            *indented(
+                [
+                    "report, derive, where = run.findings.append, run.places.derived.append, run.places.where",
+                    *inner.declarations(),
+                    *body,
+                ],
+                2,
+            ),
             " return rules",
         ]
         binder: Callable[..., Rules] = self.build(lines, "bind")
@@ -92,19 +100,13 @@ class CheckCompiler(Compiler):
         return self.attempt(body, test.id)
 
     def finding(self, test: Test, item: str) -> str:
-        steps = (
+        rule, at = self.constant(test.id), item if test.at is None else self.place(test.at)
+        parts = [rule, self.value(test.severity), self.message(test.message), self.exported(test.data), at, "where"]
+        steps = "".join(
             f"({self.place(place)}, {self.constant(REMOVE) if to is None else self.value(to)}), "
             for place, to in test.fix
         )
-        parts = [
-            self.constant(test.id),
-            self.value(test.severity),
-            self.value(test.message),
-            item if test.at is None else self.place(test.at),
-            self.exported(test.data),
-            f"({''.join(steps)})",
-        ]
-        return f"report({', '.join(parts)})"
+        return f"report({self.apply(Finding, *parts)})" + f"; run.fix({rule}, ({steps}))" * bool(steps)
 
     def place(self, node: Node) -> str:
         match node:
@@ -134,11 +136,13 @@ class CheckCompiler(Compiler):
         self.places[variable] = f"({source}, {position})"
         return f"for {position}, {self.name(variable)} in enumerate({source})"
 
-    def element(self, node: tree.Comprehension) -> str:
+    def element(self, node: tree.Comprehension, clauses: list[str]) -> str:
         """An object built from an item keeps that item's place."""
         code = self.value(node.element)
         if _is_derived(node.element) and not tree.is_path(node.element) and (origins := self.item_places(node.loops)):
-            return f"derive({code}, {', '.join(origins)})"
+            built = self.fresh("t")
+            clauses.append(f"for {built} in [{code}] if not derive(({built}, {', '.join(origins)}))")
+            return built
         return code
 
 

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from groundrules.documents.document import Document
-from groundrules.documents.values import Path, frozen, pointer
+from groundrules.documents.values import Path, frozen
 from groundrules.engine import fixes
 from groundrules.engine.check_compiler import CheckCompiler, Rules
 from groundrules.engine.check_reader import Checklist
@@ -13,10 +13,9 @@ from groundrules.engine.entries import Entry, Rule
 from groundrules.engine.forms import check_form
 from groundrules.engine.places import Place, Places
 from groundrules.engine.reports import FAILURE, Finding, Repair, Report
-from groundrules.engine.runtime import cause
+from groundrules.engine.runtime import cause, uncollected
 from groundrules.engine.tree import Const
 from groundrules.engine.validation import Schema, accept_inputs
-from groundrules.errors import Span
 
 MAX_FIX_ROUNDS = 10
 
@@ -49,7 +48,7 @@ class BoundCheck:
         self._rules = check._binder(*inputs)
 
     def __call__(self, doc: Any) -> Report:
-        report, wanted = self._judge(doc)
+        report, wanted = uncollected(self._judge, doc)
         if wanted:
             report._repair = partial(self._repair, report.value, wanted)
         return report
@@ -83,24 +82,15 @@ class BoundCheck:
 class _Run:
     """Takes down what compiled rules find in one artifact."""
 
-    def __init__(self, document: Document, report: Report) -> None:
-        self.locate, self.findings = document.locate, report.findings
-        self.places = Places(report.value)
-        self.fixes: list[list[fixes.Change]] = []
-        self.located: dict[Any, tuple[str, Span | None, Path]] = {}
+    __slots__ = ("findings", "fixes", "places")
 
-    def report(
-        self, rule: str, severity: str, message: str, at: Place, data: Any, steps: tuple[tuple[Place, Any], ...]
-    ) -> None:
-        # Containers of the artifact, and those derived from it, live as long as the run: their ids hold.
-        if (found := self.located.get(key := (id(at[0]), at[1]))) is None:
-            path = self.places.nearest(at)
-            found = pointer(path or ()), self.locate(path or ()), path or ()
-            if path is not None:
-                self.located[key] = found
-        self.findings.append(Finding(rule, severity, message, found[0], data, found[1], found[2]))
-        if steps:
-            self.fixes.append([fixes.Change(rule, self.exact(place), value) for place, value in steps])
+    def __init__(self, document: Document, report: Report) -> None:
+        self.findings = report.findings
+        self.places = Places(report.value, document.locate)
+        self.fixes: list[list[fixes.Change]] = []
+
+    def fix(self, rule: str, steps: tuple[tuple[Place, Any], ...]) -> None:
+        self.fixes.append([fixes.Change(rule, self.exact(place), value) for place, value in steps])
 
     def exact(self, place: Place) -> Path:
         if (path := self.places.exact(place)) is None:
@@ -108,7 +98,8 @@ class _Run:
         return path
 
     def fail(self, rule: str, error: Exception, at: Place) -> None:
-        self.report(rule, "error", f"the rule `{rule}` failed: {cause(error)}", at, {FAILURE: cause(error)}, ())
+        message = f"the rule `{rule}` failed: {cause(error)}"
+        self.findings.append(Finding(rule, "error", message, {FAILURE: cause(error)}, at, self.places.where))
 
 
 def make_check(pack: object, checklist: Checklist) -> Check:

@@ -1,9 +1,9 @@
 """From the typed tree to Python.
 
-No text of a pack ever enters the generated source: every name, key and string becomes a numbered global.
+No text of a pack ever enters the generated source as it was written. A name becomes a number, and a string
+either a numbered global or nothing but the hexadecimal escapes of its characters.
 """
 
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,9 +14,13 @@ from groundrules.documents.values import identity
 from groundrules.engine import runtime, tree
 from groundrules.engine.tree import Const, Loop, Node, Target, Variable
 from groundrules.engine.types import Type
+from groundrules.functions.basics import str_
 from groundrules.functions.dates import instant
 
 _BUILTINS = (Exception, KeyError, TypeError, all, bool, dict, enumerate, float, int, len, list, str, type)
+_LONGEST_LITERAL = 64
+# These built-in functions only give Python's own a type, so calling that saves a call.
+_NATIVE = {"len": len, "any": any, "all": all, "abs": abs, "lower": str.lower, "starts_with": str.startswith}
 _COSTLY = (tree.Call, tree.Comprehension, tree.Decide, tree.Let)
 
 
@@ -54,10 +58,12 @@ class Compiler:
     def constant(self, value: Any) -> str:
         if value is None or type(value) in (bool, int) or (type(value) is float and value - value == 0):
             return f"({value!r})"
+        if type(value) is str and len(value) <= _LONGEST_LITERAL:
+            return _literal(value)
         key = value if type(value) is str else id(value)
         if key not in self.constants:
             self.constants[key] = self.fresh("k")
-            self.namespace[self.constants[key]] = sys.intern(value) if type(value) is str else value
+            self.namespace[self.constants[key]] = value
         return self.constants[key]
 
     def name(self, variable: Variable) -> str:
@@ -153,6 +159,13 @@ class Compiler:
                 return self.apply(slot.accept, self.value(checked))
         raise AssertionError(node)
 
+    def message(self, node: Node) -> str:
+        """Code for text that no expression reads, so that nothing can make it grow and grow."""
+        if not isinstance(node, tree.Text):
+            return self.value(node)
+        parts = (self.value(p) if p.type.kinds == {"string"} else self.apply(str_, self.value(p)) for p in node.parts)
+        return f"''.join(({''.join(f'{part}, ' for part in parts)}))"
+
     def stream(self, node: Node) -> str:
         """Code for a list that is gone through once, and so need never be built."""
         if isinstance(node, _COSTLY) and (remembered := self.once(node)):
@@ -174,10 +187,13 @@ class Compiler:
         for name, argument, is_streamed, is_integer in node.arguments:
             code = (self.stream if is_streamed else self.integer if is_integer else self.value)(argument)
             arguments.append(f"**{{{self.constant(name)}: {code}}}" if name else code)
-        return self.apply(node.function, *arguments)
+        is_plain = node.is_built_in and not any(argument.name for argument in node.arguments)
+        return self.apply(_NATIVE.get(node.name, node.function) if is_plain else node.function, *arguments)
 
     def comparison(self, node: tree.Compare) -> str:
         left, right = node.left, node.right
+        if (outcome := _foregone(node)) is not None:
+            return self.constant(outcome)
         if node.operator == "in":
             return self.membership(left, right)
         if node.operator != "==":
@@ -203,6 +219,8 @@ class Compiler:
             if members:
                 is_own_identity = item.type.kinds <= {"string", "number", "null"}
                 return f"({code if is_own_identity else self.apply(identity, code)} in {members})"
+            if isinstance(collection, tree.ListOf) and compares_natively(item.type, type.item):
+                return f"({code} in ({''.join(f'{self.value(each)}, ' for each in collection.items)}))"
             if compares_natively(item.type, type.item):
                 return f"({code} in {self.stream(collection)})"
         return self.apply(runtime.contains, code, self.value(collection))
@@ -212,7 +230,9 @@ class Compiler:
         are_numbers = node.type.kinds == {"number"}
         if node.operator == "*":
             return self.apply(runtime.multiply, left, right)
-        if node.operator in ("+", "%") and not are_numbers:
+        # Adding a constant cannot double a string.
+        is_suffixed = node.type.kinds == {"string"} and isinstance(node.right, Const)
+        if node.operator in ("+", "%") and not (are_numbers or is_suffixed):
             return self.apply(runtime.add if node.operator == "+" else runtime.remainder, left, right)
         return f"({left} {node.operator} {right})"
 
@@ -224,10 +244,10 @@ class Compiler:
             with self.at_level(len(self.frames)):
                 clauses += [f"if {self.value(condition)}" for condition in loop.conditions]
         with self.at_level(len(self.frames)):
-            element = self.element(node)
+            element = self.element(node, clauses)
             return " ".join([f"{self.value(node.key)}: {element}" if node.key else element, *clauses])
 
-    def element(self, node: tree.Comprehension) -> str:
+    def element(self, node: tree.Comprehension, clauses: list[str]) -> str:
         return self.value(node.element)
 
     def loop(self, loop: Loop) -> str:
@@ -235,6 +255,20 @@ class Compiler:
 
     def target(self, target: Target) -> str:
         return self.name(target) if isinstance(target, Variable) else f"[{', '.join(map(self.target, target))}]"
+
+
+def _literal(text: str) -> str:
+    escapes = (f"\\x{code:02x}" if code < 256 else f"\\U{code:08x}" for code in map(ord, text))
+    return f"'{''.join(escapes)}'"
+
+
+def _foregone(test: tree.Compare) -> bool | None:
+    """What `field == constant` comes to, if earlier guards leave it no choice."""
+    if test.operator == "==" and tree.is_path(test.left) and isinstance(test.right, Const):
+        values = test.left.type.values or []
+        if len(values) <= 8 and len(outcomes := {runtime.same(each, test.right.value) for each in values}) == 1:
+            return outcomes.pop()
+    return None
 
 
 def compares_natively(left: Type, right: Type) -> bool:

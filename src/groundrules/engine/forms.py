@@ -1,11 +1,12 @@
 """The first half of every check: could the artifact be read, and does it meet its schema?"""
 
+from functools import partial
 from typing import Any
 
 from groundrules.documents.document import UNREADABLE, Document
-from groundrules.documents.values import NotJson, Path, follow, plain, pointer
+from groundrules.documents.values import NotJson, Path, follow, plain
 from groundrules.engine.fixes import Change, apply
-from groundrules.engine.reports import Finding, Report
+from groundrules.engine.reports import Finding, Report, where_in
 from groundrules.engine.validation import Problem, Schema
 
 _MOST_RESPELLINGS = 10
@@ -17,9 +18,11 @@ def check_form(schema: Schema, doc: Any) -> tuple[Document, Report, bool]:
         try:
             doc = Document(plain(doc))
         except NotJson as error:
-            finding = Finding("schema", "error", str(error), pointer(error.path), {}, None, error.path)
-            return Document(UNREADABLE), Report([finding], {}, None), False
-    findings = [Finding("syntax", "error", fault.sentence, "", {}, fault.span) for fault in doc.faults]
+            doc = Document(UNREADABLE)
+            return doc, Report([_finding(doc, "schema", "error", str(error), error.path, {})], {}, None), False
+    if not doc.faults and schema.validator.is_valid(doc.value):
+        return doc, Report([], {}, doc.value), True
+    findings = [Finding("syntax", "error", fault.sentence, {}, ((), "", fault.span), tuple) for fault in doc.faults]
     if (value := doc.value) is UNREADABLE:
         return doc, Report(findings, {}, None), False
     problems = schema.problems(value)
@@ -38,7 +41,7 @@ def check_form(schema: Schema, doc: Any) -> tuple[Document, Report, bool]:
 
 
 def _finding(doc: Document, rule: str, severity: str, message: str, path: Path, data: Any) -> Finding:
-    return Finding(rule, severity, message, pointer(path), data, doc.locate(path), path)
+    return Finding(rule, severity, message, data, path, partial(where_in, doc.locate))
 
 
 def _respelt(problem: Problem, root: Any) -> Change | None:

@@ -4,6 +4,8 @@ It never refuses anything: whatever it does not vouch for goes to the real valid
 """
 
 import math
+from collections.abc import Iterable
+from typing import Any
 
 from groundrules.engine.compiler import Compiler
 from groundrules.engine.tree import Get, Node
@@ -12,7 +14,7 @@ from groundrules.engine.validation import Schema
 
 _DEEPEST = 6
 _MOST_TESTS = 2000
-_NUMBERS = frozenset({int, float})
+_ENDS = ("minimum", "exclusiveMinimum", -math.inf), ("maximum", "exclusiveMaximum", math.inf)
 _CLASSES = {"string": "str", "number": "int", "boolean": "bool"}
 _BOUNDS = {"minimum": ">=", "maximum": "<=", "exclusiveMinimum": ">", "exclusiveMaximum": "<"}
 _LENGTHS = {
@@ -21,7 +23,7 @@ _LENGTHS = {
 
 
 class Guards:
-    """Writes guards. One may raise `KeyError` where it would be false."""
+    """Writes guards. One may raise `KeyError` or `TypeError` where it would be false."""
 
     def __init__(self, compiler: Compiler) -> None:
         self.compiler = compiler
@@ -36,39 +38,49 @@ class Guards:
         if path is not None:
             self.compiler.loaded[path] = name
         path = path if len(type.members) == 1 else None
+        load = code if name == code else f"({name} := {code})"
+        if (values := type.values) and type.kinds <= {"string", "null"} and not any(m.limits for m in type.members):
+            return f"({load} in {self.compiler.constant(frozenset(values))})"
         # Null last, since it is the rarer case. The first test is the one that loads the value.
         members = sorted(type.members, key=lambda member: member.kind == "null")
-        loads = [code if name == code else f"({name} := {code})", *[name] * (len(members) - 1)]
+        loads = [load, *[name] * (len(members) - 1)]
         tests = [self.member(member, load, name, path, depth) for member, load in zip(members, loads, strict=True)]
         return f"({' or '.join(tests)})"
 
     def member(self, member: Member, load: str, name: str, path: Node | None, depth: int) -> str:
         if isinstance(member, Scalar):
-            tests = self.scalar(member, load, name)
-        elif isinstance(member, Array):
+            return self.scalar(member, load, name)
+        if isinstance(member, Array):
             item = self.compiler.fresh("t")
             every = self.type(member.item, item, None, depth + 1)
-            tests = [f"type({load}) is list", f"all({every} for {item} in {name})"]
+            tests = [f"type({load}) is list", f"not [0 for {item} in {name} if not {every}]"]
         elif isinstance(member, Record):
             tests = [f"type({load}) is dict", *self.record(member, name, path, depth + 1)]
         else:
             tests = [f"({load} is None and False)"]
-        limits = [self.limit(keyword, limit, name) for keyword, limit in sorted(member.limits, key=repr)]
-        return " and ".join(tests + limits)
+        return " and ".join(tests + self.limits(member.limits, name))
 
-    def scalar(self, scalar: Scalar, load: str, name: str) -> list[str]:
+    def scalar(self, scalar: Scalar, load: str, name: str) -> str:
+        def tested(first: str, limits: Iterable[tuple[str, Any]]) -> str:
+            is_any = (
+                scalar.values is None or scalar.kind == "null" or (scalar.kind, len(scalar.values)) == ("boolean", 2)
+            )
+            among = [] if is_any else [f"{name} in {self.compiler.constant(scalar.values)}"]
+            return " and ".join([first, *self.limits(limits, name), *among])
+
         if scalar.kind == "null":
-            return [f"{load} is None"]
-        if scalar.kind == "number" and not scalar.is_integer:
-            tests = [f"type({load}) in {self.compiler.constant(_NUMBERS)}"]
-            # NaN fails every comparison, so a value between two bounds is finite.
-            if not {"minimum", "maximum"} <= {keyword for keyword, _ in scalar.limits}:
-                tests.append(f"{self.compiler.constant(-math.inf)} < {name} < {self.compiler.constant(math.inf)}")
-        else:
-            tests = [f"type({load}) is {_CLASSES[scalar.kind]}"]
-        if scalar.values is not None and (scalar.kind != "boolean" or len(scalar.values) < 2):
-            tests.append(f"{name} in {self.compiler.constant(scalar.values)}")
-        return tests
+            return tested(f"{load} is None", scalar.limits)
+        if scalar.kind != "number" or scalar.is_integer:
+            return tested(f"type({load}) is {_CLASSES[scalar.kind]}", scalar.limits)
+        # Python compares a float fastest with a float. NaN fails every comparison, so one between bounds is finite.
+        limits = [
+            (key, float(limit) if key in _BOUNDS and abs(limit) < 2**53 else limit) for key, limit in scalar.limits
+        ]
+        limits += [(key, end) for plain, key, end in _ENDS if not {plain, key} & dict(limits).keys()]
+        return f"{tested(f'type({load}) is float', limits)} or {tested(f'type({name}) is int', scalar.limits)}"
+
+    def limits(self, limits: Iterable[tuple[str, Any]], name: str) -> list[str]:
+        return [self.limit(keyword, limit, name) for keyword, limit in sorted(limits, key=repr)]
 
     def record(self, record: Record, name: str, path: Node | None, depth: int) -> list[str]:
         tests = []
@@ -76,6 +88,10 @@ class Guards:
             key = self.compiler.constant(field)
             if field in record.required:
                 tests.append(self.type(type, f"{name}[{key}]", path and Get(type, path, field), depth))
+            elif type.members and not type.kinds & {"array", "object"}:
+                # Reading it first leaves it in a local for the rules, whether it is there or not.
+                test = self.type(type, f"{name}.get({key})", path and Get(type, path, field), depth)
+                tests.append(test if "null" in type.kinds else f"({test} or {key} not in {name})")
             else:
                 tests.append(f"({key} not in {name} or {self.type(type, f'{name}[{key}]', None, depth)})")
         known = self.compiler.constant(frozenset(record.fields))

@@ -4,13 +4,16 @@ Compiled rules work on plain values, so a place is a container and a key in it. 
 identity, and its path is worked out only when a finding needs it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any
 
 from groundrules.documents.values import Path
 from groundrules.engine import tree
+from groundrules.engine.reports import Where, where_in
 from groundrules.engine.tree import Loop, Node, Variable
 from groundrules.engine.types import Type
+from groundrules.errors import Span
 
 Place = tuple[Any, str | int | None]
 """A member of a container, or with the key `None` the container itself."""
@@ -42,16 +45,23 @@ def has_place(node: Node, loops: Iterable[Loop]) -> bool:
 class Places:
     """The paths of one artifact's containers, indexed a level at a time and only as deep as is needed."""
 
-    def __init__(self, doc: Any) -> None:
-        self.doc = doc
+    def __init__(self, doc: Any, locate: Callable[[Path], Span | None]) -> None:
+        self.doc, self.locate = doc, locate
         self.paths: dict[int, Path] = {id(doc): ()}
         self.frontier: list[Any] = [doc] if isinstance(doc, dict | list) else []
-        self.origins: dict[int, tuple[Any, tuple[Place, ...]]] = {}
+        self.derived: list[tuple[Any, ...]] = []
+        """Each value that was computed from items, then their places, the likeliest first."""
+        self.found: dict[tuple[int, Any], Where] = {}
 
-    def derive(self, value: Any, *origins: Place) -> Any:
-        """Note the items that a value was computed from, the likeliest first."""
-        self.origins.setdefault(id(value), (value, origins))
-        return value
+    @cached_property
+    def origins(self) -> dict[int, tuple[Any, ...]]:
+        return {id(entry[0]): entry for entry in reversed(self.derived)}
+
+    def where(self, place: Place) -> Where:
+        """Call this only once the rules have run. A finding keeps its container alive, so the id holds."""
+        if (found := self.found.get(key := (id(place[0]), place[1]))) is None:
+            found = self.found[key] = where_in(self.locate, self.nearest(place) or ())
+        return found
 
     def exact(self, place: Place) -> Path | None:
         """The path of a place that is in the artifact."""
@@ -63,13 +73,13 @@ class Places:
         if path is None or key is None:
             return path
         if isinstance(container, list):
-            return (*path, range(len(container))[int(key)])
+            return (*path, int(key) % len(container)) if -len(container) <= int(key) < len(container) else None
         return (*path, key) if isinstance(container, dict) else path
 
     def nearest(self, place: Place) -> Path | None:
         """The path of a place, or else of the item that it was computed from."""
         if derived := self.origins.get(id(place[0])):
-            for origin in derived[1]:
+            for origin in derived[1:]:
                 if (path := self.nearest(origin)) is not None:
                     return path
         return self.exact(place)

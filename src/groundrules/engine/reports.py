@@ -5,28 +5,61 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from groundrules.documents.values import Path
+from groundrules.documents.values import Path, pointer
 from groundrules.engine.fixes import Fix
 from groundrules.errors import Span
 
 FAILURE = "rule_failure"
 
 
-@dataclass(slots=True)
+Where = tuple[Path, str, Span | None]
+"""A place in an artifact as a path, as a JSON Pointer, and in its text."""
+
+
+def where_in(locate: Callable[[Path], Span | None], path: Path) -> Where:
+    return path, pointer(path), locate(path)
+
+
 class Finding:
     """One thing found. `pointer` is a JSON Pointer; `line` is known if the artifact came from text."""
 
-    rule: str
-    severity: str
-    message: str
-    pointer: str
-    data: dict[str, Any]
-    span: Span | None = field(default=None, repr=False, compare=False)
-    path: Path = field(default=(), repr=False, compare=False)
+    __slots__ = ("_at", "_where", "data", "message", "rule", "severity")
+
+    def __init__(
+        self, rule: str, severity: str, message: str, data: dict[str, Any], at: Any, where: Callable[[Any], Where]
+    ) -> None:
+        self.rule = rule
+        self.severity = severity
+        self.message = message
+        self.data = data
+        # Most findings are only counted, so a place is worked out when it is asked for.
+        self._at = at
+        self._where = where
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Finding) and self.as_json() | {"line": 0} == other.as_json() | {"line": 0}
+
+    def __repr__(self) -> str:
+        return f"Finding({', '.join(f'{key}={value!r}' for key, value in self.as_json().items())})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Finding, (self.rule, self.severity, self.message, self.data, self._where(self._at), tuple)
+
+    @property
+    def path(self) -> Path:
+        return self._where(self._at)[0]
+
+    @property
+    def pointer(self) -> str:
+        return self._where(self._at)[1]
+
+    @property
+    def span(self) -> Span | None:
+        return self._where(self._at)[2]
 
     @property
     def line(self) -> int | None:
-        return self.span.line if self.span else None
+        return span.line if (span := self.span) else None
 
     @property
     def is_failure(self) -> bool:
@@ -34,12 +67,13 @@ class Finding:
         return FAILURE in self.data
 
     def as_json(self) -> dict[str, Any]:
+        _, pointer, span = self._where(self._at)
         return {
             "rule": self.rule,
             "severity": self.severity,
             "message": self.message,
-            "pointer": self.pointer,
-            "line": self.line,
+            "pointer": pointer,
+            "line": span and span.line,
             "data": self.data,
         }
 

@@ -1,11 +1,13 @@
 """The few operations that compiled code does not leave to Python's operators."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from groundrules.documents.values import identity
 from groundrules.errors import InputError
 from groundrules.functions.basics import str_
+from groundrules.functions.hints import T
 from groundrules.functions.limits import check_length
 
 _LARGEST = 1e308
@@ -58,6 +60,17 @@ def text(*parts: Any) -> str:
 def remember(memo: list[Any], value: Any) -> Any:
     memo.append(value)
     return value
+
+
+def uncollected(work: Callable[..., T], *arguments: Any) -> T:
+    """Do some work with the cycle collector paused. On a large input it takes half the time, and finds nothing."""
+    if not gc.isenabled():
+        return work(*arguments)
+    gc.disable()
+    try:
+        return work(*arguments)
+    finally:
+        gc.enable()
 
 
 def cause(error: Exception) -> str:

@@ -13,6 +13,7 @@ from groundrules.engine.tree import Const, Get, Var
 from groundrules.errors import InputError, listing
 
 _MOST_ROWS_IN_LINE = 24
+_MISSING = object()
 
 
 class TableCompiler(Compiler):
@@ -28,30 +29,27 @@ class TableCompiler(Compiler):
     def entry(self, validate: Callable[[Mapping[str, Any]], list[Any]]) -> Callable[..., Any]:
         """Takes any inputs, by name. What the guards do not vouch for goes through `validate`."""
         table, guards = self.table, Guards(self)
-        loads, tests = [], [f"len(given) == {len(table.inputs)}"]
-        if any(slot.optional for slot in table.inputs.values()):
-            tests = [f"given.keys() <= {self.constant(frozenset(table.inputs))}"]
-        for name, variable in table.variables.items():
-            form = "{} = given.get({})" if table.inputs[name].optional else "{} = given[{}]"
-            loads.append(form.format(self.name(variable), self.constant(name)))
-            tests.append(guards.type(variable.type, self.name(variable), Var(variable.type, variable)))
-        reloads = [
-            f"{local} = {self.value(node.target)}[{self.constant(node.key)}]"
-            for node, local in self.loaded.items()
-            if isinstance(node, Get)
+        names = {self.name(variable): name for name, variable in table.variables.items()}
+        tests = [guards.type(each.type, self.name(each), Var(each.type, each)) for each in table.variables.values()]
+
+        def validated(others: dict[str, Any], *values: Any) -> list[Any]:
+            given = zip(table.inputs, values, strict=True)
+            return validate({name: value for name, value in given if value is not _MISSING} | others)
+
+        loaded, self.loaded = self.loaded, {}
+        reloads = [f"{local} = {self.value(node)}" for node, local in loaded.items() if isinstance(node, Get)]
+        self.loaded = loaded
+        preamble = [
+            "try:",
+            f" is_vouched = True if {' and '.join(['not others', *tests])} else False",
+            "except (KeyError, TypeError):",
+            " is_vouched = False",
+            "if not is_vouched:",
+            *indented([f"[{self.parameters}] = {self.apply(validated, 'others', *names)}", *reloads]),
         ]
-        return self.define(
-            "**given",
-            [
-                "try:",
-                *indented([*loads, f"valid = {' and '.join(tests)}"]),
-                "except KeyError:",
-                " valid = False",
-                "if not valid:",
-                *indented([f"[{self.parameters}] = {self.apply(validate, 'given')}", *reloads]),
-            ],
-            self.body,
-        )
+        function = self.define(", ".join([*["*"] * bool(names), *names, "**others"]), preamble, self.body)
+        function.__kwdefaults__ = {name: None if slot.optional else _MISSING for name, slot in table.inputs.items()}
+        return _renamed(function, names)
 
     def define(self, parameters: str, preamble: list[str], body: Callable[[], list[str]]) -> Callable[..., Any]:
         with self.frame(list(self.table.variables.values())) as frame:
@@ -119,6 +117,17 @@ class _Lazy(dict[int, Callable[..., Any]]):
     def __missing__(self, position: int) -> Callable[..., Any]:
         self[position] = self.make(position)
         return self[position]
+
+
+def _renamed(function: Callable[..., Any], names: Mapping[str, str]) -> Callable[..., Any]:
+    """Give parameters their real names once the code is compiled, when a name can no longer mean anything."""
+
+    def renamed(variables: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(names.get(variable, f".{variable}") for variable in variables)
+
+    code = function.__code__
+    function.__code__ = code.replace(co_varnames=renamed(code.co_varnames), co_cellvars=renamed(code.co_cellvars))
+    return function
 
 
 def _failure(decision: str, rule: str, error: Exception) -> InputError:
