@@ -87,14 +87,26 @@ class ByHand:
 
 
 def repeated(run, times):
-    return lambda: [run() for _ in range(times)] and None
+    def runs():
+        for _ in range(times):
+            run()
+
+    return runs
+
+
+def placed(check, doc, **inputs):
+    """A finding works out its place only when asked, so ask."""
+    return [finding.pointer for finding in check(doc, **inputs).findings]
 
 
 def main():
     check = PACK.checks["patterns"]
     records = roster(100_000)
     doc = reply(records, 1_000)
-    contenders = {"groundrules": partial(check, doc, records=records), "`in` loop": partial(in_loop, doc, records)}
+    contenders = {
+        "groundrules": partial(placed, check, doc, records=records),
+        "`in` loop": partial(in_loop, doc, records),
+    }
     report("1,000 claims against 100,000 records", race(contenders, rounds=3))
 
     signals = [
@@ -112,10 +124,10 @@ def main():
         findings, terms = by_hand(doc)
         assert sorted(rule for rule, _, _ in findings) == sorted(finding.rule for finding in bound(doc).findings)
         assert [term["span"] for term in terms] == [term["span"] for term in bound(doc).summary["terms"]]
-        prepared = {"by hand": partial(by_hand, doc), "groundrules": partial(bound, doc)}
+        prepared = {"by hand": partial(by_hand, doc), "groundrules": partial(placed, bound, doc)}
         fresh = {
             "by hand": partial(lambda doc, records: ByHand(records)(doc), doc, records),
-            "groundrules": partial(check, doc, records=records),
+            "groundrules": partial(placed, check, doc, records=records),
         }
         for title, contenders in (("prepared once", prepared), ("given with it", fresh)):
             seconds = race({name: repeated(run, 300) for name, run in contenders.items()})

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from groundrules.documents.values import Path, dotted
+from groundrules.documents.document import Document
+from groundrules.documents.values import dotted
 from groundrules.engine.forms import check_form
 from groundrules.errors import InputError
 from groundrules.functions.folding import fold
@@ -14,14 +15,13 @@ CANNOT_DETERMINE = "cannot_determine"
 
 
 class Signal(NamedTuple):
-    """It holds in a record that has a term of each group. `path` is its place in what it was read from."""
+    """It holds in a record that has a term of each group."""
 
     condition: str
     groups: list[list[str]]
     target: str
     provenance: str
     weight: float
-    path: Path
 
 
 class Classification(NamedTuple):
@@ -48,7 +48,7 @@ class Classifier:
 
     def __init__(self, differentiators: Any, *, pack: Pack | None = None) -> None:
         self.pack = pack or load("grounding")
-        read = list(_Reader(self.pack).signals(differentiators))
+        read = list(_Reader(_as_resolver(differentiators, self.pack), self.pack).signals())
         self.unscored = [signal for signal in read if not signal.groups]
         # Where signals rest on the same words, the weightiest is the one that counts.
         self.signals = sorted((signal for signal in read if signal.groups), key=lambda signal: -abs(signal.weight))
@@ -88,93 +88,68 @@ def _counted(signals: Iterable[Signal], found: Matches, position: int) -> list[d
         }
         if all(not fresh.keys().isdisjoint(group) for group in signal.groups):
             taken += fresh.values()
-            condition, _, target, provenance, weight, _ = signal
+            condition, _, target, provenance, weight = signal
             counted.append(
                 {"condition": condition, "target": target, "provenance": provenance, "weight": weight, "spans": fresh}
             )
     return counted
 
 
+def _as_resolver(given: Any, pack: Pack) -> Any:
+    """A valid resolver. A reply is read as one with a single rival, who has no name."""
+    value = given.value if isinstance(given, Document) else given
+    name = "resolver" if isinstance(value, Mapping) and "differentiators" in value else "differentiators"
+    _, report, _ = check_form(pack.context.schema(("schemas", name)), given)
+    for finding in report.findings:
+        if finding.severity == "error":
+            path = ("differentiators", *finding.path)
+            raise InputError(f"`{dotted((name, *finding.path))}`: {finding.message}", path)
+    return report.value if name == "resolver" else {"differentiators": {"": report.value}}
+
+
 class _Reader:
-    """Reads the signals of a reply or a resolver, with one spelling for each target."""
+    """Reads the signals of a resolver, with one spelling for each target."""
 
-    def __init__(self, pack: Pack) -> None:
-        self.pack = pack
-        self.components: list[str] = []
+    def __init__(self, resolver: Any, pack: Pack) -> None:
+        self.resolver, self.pack = resolver, pack
+        self.own = resolver.get("meta", {}).get("component_id", "")
+        self.components = list(filter(None, [self.own, *resolver["differentiators"]]))
         self.spellings: dict[str, str] = {}
-        self.ambiguous: set[str] = set()
-
-    def signals(self, given: Any) -> Iterator[Signal]:
-        value = getattr(given, "value", given)
-        is_resolver = isinstance(value, Mapping) and "differentiators" in value
-        whole = self.accepted("resolver" if is_resolver else "differentiators", given)
-        by_rival = whole["differentiators"] if is_resolver else {}
-        replies = (
-            {("differentiators", rival): reply for rival, reply in by_rival.items()} if is_resolver else {(): whole}
-        )
-        own = whole.get("meta", {}).get("component_id", "") if is_resolver else ""
-        self.components = list(filter(None, [own, *by_rival]))
-        self.ambiguous = {fold(each["pattern"]) for each in whole.get("ambiguous_patterns", ()) if is_resolver}
-        for reply in replies.values():
+        self.ambiguous = {fold(each["pattern"]) for each in resolver.get("ambiguous_patterns", ())}
+        for reply in resolver["differentiators"].values():
             self.ambiguous.update(map(fold, reply.get("ambiguous_when", {}).get("example_patterns", ())))
-        for path, reply in replies.items():
-            yield from self.differentiators(reply, path)
-        if is_resolver:
-            yield from self.patterns(whole.get("patterns", ()))
-            yield from self.vocabulary(whole.get("vocabulary", {}), own)
 
-    def accepted(self, name: str, given: Any) -> Any:
-        _, report, _ = check_form(self.pack.context.schema(("schemas", name)), given)
-        for finding in report.findings:
-            if finding.severity == "error":
-                path = ("differentiators", *finding.path)
-                raise InputError(f"`{dotted((name, *finding.path))}`: {finding.message}", path)
-        return report.value
-
-    def differentiators(self, reply: Any, path: Path) -> Iterator[Signal]:
-        report = self.pack.checks["differentiators"](reply)
-        for finding in report.findings:
-            if finding.is_failure:
-                raise InputError(finding.message, rule=finding.rule)
-        for each in report.summary["signals"]:
-            yield from self.signal(path=path, **each)
-
-    def patterns(self, patterns: Iterable[Any]) -> Iterator[Signal]:
-        for number, each in enumerate(patterns):
+    def signals(self) -> Iterator[Signal]:
+        check = self.pack.checks["differentiators"].bind()
+        for report in map(check, self.resolver["differentiators"].values()):
+            if failure := next((finding for finding in report.findings if finding.is_failure), None):
+                raise InputError(failure.message, rule=failure.rule)
+            for each in report.summary["signals"]:
+                yield from self.signal(**each)
+        for each in self.resolver.get("patterns", ()):
             field, _, name = each["means"].rpartition("=")
             # `regiment=506` says something of a record, but not what it belongs to.
             target = name if fold(field) in ("", "component") or name in self.components else ""
-            provenance = each.get("provenance", "inferred")
-            yield from self.term(each["pattern"], target, each["tier"], provenance, ("patterns", number))
+            yield from self.term(each["pattern"], target, each["tier"], each.get("provenance", "inferred"))
+        for name, entries in self.resolver.get("vocabulary", {}).items():
+            for each in entries:
+                if isinstance(each, str):
+                    yield from self.term(each, self.own, strength=name, provenance="inferred")
+                else:
+                    yield from self.term(each["term"], self.own, each["strength"], provenance=name)
 
-    def vocabulary(self, lists: Mapping[str, list[Any]], target: str) -> Iterator[Signal]:
-        for name, entries in lists.items():
-            for number, each in enumerate(entries):
-                is_bare = isinstance(each, str)
-                term, strength, provenance = (
-                    (each, name, "inferred") if is_bare else (each["term"], each["strength"], name)
-                )
-                yield from self.term(term, target, strength, provenance, ("vocabulary", name, number))
-
-    def term(self, term: str, target: str, strength: str, provenance: str, path: Path) -> Iterator[Signal]:
-        return self.signal(term, [[term]], "increase_confidence", target, strength, provenance, path)
+    def term(self, term: str, target: str, strength: str, provenance: str) -> Iterator[Signal]:
+        return self.signal(term, [[term]], "increase_confidence", target, strength, provenance)
 
     def signal(
-        self,
-        condition: str,
-        terms: list[list[str]],
-        then: str,
-        target: str,
-        strength: str | None,
-        provenance: str,
-        path: Path,
+        self, condition: str, terms: list[list[str]], then: str, target: str, strength: str | None, provenance: str
     ) -> Iterator[Signal]:
         # What was called ambiguous is no signal by itself, though it may be one together with something else.
         if len(terms) == 1 and not (terms := [[term for term in terms[0] if fold(term) not in self.ambiguous]])[0]:
             return
         verdict = self.pack.decisions["weight"](effect=then, strength=strength, provenance=provenance)
         target = self.spelling(target)
-        yield Signal(condition, terms if target else [], target, provenance, verdict.out["weight"], path)
+        yield Signal(condition, terms if target else [], target, provenance, verdict.out["weight"])
 
     def spelling(self, target: str) -> str:
         """`101st` and `101st Airborne` are `101st_airborne`, if they fit no other component."""
