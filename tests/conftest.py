@@ -1,4 +1,5 @@
 import json
+import os
 import textwrap
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 import yaml
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+from scripted_api import KEY, ScriptedApi
 
 import groundrules
 from groundrules.cli import main
@@ -72,3 +74,21 @@ def cli():
         return result
 
     return cli
+
+
+@pytest.fixture
+def api(monkeypatch, tmp_path):
+    """A scripted server, and an environment in which a new client finds only that server and its key."""
+    for name in [name for name in os.environ if name.startswith("ANTHROPIC_")]:
+        monkeypatch.delenv(name)
+    with ScriptedApi() as server:
+        homes = dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "APPDATA"], str(tmp_path))
+        for name, value in {
+            "ANTHROPIC_BASE_URL": server.url,
+            "ANTHROPIC_API_KEY": KEY,
+            "no_proxy": "*",
+            **homes,
+        }.items():
+            monkeypatch.setenv(name, value)
+        yield server
+        server.shutdown()

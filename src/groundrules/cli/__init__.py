@@ -16,6 +16,7 @@ VERBS = [
     "validate",
     "decide",
     "render",
+    "ask",
     "show",
     "schema",
     "new",

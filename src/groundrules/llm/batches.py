@@ -1,7 +1,7 @@
 """Conversations through Message Batches: each round sends the next request of all that are still open."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from groundrules.documents.values import to_json
@@ -20,8 +20,8 @@ Waiting = dict[str, Item]
 """Items by the key of their next call."""
 
 
-def in_batches(items: list[Item], client: Any, journal: Journal) -> Iterator[Item]:
-    """Each item, once it is over."""
+def in_batches(items: list[Item], client: Any, journal: Journal, on_batch: Callable[[str], None]) -> Iterator[Item]:
+    """Each item, once it is over. `on_batch` is told the id of each batch that is waited for."""
     while items:
         batches: dict[str | None, Waiting] = {}
         for item in items:
@@ -33,6 +33,7 @@ def in_batches(items: list[Item], client: Any, journal: Journal) -> Iterator[Ite
             journal.submit(batch, waiting)
             batches[batch] = waiting
         for batch, waiting in batches.items():
+            on_batch(str(batch))
             yield from (item for item in _collect(str(batch), waiting, client, journal) if not item.is_open)
         items = [item for item in items if item.is_open]
 

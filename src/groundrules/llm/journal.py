@@ -14,6 +14,7 @@ from typing import Any
 
 from groundrules.documents.values import to_json
 from groundrules.errors import InputError
+from groundrules.llm.answers import Usage
 from groundrules.llm.conversation import Conversation
 
 _APPLICATION = 0x67726A31
@@ -33,6 +34,8 @@ class Journal:
 
     def __init__(self, path: str | os.PathLike[str] | None) -> None:
         self._name, self._lock, self._openings = path, threading.Lock(), Counter[str]()
+        self.paid: list[Usage] = []
+        """For each reply that this run added."""
         try:
             self._db = sqlite3.connect(path or "", timeout=0, check_same_thread=False)
         except sqlite3.Error as error:
@@ -43,6 +46,7 @@ class Journal:
                 raise self._unusable("it is another program's database")
             for statement in _SETUP.split(";"):
                 self._run(statement)
+            self.is_resumed = bool(self._run("SELECT 1 FROM replies LIMIT 1"))
         except InputError:
             self.close()
             raise
@@ -65,6 +69,7 @@ class Journal:
 
     def keep(self, key: str, reply: dict[str, Any], max_tokens: int) -> None:
         self._run("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", key, to_json(reply), max_tokens)
+        self.paid.append(Usage.of(reply))
 
     def batch_of(self, key: str) -> str | None:
         return next((batch for (batch,) in self._run("SELECT batch FROM submitted WHERE key = ?", key)), None)

@@ -2,14 +2,14 @@
 
 import os
 import threading
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from queue import SimpleQueue
 from typing import Any, Self
 
 from groundrules.errors import InputError
-from groundrules.llm.answers import Answer, AskError
+from groundrules.llm.answers import Answer, AskError, Usage
 from groundrules.llm.batches import in_batches
 from groundrules.llm.conversation import MAX_TOKENS, MODEL, Conversation
 from groundrules.llm.journal import Item, Journal
@@ -34,8 +34,10 @@ class Asker:
         jobs: int = JOBS,
         batch: bool = False,
         journal: str | os.PathLike[str] | None = None,
+        on_batch: Callable[[str], None] = lambda _: None,
     ) -> None:
-        self.model, self._max_tokens, self._policy, self._jobs, self._is_batch = model, max_tokens, policy, jobs, batch
+        self.model, self._max_tokens, self._policy = model, max_tokens, policy
+        self._jobs, self._is_batch, self._on_batch = jobs, batch, on_batch
         with ExitStack() as stack:
             self._client = stack.enter_context(connected(client))
             self._journal = stack.enter_context(closing(Journal(journal)))
@@ -46,6 +48,11 @@ class Asker:
 
     def __exit__(self, *_: object) -> None:
         self._resources.close()
+
+    @property
+    def paid(self) -> list[Usage]:
+        """The usage of each reply that did not come from the journal."""
+        return self._journal.paid
 
     def each(self, pack: Pack, prompt: str, inputs: Iterable[Mapping[str, Any]]) -> Iterator[tuple[int, Result]]:
         """The position and the result of each input, as they come.
@@ -63,6 +70,9 @@ class Asker:
         batched: list[Item] = []
         with closing(_Workers(self._client, self._jobs)) as workers:
             for index, given in enumerate(inputs):
+                # Among the inputs that are left, an earlier run may have finished some.
+                if workers.fault and not self._journal.is_resumed:
+                    break
                 try:
                     conversation = Conversation(
                         pack, prompt, given, model=self.model, max_tokens=self._max_tokens, policy=self._policy
@@ -78,7 +88,9 @@ class Asker:
                     workers.start(item)
                     yield from map(_result, workers.finished(leaving=self._jobs))
             yield from map(_result, workers.finished(leaving=0))
-        yield from map(_result, in_batches(batched, self._client, self._journal))
+        if workers.fault:
+            raise workers.fault
+        yield from map(_result, in_batches(batched, self._client, self._journal, self._on_batch))
 
 
 class _Workers:
@@ -88,44 +100,35 @@ class _Workers:
         self._client, self._pool, self._stopped = client, ThreadPoolExecutor(jobs), threading.Event()
         self._done: SimpleQueue[Future[Item]] = SimpleQueue()
         self._started = 0
+        self.fault: AskError | None = None
+        """What stopped all of them."""
 
     def start(self, item: Item) -> None:
         self._started += 1
         self._pool.submit(self._converse, item).add_done_callback(self._done.put)
 
     def finished(self, leaving: int) -> Iterator[Item]:
-        """Items as they end, until so many are left. After a fault, all those that still end, and then the fault."""
-        fault = None
-        while self._started > (0 if fault else leaving):
-            future = self._done.get()
+        """Items as they end, until so many are left."""
+        while self._started > leaving:
             self._started -= 1
-            if error := future.exception():
-                fault = fault or error
-            elif not future.result().is_open:
-                yield future.result()
-        if fault:
-            raise fault
+            if not (item := self._done.get().result()).is_open:
+                yield item
 
     def close(self) -> None:
         self._stopped.set()
         self._pool.shutdown()
 
     def _converse(self, item: Item) -> Item:
-        try:
-            while item.is_open and not self._stopped.is_set():
-                self._call(item)
-        except Exception:
-            self._stopped.set()
-            raise
+        while item.is_open and not self._stopped.is_set():
+            try:
+                item.receive(send(self._client, item.request))
+            except AskError as error:
+                if error.outcome in STOPS_A_RUN:
+                    self.fault = error
+                    self._stopped.set()
+                else:
+                    item.conversation.abandon(error)
         return item
-
-    def _call(self, item: Item) -> None:
-        try:
-            item.receive(send(self._client, item.request))
-        except AskError as error:
-            item.conversation.abandon(error)
-            if error.outcome in STOPS_A_RUN:
-                raise
 
 
 def _result(item: Item) -> tuple[int, Result]:

@@ -1,0 +1,66 @@
+"""What the verbs that call a model share."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from groundrules.cli.options import F, load_pack
+from groundrules.errors import Fault, counted, printable
+from groundrules.llm import Asker, AskError, Usage
+from groundrules.llm.conversation import MAX_TOKENS, MODEL
+from groundrules.llm.many import JOBS
+
+_OPTIONS = [
+    click.option("--model", default=MODEL, show_default=True),
+    click.option("--max-tokens", type=click.IntRange(1), default=MAX_TOKENS, help="For each reply, with its thinking."),
+    click.option("--policy", metavar="PACK", help="A pack that extends `repair`."),
+    click.option("-j", "--jobs", type=click.IntRange(1, 256), default=JOBS, show_default=True, help="Calls at a time."),
+    click.option("--batch", is_flag=True, help="Use Message Batches: half the price, and up to a day a round."),
+]
+
+
+def model_options(command: F) -> F:
+    """The options that `asker_for` takes."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+@contextmanager
+def asker_for(out: str | None, policy: str | None, **settings: Any) -> Iterator[Asker]:
+    """An asker whose journal lies beside the file `out`. At the end, it says what the run has cost."""
+    if settings["batch"] and not out:
+        raise click.UsageError("--batch needs --out, so that a batch can be picked up again")
+    journal = f"{out}.journal" if out else None
+    if out and (out == "-" or not os.path.isdir(os.path.dirname(out) or ".")):
+        raise Fault(f"cannot write `{out}`", help="give --out a file in a folder that exists")
+    if out and os.path.exists(out) and os.path.getsize(out) and not os.path.exists(f"{journal}"):
+        raise Fault(f"`{out}` exists, and has no journal to go on from", help="remove it, or give --out another name")
+    pack = load_pack(policy, {}) if policy else None
+    if pack and "repair" not in (pack.name, *pack.context.content.lineage):
+        raise Fault(f"`{pack.name}` does not extend `repair`")
+    try:
+        with Asker(policy=pack, journal=journal, on_batch=_announce, **settings) as asker:
+            try:
+                yield asker
+            finally:
+                _say_cost(asker.paid, journal)
+    except AskError as error:
+        raise Fault(error.message, help=error.help) from None
+
+
+def _announce(batch: str) -> None:
+    print(f"waiting for the batch {printable(batch)}", file=sys.stderr)
+
+
+def _say_cost(paid: list[Usage], journal: str | None) -> None:
+    usage = sum(paid, Usage())
+    sent = usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens
+    tokens = f"{sent:,} tokens in ({usage.cache_read_input_tokens:,} cached), {usage.output_tokens:,} out"
+    kept = f"; a rerun goes on from {printable(journal)}" if journal else ""
+    if paid or journal:
+        print(f"{counted(len(paid), 'call')}: {tokens}{kept}", file=sys.stderr)

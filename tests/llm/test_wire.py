@@ -1,0 +1,133 @@
+import pytest
+from scripted_api import Refused, vet_schema
+
+from groundrules.llm import WireError, wire_schema
+
+TEXT, WHOLE = {"type": "string"}, {"type": "integer"}
+OLD = {"deprecated": True}
+
+
+def closed(required="", **fields):
+    return {"type": "object", "properties": fields, "required": required.split(), "additionalProperties": False}
+
+
+def holding(field, **more):
+    return {"type": "object", "properties": {"x": field}, "required": ["x"], **more}
+
+
+def tagged(kind, **fields):
+    return {"properties": {"kind": {"const": kind}, **fields}, "required": ["kind"]}
+
+
+REDUCED = {
+    "a bound is told": ({**WHOLE, "minimum": 1, "description": "Days."}, {**WHOLE, "description": "Days.\nminimum: 1"}),
+    "so is a pattern": ({**TEXT, "pattern": r"\S"}, {**TEXT, "description": r'pattern: "\\S"'}),
+    "a common format": ({**TEXT, "format": "date", "title": "Day", "x-mine": 1}, {**TEXT, "format": "date"}),
+    "a rare format": ({**TEXT, "format": "iri"}, {**TEXT, "description": "format: iri"}),
+    "a length": (
+        {"type": "array", "items": TEXT, "minItems": 2},
+        {"type": "array", "items": TEXT, "minItems": 1, "description": "minItems: 2"},
+    ),
+    "two types": (
+        {"type": ["string", "null"], "description": "A name."},
+        {"anyOf": [TEXT, {"type": "null"}], "description": "A name."},
+    ),
+    "oneOf": ({"oneOf": [TEXT, WHOLE]}, {"anyOf": [TEXT, WHOLE]}),
+    "a type narrows an enum": ({**WHOLE, "enum": [1, 1.5, True, "a"]}, {"enum": [1]}),
+    "allOf narrows types": ({"allOf": [{"type": ["number", "string"]}, {"type": ["integer", "null"]}]}, WHOLE),
+    "allOf narrows enums": ({"allOf": [{"enum": [1, 2, "a"]}, {"enum": [True, 2, "a"]}]}, {"enum": [2, "a"]}),
+    "allOf joins fields": (
+        {"allOf": [{"properties": {"a": TEXT}, "required": ["a"]}, {"properties": {"b": WHOLE}}]},
+        closed("a", a=TEXT, b=WHOLE),
+    ),
+    "a closed part stays closed": ({"allOf": [closed(a=TEXT), {"properties": {"b": TEXT}}]}, closed(a=TEXT)),
+    "anyOf beside type": (
+        {"type": "object", "properties": {"id": WHOLE}, "anyOf": [tagged("a", n=WHOLE), tagged("b")]},
+        {
+            "anyOf": [
+                closed("kind", id=WHOLE, kind={"enum": ["a"]}, n=WHOLE),
+                closed("kind", id=WHOLE, kind={"enum": ["b"]}),
+            ]
+        },
+    ),
+    "a field that only a condition declares": (
+        {"properties": {"a": TEXT}, "dependentSchemas": {"a": {"properties": {"b": WHOLE}}}},
+        closed(a=TEXT, b=WHOLE) | {"description": 'dependentSchemas: {"a":{"properties":{"b":{"type":"integer"}}}}'},
+    ),
+    "a forbidden field": ({"properties": {"a": TEXT, "b": False}}, closed(a=TEXT)),
+    "an old branch": ({"anyOf": [WHOLE, {**TEXT, **OLD}]}, WHOLE),
+    "an old field": ({"properties": {"a": TEXT, "b": {"type": "object", **OLD}}}, closed(a=TEXT)),
+    "an old field that is required": ({"properties": {"a": {**TEXT, **OLD}}, "required": ["a"]}, closed("a", a=TEXT)),
+    "what only an old branch lets go": (
+        {"properties": {"a": TEXT}, "anyOf": [{"required": ["a"]}, OLD]},
+        closed("a", a=TEXT),
+    ),
+    "fields named as keywords": (
+        {"properties": {"$ref": TEXT, "deprecated": TEXT}},
+        closed(**{"$ref": TEXT, "deprecated": TEXT}),
+    ),
+}
+
+
+@pytest.mark.parametrize(("whole", "expected"), REDUCED.values(), ids=REDUCED)
+def test_a_schema_is_reduced_to_what_the_api_takes(whole, expected):
+    wire = wire_schema(holding(whole))
+    assert wire == closed("x", x=expected)
+    vet_schema(wire)
+
+
+def test_references_are_written_out_and_old_ones_dropped():
+    definitions = {"name": TEXT, "old": {"properties": {"next": {"$ref": "#/$defs/old"}}, **OLD}}
+    fields = {"a": {"$ref": "#/$defs/name", "description": "Who."}, "b": {"$ref": "#/$defs/old"}}
+    assert wire_schema({"properties": fields, "$defs": definitions}) == closed(a={**TEXT, "description": "Who."})
+
+
+@pytest.mark.parametrize("root", [{"type": "array", "items": TEXT}, WHOLE, {"anyOf": [closed(a=TEXT), closed(b=TEXT)]}])
+def test_a_root_that_is_not_one_object_is_wrapped(root):
+    assert wire_schema(root) == closed("value", value=root)
+
+
+def doubling(depth):
+    levels = {f"d{n}": closed("a b", **{name: {"$ref": f"#/$defs/d{n + 1}"} for name in "ab"}) for n in range(depth)}
+    return {"$ref": "#/$defs/d0", "$defs": {**levels, f"d{depth}": TEXT}}
+
+
+@pytest.mark.parametrize(
+    ("schema", "message"),
+    [
+        (holding({"type": "object", "additionalProperties": WHOLE}), "`/x` is an open map"),
+        (holding({"type": "array", "items": {"type": "object"}}), r"`/x/\*` is an open map"),
+        (holding({"properties": {"a": TEXT}, "patternProperties": {"^n": TEXT}}), "`/x` is an open map"),
+        (holding({"type": "array"}), r"`/x/\*` may be any value"),
+        ({"properties": {"a": TEXT}, "required": ["b"]}, "`/b` may be any value"),
+        (True, "the reply may be any value"),
+        (holding({"const": [1]}), "holds an object or a list"),
+        (holding(False), "no value meets"),
+        (holding({"type": "array", "items": {"$ref": "#"}}), "recursive"),
+        (closed(**{f"f{n}": TEXT for n in range(25)}), "25 optional fields"),
+        (closed(**{f"f{n}": {"type": ["string", "null"]} for n in range(17)}), "17 unions"),
+        (doubling(40), "more than 5,000 parts"),
+        ({"allOf": [{"anyOf": [TEXT, WHOLE]}] * 40}, "more than 5,000 parts"),
+    ],
+)
+def test_what_cannot_be_sent_is_refused_with_its_cause(schema, message):
+    with pytest.raises(WireError, match=message):
+        wire_schema(schema)
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        {**WHOLE, "minimum": 0},
+        {**TEXT, "maxLength": 3},
+        {"oneOf": [TEXT, WHOLE]},
+        {**TEXT, "anyOf": [TEXT]},
+        {"type": "array", "items": TEXT, "minItems": 2},
+        {"type": "object", "properties": {}},
+        {"$ref": "#"},
+        {},
+    ],
+)
+def test_the_scripted_server_refuses_what_the_api_does(field):
+    with pytest.raises(Refused):
+        vet_schema(closed(x=field))
