@@ -32,6 +32,34 @@ CLASHES = {
         }
     ],
 }
+CLAIM = {
+    "type": "object",
+    "required": ["employee", "amount", "receipt"],
+    "properties": {
+        "employee": {"type": "string"},
+        "amount": {"type": "number", "minimum": 0},
+        "receipt": {"type": "boolean"},
+    },
+}
+EXPENSES = {
+    "schemas": {"claim": CLAIM},
+    "checks": {
+        "claims": {
+            "schema": {
+                "type": "object",
+                "required": ["claims"],
+                "properties": {"claims": {"type": "array", "items": {"$ref": "claim"}}},
+            },
+            "inputs": {"staff": {"type": "array", "items": {"type": "string"}}},
+            "rules": [
+                {"id": "known", "each": "c in doc.claims", "require": "c.employee in staff"},
+                {"id": "receipt", "each": "c in doc.claims", "when": "c.amount > 500", "require": "c.receipt"},
+                {"id": "twice", "each": "a, b in pairs(doc.claims, by=['employee', 'amount'])"},
+            ],
+            "summary": {"total": "sum(c.amount for c in doc.claims)"},
+        }
+    },
+}
 
 
 def clashes(listed: list[dict], decide: Callable[[dict], str]) -> list[dict]:
@@ -60,14 +88,21 @@ def contradictions() -> None:
 
 
 def small_artifact() -> None:
-    case = facts.random_case(14)
-    validator = jsonschema.Draft202012Validator(case_check.schema.json)
-    assert validator.is_valid(case) and case_check(case).findings
+    claims = [{"employee": f"person {n % 25}", "amount": 20.5 * n, "receipt": n % 3 > 0} for n in range(32)]
+    staff = [f"person {n}" for n in range(24)]
+    expenses = tables.load(EXPENSES).checks["claims"]
+    race_with_jsonschema("three rules on expense claims", expenses, {"claims": claims}, staff=staff)
+    race_with_jsonschema("evidence:case", case_check, facts.random_case(14))
+
+
+def race_with_jsonschema(title: str, check: groundrules.Check, doc: dict, **inputs: object) -> None:
+    validator = jsonschema.Draft202012Validator(check.schema.json)
+    assert validator.is_valid(doc) and check(doc, **inputs).findings
     contenders = {
-        "groundrules, schema and rules": lambda: [case_check(case) for _ in range(100)],
-        "jsonschema, schema alone": lambda: [validator.is_valid(case) for _ in range(100)],
+        "groundrules, schema and rules": lambda: all(check(doc, **inputs) for _ in range(100)),
+        "jsonschema, schema alone": lambda: all(validator.is_valid(doc) for _ in range(100)),
     }
-    report(f"evidence:case on {len(json.dumps(case)):,} bytes", race(contenders), per=100)
+    report(f"An artifact of {len(json.dumps(doc)):,} bytes: {title}", race(contenders), per=100)
 
 
 if __name__ == "__main__":

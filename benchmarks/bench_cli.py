@@ -1,5 +1,6 @@
 """The command line: a cold start, and a million lines."""
 
+import compileall
 import json
 import os
 import random
@@ -10,6 +11,8 @@ import time
 from pathlib import Path
 
 from timing import report
+
+import groundrules
 
 GROUNDRULES = [sys.executable, "-m", "groundrules"]
 LIBRARIES = "import click, jiter, jsonschema_rs, yaml; from pydantic import BaseModel\nclass Model(BaseModel): x: int"
@@ -25,10 +28,14 @@ def run(command: list) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
 
 
-def cold_start() -> None:
+def cold_start(folder: Path) -> None:
+    # As an installer would.
+    compileall.compile_dir(Path(groundrules.__file__).parent, quiet=1)
+    ticket = [write_lines(folder / "one.json", 1, False), "-i", f"message={folder / 'message.txt'}"]
     commands = {
         "importing the libraries that `check` needs": [sys.executable, "-c", LIBRARIES],
-        "`check evidence:case` of one small file": [*GROUNDRULES, "check", "evidence:case", CASE],
+        "`check` of one small file, by a new project's pack": [*GROUNDRULES, "check", folder / "desk", *ticket],
+        "the same by `evidence:case`": [*GROUNDRULES, "check", "evidence:case", CASE],
     }
     rounds = [{name: run(command)[0] for name, command in commands.items()} for _ in range(15)]
     report("A cold start", {name: min(each[name] for each in rounds) for name in commands})
@@ -44,8 +51,6 @@ def write_lines(path: Path, count: int, wrapped: bool) -> Path:
 
 
 def many_lines(folder: Path) -> None:
-    run([*GROUNDRULES, "new", folder / "desk"])
-    (folder / "message.txt").write_text("It is down again.")
     for verb, more in {"decide": [], "check": ["-i", f"message={folder / 'message.txt'}"]}.items():
         command = [*GROUNDRULES, verb, folder / "desk", *more, "--format", "json"]
         few = run([*command, write_lines(folder / "few.jsonl", 100_000, verb == "decide")])
@@ -56,6 +61,8 @@ def many_lines(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    cold_start()
     with tempfile.TemporaryDirectory() as folder:
+        run([*GROUNDRULES, "new", Path(folder, "desk")])
+        Path(folder, "message.txt").write_text("It is down again.")
+        cold_start(Path(folder))
         many_lines(Path(folder))

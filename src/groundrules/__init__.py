@@ -1,18 +1,18 @@
 """Write a rule once: it goes into the prompt, checks the reply, and asks again."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from groundrules.documents.reply import read_reply
-from groundrules.engine.checks import Check
-from groundrules.engine.decisions import Decision, Verdict
-from groundrules.engine.explanations import Explanation
-from groundrules.engine.reports import Finding, Report
-from groundrules.errors import Fault, GroundrulesError, InputError, PackError
-from groundrules.pack import Pack, load
-from groundrules.prompts.prompt import Prompt, Rendered
-
 if TYPE_CHECKING:
+    from groundrules.documents.reply import read_reply
+    from groundrules.engine.checks import Check
+    from groundrules.engine.decisions import Decision, Verdict
+    from groundrules.engine.explanations import Explanation
+    from groundrules.engine.reports import Finding, Report
+    from groundrules.errors import Fault, GroundrulesError, InputError, PackError
     from groundrules.llm import Answer, AskError, ask, ask_async
+    from groundrules.pack import Pack, load
+    from groundrules.prompts.prompt import Prompt, Rendered
 
 __all__ = [
     "Answer",
@@ -35,12 +35,16 @@ __all__ = [
     "load",
     "read_reply",
 ]
+_HOMES = "errors pack engine.checks engine.decisions engine.reports prompts.prompt documents.reply llm".split()
 
 
 def __getattr__(name: str) -> Any:
-    """What asks a model is imported on first use, so that checking starts sooner."""
-    if name not in __all__:
-        raise AttributeError(f"module 'groundrules' has no attribute {name!r}")
-    import groundrules.llm
+    """Each name is imported on first use, so that a command loads only what it needs."""
+    for home in _HOMES if name in __all__ else ():
+        if name in (names := vars(import_module(f"{__name__}.{home}"))):
+            return globals().setdefault(name, names[name])
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
-    return getattr(groundrules.llm, name)
+
+def __dir__() -> list[str]:
+    return __all__

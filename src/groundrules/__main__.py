@@ -1,3 +1,3 @@
-from groundrules.cli import main
+from groundrules.cli import run
 
-main()
+run()

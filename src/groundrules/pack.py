@@ -14,6 +14,8 @@ from groundrules.engine.table_reader import read_tables
 from groundrules.errors import Fault, PackError, suggest
 from groundrules.prompts.prompt import Prompt, check_prompts, make_prompt
 from groundrules.spec.content import Content, read_pack
+from groundrules.spec.excerpts import excerpt
+from groundrules.spec.roots import built_in_names
 
 Functions = Mapping[str, Callable[..., Any]]
 
@@ -26,8 +28,6 @@ class Pack:
     about: str | None
     params: Mapping[str, Any]
     terms: Mapping[str, Mapping[str, Any]]
-    schemas: Mapping[str, Any]
-    """Each as one self-contained JSON Schema."""
     decisions: Mapping[str, Decision]
     checks: Mapping[str, Check]
     prompts: Mapping[str, Prompt]
@@ -45,7 +45,6 @@ class Pack:
             context=context,
             params=frozen(content.params),
             terms=frozen(context.terms),
-            schemas=_Entries("schema", {name: frozen(content.schemas.get(("schemas", name))) for name in spec.schemas}),
             decisions=_Entries("decision", {name: make_decision(self, table) for name, table in tables.items()}),
             checks=_Entries("check", checks),
         )
@@ -56,6 +55,14 @@ class Pack:
         view = _view(packs) if spec.prompts else {}
         prompts = {name: make_prompt(self, context, name, each, judges, view) for name, each in spec.prompts.items()}
         vars(self).update(prompts=_Entries("prompt", prompts))
+
+    @property
+    def schemas(self) -> Mapping[str, Any]:
+        """A copy of each, as one self-contained JSON Schema."""
+        content = self.context.content
+        return _Entries(
+            "schema", {name: plain(content.schemas.get(("schemas", name))) for name in content.spec.schemas}
+        )
 
     @property
     def digest(self) -> str:
@@ -117,14 +124,25 @@ def load(
 
     `params` override the pack's own. Expressions may call `functions`, which their annotations type.
     """
-    return load_for(pack, params or {}, functions or {}, prompting=True)
+    return load_for(pack, params or {}, functions or {})
 
 
-def load_for(name: str | os.PathLike[str], params: Mapping[str, Any], functions: Functions, *, prompting: bool) -> Pack:
-    """A command that renders no prompt starts sooner without Jinja, unless the pack is broken anyway."""
+def load_for(
+    name: str | os.PathLike[str], params: Mapping[str, Any], functions: Functions, use: tuple[str, str] | None = None
+) -> Pack:
+    """A command that has one `use` for a pack, a section and a name, starts sooner.
+
+    Unless that is a prompt it does without Jinja, if the pack is not broken anyway. And a built-in pack, as it
+    was shipped, has no faults to find in its other entries.
+    """
     faults: list[Fault] = []
-    pack = uncollected(lambda: Pack(read_pack(name, params, faults), dict(functions), faults))
-    if pack.prompts and (prompting or faults):
+    section, entry = use or ("prompts", "")
+    content = uncollected(read_pack, name, params, faults)
+    is_shipped = name in built_in_names() and not params
+    if is_shipped and section in ("checks", "decisions") and entry in getattr(content.spec, section):
+        content = excerpt(content, section, entry)
+    pack = uncollected(Pack, content, dict(functions), faults)
+    if pack.prompts and (section == "prompts" or faults):
         check_prompts(pack.context, pack.prompts)
     if faults:
         raise PackError(faults)

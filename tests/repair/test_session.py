@@ -12,11 +12,10 @@ from hypothesis.stateful import RuleBasedStateMachine, rule
 
 import groundrules
 from groundrules import InputError
-from groundrules.documents.values import plain
 from groundrules.packs.repair import Memory, OutOfOrderError, Session
 
 PACK = groundrules.load("repair")
-EVENT = jsonschema.Draft202012Validator(plain(PACK.schemas["event"]))
+EVENT = jsonschema.Draft202012Validator(PACK.schemas["event"])
 WHO, GOAL, LIMITS, NOTES = {"user": "u1"}, "book a hotel", ["four stars"], {"city": "Leeds"}
 TASK = {"goal": GOAL, "constraints": LIMITS, "next_action": "search"}
 

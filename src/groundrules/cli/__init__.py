@@ -40,7 +40,7 @@ class _Verbs(click.Group):
         except PackError as error:
             for fault in error.faults:
                 show_fault(fault, end="\n\n")
-            click.echo(f"cannot load: {counted(len(error.faults), 'error')}", err=True)
+            click.echo(f"stopped by {counted(len(error.faults), 'error')}", err=True)
         except Fault as fault:
             show_fault(fault)
         except InputError as error:
@@ -60,7 +60,14 @@ def main() -> None:
     PACK is a built-in pack's name or a path. The exit status is 0 if all is well; 1 if an artifact, test or
     proof failed; and 2 for a wrong call, a missing file or a broken pack.
     """
-    # Artifacts hold no cycles, and looking for some took a third of the time on a large one.
-    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def run() -> None:
+    """The program. Modules and artifacts hold no garbage cycles, and looking for some is a fifth of a short run."""
+    gc.set_threshold(200_000)
+    try:
+        main()
+    finally:
+        gc.freeze()

@@ -25,7 +25,7 @@ def command() -> None:
 @options.formats()
 def classify(differentiators: str, records: str, name: str, params: dict[str, str], format: str) -> None:
     """Place each of RECORDS by the signals in it. DIFFERENTIATORS is a model's reply, or a resolver."""
-    pack = options.load_pack(name, params, prompting=False)
+    pack = options.load_pack(name, params, ("checks", ""))
     if "grounding" not in (pack.name, *pack.context.content.lineage):
         raise Fault(f"`{pack.name}` does not extend `grounding`")
     rows = options.read_inputs({"records": records}, pack.checks["patterns"].inputs, differentiators)["records"]

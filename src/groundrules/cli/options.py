@@ -61,8 +61,8 @@ def formats(*others: str) -> Callable[[F], F]:
     return click.option("--format", type=choice, default="text", help="`json` prints one object a line.")
 
 
-def load_pack(name: str, params: Mapping[str, str], *, prompting: bool = True) -> Pack:
-    return load_for(name, {key: Typed(value) for key, value in params.items()}, {}, prompting=prompting)
+def load_pack(name: str, params: Mapping[str, str], use: tuple[str, str] | None = None) -> Pack:
+    return load_for(name, {key: Typed(value) for key, value in params.items()}, {}, use)
 
 
 def split_target(target: str) -> tuple[str, str]:
@@ -74,7 +74,7 @@ def split_target(target: str) -> tuple[str, str]:
 def load_entry(target: str, section: str, params: Mapping[str, str]) -> tuple[Pack, Any]:
     """The pack and the entry that `PACK:NAME` names. The name may be left out if there is only one."""
     path, name = split_target(target)
-    pack = load_pack(path, params, prompting=section == "prompts")
+    pack = load_pack(path, params, (section, name))
     entries = getattr(pack, section)
     if not name and len(entries) == 1:
         [name] = entries

@@ -12,7 +12,6 @@ from groundrules.cli import options
 from groundrules.cli.check import Judging
 from groundrules.cli.report_formats import FORMATS
 from groundrules.documents.document import Document
-from groundrules.documents.values import plain
 from groundrules.engine.forms import check_form
 from groundrules.engine.reports import Report
 from groundrules.engine.validation import Schema
@@ -36,6 +35,6 @@ def command(target: str, files: tuple[str, ...], jobs: int, format: str, verbose
         schema = Schema(read_schema(Path(target)))
     else:
         pack, json = options.load_entry(target, "schemas", {})
-        schema, revision = Schema(plain(json)), options.revision(pack)
+        schema, revision = Schema(json), options.revision(pack)
     tally = Judging(schema, partial(_judge, schema), FORMATS[format](revision, verbose)).print(files, jobs)
     sys.exit(int(bool(tally["error"])))

@@ -1,5 +1,6 @@
 """JSON values, and paths into them."""
 
+import gc
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
@@ -7,6 +8,7 @@ import jiter
 
 Path = tuple[str | int, ...]
 
+OWN_IDENTITY = frozenset({str, int, float, type(None)})
 MAX_DEPTH = 100
 TOO_DEEP = f"nesting goes past the limit of {MAX_DEPTH} levels"
 
@@ -51,7 +53,7 @@ def kind_of(value: Any) -> str:
 
 def identity(value: Any) -> Any:
     """A hashable stand-in that is equal for equal JSON values. Python alone would take `True` for `1`."""
-    if type(value) is str:
+    if type(value) in OWN_IDENTITY:
         return value
     if isinstance(value, bool):
         return (bool, value)
@@ -127,24 +129,12 @@ def too_deep(value: Any, data: bytes) -> bool:
     """Whether a value, parsed from `data`, is nested past the limit."""
     if len(data) <= 2 * MAX_DEPTH:
         return False
-    brackets = data.translate(None, _NOT_OPENING)
-    if len(brackets) <= MAX_DEPTH:
-        return False
-    level = [value] if type(value) in _CONTAINERS else []
+    level = [value]
     for _ in range(MAX_DEPTH):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if type(parent) is dict else parent)
-            if type(child) in _CONTAINERS
-        ]
-        if not level:
+        # What the dicts and lists of a level hold, without a loop in Python.
+        if not (level := gc.get_referents(*level)):
             return False
-    return True
-
-
-_NOT_OPENING = bytes(set(range(256)) - set(b"[{"))
-_CONTAINERS = frozenset({dict, list})
+    return any(isinstance(each, dict | list) for each in level)
 
 
 def _refuse(*_: Any, **__: Any) -> NoReturn:

@@ -213,9 +213,9 @@ class Compiler:
             return f"({code} in {self.value(collection)})"
         if type.kinds == {"array"}:
             if isinstance(collection, Const):
-                members: str | None = self.constant(runtime.identities(collection.value))
+                members: str | None = self.constant(runtime.members(collection.value))
             else:
-                members = self.once(collection, runtime.identities)
+                members = self.once(collection, runtime.members)
             if members:
                 is_own_identity = item.type.kinds <= {"string", "number", "null"}
                 return f"({code if is_own_identity else self.apply(identity, code)} in {members})"

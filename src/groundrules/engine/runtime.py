@@ -1,12 +1,13 @@
 """The few operations that compiled code does not leave to Python's operators."""
 
 import gc
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from groundrules.documents.values import identity
 from groundrules.errors import InputError
 from groundrules.functions.basics import str_
+from groundrules.functions.collections import identities
 from groundrules.functions.hints import T
 from groundrules.functions.limits import check_length
 
@@ -17,8 +18,8 @@ def same(left: Any, right: Any) -> bool:
     return bool(identity(left) == identity(right))
 
 
-def identities(items: Iterable[Any]) -> frozenset[Any]:
-    return frozenset(map(identity, items))
+def members(items: list[Any]) -> frozenset[Any]:
+    return frozenset(identities(items))
 
 
 def contains(item: Any, collection: Any) -> bool:

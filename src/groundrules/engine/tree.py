@@ -171,17 +171,16 @@ class Validated(Node):
     slot: Any = field(compare=False)
 
 
-def children(node: Node) -> Iterator[Node]:
-    def inside(part: object) -> Iterator[Node]:
-        if isinstance(part, Node):
-            yield part
+def children(node: Node) -> list[Node]:
+    if isinstance(node, Const | Var):
+        return []
+    found, parts = [], [getattr(node, name) for name in cast(tuple[str, ...], node.__match_args__)[:0:-1]]
+    while parts:
+        if isinstance(part := parts.pop(), Node):
+            found.append(part)
         elif isinstance(part, tuple):
-            for each in part:
-                yield from inside(each)
-
-    if not isinstance(node, Const):
-        for name in cast(tuple[str, ...], node.__match_args__)[1:]:
-            yield from inside(getattr(node, name))
+            parts += part[::-1]
+    return found
 
 
 def walk(node: Node) -> Iterator[Node]:

@@ -1,29 +1,36 @@
 """Lists and mappings. Whatever goes by fields does so through a hash table, in input order."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, repeat
 from operator import itemgetter
 from typing import Any
 
-from groundrules.documents.values import identity
+from groundrules.documents.values import OWN_IDENTITY, identity
 from groundrules.functions.dates import instant
 from groundrules.functions.hints import Fields, Order, SortKey, T, U
 
 _REQUIRED: Any = object()
 
 
+def identities(values: list[Any]) -> list[Any]:
+    """Seeing that a list needs none made is much faster than making them."""
+    return values if OWN_IDENTITY.issuperset(map(type, values)) else list(map(identity, values))
+
+
 def keys_by(items: Sequence[Any], by: Sequence[str]) -> Iterable[Any]:
     """For each item, something hashable that is equal where the named fields are. Absent equals null."""
-    columns = ([value if type(value := item.get(name)) is str else identity(value) for item in items] for name in by)
+    columns = [identities([item.get(name) for item in items]) for name in by]
     return zip(*columns, strict=True) if by else repeat((), len(items))
 
 
 def pairs(items: list[T], by: Fields = ()) -> Iterator[tuple[T, T]]:
     """Each two items that agree in the fields `by`, once."""
+    keys = list(keys_by(items, by))
+    if len(set(keys)) == len(keys):
+        return iter(())
     groups: dict[Any, list[T]] = {}
     places = []
-    for item, key in zip(items, keys_by(items, by), strict=True):
+    for item, key in zip(items, keys, strict=True):
         members = groups.setdefault(key, [])
         members.append(item)
         places.append((item, members, len(members)))
@@ -41,13 +48,16 @@ def group(items: list[T], by: Fields) -> list[list[T]]:
 def unique(items: list[T], by: Fields = ()) -> list[T]:
     """The first of each set of items that are equal, or that agree in the fields `by`."""
     firsts: dict[Any, T] = {}
-    for item, key in zip(items, keys_by(items, by) if by else map(identity, items), strict=True):
+    for item, key in zip(items, keys_by(items, by) if by else identities(items), strict=True):
         firsts.setdefault(key, item)
     return list(firsts.values())
 
 
 def counts(items: Iterable[str]) -> Mapping[str, int]:
-    return dict(Counter(items))
+    found: dict[str, int] = {}
+    for item in items:
+        found[item] = found.get(item, 0) + 1
+    return found
 
 
 def _sort_key(key: SortKey) -> Callable[[Any], Any] | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from groundrules.documents.values import Path, frozen
+from groundrules.documents.values import Path, frozen, plain
 from groundrules.engine import types
 from groundrules.engine.checks import Check
 from groundrules.engine.context import RESERVED, Context
@@ -46,9 +46,9 @@ class Prompt(Entry):
         given = dict(zip(self.inputs, accept_inputs(self.inputs, inputs), strict=True))
         return Rendered(self._renderer.render("system", given), self._renderer.render("user", given), self.schema)
 
-    @cached_property
+    @property
     def schema(self) -> Any:
-        return frozen(all_of([check.schema.json for check in self.reply])) if self.reply else None
+        return plain(all_of([check.schema.json for check in self.reply])) if self.reply else None
 
     @cached_property
     def _renderer(self) -> "Renderer":

@@ -53,6 +53,8 @@ class Content:
     """A self-contained schema for each place in the pack that has one."""
     templates: dict[Path, Template] = field(default_factory=dict)
     borrowed: dict[str, "Content"] = field(default_factory=dict)
+    whole: "Content | None" = None
+    """Set if this is an excerpt."""
 
     def span(self, path: Path, *, key: bool = False) -> Span | None:
         return marked.locate(self.tree, path, key=key)
@@ -60,6 +62,8 @@ class Content:
     @cached_property
     def digest(self) -> str:
         """A hash of what the pack means, whatever its comments, line ends and file names."""
+        if self.whole:
+            return self.whole.digest
         said = self.spec.model_dump(exclude={"extends"}, exclude_defaults=True, warnings=False)
         said["params"] = self.params
         for path, schema in self.schemas.items():

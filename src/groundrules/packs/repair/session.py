@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 from uuid import uuid4
 
 from groundrules.documents.json import parse_json
-from groundrules.documents.values import plain, to_json
+from groundrules.documents.values import to_json
 from groundrules.engine.validation import Schema
 from groundrules.errors import Fault, GroundrulesError, InputError, Source
 from groundrules.pack import Pack
@@ -223,7 +223,7 @@ class Session:
         return self._pack.prompts[prompt](**inputs).user
 
     def _checked(self, saved: Any) -> Any:
-        return Schema(plain(self._pack.schemas["session"])).accept("session", saved)
+        return Schema(self._pack.schemas["session"]).accept("session", saved)
 
 
 def _cause(plan: Plan, trigger: str, signals: list[str], critical: bool) -> dict[str, Any]:
