@@ -81,22 +81,21 @@ def split_stream(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Part]:
     if format != "lines" or wants_array(shape):
         yield partial(_read_bytes, b"".join(head) + stream.read(), name) if name == STDIN else partial(read_file, name)
         return
-    batch, first, size, is_blank = list[bytes](), 1, 0, True
-    for line in chain(head, raw_lines(stream)):
-        batch.append(line)
-        is_blank = is_blank and not line.removeprefix(BOM_UTF8).strip()
-        if (size := size + len(line)) >= _BATCH_BYTES:
-            yield partial(_read_batch, batch, name, first)
-            batch, first, size = [], first + len(batch), 0
-    yield partial(_read_bytes, b"", name) if is_blank else partial(_read_batch, batch, name, first)
+    start, first, is_blank = b"".join(head), 1, True
+    while batch := start + stream.read(_BATCH_BYTES) + next(raw_lines(stream), b""):
+        yield partial(_read_batch, batch, name, first)
+        is_blank = is_blank and not batch.removeprefix(BOM_UTF8).strip()
+        start, first = b"", first + batch.count(b"\n")
+    if is_blank:
+        yield partial(_read_bytes, b"", name)
 
 
 def _read_bytes(data: bytes, name: str, shape: Shape) -> Iterator[Document]:
     return read_stream(io.BytesIO(data), name, shape)
 
 
-def _read_batch(lines: list[bytes], name: str, first: int, shape: Shape) -> Iterator[Document]:
-    return (unwrapped(row, shape) for row in read_lines(lines, name, first))
+def _read_batch(batch: bytes, name: str, first: int, shape: Shape) -> Iterator[Document]:
+    return (unwrapped(row, shape) for row in read_lines(raw_lines(io.BytesIO(batch)), name, first))
 
 
 def _format(stream: BinaryIO, name: str) -> tuple[str, list[bytes]]:

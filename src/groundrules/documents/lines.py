@@ -13,9 +13,9 @@ from groundrules.errors import Fault, Span
 def raw_lines(stream: BinaryIO) -> Iterator[bytes]:
     """The lines of a stream. One past the size limit is cut just after it, and the rest of it skipped."""
     for line in (lines := iter(partial(stream.readline, MAX_DOCUMENT_BYTES + 1), b"")):
+        if len(line) > MAX_DOCUMENT_BYTES and not line.endswith(b"\n"):
+            line += next((b"\n" for rest in lines if rest.endswith(b"\n")), b"")
         yield line
-        while len(line) > MAX_DOCUMENT_BYTES and not line.endswith(b"\n"):
-            line = next(lines, b"")
 
 
 def read_lines(lines: Iterable[bytes], name: str, first: int = 1) -> Iterator[Document]:
