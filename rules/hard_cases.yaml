@@ -10,15 +10,22 @@ params:
 
   # How clerks write a path. Letter case and full stops never matter.
   notation:
-    # Other words for a level. A hierarchy can add its own.
+    # Other words for a level, where a hierarchy has that level. It can add its own.
     abbreviations:
       regiment: [regt, rgt, reg, rgmt]
       battalion: [bn, btn, batt, bat]
       company: [co, coy, comp, cmpy]
       squadron: [sqn, sqdn, sq]
+      division: [div]
+      brigade: [bde]
+      platoon: [plt, pl]
+      department: [dept]
+      building: [bldg]
+      floor: [fl, flr]
+      room: [rm]
     # Words that name the level of the number before them, unless a level word follows: `3rd Inf`.
     implied:
-      regiment: [inf, infantry, marines, pir, gir]
+      regiment: [inf, infantry, marines, mar, pir, gir]
     ordinal_endings: [st, nd, rd, th, 2d, 3d]
     ordinals: {
       first: 1, second: 2, third: 3, fourth: 4, fifth: 5, sixth: 6, seventh: 7, eighth: 8, ninth: 9, tenth: 10,
@@ -38,12 +45,10 @@ params:
     # Passed over before a number: `Regiment No. 3`.
     number_signs: [no, nr, num, number]
     # The number before a `counted` word, or after a `numbered` one, is no designator, unless the word is a level.
-    counted: [
-      army, corps, division, div, brigade, bde, platoon, plt, squad, class, day, days, weeks, months, years, yrs,
-      jan, january, feb, february, mar, march, apr, april, may, jun, june, jul, july, aug, august,
-      sep, sept, september, oct, october, nov, november, dec, december]
-    numbered: [
-      platoon, plt, squad, age, aged, page, pg, line, sheet, roll, serial, asn, grade, tec, tech, ward, bed, deck, hold,
+    counted: [army, corps, division, div, brigade, bde, platoon, plt, squad, class, day, days, weeks, months, years, yrs]
+    numbered: [platoon, plt, squad, age, aged, page, pg, line, sheet, roll, serial, asn, grade, tec, ward, bed, deck]
+    # Nor are the numbers around a month.
+    months: [
       jan, january, feb, february, mar, march, apr, april, may, jun, june, jul, july, aug, august,
       sep, sept, september, oct, october, nov, november, dec, december]
     # Never part of a path.
@@ -54,7 +59,9 @@ params:
 
   # What gives away a flag that was raised for something which makes no case hard.
   transfer_words: 'transfer|\bx?tr?fd?\b|\bxfer|\bre-?assign|\bmoved (to|from|between)|\b(chang|switch)\w* (of )?units?\b|\bunit change'
-  quality_words: 'quality|illegible|unreadable|\btypos?\b|mis-?spel|\bocr\b|smudg|garbl|corrupt|faded|damaged|\bnoisy\b|handwriting|transcription error'
+  quality_words: '\bquality|illegib|unreadab|\b(not|barely|hardly) (legible|readable)|\btypos?\b|mis-?spel|\bocr\b|smudg|garbl|corrupt|faded|damaged|\bnoisy\b|handwriting|transcription error'
+  # What may stand before such a word in a reason that does not blame it: "no sign of a transfer".
+  denials: '(?:\b(?:no|not|nor|without|rather than|despite|regardless of)|n.t) (?:(?:a|an|any|the|of|to|due|by|for|sign|evidence|indication|matter|record|data|unit) )*'
 
 terms:
   layer:
@@ -79,18 +86,19 @@ schemas:
   hierarchy: hard_cases/hierarchy.json
   record: hard_cases/record.json
   records: {type: array, items: {$ref: record}}
-  texts: {type: array, minItems: 1, items: {$ref: record, required: [text]}}
+  texts: {type: array, minItems: 1, items: {$ref: record, required: [text], properties: {text: {type: string}}}}
   hard_case: hard_cases/hard_case.json
   flags: hard_cases/flags.json
   count: {type: integer, minimum: 0}
 
 define:
   id_of(record): strip(str(record.subject_id if record.soldier_id is None else record.soldier_id))
+  has_content(record): record.text is not None or record.path is not None
   read(records, index): >-
     [{'id': id_of(r), 'reading': read_path(index, r.text or '', r.path)} for r in records]
   # The records of one id are pooled.
   assessed(readings, index): >-
-    [{'id': own[0].id, 'records': len(own), 'found': found, 'layer': verdict.out.layer, 'rule': verdict.rule}
+    [{'id': own[0].id, 'first': own[0], 'records': len(own), 'found': found, 'layer': verdict.out.layer}
      for own in group(readings, by=['id'])
      for found in [locate(index, [r.reading for r in own])]
      for verdict in [layer(
@@ -107,10 +115,8 @@ define:
     + ' fits ' + listed(s.found.candidates)
 
   as_name(text): replace(replace(fold(text), ' ', '_'), '-', '_')
-  # "No transfer is shown" blames no transfer.
-  blames(text, words): >-
-    len(find_all(lower(text), words))
-    > len(find_all(lower(text), '(?:\\b(?:no|not|nor|without|rather than|despite|regardless of|good|high)|n.t)[ -](?:\\w+[ -]){0,3}?(?:' + words + ')'))
+  blames(reason, words): >-
+    len(find_all(lower(reason), words)) > len(find_all(lower(reason), params.denials + '(?:' + words + ')'))
   ids_in(cases, name): "[c.id for c in cases if c.layer == name]"
 
 decisions:
@@ -191,6 +197,13 @@ checks:
       hard: "[s for s in subjects if s.layer is not None]"
       layers: counts(s.layer for s in hard)
     rules:
+      - id: no_text
+        says: A record has `text` or `path`.
+        each: r in doc
+        require: has_content(r)
+        # If none has, the field is probably called something else.
+        severity: ${'warning' if any(has_content(other) for other in doc) else 'error'}
+        message: this record has neither `text` nor `path`
       - id: unknown_designator
         says: Every designator in a record is in the hierarchy.
         each: r in readings for designator in unknown_designators(r.reading)
@@ -203,6 +216,7 @@ checks:
         says: ${terms.layer.structural_ambiguity.says}
         when: s.layer == 'structural_ambiguity'
         each: s in hard
+        at: s.first
         severity: info
         message: "${params.subject} ${s.id}: ${reason(s)}"
         data: {soldier_id: "${s.id}", candidates: "${s.found.candidates}"}
@@ -237,6 +251,7 @@ checks:
           subjects: 5
           total_hard_cases: 3
           by_layer: {collision_position: 1, complementarity: 1, structural_ambiguity: 1}
+      - {name: a misnamed field, given: {hierarchy: *divisions}, doc: [{soldier_id: s1, raw: 3rd Regt}], finds: [no_text]}
 
   flags:
     about: Judges the hard cases that a model flagged. With the hierarchy and the records, it checks them too.
@@ -247,7 +262,7 @@ checks:
     let:
       ids: counts(id_of(r) for r in records or [])
       computed: >-
-        {} if hierarchy is None or records is None else
+        {} if hierarchy is None or records is None or not any(has_content(r) for r in records) else
         {s.id: s for index in [index_hierarchy(hierarchy, params.notation)] for s in assessed(read(records, index), index)}
       flags: >-
         [{'id': strip(str(f.soldier_id)), 'layer': layer_named(written=str(f.layer)).out.layer, 'flag': f}

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from groundrules.functions.hierarchies.components import Reading
 from groundrules.functions.hierarchies.lexicon import Lexicon, Notation
-from groundrules.functions.hierarchies.reading import read_fields, read_text
+from groundrules.functions.hierarchies.reading import TextReader, read_fields
 
 
 class Placed(TypedDict):
@@ -30,6 +30,7 @@ class Index:
     def __init__(self, hierarchy: Mapping[str, Any], notation: Notation) -> None:
         self.lexicon = Lexicon(hierarchy, notation)
         self.components = self.lexicon.components
+        self.reader = TextReader(self.lexicon)
         self.locate = lru_cache(1 << 16)(self._locate)
 
     def _locate(self, readings: frozenset[Reading]) -> Location:
@@ -77,7 +78,7 @@ def normal_form(index: Index, name: str | int) -> str:
 
 def read_path(index: Index, text: str, path: Mapping[str, str | int | None] | None = None) -> Reading:
     """What a record says. A `path` that is already parsed takes the place of the text's designators."""
-    reading = read_text(index.lexicon, text)
+    reading = index.reader.read(text)
     parsed = read_fields(index.lexicon, path, reading.terms) if path else None
     return parsed if parsed and parsed.chains else reading
 

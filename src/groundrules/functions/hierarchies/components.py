@@ -3,13 +3,18 @@
 A set of components is an integer with a bit for each. Levels, designators and terms are in normal form.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, reduce
 from itertools import combinations, islice
 from operator import or_
 from typing import Any, NamedTuple
 
-MAX_WAYS = 100_000
+MAX_WAYS = 10_000
+AND_SO_ON = "…"
+"""`82…` stands for all the terms that start with that number."""
+
+_LEADING_NUMBER = re.compile(r"\d+")
 
 
 class Mention(NamedTuple):
@@ -61,11 +66,14 @@ class Components:
             _add(self._by_order, tuple(dict.fromkeys(map(key, component["levels"]))), bit)
             for term in component.get("terms") or ():
                 _add(self.terms, key(term), bit)
+                if number := _LEADING_NUMBER.match(key(term)):
+                    _add(self.terms, number[0] + AND_SO_ON, bit)
             for level, designators in component["levels"].items():
                 self.level_names.setdefault(key(level), level)
                 for designator in designators:
                     self.designator_names.setdefault(key(designator), str(designator))
                     _add(self.holders.setdefault(key(designator), {}), key(level), bit)
+        self._ways = lru_cache(1 << 16)(self._find_ways)
         self.admits = lru_cache(1 << 16)(self._admits)
 
     def named(self, components: int) -> list[str]:
@@ -83,7 +91,7 @@ class Components:
         """The components where every reading fits: all of them on one path, or else each on its own."""
         found, levels = 0, [[set[str]() for _ in reading.mentions] for reading in readings]
         for order, alike in self._alike(readings):
-            ways = [self._ways(reading, order, alike) for reading in readings]
+            ways = [self._ways(reading.chains, order, alike) for reading in readings]
             if one_path and len(readings) > 1:
                 ways = _compatible(ways)
             if all(ways):
@@ -106,10 +114,10 @@ class Components:
             sets = [(order, part) for order, each in sets for part in (each & holders, each & ~holders) if part]
         return sets
 
-    def _ways(self, reading: Reading, order: tuple[str, ...], alike: int) -> list[Way]:
+    def _find_ways(self, chains: tuple[Chain, ...], order: tuple[str, ...], alike: int) -> list[Way]:
         """Each way to give the mentions of one record a level apiece."""
-        ways: list[Way] = [()] if len(reading.mentions) <= len(order) else []
-        for chain in reading.chains:
+        ways: list[Way] = [()] if sum(map(len, chains)) <= len(order) else []
+        for chain in chains:
             holdings = [self.holding(mention) for mention in chain]
             of_chain = {
                 tuple(zip(levels, (mention.designator for mention in chain), strict=True))

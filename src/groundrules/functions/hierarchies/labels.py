@@ -98,19 +98,26 @@ class _Line:
             yield Pairing(at, word, Mention(known or token.key, levels), weight)
 
     def other_things(self, word: int) -> Iterator[Pairing]:
-        """`2nd Platoon`, `3 March`, `age 31`."""
-        key, following = self.tokens[word].key, self.tokens[min(word + 1, len(self.tokens) - 1)]
-        for at in self.reach(word) if key in self.lexicon.counted else ():
-            token = self.tokens[at]
-            is_ordinal = token.kind is Kind.ORDINAL
-            if token.is_number and not self.is_linked(at, at - 1) and token.key not in self.lexicon.components.terms:
-                if at == word - 1:
-                    yield Pairing(at, word, None, 8 + 5 * is_ordinal)
-                elif is_ordinal and key not in self.lexicon.numbered:
-                    yield Pairing(at, word, None, 2)
-        is_numbered = key in self.lexicon.numbered and following.is_number and following.is_close
-        if is_numbered and not self.is_linked(word + 1, word + 2):
+        """`2nd Platoon`, `29th Infantry Division`, `age 31`, `3 March 1944`."""
+        lexicon, key = self.lexicon, self.tokens[word].key
+        is_month = key in lexicon.months
+        is_numbered = (is_month or key in lexicon.numbered) and self.is_free_number(word + 1, word + 2)
+        if is_numbered := is_numbered and self.tokens[word + 1].is_close:
             yield Pairing(word, word + 1, None, 7)
+        for at in self.reach(word) if is_month or key in lexicon.counted else ():
+            token = self.tokens[at]
+            if not self.is_free_number(at, at - 1) or token.key in lexicon.components.terms:
+                continue
+            weight = 8 + 5 * (token.kind is Kind.ORDINAL)
+            if at == word - 1 and is_month and is_numbered:
+                yield Pairing(at, word + 1, None, weight + 1)
+            elif at == word - 1 and key not in lexicon.implied:
+                yield Pairing(at, word, None, weight)
+            elif token.kind is Kind.ORDINAL and not is_month:
+                yield Pairing(at, word, None, 2)
+
+    def is_free_number(self, at: int, neighbour: int) -> bool:
+        return self.tokens[at].is_number and not self.is_linked(at, neighbour)
 
     def reach(self, word: int) -> Iterator[int]:
         """The position before a word, and those further back over nothing but other words."""
@@ -137,10 +144,11 @@ class _Line:
         return {kind for level in levels for kind in self.lexicon.kinds[level]}
 
     def bears_out_guess(self, pairing: Pairing) -> bool:
-        """An unlisted abbreviation needs a designator of its level. Before an initial it is a name: `Bain A.`."""
+        """An unlisted abbreviation needs a designator of its level, in the usual place: `Cory A.` is a name."""
         token, following = self.tokens[pairing.last : pairing.last + 2]
         is_initial = token.kind is Kind.LETTER and following.gap.startswith(".") and "." not in token.gap
-        return pairing.mention is not None and self.lexicon.has(*pairing.mention) and not is_initial
+        is_usual = not is_initial and token.kind is not Kind.ORDINAL
+        return is_usual and pairing.mention is not None and self.lexicon.has(*pairing.mention)
 
     def is_plain(self, token: Token) -> bool:
         key, lexicon = token.key, self.lexicon
@@ -156,16 +164,11 @@ class _Line:
         return self.is_plain(self.tokens[at - 1]) and not self.lexicon.has(self.tokens[at - 1].key)
 
     def is_prose(self, at: int) -> bool:
-        """`a company clerk`; `John A. Company unknown`."""
+        """`a company clerk`, `sent to a battalion`, `John A. Company unknown`."""
         token, word, following = self.tokens[at : at + 3]
         if token.kind is not Kind.LETTER or not word.gap:
             return False
-        goes_on = self.is_plain(following) and following.is_close
+        goes_on = following.is_close and (self.is_plain(following) or following.key in self.lexicon.ignored)
         if token.text.islower():
-            return goes_on or (
-                self.follows_name(at)
-                and token.is_close
-                and self.tokens[at - 1].text.islower()
-                and following.kind is Kind.END
-            )
+            return goes_on or (self.follows_name(at) and token.is_close and following.kind is Kind.END)
         return goes_on and word.gap.startswith(".") and self.follows_name(at)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import groupby
 from typing import Any, TypedDict
 
 from groundrules.functions.hierarchies.components import Components, Mention
@@ -21,10 +22,13 @@ class Notation(TypedDict):
     number_signs: list[str]
     counted: list[str]
     numbered: list[str]
+    months: list[str]
     ignored: list[str]
 
 
+_VOWELS = "aeiou"
 _LINK = re.compile(r" *[/\\>] *|[-–_]|")
+_ACRONYM = re.compile(r"(?<![^\W\d])[^\W\d_](?:\.[^\W\d_])+(?![^\W\d])")
 
 
 def is_link(gap: str) -> bool:
@@ -48,6 +52,7 @@ class Lexicon:
             notation["ordinals"],
             notation["numbers"],
             [word for _, words in level_words for word in words],
+            is_signed=any(designator.startswith(("-", "−")) for designator in designators),
         )
         self.key = key = lru_cache(1 << 16, typed=True)(lambda value: self.spelling.key(written(value)))
         self.components = Components(hierarchy["components"], key)
@@ -57,19 +62,38 @@ class Lexicon:
         self.number_signs = set(map(key, notation["number_signs"]))
         self.counted = set(map(key, notation["counted"]))
         self.numbered = set(map(key, notation["numbered"]))
+        self.months = set(map(key, notation["months"]))
         self.ignored = set(map(key, notation["ignored"]))
 
-        phrases = [*designators, *terms, *notation["ignored"], *(word for _, words in level_words for word in words)]
-        self.phrases = set(map(key, phrases))
+        phrases = [*designators, *terms, *names, *notation["ignored"]]
+        self.phrases = {*map(key, phrases), *self.level_words}
+        if "" in self.phrases:
+            blank = next((f"`{phrase}`" for phrase in phrases if not key(phrase)), "an abbreviation")
+            raise ValueError(f"{blank} has no letter and no digit")
         self._starts = {phrase[:end] for phrase in self.phrases for end in range(1, len(phrase) + 1)}
-        self._name_words = {key(name): [t.key for t in self.spelling.tokens(name)[:-1]] for name in names}
-        self.kinds: dict[str, set[Kind]] = {level: set() for level in self._name_words}
+        self._after_numbers = {phrase.lstrip("0123456789") for phrase in self.phrases}
+        self._short_forms = {
+            key(name): _short_forms([t.key for t in self.spelling.tokens(name)[:-1]]) for name in names
+        }
+        self.kinds: dict[str, set[Kind]] = {level: set() for level in self._short_forms}
         """What the designators of each level look like."""
         for designator, levels in self.components.holders.items():
-            kind = Kind.NUMBER if designator[:1].isdecimal() else Kind.LETTER if len(designator) == 1 else Kind.WORD
+            kind = (
+                Kind.NUMBER
+                if designator.lstrip("-")[:1].isdecimal()
+                else Kind.LETTER
+                if len(designator) == 1
+                else Kind.WORD
+            )
             for level in levels:
                 self.kinds[level].add(kind)
-        self.guess = lru_cache(1 << 16)(self._guess)
+        self._listed = {*self.phrases, *self.implied, *self.counted, *self.numbered, *self.months}
+        self._fragments = {
+            word[start : start + length]
+            for word in (*self._listed, *self.code_words, *self.number_signs)
+            for start in range(len(word))
+            for length in (2, 3, 4, 5)
+        }
 
     def _by_word(self, words_by_level: Iterable[tuple[str, list[str]]]) -> dict[str, tuple[str, ...]]:
         levels: dict[str, set[str]] = {}
@@ -78,23 +102,35 @@ class Lexicon:
                 levels.setdefault(self.key(word), set()).add(self.key(level))
         return {word: tuple(sorted(its_levels)) for word, its_levels in levels.items()}
 
-    def _guess(self, word: str) -> tuple[str, ...]:
+    def guess(self, word: str) -> tuple[str, ...]:
         """The levels that an unlisted word may be short for."""
-        if len(word) < 2 or any(word in listed for listed in (self.phrases, self.counted, self.numbered, self.implied)):
+        if len(word) < 2 or word in self._listed:
             return ()
-        return tuple(sorted(level for level, words in self._name_words.items() if _abbreviates(word, words)))
+        return tuple(sorted([level for level, forms in self._short_forms.items() if forms.fullmatch(word)]))
+
+    def means_nothing(self, word: str) -> bool:
+        """Whether a word, or a long number, can be part of nothing that is known here."""
+        key = word.casefold()
+        return key[:5] not in self._fragments and not self.spelling.is_special(word) and not self.guess(key)
 
     def has(self, designator: str, levels: tuple[str, ...] = ()) -> bool:
         return bool(self.components.holding(Mention(designator, levels)))
 
     def tokens(self, text: str) -> list[Token]:
         """The tokens of a text, with the longest phrase that starts at each place as one."""
-        single, tokens, start = self.spelling.tokens(text), list[Token](), 0
+        single, tokens, start = self.spelling.tokens(_ACRONYM.sub(self._undotted, text)), list[Token](), 0
         while start < len(single):
             token, start = self._phrase(single, start)
             is_signed = token.kind is Kind.NUMBER and tokens and tokens[-1].key in self.number_signs
             tokens.append(token._replace(gap=tokens.pop().gap) if is_signed and token.is_close else token)
         return tokens
+
+    def _undotted(self, acronym: re.Match[str]) -> str:
+        """`U.S.M.C.`, and the end of `2nd I.D.`. Two letters that would be a phrase alone, as `C.O.`, are initials."""
+        letters = acronym[0].replace(".", "")
+        key = letters.casefold()
+        is_word = len(key) > 2 if key in self.phrases else key in self._after_numbers
+        return letters if is_word else acronym[0]
 
     def _phrase(self, tokens: list[Token], start: int) -> tuple[Token, int]:
         longest, key, end = (tokens[start], start + 1), tokens[start].key, start + 1
@@ -116,23 +152,16 @@ def written(value: str | float) -> str:
     return value if isinstance(value, str) else str(int(value))
 
 
-def _abbreviates(short: str, words: list[str]) -> bool:
+def _short_forms(words: list[str]) -> re.Pattern[str]:
     """`BG` and `Group` for `bomb group`; `Batt`, `Btln` and the slip `Batallion` for `battalion`."""
-    if len(words) > 1 and short == "".join(word[0] for word in words):
-        return True
-    return any(_shortens(short, name) for name in ("".join(words), *words[-1:]))
-
-
-def _shortens(short: str, name: str) -> bool:
-    """Whether it is the start of the name, and then at most some of its consonants in order."""
-    if len(name) > 5 and _outline(short) == _outline(name) and len(short) >= len(name) - 1:
-        return True
-    for shared in range(1, len(short) + 1):
-        rest = iter(name[shared:])
-        if name.startswith(short[:shared]) and all(c not in "aeiou" and c in rest for c in short[shared:]):
-            return True
-    return False
-
-
-def _outline(word: str) -> str:
-    return re.sub(r"(.)\1+", r"\1", word[0] + re.sub("[aeiou]", "", word[1:]))
+    forms = ["".join(re.escape(word[0]) for word in words), re.escape("".join(words)) + "s"]
+    for name in ("".join(words), *words[-1:]):
+        # The start of the name, and then some of its consonants in order.
+        forms += [
+            re.escape(name[:cut]) + "".join(f"{re.escape(c)}?" for c in name[cut:] if c not in _VOWELS)
+            for cut in range(1, len(name) + 1)
+        ]
+        if len(name) > 6:
+            consonants = (f"{re.escape(c)}{{1,2}}" for c, _ in groupby(name[1:]) if c not in _VOWELS)
+            forms.append(f"(?=.{{{len(name) - 1}}})" + f"[{_VOWELS}]*".join([re.escape(name[0]), *consonants, ""]))
+    return re.compile("|".join(forms))

@@ -1,15 +1,20 @@
 """From the text of a record to what it says of a path, leaving out names, initials, dates and clutter."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
-from groundrules.functions.hierarchies.components import Chain, Mention, Reading
+from groundrules.functions.hierarchies.components import AND_SO_ON, Chain, Mention, Reading
 from groundrules.functions.hierarchies.labels import pairings
 from groundrules.functions.hierarchies.lexicon import Lexicon, is_link, written
 from groundrules.functions.hierarchies.spelling import Kind, Token, joined
 
 _LONGEST_UNKNOWN = 4
 """Digits. A longer number that no component has is a serial number."""
+
+_WORD_OR_SERIAL = re.compile(r"(?<![^\W_])(?<!['’])([^\W\d_]{2,}+|[1-9][0-9]{4,}+)(?![^\W_]|['’])")
 
 
 class _Unit(NamedTuple):
@@ -20,8 +25,27 @@ class _Unit(NamedTuple):
     mention: Mention
 
 
-def read_text(lexicon: Lexicon, text: str) -> Reading:
-    return _Record(lexicon, text).reading()
+class TextReader:
+    """Records differ mostly in names and serial numbers. With those masked, each shape of text is read once."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._masked = lru_cache(1 << 17)(self._mask)
+        self._read_shape = lru_cache(1 << 17)(self.read_plainly)
+
+    def read(self, text: str) -> Reading:
+        parts = _WORD_OR_SERIAL.split(unicodedata.normalize("NFKC", text))
+        parts[1::2] = map(self._masked, parts[1::2])
+        reading = self._read_shape("".join(parts))
+        return self.read_plainly(text) if reading.unknown else reading
+
+    def read_plainly(self, text: str) -> Reading:
+        return _Record(self.lexicon, text).reading()
+
+    def _mask(self, word: str) -> str:
+        if not self.lexicon.means_nothing(word):
+            return word
+        return "987654321987" if word.isdecimal() else "Ʒʒ" if word.istitle() else "ʒʒ" if word.islower() else "ƷƷ"
 
 
 def read_fields(lexicon: Lexicon, path: Mapping[str, str | float | None], terms: tuple[str, ...]) -> Reading:
@@ -39,6 +63,7 @@ class _Record:
     def __init__(self, lexicon: Lexicon, text: str) -> None:
         self.lexicon, self.components = lexicon, lexicon.components
         self.tokens = lexicon.tokens(text)
+        self.pairings = pairings(lexicon, self.tokens)
         self.terms = {token.key for token in self.tokens if token.key in self.components.terms}
         self.sure: list[Chain] = []
         self.doubtful: list[Chain] = []
@@ -49,13 +74,15 @@ class _Record:
         runs = list(self.runs())
         if self.terms:
             used = {at for run in runs for unit in run for at in self.taken(unit)}
+            used |= {pairing.last for pairing in self.pairings if not pairing.mention}
             self.terms &= {token.key for at, token in enumerate(self.tokens) if at not in used}
         for run in runs:
             if len(run) > 1:
                 self.add_chain(run)
             else:
                 self.add_single(run[0])
-        fitting = [chain for chain in self.doubtful if self.admits(*self.sure, chain)]
+        possible = {chain for chain in set(self.doubtful) if self.admits(*self.sure, chain)}
+        fitting = [chain for chain in self.doubtful if chain in possible]
         if fitting and self.admits(*self.sure, *fitting):
             self.sure += fitting
         return self.of(*self.sure)._replace(unknown=tuple(dict.fromkeys(self.unknown)))
@@ -75,7 +102,7 @@ class _Record:
 
     def units(self) -> Iterator[_Unit]:
         at = 0
-        for pairing in pairings(self.lexicon, self.tokens):
+        for pairing in self.pairings:
             yield from self.bare_units(at, pairing.first)
             if pairing.mention:
                 yield _Unit(pairing.first, pairing.last, pairing.mention)
@@ -130,8 +157,13 @@ class _Record:
 
     def add_single(self, unit: _Unit) -> None:
         token, is_known = self.tokens[unit.first], self.lexicon.has(*unit.mention)
-        if unit.mention.levels or (token.kind is Kind.ORDINAL and not token.is_spelt_out):
+        is_ordinal = token.kind is Kind.ORDINAL and not token.is_spelt_out
+        if unit.mention.levels or (is_ordinal and is_known):
             self.add_sure(self.unfused([unit]))
+        elif token.kind is Kind.ORDINAL and not is_known and token.key + AND_SO_ON in self.components.terms:
+            self.terms.add(token.key + AND_SO_ON)
+        elif is_ordinal and not self.tokens[unit.first - 1].text.islower():  # not `on the 25th`
+            self.add_sure([unit])
         elif is_known and not (self.is_initial if token.kind is Kind.LETTER else self.is_prose)(unit.first):
             self.doubtful.append((unit.mention,))
 
@@ -146,8 +178,9 @@ class _Record:
 
     def add_disordered(self, run: list[_Unit]) -> None:
         """A chain that fits no component. A letter in it may be an initial or clutter, most likely at an end."""
-        letters = [unit for unit in run if unit.first == unit.last and self.tokens[unit.first].kind is Kind.LETTER]
-        for shorter, dropped in ((run[1:], run[0]), (run[:-1], run[-1])):
+        letters = {unit for unit in run if unit.first == unit.last and self.tokens[unit.first].kind is Kind.LETTER}
+        cuts = [(run[1:], run[0]), (run[:-1], run[-1])]
+        for shorter, dropped in cuts if self.tokens[run[0].first].gap == " " else reversed(cuts):
             if len(letters) > 1 and len(shorter) > 1 and dropped in letters and self.admits(_chain(shorter)):
                 self.add_sure(shorter)
                 return
@@ -158,55 +191,50 @@ class _Record:
         self.sure += [_chain(run)] if is_chain else [(unit.mention,) for unit in run]
         for unit in run:
             if not self.lexicon.has(*unit.mention):
-                self.unknown.append(joined(self.tokens[unit.first : unit.last + 1], "", Kind.WORD).text)
+                end = unit.last + 1
+                end += len(run) == 1 and self.tokens[end].kind is Kind.LETTER and not self.tokens[end].gap
+                self.unknown.append(joined(self.tokens[unit.first : end], "", Kind.WORD).text)
 
     def unfused(self, run: list[_Unit]) -> list[_Unit]:
         """`A2506INF` as `A/2/506INF`, if no component has a 2506 and there is one way to cut it that fits."""
         for at, unit in enumerate(run[:2]):
-            digits, token, after = unit.mention.designator, self.tokens[unit.first], self.tokens[unit.first + 1]
-            is_fused = (at > 0 and not token.gap) or (
-                unit.last > unit.first and not after.gap and after.key in self.lexicon.implied
-            )
-            if token.kind is Kind.NUMBER and is_fused and len(digits) < 8 and not self.lexicon.has(*unit.mention):
-                cuts = [
-                    [
-                        *run[:at],
-                        _Unit(unit.first, unit.first, Mention(digits[:cut])),
-                        unit._replace(mention=Mention(digits[cut:], unit.mention.levels)),
-                        *run[at + 1 :],
-                    ]
-                    for cut in range(1, len(digits))
-                ]
+            (digits, levels), (token, after) = unit.mention, self.tokens[unit.first : unit.first + 2]
+            is_fused = (at > 0 and not token.gap) or (after.key in self.lexicon.implied and not after.gap)
+            if token.kind is Kind.NUMBER and is_fused and len(digits) < 8 and not self.lexicon.has(digits, levels):
+                halves = [(Mention(digits[:cut]), Mention(digits[cut:], levels)) for cut in range(1, len(digits))]
+                cuts = [[*run[:at], *(unit._replace(mention=half) for half in two), *run[at + 1 :]] for two in halves]
                 if len(fitting := [cut for cut in cuts if self.admits(_chain(cut))]) == 1:
                     return fitting[0]
         return run
 
     def is_something_else(self, run: list[_Unit]) -> bool:
-        """A date, a decimal, a time, a serial number, `N/A`."""
         bare = [self.tokens[unit.first] for unit in run if not unit.mention.levels]
         unknown = [token for token in bare if not self.lexicon.has(token.key)]
-        if len(bare) == len(run) and all(token.kind is Kind.NUMBER for token in bare):
-            if len(run) == 2 and bare[1].gap in (".", ":"):
-                return True
-            if unknown and (len(run) > 2 or len(unknown) == 2 or any(len(t.key) > 3 for t in unknown)):
-                return True
-        is_code = len(run) == 2 and (
-            (bare[-1:] and not bare[-1].gap.strip("-")) or any(t.kind is Kind.LETTER for t in unknown)
-        )
-        return (
-            bool(unknown and is_code) or len(unknown) == len(run) or any(len(t.key) > _LONGEST_UNKNOWN for t in unknown)
-        )
+        is_figures = len(bare) == len(run) and all(token.kind is Kind.NUMBER for token in bare)
+        if is_figures and len(run) == 2 and bare[1].gap in (".", ":"):
+            return True  # `1.5`, `3:16`
+        if not unknown:
+            return False
+        if is_figures and (len(run) > 2 or any(len(token.key) > 3 for token in unknown)):
+            return True  # `3/1/44`, `3/1944`
+        if len(unknown) == len(run) or any(len(token.key) > _LONGEST_UNKNOWN for token in unknown):
+            return True  # `36-123456`
+        is_slashed = "/" in self.tokens[run[1].first].gap
+        if any(token.kind is Kind.LETTER for token in unknown):
+            return len(run) == 2 or not is_slashed  # `W/A`, `S02-18`
+        return len(run) == 2 and not is_slashed  # `B-17`
 
     def is_initial(self, at: int) -> bool:
-        """A letter is one if it is small, or if a word that may be a name stands on either side of it."""
-        return self.tokens[at].text.islower() or any(self.may_be_name(at, step) for step in (-1, 1))
+        """A letter is one if it is small or has a full stop, or if what may be a name stands on either side."""
+        is_marked = self.tokens[at].text.islower() or self.tokens[at + 1].gap.startswith(".")
+        return is_marked or any(self.may_be_name(at, step) for step in (-1, 1))
 
     def may_be_name(self, at: int, step: int) -> bool:
         lexicon = self.lexicon
         for other in (at + step, at + 2 * step, at + 3 * step):
             token = self.tokens[other]
             if token.kind is Kind.END:
-                return other != at + step and "." in self.tokens[at + 1].gap
+                return False
             if token.kind is not Kind.LETTER:
                 is_meant = token.key in lexicon.level_words or token.key in lexicon.implied or token.key in self.terms
                 return token.kind is Kind.WORD and not (is_meant or lexicon.has(token.key))

@@ -11,8 +11,10 @@ from typing import NamedTuple
 # A gap, and the letters and digits after it. The last piece of a text has only the gap.
 PIECE = re.compile(r"([\W_]*+)([^\W_]*+(?:(?<=[^\W\d_])['’][^\W\d_]++)*+)")
 _RUN = re.compile(r"\d+|\D+")
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z]$)|(?<=^[A-Z])(?=[A-Z][a-z])")
-BREAK = re.compile(r"[,;|/\\\n]")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_AND = "and"
+_MINUS = re.compile(r"[\s:=(][-−]$")
+_BREAK = re.compile(r"[,;|/\\\n]")
 
 
 class Kind(Enum):
@@ -42,15 +44,24 @@ class Token(NamedTuple):
     @property
     def is_close(self) -> bool:
         """Whether no comma, slash or the like parts it from the token before."""
-        return not BREAK.search(self.gap)
+        return not _BREAK.search(self.gap)
 
 
 class Spelling:
-    """`words` are those that may be run together with a number or a letter, as in `3rdBn` and `CoA`."""
+    """`words` are those that may be run together with a number or a letter, as in `3rdBn` and `CoA`.
+
+    With `is_signed`, a hyphen between a space and a number is a minus sign.
+    """
 
     def __init__(
-        self, endings: Iterable[str], ordinals: Mapping[str, int], numbers: Mapping[str, int], words: Iterable[str]
+        self,
+        endings: Iterable[str],
+        ordinals: Mapping[str, int],
+        numbers: Mapping[str, int],
+        words: Iterable[str],
+        is_signed: bool,
     ) -> None:
+        self._is_signed = is_signed
         self._endings = [(ending.rstrip(letters), letters) for ending in endings if (letters := _letters(ending))]
         self._numbers = {
             word.casefold(): (str(value), kind)
@@ -63,7 +74,7 @@ class Spelling:
     def tokens(self, text: str) -> list[Token]:
         """The last one is always of the kind `END`."""
         tokens: list[Token] = []
-        for gap, chunk in PIECE.findall(unicodedata.normalize("NFKC", text)):
+        for gap, chunk in PIECE.findall(unicodedata.normalize("NFKC", f" {text}")):
             if not chunk:
                 tokens.append(Token(gap, "", "", Kind.END))
                 break
@@ -74,16 +85,26 @@ class Spelling:
     def key(self, phrase: str) -> str:
         return key_of(self.tokens(phrase)[:-1])
 
+    def is_special(self, word: str) -> bool:
+        """Whether a word is read as a number, or as several."""
+        return word.casefold() in self._numbers or word.casefold() == _AND or len(self._parts(word)) > 1
+
     def _split(self, gap: str, chunk: str) -> list[Token]:
         tokens: list[Token] = []
         for run in _RUN.findall(chunk):
             if tokens and (length := self._ending(tokens[-1], run)):
                 tokens[-1] = tokens[-1]._replace(text=tokens[-1].text + run[:length], kind=Kind.ORDINAL)
                 run = run[length:]
-            parts = _CAMEL.split(run)
-            for part in parts if any(part.casefold() in self._words for part in parts) else filter(None, [run]):
+            is_glued = tokens and run[:-1].casefold() in self._words and run.casefold() not in self._words
+            for part in [run[:-1], run[-1]] if is_glued and run.isupper() else self._parts(run) if run else ():
                 tokens.append(Token("" if tokens else gap, part, *self._normal(part)))
+        if self._is_signed and chunk[0].isdecimal() and _MINUS.search(gap):
+            tokens[0] = tokens[0]._replace(key=f"-{tokens[0].key}")
         return tokens
+
+    def _parts(self, run: str) -> list[str]:
+        parts = [run] if run.istitle() else _CAMEL.split(run)
+        return parts if all(len(part) == 1 or part.casefold() in self._words for part in parts) else [run]
 
     def _ending(self, number: Token, run: str) -> int:
         """How many letters at the start of a run make an ordinal of the number before it."""
@@ -108,7 +129,7 @@ def _letters(ending: str) -> str:
 
 def _compounded(tokens: list[Token], last: Token) -> Token:
     """One token for `eighty-second` or `one hundred and first`. What it takes in leaves `tokens`."""
-    start = len(tokens) - 1 - (len(tokens) > 1 and tokens[-1].key == "and")
+    start = len(tokens) - 1 - (len(tokens) > 1 and tokens[-1].key == _AND)
     if start < 0 or not (tokens[start].is_spelt_out and tokens[start].kind is Kind.NUMBER and last.is_close):
         return last
     so_far, value = int(tokens[start].key), int(last.key)
@@ -129,7 +150,7 @@ def joined(tokens: list[Token], key: str, kind: Kind) -> Token:
 
 def joint(left: Token, right: Token) -> str:
     """What a key keeps of a gap. `1st Mar Div` is `1MARDIV`, but `A. B.` is not `AB`, nor `1-2` `12`."""
-    if mark := BREAK.search(right.gap):
+    if mark := _BREAK.search(right.gap):
         return mark[0]
     if left.is_number and right.is_number:
         return " "
