@@ -45,7 +45,8 @@ params:
     # Passed over before a number: `Regiment No. 3`.
     number_signs: [no, nr, num, number]
     # The number before a `counted` word, or after a `numbered` one, is no designator, unless the word is a level.
-    counted: [army, corps, division, div, brigade, bde, platoon, plt, squad, class, day, days, weeks, months, years, yrs]
+    counted: [
+      army, corps, division, div, brigade, bde, platoon, plt, squad, class, cl, day, days, weeks, months, years, yrs]
     numbered: [platoon, plt, squad, age, aged, page, pg, line, sheet, roll, serial, asn, grade, tec, ward, bed, deck]
     # Nor are the numbers around a month.
     months: [

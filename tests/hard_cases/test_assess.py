@@ -17,6 +17,7 @@ COLLISION, REPEATED, STRUCTURAL = "collision_position", "complementarity", "stru
         (["Battalion A"], COLLISION, AIRBORNE),
         (["Regiment 3", "Battalion A"], COLLISION, AIRBORNE),
         (["Regiment 3", "Smith, no unit given"], COLLISION, INFANTRY + AIRBORNE),
+        ([{"regiment": 3, "battalion": "N/A"}], COLLISION, INFANTRY + AIRBORNE),
         (["E/2/3"], COLLISION, INFANTRY),
         (["3rd Regiment"] * 3, REPEATED, INFANTRY + AIRBORNE),
         (["3rd Regiment", "Regt 3 Airborne", {"regiment": 3}, {"Regt": "3rd", "company": None}], REPEATED, AIRBORNE),
@@ -50,6 +51,8 @@ def test_hard_soldiers(texts, layer, candidates):
         ["Regiment 3, 82nd", "Regiment 3, 101st"],
         ["E/2/3", "Battalion A"],
         ["Regiment 3", "Regiment 99"],
+        ["E/4/16"],
+        [{"regiment": "unknown", "company": ""}],
     ],
 )
 def test_soldiers_who_are_not_hard(texts):

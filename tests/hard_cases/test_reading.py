@@ -35,7 +35,7 @@ def table(text):
     Co E/2/3 ; E/2/3rd Regt ; 3INF/2/E ; 3 Regt 2/E ; Co E, 2/3 Inf ; 3rd Regt, 2nd Bn, E => {FULL}
     E216INF ; E/2/16 ; E 2 16 ; E, 2-16 => regiment 16, battalion 2, company E
     9/E => regiment 9, company E
-    3rd ; Smith, 3rd ; Smith 3 ; 3rd Sgt Smith ; Smith, Third => regiment|battalion 3
+    3rd ; Smith, 3rd ; Smith 3 ; smith 3 ; 3rd Sgt Smith ; Smith, Third => regiment|battalion 3
     """),
 )
 def test_the_ways_to_write_a_path(text, expected):
@@ -52,6 +52,7 @@ def test_the_ways_to_write_a_path(text, expected):
     ASN 36123456 ; O-123456 ; S02-18 ; Deck5 ; N/A ; 3rd Platoon ; 3rd Army ; 29th Infantry Division ; Bain A. =>
     a company clerk ; sent to a battalion ; John A. Company unknown ; Regiment unknown ; first seen in Italy =>
     Smith, A. 3rd Regt ; 3rd Regt A. Smith ; Smith A Regt 3 ; Regiment 3 March 1944 ; HQ Co 3rd Regt => regiment 3
+    3rd Regt (1 of 2) ; 3rd Regt p. 2 ; #1 Smith 3rd Regt ; Pvt 1cl Ray Regt 3 => regiment 3
     36123456 Regiment 3 ; Regiment 3, 2nd Lt Smith ; Smith 3rd Regt 1st Platoon ; Regt 3 Co ? Bn ? => regiment 3
     Smith, John A Co E ; Smith, A. Co. E ; BAKER CO E ; John Smith III Company E ; Co E 1st Sgt Ray => company E
     Smith, John A. E/2/3 ; Smith, John A/E/2/3 ; E/2/3 H ; E/2/3, 4, G ; 3/2/E 1st Lt Ray ; Ray/E/2/3/G => {FULL}
@@ -89,7 +90,7 @@ def test_designators_that_no_component_has(text, expected):
     Op. Deep Forge ; deep-forge => operation Deep Forge
     Fac 12, Crew C => facility 12, crew C
     Fleet Zephyr => ? Fleet Zephyr
-    Sector Unknown ; fleet transfer =>
+    Sector Unknown ; The light was amber ; fleet transfer =>
     """),
 )
 def test_designators_that_are_names(text, expected):

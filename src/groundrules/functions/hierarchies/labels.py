@@ -13,6 +13,12 @@ from groundrules.functions.hierarchies.spelling import Kind, Token
 
 _MOST_WORDS_BETWEEN = 3
 
+# What a pairing weighs. Two ordinary ones outweigh the best single one.
+_KNOWN, _UNKNOWN, _OTHER_THING, _PHRASE_START, _FAR_FETCHED = 13, 10, 8, 5, 3
+# What adds to that, or takes from it.
+_WORD_FIRST, _FUSED, _ORDINAL_FIRST = 1, 3, 5
+_IN_A_CHAIN, _AFTER_A_NAME, _ORDINAL_LAST, _APART, _GUESSED = -2, -2, -3, -5, -6
+
 
 class Pairing(NamedTuple):
     """Tokens `first` to `last` make one mention, or with `None` a number that counts something else."""
@@ -54,67 +60,70 @@ class _Line:
             elif token.kind is Kind.WORD and (levels := lexicon.guess(token.key)):
                 for pairing in (*self.after(at, levels), *self.before(at, levels)):
                     if self.bears_out_guess(pairing):
-                        yield pairing._replace(weight=pairing.weight - 6)
+                        yield pairing._replace(weight=pairing.weight + _GUESSED)
             elif token.key not in lexicon.phrases:
                 yield from self.other_things(at)
 
     def after(self, word: int, levels: tuple[str, ...]) -> Iterator[Pairing]:
         """`Regiment 3`, `Co. A`, `Fleet Kestrel`."""
-        token, following = self.tokens[word + 1], self.tokens[min(word + 2, len(self.tokens) - 1)]
-        if not token.is_close:
+        token = self.tokens[word + 1]
+        if token.kind is Kind.END or not token.is_close:
             return
-        if known := self.known(token, levels):
-            weight = 14
-        elif lead := self.lead(token, levels, Kind.NUMBER):
-            known, weight = lead, 5
-        elif token.kind is Kind.WORD:
-            weight = 3 * (self.is_plain(token) and token.text.istitle() and self.takes(levels) == {Kind.WORD})
+        if designator := self.known(token, levels):
+            weight = _KNOWN
+        elif designator := self.lead(token, levels, Kind.NUMBER):
+            weight = _PHRASE_START
+        elif token.kind is not Kind.WORD and not self.may_be_initial(word + 1):
+            weight = _UNKNOWN
+        elif self.is_plain(token) and token.text.istitle() and Kind.WORD in self.takes(levels):
+            weight = _FAR_FETCHED
         else:
-            is_initial = token.kind is Kind.LETTER and (token.text.islower() or following.gap.startswith("."))
-            weight = 11 * (token.kind is not Kind.END and not (is_initial and following.kind is not Kind.END))
-        if weight:
-            weight += 3 * (not token.gap) - 3 * (token.kind is Kind.ORDINAL) - 2 * self.is_linked(word + 1, word + 2)
-            yield Pairing(word, word + 1, Mention(known or token.key, levels), weight)
+            return
+        weight += _WORD_FIRST + _FUSED * (not token.gap) + _ORDINAL_LAST * (token.kind is Kind.ORDINAL)
+        weight += _IN_A_CHAIN * self.is_linked(word + 1, word + 2)
+        yield Pairing(word, word + 1, Mention(designator or token.key, levels), weight)
 
     def before(self, word: int, levels: tuple[str, ...]) -> Iterator[Pairing]:
         """`3rd Regt`, `A Co`, `Easy Company`, `3rd Infantry Regiment`."""
         for at in self.reach(word):
             token, is_next = self.tokens[at], at == word - 1
-            if known := self.known(token, levels):
-                weight = 13
-            elif lead := self.lead(token, levels, Kind.ORDINAL):
-                known, weight = lead, 5
-            elif token.key in self.lexicon.components.terms:
+            is_ordinal = token.kind is Kind.ORDINAL
+            if not (is_next or token.is_number) or self.is_prose(at):
                 continue
+            is_alike = (
+                is_next and token.kind is not Kind.WORD and len(token.key) < 4 and token.kind in self.takes(levels)
+            )
+            if designator := self.known(token, levels):
+                weight = _KNOWN
+            elif designator := self.lead(token, levels, Kind.ORDINAL):
+                weight = _PHRASE_START
+            elif (is_ordinal or is_alike) and token.key not in self.lexicon.components.terms:
+                weight = _UNKNOWN
             else:
-                is_short = token.kind is Kind.LETTER or (token.kind is Kind.NUMBER and len(token.key) < 4)
-                weight = 10 * (
-                    token.kind is Kind.ORDINAL or (is_next and is_short and token.kind in self.takes(levels))
-                )
-            if not weight or not (is_next or token.is_number) or self.is_prose(at):
                 continue
-            weight += 5 * (token.kind is Kind.ORDINAL) + 3 * (is_next and not self.tokens[word].gap) - 5 * (not is_next)
-            weight -= 2 * self.is_linked(at, at - 1) + 2 * (token.kind is not Kind.ORDINAL and self.follows_name(at))
-            yield Pairing(at, word, Mention(known or token.key, levels), weight)
+            weight += _ORDINAL_FIRST if is_ordinal else _AFTER_A_NAME * self.follows_name(at)
+            weight += _FUSED * (not self.tokens[word].gap) if is_next else _APART
+            weight += _IN_A_CHAIN * self.is_linked(at, at - 1)
+            yield Pairing(at, word, Mention(designator or token.key, levels), weight)
 
     def other_things(self, word: int) -> Iterator[Pairing]:
         """`2nd Platoon`, `29th Infantry Division`, `age 31`, `3 March 1944`."""
         lexicon, key = self.lexicon, self.tokens[word].key
         is_month = key in lexicon.months
-        is_numbered = (is_month or key in lexicon.numbered) and self.is_free_number(word + 1, word + 2)
-        if is_numbered := is_numbered and self.tokens[word + 1].is_close:
-            yield Pairing(word, word + 1, None, 7)
+        takes_number = is_month or key in lexicon.numbered
+        if is_numbered := takes_number and self.is_free_number(word + 1, word + 2) and self.tokens[word + 1].is_close:
+            yield Pairing(word, word + 1, None, _OTHER_THING)
         for at in self.reach(word) if is_month or key in lexicon.counted else ():
             token = self.tokens[at]
             if not self.is_free_number(at, at - 1) or token.key in lexicon.components.terms:
                 continue
-            weight = 8 + 5 * (token.kind is Kind.ORDINAL)
+            weight = _OTHER_THING + _ORDINAL_FIRST * (token.kind is Kind.ORDINAL)
             if at == word - 1 and is_month and is_numbered:
                 yield Pairing(at, word + 1, None, weight + 1)
             elif at == word - 1 and key not in lexicon.implied:
                 yield Pairing(at, word, None, weight)
             elif token.kind is Kind.ORDINAL and not is_month:
-                yield Pairing(at, word, None, 2)
+                yield Pairing(at, word, None, _FAR_FETCHED)
 
     def is_free_number(self, at: int, neighbour: int) -> bool:
         return self.tokens[at].is_number and not self.is_linked(at, neighbour)
@@ -149,6 +158,11 @@ class _Line:
         is_initial = token.kind is Kind.LETTER and following.gap.startswith(".") and "." not in token.gap
         is_usual = not is_initial and token.kind is not Kind.ORDINAL
         return is_usual and pairing.mention is not None and self.lexicon.has(*pairing.mention)
+
+    def may_be_initial(self, at: int) -> bool:
+        token, following = self.tokens[at : at + 2]
+        is_marked = token.text.islower() or following.gap.startswith(".")
+        return token.kind is Kind.LETTER and is_marked and following.kind is not Kind.END
 
     def is_plain(self, token: Token) -> bool:
         key, lexicon = token.key, self.lexicon

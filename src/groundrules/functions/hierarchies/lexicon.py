@@ -78,15 +78,8 @@ class Lexicon:
         self.kinds: dict[str, set[Kind]] = {level: set() for level in self._short_forms}
         """What the designators of each level look like."""
         for designator, levels in self.components.holders.items():
-            kind = (
-                Kind.NUMBER
-                if designator.lstrip("-")[:1].isdecimal()
-                else Kind.LETTER
-                if len(designator) == 1
-                else Kind.WORD
-            )
             for level in levels:
-                self.kinds[level].add(kind)
+                self.kinds[level].add(_looks_like(designator))
         self._listed = {*self.phrases, *self.implied, *self.counted, *self.numbered, *self.months}
         self._fragments = {
             word[start : start + length]
@@ -121,8 +114,8 @@ class Lexicon:
         single, tokens, start = self.spelling.tokens(_ACRONYM.sub(self._undotted, text)), list[Token](), 0
         while start < len(single):
             token, start = self._phrase(single, start)
-            is_signed = token.kind is Kind.NUMBER and tokens and tokens[-1].key in self.number_signs
-            tokens.append(token._replace(gap=tokens.pop().gap) if is_signed and token.is_close else token)
+            has_sign = token.kind is Kind.NUMBER and tokens and tokens[-1].key in self.number_signs
+            tokens.append(token._replace(gap=tokens.pop().gap) if has_sign and token.is_close else token)
         return tokens
 
     def _undotted(self, acronym: re.Match[str]) -> str:
@@ -150,6 +143,12 @@ class Lexicon:
 
 def written(value: str | float) -> str:
     return value if isinstance(value, str) else str(int(value))
+
+
+def _looks_like(designator: str) -> Kind:
+    if designator.lstrip("-")[:1].isdecimal():
+        return Kind.NUMBER
+    return Kind.LETTER if len(designator) == 1 else Kind.WORD
 
 
 def _short_forms(words: list[str]) -> re.Pattern[str]:

@@ -43,6 +43,7 @@ class TextReader:
         return _Record(self.lexicon, text).reading()
 
     def _mask(self, word: str) -> str:
+        """A stand-in that no hierarchy is likely to have, in the same letter case."""
         if not self.lexicon.means_nothing(word):
             return word
         return "987654321987" if word.isdecimal() else "Ʒʒ" if word.istitle() else "ʒʒ" if word.islower() else "ƷƷ"
@@ -54,8 +55,11 @@ def read_fields(lexicon: Lexicon, path: Mapping[str, str | float | None], terms:
     for name, value in path.items():
         if value is not None and (designator := lexicon.key(value)):
             mention = Mention(designator, lexicon.level_words.get(lexicon.key(name), (name,)))
-            chains.append((mention,))
-            unknown += [f"{name} {written(value)}"] * (not lexicon.has(*mention))
+            if lexicon.has(*mention):
+                chains.append((mention,))
+            elif designator not in lexicon.ignored:
+                chains.append((mention,))
+                unknown.append(f"{name} {written(value)}")
     return Reading(tuple(sorted(set(chains))), terms, tuple(unknown))
 
 
@@ -63,6 +67,7 @@ class _Record:
     def __init__(self, lexicon: Lexicon, text: str) -> None:
         self.lexicon, self.components = lexicon, lexicon.components
         self.tokens = lexicon.tokens(text)
+        self.has_capitals = text != text.lower()
         self.pairings = pairings(lexicon, self.tokens)
         self.terms = {token.key for token in self.tokens if token.key in self.components.terms}
         self.sure: list[Chain] = []
@@ -177,15 +182,16 @@ class _Record:
             self.add_disordered(run)
 
     def add_disordered(self, run: list[_Unit]) -> None:
-        """A chain that fits no component. A letter in it may be an initial or clutter, most likely at an end."""
+        """A chain that fits no component. If it has several letters, one may be an initial or clutter."""
         letters = {unit for unit in run if unit.first == unit.last and self.tokens[unit.first].kind is Kind.LETTER}
+        suspects = letters if len(letters) > 1 else set()
         cuts = [(run[1:], run[0]), (run[:-1], run[-1])]
         for shorter, dropped in cuts if self.tokens[run[0].first].gap == " " else reversed(cuts):
-            if len(letters) > 1 and len(shorter) > 1 and dropped in letters and self.admits(_chain(shorter)):
+            if len(shorter) > 1 and dropped in suspects and self.admits(_chain(shorter)):
                 self.add_sure(shorter)
                 return
-        self.add_sure([unit for unit in run if unit not in letters], is_chain=False)
-        self.doubtful += [(unit.mention,) for unit in letters]
+        self.add_sure([unit for unit in run if unit not in suspects], is_chain=False)
+        self.doubtful += [(unit.mention,) for unit in suspects]
 
     def add_sure(self, run: list[_Unit], *, is_chain: bool = True) -> None:
         self.sure += [_chain(run)] if is_chain else [(unit.mention,) for unit in run]
@@ -241,12 +247,15 @@ class _Record:
         return True
 
     def is_prose(self, at: int) -> bool:
-        """`wounded 2 times`, `first seen`, `John Smith III`, the `1.` of a list."""
-        token, after = self.tokens[at], self.tokens[at + 1]
+        """`wounded 2 times`, `copy 2`, `It was red`, `first seen`, `John Smith III`, the `1.` of a list."""
+        before, token, after = self.tokens[at - 1], self.tokens[at], self.tokens[at + 1]
+        is_in_a_sentence = self.has_capitals and before.text.islower() and before.key not in self.lexicon.phrases
+        if is_in_a_sentence and not before.is_number and token.is_close and token.text == token.text.lower():
+            return True
         if token.kind is Kind.WORD:
             return False
         counts = after.kind is Kind.WORD and after.gap == " " and after.key not in self.lexicon.phrases
-        is_item = at == 0 and after.gap[:1] in (".", ")") and after.kind is not Kind.END
+        is_item = at == 0 and (after.gap[:1] in (".", ")") or "#" in token.gap) and after.kind is not Kind.END
         is_spelt_number = token.kind is Kind.NUMBER and token.is_spelt_out
         return (counts and (after.text.islower() or token.is_spelt_out)) or is_item or is_spelt_number
 
