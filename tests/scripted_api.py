@@ -114,7 +114,7 @@ def vet_request(request):
     expect("temperature" not in request, "temperature is not supported")
     expect(request.get("tool_choice", {}).get("type") not in ("any", "tool"), "a forced tool is not supported")
     expect(messages and messages[0]["role"] == "user", "the first message must be the user's")
-    expect(messages[-1]["role"] == "user", "prefill is not supported")
+    expect(messages[-1]["role"] != "assistant", "prefill is not supported")
     blocks = list(blocks_of(request.get("system", [])))
     for position, message in enumerate(messages):
         content = blocks_of(message["content"])

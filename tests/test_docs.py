@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from careless_model import careless_model
 
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -21,7 +22,8 @@ def squeezed(text):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if runnable(page)], ids=lambda page: page.name)
-def test_page_runs(page, write, cli):
+def test_page_runs(page, write, cli, api):
+    api.model = careless_model
     shutil.copytree(ROOT / "examples", "examples")
     namespace = {"__name__": "page"}
     for language, file, code in runnable(page):

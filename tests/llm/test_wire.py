@@ -1,4 +1,8 @@
+import json
+from random import Random
+
 import pytest
+import random_schemas
 from scripted_api import Refused, vet_schema
 
 from groundrules.llm import WireError, wire_schema
@@ -85,6 +89,23 @@ def test_references_are_written_out_and_old_ones_dropped():
 @pytest.mark.parametrize("root", [{"type": "array", "items": TEXT}, WHOLE, {"anyOf": [closed(a=TEXT), closed(b=TEXT)]}])
 def test_a_root_that_is_not_one_object_is_wrapped(root):
     assert wire_schema(root) == closed("value", value=root)
+
+
+def test_any_wire_schema_is_taken_and_shuts_out_only_undeclared_fields():
+    random, tried = Random(8), 0
+    for _ in range(600):
+        schema = holding(random_schemas.schema(random))
+        try:
+            wire = wire_schema(schema)
+        except WireError:
+            continue
+        vet_schema(wire)
+        opened = json.loads(json.dumps(wire).replace('"additionalProperties": false', '"additionalProperties": true'))
+        value = {"x": random_schemas.value(random, schema["properties"]["x"])}
+        if random_schemas.is_valid(schema, value):
+            assert random_schemas.is_valid(opened, value), (schema, value)
+            tried += 1
+    assert tried > 150
 
 
 def doubling(depth):

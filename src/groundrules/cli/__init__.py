@@ -24,6 +24,7 @@ VERBS = [
     "test",
     "diff",
     "grounding",
+    "resolver",
 ]
 
 

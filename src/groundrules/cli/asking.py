@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from groundrules.cli.options import F, load_pack
+from groundrules.cli.options import F, load_extension
 from groundrules.errors import Fault, counted, printable
 from groundrules.llm import Asker, AskError, Usage
 from groundrules.llm.conversation import MAX_TOKENS, MODEL
@@ -40,9 +40,7 @@ def asker_for(out: str | None, policy: str | None, **settings: Any) -> Iterator[
         raise Fault(f"cannot write `{out}`", help="give --out a file in a folder that exists")
     if out and os.path.exists(out) and os.path.getsize(out) and not os.path.exists(f"{journal}"):
         raise Fault(f"`{out}` exists, and has no journal to go on from", help="remove it, or give --out another name")
-    pack = load_pack(policy, {}) if policy else None
-    if pack and "repair" not in (pack.name, *pack.context.content.lineage):
-        raise Fault(f"`{pack.name}` does not extend `repair`")
+    pack = load_extension(policy, "repair", {}) if policy else None
     try:
         with Asker(policy=pack, journal=journal, on_batch=_announce, **settings) as asker:
             try:

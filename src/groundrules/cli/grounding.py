@@ -25,9 +25,7 @@ def command() -> None:
 @options.formats()
 def classify(differentiators: str, records: str, name: str, params: dict[str, str], format: str) -> None:
     """Place each of RECORDS by the signals in it. DIFFERENTIATORS is a model's reply, or a resolver."""
-    pack = options.load_pack(name, params, ("checks", ""))
-    if "grounding" not in (pack.name, *pack.context.content.lineage):
-        raise Fault(f"`{pack.name}` does not extend `grounding`")
+    pack = options.load_extension(name, "grounding", params, ("checks", ""))
     rows = options.read_inputs({"records": records}, pack.checks["patterns"].inputs, differentiators)["records"]
     document = options.read_one(differentiators, pack.checks["differentiators"].schema.type)
     try:

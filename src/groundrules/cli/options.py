@@ -65,6 +65,14 @@ def load_pack(name: str, params: Mapping[str, str], use: tuple[str, str] | None 
     return load_for(name, {key: Typed(value) for key, value in params.items()}, {}, use)
 
 
+def load_extension(name: str, built_in: str, params: Mapping[str, str], use: tuple[str, str] | None = None) -> Pack:
+    """A built-in pack that Python relies on, or a pack that extends it."""
+    pack = load_pack(name, params, use)
+    if built_in not in (pack.name, *pack.context.content.lineage):
+        raise Fault(f"`{pack.name}` does not extend `{built_in}`")
+    return pack
+
+
 def split_target(target: str) -> tuple[str, str]:
     """The two halves of `PACK:NAME`. A colon inside a path does not count."""
     path, colon, name = target.rpartition(":")
