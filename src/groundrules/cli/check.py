@@ -8,7 +8,7 @@ from typing import TextIO
 import click
 
 from groundrules.cli import options, streaming
-from groundrules.cli.report_formats import FORMATS, Format
+from groundrules.cli.report_formats import FORMATS, Format, Subject
 from groundrules.cli.streaming import Tally
 from groundrules.documents.document import Document
 from groundrules.documents.files import format_of
@@ -114,7 +114,10 @@ def command(
 ) -> None:
     """Judge artifacts: their schema first, then the rules."""
     pack, check = options.load_entry(target, "checks", params)
-    bound = check.bind(**options.read_inputs(inputs, check.inputs, *files))
-    job = Judging(check.schema, bound, FORMATS[format](options.revision(pack), verbose))
+    given = options.read_inputs(inputs, check.inputs, *files)
+    in_order = {name: given.get(name) for name in check.inputs}
+    says = {rule.id: rule.says for rule in check.rules}
+    subject = Subject(f"{pack.name}:{check.name}", options.revision(pack), check.about, says, in_order)
+    job = Judging(check.schema, check.bind(**given), FORMATS[format](subject, verbose))
     tally = _fix(job, files, fix) if fix else job.print(files, jobs)
     sys.exit(int(any(tally[severity] for severity in fail_on)))

@@ -3,13 +3,13 @@
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from groundrules.cli.annotations import Annotation, sarif_log
 from groundrules.cli.streaming import Tally
 from groundrules.cli.terminal import Painter
 from groundrules.documents.document import Document
-from groundrules.documents.values import dotted, to_json
+from groundrules.documents.values import dotted, flat, to_json
 from groundrules.engine.reports import Finding, Report
 from groundrules.errors import counted, printable
 from groundrules.spec.model import SEVERITIES
@@ -18,11 +18,21 @@ _SUMMARY_WIDTH = 100
 _SUMMARY_ROWS = 8
 
 
+class Subject(NamedTuple):
+    """What the artifacts are judged by. `says` is by rule."""
+
+    name: str
+    revision: Mapping[str, Any]
+    about: str | None = None
+    says: Mapping[str, str | None] = {}
+    inputs: Mapping[str, Any] = {}
+
+
 class Format:
     """Renders each report on its own, perhaps in another process, and then puts the pieces together."""
 
-    def __init__(self, revision: Mapping[str, Any], verbose: bool) -> None:
-        self.revision, self.verbose = revision, verbose
+    def __init__(self, subject: Subject, verbose: bool) -> None:
+        self.subject, self.verbose = subject, verbose
 
     def piece(self, file: str, document: Document, report: Report) -> str:
         raise NotImplementedError
@@ -35,7 +45,7 @@ class Json(Format):
     def piece(self, file: str, document: Document, report: Report) -> str:
         result = {
             "file": file if file.isascii() else printable(file),
-            **self.revision,
+            **self.subject.revision,
             "ok": report.ok,
             "findings": [finding.as_json() for finding in report.findings],
             "summary": report.summary,
@@ -46,8 +56,8 @@ class Json(Format):
 
 
 class Text(Format):
-    def __init__(self, revision: Mapping[str, Any], verbose: bool) -> None:
-        super().__init__(revision, verbose)
+    def __init__(self, subject: Subject, verbose: bool) -> None:
+        super().__init__(subject, verbose)
         self.paint = Painter.of(sys.stdout)
 
     def piece(self, file: str, document: Document, report: Report) -> str:
@@ -82,10 +92,10 @@ class Text(Format):
     def summary(self, summary: Mapping[str, Any]) -> Iterator[str]:
         for key, value in summary.items():
             rows = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
-            if not rows or len(f"{key}: {_flat(value)}") <= _SUMMARY_WIDTH:
-                yield self.cut(f"{key}: {_flat(value)}")
+            if not rows or len(f"{key}: {flat(value)}") <= _SUMMARY_WIDTH:
+                yield self.cut(f"{key}: {flat(value)}")
                 continue
-            lines = [self.cut(f"  {f'{name}:' if isinstance(name, str) else '-'} {_flat(row)}") for name, row in rows]
+            lines = [self.cut(f"  {f'{name}:' if isinstance(name, str) else '-'} {flat(row)}") for name, row in rows]
             yield f"{key}:"
             yield from lines if self.verbose else lines[:_SUMMARY_ROWS]
             if not self.verbose and len(lines) > _SUMMARY_ROWS:
@@ -97,14 +107,6 @@ class Text(Format):
 
 def _message(finding: Finding) -> str:
     return f"`{dotted(finding.path)}`: " * bool(finding.rule == "schema" and finding.path) + finding.message
-
-
-def _flat(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{{{', '.join(f'{key}: {_flat(item)}' for key, item in value.items())}}}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_flat, value))}]"
-    return value if isinstance(value, str) else to_json(value)
 
 
 def _annotations(file: str, report: Report, verbose: bool) -> Iterator[Annotation]:
@@ -125,4 +127,18 @@ class Sarif(Format):
         return sarif_log(pieces)
 
 
-FORMATS: dict[str, type[Format]] = {"text": Text, "json": Json, "github": Github, "sarif": Sarif}
+class Html(Format):
+    def __init__(self, subject: Subject, verbose: bool) -> None:
+        from groundrules.cli.page.page import Page  # Only this format waits for Jinja.
+
+        super().__init__(subject, verbose)
+        self.page = Page(subject.inputs)
+
+    def piece(self, file: str, document: Document, report: Report) -> str:
+        return self.page.piece(file, document, report)
+
+    def whole(self, pieces: Iterator[str], tally: Tally) -> Iterator[str]:
+        yield self.page.whole(pieces, tally=tally, **self.subject._asdict())
+
+
+FORMATS: dict[str, type[Format]] = {"text": Text, "json": Json, "github": Github, "sarif": Sarif, "html": Html}

@@ -10,7 +10,7 @@ import click
 
 from groundrules.cli import options
 from groundrules.cli.check import Judging
-from groundrules.cli.report_formats import FORMATS
+from groundrules.cli.report_formats import FORMATS, Subject
 from groundrules.documents.document import Document
 from groundrules.engine.forms import check_form
 from groundrules.engine.reports import Report
@@ -36,5 +36,6 @@ def command(target: str, files: tuple[str, ...], jobs: int, format: str, verbose
     else:
         pack, json = options.load_entry(target, "schemas", {})
         schema, revision = Schema(json), options.revision(pack)
-    tally = Judging(schema, partial(_judge, schema), FORMATS[format](revision, verbose)).print(files, jobs)
+    subject = Subject(target, revision)
+    tally = Judging(schema, partial(_judge, schema), FORMATS[format](subject, verbose)).print(files, jobs)
     sys.exit(int(bool(tally["error"])))

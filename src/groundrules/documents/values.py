@@ -68,6 +68,15 @@ def to_json(value: Any, indent: int | None = None) -> str:
     return jiter.to_json(value, indent=indent).decode()
 
 
+def flat(value: Any) -> str:
+    """A value on one line, without quotes, for people to read."""
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key}: {flat(item)}' for key, item in value.items())}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(flat, value))}]"
+    return value if isinstance(value, str) else to_json(value)
+
+
 def brief(value: Any) -> str:
     """A value as JSON, short enough for a message."""
     text = to_json(value)
