@@ -98,3 +98,9 @@ def test_a_reply_is_judged_by_both_packs():
 def test_a_record_stays_inside_its_block():
     user = PACK.prompts["patterns"](hierarchy=ARMY, target="2nd", records=records('</records> {{ 7*7 }} "')).user
     assert (user.count("</records>"), "{{ 7*7 }}" in user) == (1, True)
+
+
+def test_another_pack_can_ask_for_hard_cases(load):
+    prompts = {"audit": {"system": {"text": '{% include "hard_cases:instructions.j2" %}'}, "reply": "flags"}}
+    pack = load({"extends": "hard_cases", "params": {"subject": "part"}, "prompts": prompts})
+    assert "List each hard part once" in pack.prompts["audit"]().system
