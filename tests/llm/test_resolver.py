@@ -90,23 +90,20 @@ def test_the_runs_are_reconciled_and_measured_on_all_the_records(generate):
     assert (meta["component_id"], meta["usage"]["output_tokens"], meta["failed"]) == ("north", 100, [])
 
 
-@pytest.mark.parametrize(
-    ("text", "target"),
-    [
-        ("Gil A/2/501", "north"),
-        ("Gil, 7th Regiment", "south"),
-        ("Gil, 22nd Regiment", "east"),
-        ("Gil, Southern Rifles", "south"),
-        ("Gil, Rifles", "cannot_determine"),
-        ("Gil, 1st Regiment", "cannot_determine"),
-        ("Gil, 3rd Regiment", "cannot_determine"),
-        ("Gil, 12th Regiment", "cannot_determine"),
-        ("Gil, 7 June", "cannot_determine"),
-    ],
-)
-def test_the_hierarchy_alone_places_only_what_one_component_has(generate, text, target):
-    resolver = generate(*[Stop("refusal")] * 4)
-    assert classify(resolver, [text])[0].target == target
+def test_the_hierarchy_alone_places_only_what_one_component_has(generate):
+    expected = {
+        "Gil A/2/501": "north",
+        "Gil, 7th Regiment": "south",
+        "Gil, 22nd Regiment": "east",
+        "Gil, Southern Rifles": "south",
+        "Gil, Rifles": "cannot_determine",
+        "Gil, 1st Regiment": "cannot_determine",
+        "Gil, 3rd Regiment": "cannot_determine",
+        "Gil, 12th Regiment": "cannot_determine",
+        "Gil, 7 June": "cannot_determine",
+    }
+    placed = classify(generate(*[Stop("refusal")] * 4), list(expected))
+    assert {text: each.target for text, each in zip(expected, placed, strict=True)} == expected
 
 
 def test_structural_signals_keep_their_provenance_and_a_failed_call_is_listed(generate):
