@@ -4,7 +4,8 @@ BIN := .venv/bin
 .PHONY: demo test lint bench schema
 
 demo: .venv/installed
-	$(BIN)/groundrules check evidence:case examples/evidence/missing-cake.yaml
+	$(BIN)/groundrules check grounding:claims examples/grounding/reply.json \
+		-i records=examples/grounding/lease.md --fix fixed.json
 
 test: .venv/installed
 	$(BIN)/pytest -q
@@ -16,7 +17,7 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 bench: .venv/installed
-	$(BIN)/pip install -q -e '.[bench]'
+	$(BIN)/pip install -q -e '.[bench,durable]'
 	set -e; for script in benchmarks/bench_*.py; do $(BIN)/python $$script; done
 
 schema: .venv/installed

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 import facts
 import jsonschema
@@ -81,10 +82,10 @@ def contradictions() -> None:
         "hash join and datalogic-py, facts validated": lambda: is_valid(listed) and clashes(listed, datalogic),
         "groundrules, all of evidence:case from raw items": lambda: [each.data for each in case_check(case).findings],
     }
-    for name, other in peers.on_durable(compare).items():
-        contenders[f"hash join and {name}"] = lambda other=other: clashes(listed, other)
-    [answer] = {frozenset(Counter(map(key, run())).items()) for run in contenders.values()}
-    report(f"All {len(answer):,} contradictions among 20,000 facts", race(contenders, 3))
+    others = peers.on_durable(evidence, "compare").items()
+    slow = {f"hash join and {name}": partial(clashes, listed, other) for name, other in others}
+    [answer] = {frozenset(Counter(map(key, run())).items()) for run in (contenders | slow).values()}
+    report(f"All {len(answer):,} contradictions among 20,000 facts", race(contenders) | race(slow, 2))
 
 
 def small_artifact() -> None:

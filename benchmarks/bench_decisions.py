@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable
+from functools import partial
 
 import facts
 import peers
@@ -15,24 +16,29 @@ COUNT = 2000
 rng = random.Random(0)
 
 
-def compare(title: str, decision: groundrules.Decision, rows: list[dict], **others: Callable[[dict], str]) -> None:
+def each_row(decide: Callable[[dict], str], rows: list[dict]) -> list[str]:
+    return [decide(row) for row in rows]
+
+
+def compare(pack: groundrules.Pack, name: str, rows: list[dict], **others: Callable[[dict], str]) -> None:
+    decision = pack.decisions[name]
     datalogic, is_valid = peers.on_datalogic(decision), peers.validator(decision)
     contenders = {
         "groundrules, inputs validated": lambda: [decision(**row).rule for row in rows],
         "datalogic-py, inputs validated by jsonschema-rs": lambda: [is_valid(row) and datalogic(row) for row in rows],
         "datalogic-py, nothing validated": lambda: [datalogic(row) for row in rows],
     }
-    for name, other in (others | peers.on_durable(decision)).items():
-        contenders[name] = lambda other=other: [other(row) for row in rows]
-    assert len({tuple(run()) for run in contenders.values()}) == 1
-    report(f"One decision: {title}", race(contenders, 15), per=len(rows))
+    slow = {label: partial(each_row, other, rows) for label, other in peers.on_durable(pack, name).items()}
+    contenders |= {label: partial(each_row, other, rows) for label, other in others.items()}
+    assert len({tuple(run()) for run in (contenders | slow).values()}) == 1
+    # durable-rules runs apart, since it leaves the caches cold for whoever comes next.
+    report(f"One decision: {pack.name}:{name}", race(contenders, 25) | race(slow), per=len(rows))
 
 
 def matrix() -> None:
     pairs = rng.sample(list(facts.joined(map(facts.fact_of, facts.random_case(COUNT)["evidence"]))), COUNT)
     by_hand = {"Python by hand, nothing validated": lambda row: facts.by_hand(row["a"], row["b"])}
-    decision = groundrules.load("evidence").decisions["compare"]
-    compare("evidence:compare", decision, [{"a": a, "b": b} for a, b in pairs], **by_hand)
+    compare(groundrules.load("evidence"), "compare", [{"a": a, "b": b} for a, b in pairs], **by_hand)
 
 
 def plan() -> None:
@@ -53,7 +59,7 @@ def plan() -> None:
         }
         for _ in range(COUNT)
     ]
-    compare("repair:plan", pack.decisions["plan"], rows)
+    compare(pack, "plan", rows)
 
 
 def seeded_table() -> None:
@@ -63,12 +69,12 @@ def seeded_table() -> None:
         f"row.zone == '{rng.choice(zones)}' and row.kg < {rng.randint(1, 50)} and row.express == {rng.random() < 0.5}"
         for _ in range(20)
     ]
-    decision = tables.load(tables.table(columns, conditions, otherwise={"then": {"n": -1}})).decisions["table"]
+    pack = tables.load(tables.table(columns, conditions, otherwise={"then": {"n": -1}}))
     rows = [
         {"row": {"zone": rng.choice(zones), "kg": round(rng.uniform(0, 60), 1), "express": rng.random() < 0.5}}
         for _ in range(COUNT)
     ]
-    compare("a seeded table of 20 rules", decision, rows)
+    compare(pack, "table", rows)
 
 
 def keyed_tables() -> None:

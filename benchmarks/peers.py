@@ -1,5 +1,6 @@
 """Our decisions on other engines, so that all run the very same rules."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -7,8 +8,9 @@ from typing import Any
 import datalogic_py
 import jsonschema_rs
 
-from groundrules import Decision
+from groundrules import Decision, Pack
 from groundrules.engine import tree
+from groundrules.integrations.durable import export
 
 
 def json_logic(node: tree.Node) -> Any:
@@ -38,5 +40,9 @@ def validator(decision: Decision) -> Callable[[dict], bool]:
     return jsonschema_rs.validator_for({"required": list(properties), "properties": properties}).is_valid
 
 
-def on_durable(decision: Decision) -> dict[str, Callable[[dict], str]]:
-    return {}
+def on_durable(pack: Pack, decision: str) -> dict[str, Callable[[dict], str]]:
+    """Nothing on a Python where durable-rules does not import."""
+    if sys.version_info >= (3, 13):
+        return {}
+    exported = export(pack, decision)
+    return {"durable-rules, inputs validated": lambda row: exported(**row).rule}

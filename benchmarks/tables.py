@@ -11,7 +11,7 @@ import groundrules
 def load(body: dict[str, Any]) -> groundrules.Pack:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "pack.yaml")
-        path.write_text(json.dumps({"format": 1, "pack": "bench", "version": "1.0.0", **body}, indent=1))
+        path.write_text(json.dumps({"format": 1, "pack": "seeded", "version": "1.0.0", **body}, indent=1))
         return groundrules.load(path)
 
 

@@ -42,6 +42,7 @@ def read(name, content, schema=True):
         ("a.json", '\ufeff{\r\n"a": 1}\r\n', True, {"a": 1}),
         ("a.json", '```json\n{"a": 1}\n```', True, {"a": 1}),
         ("a.jsonl", '\ufeff{"a": 1}\r\n\r\n{"a": 2}', ROWS, [{"a": 1}, {"a": 2}]),
+        ("a.jsonl", '{"a": 1}\r{"a": 2}\r', ROWS, [{"a": 1}, {"a": 2}]),
         ("a.txt", "\ufeff one \r\n\r\n[two]\r\n", TEXTS, ["one", "[two]"]),
         ("a.txt", "one\r\ntwo\r\n", {"type": "string"}, "one\ntwo"),
         ("-", '["a",\n"b"]', TEXTS, ["a", "b"]),

@@ -27,15 +27,23 @@ def read_lines(lines: Iterable[bytes], name: str, first: int = 1) -> Iterator[Do
         try:
             value = parse_bytes(line)
         except ValueError:
-            # Rare, so only now is the line decoded: it is blank, has a byte-order mark, or is at fault.
-            try:
-                if not (source := decode(line, name, number)).text.strip():
-                    continue
-                value = parse_json(source)
-            except Fault as fault:
-                yield Document.unreadable(fault, number)
-                continue
-        yield Document(value, partial(_locate, line, name, number), (), number)
+            yield from _odd_line(line, name, number)
+        else:
+            yield Document(value, partial(_locate, line, name, number), (), number)
+
+
+def _odd_line(line: bytes, name: str, number: int) -> Iterator[Document]:
+    """Rare, so only now is a line decoded: it is blank, has a byte-order mark, is many lines, or is at fault."""
+    if b"\r" in line.strip():
+        yield from read_lines(line.splitlines(), name, number)
+        return
+    try:
+        if (text := (source := decode(line, name, number)).text.strip()) in ("[", "{"):
+            raise Fault("this value goes on past its line", source.span(1), "for one value, name the file `.json`")
+        if text:
+            yield Document(parse_json(source), partial(_locate, line, name, number), (), number)
+    except Fault as fault:
+        yield Document.unreadable(fault, number)
 
 
 def _locate(line: bytes, name: str, number: int, path: Path) -> Span:

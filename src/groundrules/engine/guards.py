@@ -40,7 +40,7 @@ class Guards:
         path = path if len(type.members) == 1 else None
         load = code if name == code else f"({name} := {code})"
         if (values := type.values) and type.kinds <= {"string", "null"} and not any(m.limits for m in type.members):
-            return f"({load} in {self.compiler.constant(frozenset(values))})"
+            return f"({load} in {{{', '.join(map(self.compiler.constant, values))}}})"
         # Null last, since it is the rarer case. The first test is the one that loads the value.
         members = sorted(type.members, key=lambda member: member.kind == "null")
         loads = [load, *[name] * (len(members) - 1)]

@@ -22,6 +22,8 @@ _BOUNDS = {
     "maxLength": "a length of at most {}",
     "minItems": "a length of at least {}",
     "maxItems": "a length of at most {}",
+    "minProperties": "a count of fields of at least {}",
+    "maxProperties": "a count of fields of at most {}",
     "format": "a valid `{}`",
     "pattern": "text that matches `{}`",
 }
@@ -125,7 +127,7 @@ def _explained(error: jsonschema_rs.ValidationError, root: Any) -> Iterator[Prob
             yield Problem((*path, name), keyword, f"the field `{name}` is not allowed")
     elif keyword in _BOUNDS:
         limit = next(iter(details.values()))
-        got = f"{len(value):,}" if keyword.endswith(("Length", "Items")) else f"`{brief(value)}`"
+        got = f"{len(value):,}" if keyword.endswith(("Length", "Items", "Properties")) else f"`{brief(value)}`"
         yield Problem(path, keyword, f"expected {_BOUNDS[keyword].format(limit)}, got {got}")
     else:
         message = error.message if len(error.message) <= 200 else f"`{brief(value)}` does not meet `{keyword}`"
