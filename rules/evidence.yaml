@@ -11,6 +11,37 @@ params:
   movement_devices: [door_sensor]
   # Who is accused: the first in this order. `-` puts the most first.
   ranking: [-hard, -soft, -motive, name]
+  # The kind of crime that a physical item's `methodTag` shows.
+  methods: {pocketed: theft, grabbed: theft, smuggled: theft, broke: sabotage, disguised: prank, hid: disappearance}
+  # How far a fact at or next to the scene implicates the culprit. Anyone may pass through a door.
+  chain_confidence: {presence: 0.8, movement: 0.4}
+  # The event that is added next to the scene, and the strengths of signal that call for it.
+  injection: {type: MOTION_DETECTED, deviceType: motion_sensor, for: [medium, weak]}
+
+  # The first and last tick of each window, which is cut into equal slices.
+  windows: {W1: [0, 15], W2: [16, 30], W3: [31, 45], W4: [46, 60], W5: [61, 75], W6: [76, 90]}
+  slices: [a, b, c]
+  # How sure an observer is, by the view they had.
+  views: {record: 1, same_room: 0.9, next_room: 0.6, glimpse: 0.3}
+  # Nobody is surer than this of the culprit at the scene.
+  scene_confidence: 0.5
+
+  # What cases are generated from. schemas/evidence/setting.json describes each field.
+  house:
+    people: [ada, bruno, cyrus, dara, emil]
+    doors: [[hall, kitchen], [hall, lounge], [hall, study], [kitchen, pantry], [kitchen, lounge], [lounge, garden]]
+    sensors:
+      - {place: hall, deviceType: motion_sensor, type: MOTION_DETECTED}
+      - {place: study, deviceType: wifi_presence, type: MOTION_DETECTED}
+      - {place: garden, deviceType: camera, type: CAMERA_SNAPSHOT}
+    items: [cake, clock, trophy, umbrella]
+    motives: [envy, revenge, greed, attention]
+    chances: {walk: 0.25, work: 0.3, peek: 0.1, grudge: 0.6}
+  tiers:
+    1: {gaps: 0, misses: 0, stealth: 0, glimpses: 0.3, mistakes: {glimpse: 0.2}, stories: false}
+    2: {gaps: 0.1, misses: 0.4, stealth: 0.4, glimpses: 0.4, mistakes: {glimpse: 0.3}, stories: false}
+    3: {gaps: 0.2, misses: 0.5, stealth: 0.5, glimpses: 0.5, mistakes: {glimpse: 0.4}, stories: true}
+    4: {gaps: 0.25, misses: 0.6, stealth: 0.5, glimpses: 0.6, mistakes: {glimpse: 0.5, next_room: 0.02}, stories: true}
 
 terms:
   level:
@@ -30,11 +61,24 @@ terms:
     strong: Proves a lie.
     medium: Raises a suspicion.
     weak: Gives nothing to go on.
+  # Witnesses notice any event but those of a `device`. To see someone busy in a room is to see them STAY.
+  event:
+    NPC_MOVE: {says: came into, semantic: presence}
+    ACTIVITY_STARTED: {says: was busy in, semantic: presence, claimType: STAY}
+    ITEM_TAKEN: {says: took something from, semantic: presence}
+    MOTION_DETECTED: {says: set off a sensor in, semantic: presence, device: motion_sensor}
+    CAMERA_SNAPSHOT: {says: was on camera in, semantic: presence, device: camera}
+    DOOR_OPENED: {says: opened a door of, semantic: movement}
+    DOOR_CLOSED: {says: closed a door of, semantic: movement}
 
 schemas:
   case: evidence/case.json
   item: evidence/item.json
   fact: evidence/fact.json
+  crime: evidence/crime.json
+  world: evidence/world.json
+  observation: evidence/observation.json
+  setting: evidence/setting.json
 
 define:
   # Reading an item as a fact.
@@ -82,6 +126,15 @@ define:
   is_credible(f): (1 if f.confidence is None else f.confidence) >= params.witness_confidence
 
   is_about(crime, f): crime is not None and f.subject == crime.culprit and f.window == crime.window
+
+  next_to_scene(doc): "[room for p in doc.places or [] if p.id == doc.crime.place for room in p.adjacent]"
+
+  # Tagging what a witness or a device observed.
+  part_of(ticks, tick, n): params.slices[min(max((tick - ticks[0]) * n // (ticks[1] - ticks[0] + 1), 0), n - 1)]
+  semantic_seen(o): >-
+    terms.event[o.type].semantic if o.deviceType is None else
+    'movement' if o.deviceType in params.movement_devices else 'presence'
+  told(who, o): who + ' ' + terms.event[o.type].says + ' the ' + o.reportedPlace
 
 decisions:
   compare:
@@ -218,6 +271,59 @@ decisions:
       - {given: {broken_alibi: false, in_two_places: false, at_scene: true}, rule: at_scene}
       - {given: {broken_alibi: false, in_two_places: false, at_scene: false}, rule: no_signal}
 
+  slice:
+    about: The slice of its window that a tick is in.
+    inputs: {tick: {type: integer}, window: {type: string}}
+    outputs: {slice: {type: [string, "null"]}}
+    rules:
+      - id: equal_parts
+        says: A window is cut into equal parts. A tick outside it is in the nearest.
+        when: params.windows[window] is not None
+        then: {slice: "${window}.${part_of(params.windows[window], tick, len(params.slices))}"}
+    otherwise: {id: no_ticks, says: A window without ticks has no slices., then: {slice: null}}
+    examples:
+      - {given: {tick: 36, window: W3}, then: {slice: W3.b}}
+      - {given: {tick: 36, window: lunch}, rule: no_ticks}
+
+  tag:
+    about: What an observation of an event may tell, as an item of evidence.
+    inputs: {seen: observation, crime: crime}
+    outputs:
+      semantic: semantic
+      subject: {type: [string, "null"]}
+      claimType: {type: [string, "null"]}
+      confidence: {type: number}
+      detail: {type: string}
+    rules:
+      - id: culprit_at_scene
+        says: >-
+          Nothing names the culprit at the scene, and nobody is surer of it than ${params.scene_confidence},
+          or one item would end the case.
+        when: seen.actor == crime.culprit and seen.window == crime.window and crime.place in [seen.place, seen.reportedPlace]
+        then:
+          semantic: ${semantic_seen(seen)}
+          subject: null
+          # With no subject, a STAY would read as the witness's own alibi.
+          claimType: null
+          confidence: ${min(params.views[seen.view], params.scene_confidence)}
+          detail: ${told('someone', seen)}
+    otherwise:
+      id: named
+      says: Any other observation names the person.
+      then:
+        semantic: ${semantic_seen(seen)}
+        subject: ${seen.actor}
+        claimType: ${terms.event[seen.type].claimType}
+        confidence: ${params.views[seen.view]}
+        detail: ${told(seen.actor, seen)}
+    examples:
+      - given:
+          crime: &crime {culprit: theo, place: kitchen, window: W3}
+          seen: &theft {type: ITEM_TAKEN, actor: theo, window: W3, place: kitchen, reportedPlace: kitchen, view: same_room}
+        then: {subject: null, confidence: 0.5, detail: someone took something from the kitchen}
+      - given: {crime: *crime, seen: {<<: *theft, type: DOOR_OPENED, actor: ines}}
+        then: {subject: ines, confidence: 0.9, semantic: movement}
+
 checks:
   case:
     about: Compares every two facts about one person in one window.
@@ -295,7 +401,7 @@ checks:
     examples:
       - name: one lie outweighs any tension
         doc: &cake
-          crime: {culprit: theo, place: kitchen, window: W3}
+          crime: *crime
           evidence:
             - {id: alibi, kind: testimony, witness: theo, claimType: STAY, window: W3, place: library}
             - {id: camera, kind: device_log, deviceType: camera, actor: theo, window: W3, place: hall}
@@ -310,11 +416,163 @@ checks:
       - name: a muddled case
         doc:
           suspects: [ines]
-          crime: {culprit: theo, place: kitchen, window: W3}
+          crime: *crime
           evidence:
             - {id: seen, kind: presence, npc: ines, window: W3, place: hall}
             - {id: seen, kind: presence, npc: ines, window: W4, slice: W3.a, place: hall}
         finds: [repeated_id, foreign_slice, culprit_not_suspect]
+
+  pair:
+    about: Compares two items of a case, by their ids.
+    schema: case
+    inputs: {a: {type: string}, b: {type: string}}
+    let:
+      named: "[item for item in doc.evidence if item.id in [a, b]]"
+      verdict: first(compare(a=x, b=y) for x, y in pairs(facts_of(named)))
+    rules:
+      - id: same_item
+        says: An item is compared with another.
+        when: a == b
+        message: cannot compare `${a}` with itself
+      - id: unknown_item
+        says: Each id names an item.
+        each: id in unique([a, b])
+        require: any(item.id == id for item in named)
+        message: no item has the id `${id}`
+      - id: places_nobody
+        says: An item that places nobody conflicts with nothing.
+        each: item in named
+        require: facts_of([item])
+        severity: info
+    summary:
+      level: verdict.out.level if verdict else 'NO_CONTRADICTION'
+      rule: verdict.rule if verdict else 'places_nobody'
+    examples:
+      - {doc: *cake, given: {a: alibi, b: camera}, summary: {level: HARD_CONTRADICTION, rule: stay_vs_device_presence}}
+      - {doc: *cake, given: {a: diary, b: diary}, finds: [same_item, unknown_item]}
+      - {doc: {evidence: [{id: crumbs, kind: physical}]}, given: {a: crumbs, b: diary}, finds: [unknown_item, places_nobody]}
+
+  clues:
+    about: Reads what happened, when and where from physical items, and why from the accused's motives.
+    schema: case
+    inputs: {accused: {schema: {type: string}, optional: true}}
+    let:
+      marked: "[item for item in doc.evidence if item.kind == 'physical' and item.methodTag is not None]"
+      # A planted clue stands alone. The real item leaves a mark where it was, and another where it ends up.
+      trail: >-
+        max([{'marks': marks, 'size': len(marks)} for marks in group(marked, by=['item'])], by=['size']).marks
+        if marked else []
+      motives: >-
+        [item.motiveHint for item in doc.evidence
+         if item.kind == 'motive' and item.suspect == accused and item.motiveHint is not None]
+    rules:
+      - id: no_clue
+        says: A physical item with a `methodTag` shows what happened.
+        require: marked
+        severity: warning
+        message: no physical item has a `methodTag`, so nothing shows what happened, when or where
+    summary:
+      what: first(params.methods[item.methodTag] for item in trail if item.methodTag is not None)
+      when: first(item.window for item in trail if item.window is not None)
+      where: first(item.place for item in trail if item.place is not None and not item.found)
+      why: first(hint for hint in motives if counts(motives)[hint] == max(values(counts(motives))))
+    examples:
+      - doc:
+          evidence:
+            - {id: planted, kind: physical, item: clock, methodTag: broke, place: hall, window: W1}
+            - {id: crumbs, kind: physical, item: cake, methodTag: grabbed, place: attic, window: W3, found: true}
+            - {id: plate, kind: physical, item: cake, methodTag: grabbed, place: kitchen}
+            - {id: diet, kind: motive, suspect: theo, motiveHint: greed}
+        given: {accused: theo}
+        summary: {what: theft, when: W3, where: kitchen, why: greed}
+      - {doc: *cake, finds: [no_clue]}
+
+  scene:
+    about: Lists the chains that tie the culprit to the scene, and the event that would break their alibi.
+    schema:
+      allOf: [{$ref: case}]
+      required: [crime]
+      properties:
+        places: {$ref: "evidence/world.json#/properties/places"}
+        devices: {$ref: "evidence/world.json#/properties/devices"}
+    let:
+      facts: "[f for f in facts_of(doc.evidence) if is_about(doc.crime, f)]"
+      marks: >-
+        [item.id for item in doc.evidence
+         if item.kind == 'physical' and item.place == doc.crime.place and item.window == doc.crime.window]
+      chains: >-
+        [{'items': [f.id] + marks, 'semantic': f.semantic, 'confidence': params.chain_confidence[f.semantic] or 0}
+         for f in facts
+         if f.place in [doc.crime.place] + next_to_scene(doc) and f.semantic != 'claim' and is_credible(f)]
+      # At the scene the event would lose its actor, and in the room of the alibi it would confirm the lie.
+      taken: "[doc.crime.place] + [f.place for f in facts if is_alibi(f)]"
+      events: >-
+        [{'type': params.injection.type, 'deviceType': params.injection.deviceType, 'place': room,
+          'device': first(d.id for d in doc.devices or [] if d.place == room and d.type == params.injection.deviceType),
+          'actor': doc.crime.culprit, 'window': doc.crime.window}
+         for room in sorted(next_to_scene(doc)) if room not in taken]
+    rules:
+      - id: no_chain
+        says: A credible witness or a device has the culprit at the scene, or next to it.
+        require: chains
+        at: doc.crime
+        severity: warning
+        message: nothing has `${doc.crime.culprit}` at or next to `${doc.crime.place}` in ${doc.crime.window}
+    summary:
+      chains: sorted(chains, by=['-confidence'])
+      event: first([e for e in events if e.device] + events)
+    examples:
+      - doc: {<<: *cake, places: [{id: kitchen, adjacent: [hall]}]}
+        summary: {chains: [{items: [camera], semantic: presence, confidence: 0.8}]}
+      - {doc: *cake, finds: [no_chain], summary: {event: null}}
+
+  events:
+    about: Checks what really happened, and lists the rooms that the culprit may claim to have stayed in.
+    schema: world
+    let:
+      rooms: "[p.id for p in doc.places]"
+      away: "[room for room in rooms if room != doc.crime.place]"
+      clean: "[room for room in away if room != doc.crime.hiddenPlace]"
+    rules:
+      - id: unknown_window
+        says: The crime and every event are in one of the windows.
+        each: e in [doc.crime] + doc.events
+        require: e.window in keys(params.windows)
+        at: e.window
+        message: there is no window `${e.window}`; expected ${join(keys(params.windows))}
+      - id: unknown_place
+        says: The crime, every event and every device are in one of the places.
+        each: e in [doc.crime] + doc.events + (doc.devices or [])
+        require: e.place in rooms
+        at: e.place
+        message: there is no place `${e.place}`; expected ${join(rooms)}
+      - id: unknown_neighbour
+        says: A place lies next to other places.
+        each: p in doc.places for room in p.adjacent
+        require: room in rooms and room != p.id
+        message: "`${room}` is not another of the places"
+    summary:
+      # An alibi in the scene's only neighbour would leave no room for an injected event.
+      alibis: "[room for room in clean if [room] != next_to_scene(doc)] or clean or away[:1] or rooms"
+    examples:
+      - doc:
+          suspects: [theo]
+          places: [{id: kitchen, adjacent: [attic]}]
+          crime: *crime
+          events: [{type: NPC_MOVE, actor: ines, window: W7, place: moon}]
+        finds: [unknown_window, unknown_place, unknown_neighbour]
+
+  tier:
+    about: Gives what the cases of a tier are generated from. All tiers share one house.
+    schema: {type: integer}
+    rules:
+      - id: unknown_tier
+        says: A tier is one of ${join(keys(params.tiers))}.
+        require: str(doc) in keys(params.tiers)
+        message: there is no tier `${doc}`; expected ${join(keys(params.tiers))}
+    summary: {house: params.house, windows: params.windows, methods: params.methods, noise: "params.tiers[str(doc)]"}
+    examples:
+      - {doc: 0, finds: [unknown_tier]}
 
 prompts:
   review:

@@ -23,6 +23,7 @@ VERBS = [
     "lint",
     "test",
     "diff",
+    "evidence",
     "grounding",
     "resolver",
 ]

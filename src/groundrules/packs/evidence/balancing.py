@@ -1,0 +1,77 @@
+"""How well a pack's rules single out the culprit, over many cases."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from groundrules.documents.document import Document
+from groundrules.pack import Pack
+from groundrules.packs.evidence.injecting import inject, uninjected
+from groundrules.packs.evidence.policy import Json, built_in, changed, judged
+from groundrules.packs.evidence.solving import solve
+
+
+class BalanceRow(NamedTuple):
+    """One tier, `before` or `after` injection. The figures are shares of its cases, or means over them."""
+
+    tier: int | str | None
+    stage: str
+    cases: int
+    culprit_has_hard: float
+    culprit_most_caught: float
+    innocent_has_hard: float
+    culprit_hard: float
+    max_innocent_hard: float
+    soft_tensions: float
+    culprit_accused: float
+    solved: float
+
+
+def balance(cases: Iterable[Any], *, pack: Pack | None = None) -> list[BalanceRow]:
+    """Two rows for each `tier` among the cases. Each case needs its `crime`, and none is left out."""
+    totals = Balance(pack=pack)
+    for case in cases:
+        totals.add(case)
+    return totals.rows()
+
+
+class Balance:
+    """Running totals, so that cases can be added one at a time."""
+
+    def __init__(self, *, pack: Pack | None = None) -> None:
+        self.pack = pack or built_in()
+        self._totals: defaultdict[tuple[int | str | None, str], Counter[str]] = defaultdict(Counter)
+
+    def add(self, case: Any) -> None:
+        given = judged(self.pack, "scene", case).value
+        before = after = self._figures(changed(case, given))
+        if "injected" in given["crime"]:
+            before = self._figures(Document(uninjected(given)))
+        elif "injected" in (injected := inject(Document(given), pack=self.pack))["crime"]:
+            after = self._figures(Document(injected))
+        tier = tier if isinstance(tier := given.get("tier"), int | None) else str(tier)
+        for stage, figures in (("before", before), ("after", after)):
+            self._totals[tier, stage].update(figures, cases=1)
+
+    def rows(self) -> list[BalanceRow]:
+        """Tiers come in the order in which they were first met."""
+        return [
+            BalanceRow(tier, stage, sums["cases"], *(sums[name] / sums["cases"] for name in BalanceRow._fields[3:]))
+            for (tier, stage), sums in self._totals.items()
+        ]
+
+    def _figures(self, case: Document) -> Json:
+        solution = solve(case, pack=self.pack)
+        assert solution.metrics
+        culprit = solution.metrics["culpritHardContradictions"]
+        innocent = solution.metrics["maxInnocentHardContradictions"]
+        return {
+            "culprit_has_hard": culprit > 0,
+            "culprit_most_caught": solution.metrics["culpritIsMostCaught"],
+            "innocent_has_hard": innocent > 0,
+            "culprit_hard": culprit,
+            "max_innocent_hard": innocent,
+            "soft_tensions": sum(counts["soft"] for counts in solution.suspects.values()),
+            "culprit_accused": solution.who == case.value["crime"]["culprit"],
+            "solved": solution.correct,
+        }
