@@ -104,6 +104,12 @@ def test_faults_have_a_line_and_a_cause(name, content, line, message):
     assert (fault.line, message in fault.message) == (line, True)
 
 
+@pytest.mark.parametrize("end", [b"\n", b"\r\n"])
+def test_a_line_cut_inside_a_string_is_at_fault_and_not_the_next(end):
+    [fault] = read("a.jsonl", b'{"a": "cut' + end + b'{"a": 2}')[0].faults
+    assert (fault.line, fault.message) == (1, "the JSON ends early")
+
+
 @pytest.mark.parametrize("name", ["a.jsonl", "-"])
 def test_a_bad_line_does_not_stop_a_stream(name):
     data = b'oops\n{"a": 1}\n\n{"a": \n\xff\n{"a": 2}'

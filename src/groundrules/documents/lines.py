@@ -38,7 +38,7 @@ def _odd_line(line: bytes, name: str, number: int) -> Iterator[Document]:
         yield from read_lines(line.splitlines(), name, number)
         return
     try:
-        if (text := (source := decode(line, name, number)).text.strip()) in ("[", "{"):
+        if (text := (source := decode(line.rstrip(b"\r\n"), name, number)).text.strip()) in ("[", "{"):
             raise Fault("this value goes on past its line", source.span(1), "for one value, name the file `.json`")
         if text:
             yield Document(parse_json(source), partial(_locate, line, name, number), (), number)
