@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -126,7 +127,8 @@ def test_compare_on_the_command_line(cli, write):
 
 
 def test_a_bad_case_is_reported_and_the_rest_are_solved(cli, write):
-    lines = '{"evidence": [{"id": "a", "kind": "physical"}, {"id": "a", "kind": "physical"}]}\n{"evi": }\n{"evidence": []}\n'
+    repeated = json.dumps(case(motive("ines"), {**motive("theo"), "id": "e1"}))
+    lines = repeated + '\n{"evi\n{"evidence": []}\n'
     text = cli("evidence", "solve", write("cases.jsonl", lines))
     assert text.exit_code == 1
     assert "cases.jsonl:1:" in text.stderr and "[repeated_id]" in text.stderr and "cases.jsonl:2:" in text.stderr

@@ -117,7 +117,7 @@ def derive(files: tuple[str, ...], tier: int, seed: int, name: str, params: dict
 @options.params
 @options.formats()
 def inject(files: tuple[str, ...], name: str, params: dict[str, str], format: str) -> None:
-    """Add one event next to the scene of each case that has no strong signal."""
+    """Add one event to each case that has no strong signal."""
     pack = _load(name, params)
     sys.exit(_each_case(files, pack, format, lambda _, case: _shown(evidence.inject(case, pack=pack), format)))
 
@@ -155,7 +155,7 @@ def balance(
     params: dict[str, str],
     format: str,
 ) -> None:
-    """Measure how well the rules single out the culprit, in the cases of the FILEs or else in generated ones."""
+    """Measure how well the rules single out the culprit. Without FILE, cases are generated."""
     source = click.get_current_context().get_parameter_source
     if files and any(source(option) != click.core.ParameterSource.DEFAULT for option in ("tiers", "seed", "count")):
         raise click.UsageError("--tier, --seed and --count choose cases to generate, so they go without FILE")

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from groundrules.documents.document import Document
+from groundrules.engine.reports import Report
 from groundrules.pack import Pack
-from groundrules.packs.evidence.injecting import inject, uninjected
+from groundrules.packs.evidence.injecting import is_injected, needs_injection, uninjected, with_event
 from groundrules.packs.evidence.policy import Json, built_in, changed, judged
-from groundrules.packs.evidence.solving import solve
+from groundrules.packs.evidence.solving import solution_of
 
 
 class BalanceRow(NamedTuple):
@@ -43,15 +44,17 @@ class Balance:
         self._totals: defaultdict[tuple[int | str | None, str], Counter[str]] = defaultdict(Counter)
 
     def add(self, case: Any) -> None:
-        given = judged(self.pack, "scene", case).value
-        before = after = self._figures(changed(case, given))
-        if "injected" in given["crime"]:
-            before = self._figures(Document(uninjected(given)))
-        elif "injected" in (injected := inject(Document(given), pack=self.pack))["crime"]:
-            after = self._figures(Document(injected))
+        scene = judged(self.pack, "scene", case)
+        given = scene.value
+        before = after = judged(self.pack, "case", changed(case, given))
+        if is_injected(given):
+            before = judged(self.pack, "case", Document(uninjected(given)))
+        elif needs_injection(before, self.pack):
+            after = judged(self.pack, "case", Document(with_event(scene, self.pack)))
+        figures = self._figures(before)
         tier = tier if isinstance(tier := given.get("tier"), int | None) else str(tier)
-        for stage, figures in (("before", before), ("after", after)):
-            self._totals[tier, stage].update(figures, cases=1)
+        self._totals[tier, "before"].update(figures, cases=1)
+        self._totals[tier, "after"].update(figures if after is before else self._figures(after), cases=1)
 
     def rows(self) -> list[BalanceRow]:
         """Tiers come in the order in which they were first met."""
@@ -60,8 +63,8 @@ class Balance:
             for (tier, stage), sums in self._totals.items()
         ]
 
-    def _figures(self, case: Document) -> Json:
-        solution = solve(case, pack=self.pack)
+    def _figures(self, report: Report) -> Json:
+        solution = solution_of(report, self.pack)
         assert solution.metrics
         culprit = solution.metrics["culpritHardContradictions"]
         innocent = solution.metrics["maxInnocentHardContradictions"]
@@ -72,6 +75,6 @@ class Balance:
             "culprit_hard": culprit,
             "max_innocent_hard": innocent,
             "soft_tensions": sum(counts["soft"] for counts in solution.suspects.values()),
-            "culprit_accused": solution.who == case.value["crime"]["culprit"],
+            "culprit_accused": solution.who == report.value["crime"]["culprit"],
             "solved": solution.correct,
         }

@@ -9,14 +9,14 @@ from groundrules.pack import Pack
 from groundrules.packs.evidence.deriving import derive
 from groundrules.packs.evidence.injecting import inject, needs_injection
 from groundrules.packs.evidence.items import slice_for
-from groundrules.packs.evidence.policy import Json, built_in, setting
+from groundrules.packs.evidence.policy import Json, built_in, judged, setting
 
 
 def generate(tier: int, seed: int, *, pack: Pack | None = None) -> Json:
     """A validated case: after injection, if it needs that, its signal is strong."""
     pack = pack or built_in()
     case = inject(Document(simulate(tier, seed, pack=pack)), pack=pack)
-    if needs_injection(Document(case), pack):
+    if needs_injection(judged(pack, "case", Document(case)), pack):
         raise InputError(f"under `{pack.name}` nothing gives away the culprit of {case['id']}, even after injection")
     return case
 

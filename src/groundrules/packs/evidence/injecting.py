@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from groundrules.engine.reports import Report
 from groundrules.pack import Pack
 from groundrules.packs.evidence.items import Tagger, numbered
 from groundrules.packs.evidence.policy import Json, built_in, changed, judged
@@ -14,10 +15,21 @@ def inject(case: Any, *, pack: Pack | None = None) -> Json:
     """
     pack = pack or built_in()
     scene = judged(pack, "scene", case)
+    case = changed(case, scene.value)
+    result: Json = with_event(scene, pack) if needs_injection(judged(pack, "case", case), pack) else scene.value
+    return result
+
+
+def needs_injection(report: Report, pack: Pack) -> bool:
+    """`report` is from the check `case`."""
+    return report.summary["signal"]["strength"] in pack.params["injection"]["for"]
+
+
+def with_event(scene: Report, pack: Pack) -> Json:
+    """The case of a report from the check `scene`, with the event that it names."""
     value: Json = scene.value
     event, crime = scene.summary["event"], value["crime"]
-    is_injected = any(item["id"] == crime.get("injected") for item in value["evidence"])
-    if not needs_injection(changed(case, value), pack) or event is None or is_injected:
+    if event is None or is_injected(value):
         return value
     if ticks := pack.params["windows"].get(event["window"]):
         event = {**event, "tick": ticks[0]}
@@ -25,12 +37,12 @@ def inject(case: Any, *, pack: Pack | None = None) -> Json:
     return {**value, "crime": {**crime, "injected": item["id"]}, "evidence": [*value["evidence"], item]}
 
 
-def needs_injection(case: Any, pack: Pack) -> bool:
-    return judged(pack, "case", case).summary["signal"]["strength"] in pack.params["injection"]["for"]
+def is_injected(case: Json) -> bool:
+    return any(item["id"] == case["crime"].get("injected") for item in case["evidence"])
 
 
 def uninjected(case: Json) -> Json:
-    """A valid case with a `crime`, as it was before `inject`."""
+    """An injected case as it was before."""
     crime = dict(case["crime"])
-    injected = crime.pop("injected", None)
+    injected = crime.pop("injected")
     return {**case, "crime": crime, "evidence": [item for item in case["evidence"] if item["id"] != injected]}

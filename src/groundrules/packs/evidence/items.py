@@ -1,6 +1,7 @@
 """An observed event as an item of evidence. The decision `tag` says how much it may tell."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from itertools import count
 
 from groundrules.pack import Pack
@@ -18,6 +19,7 @@ class Tagger:
 
     def __init__(self, pack: Pack, crime: Json) -> None:
         self.pack, self.crime = pack, crime
+        self.slice_for = cache(partial(slice_for, pack=pack))
 
     def device_log(self, event: Json) -> Json:
         item, told = self._item("device_log", event, view="record", deviceType=event["deviceType"])
@@ -43,7 +45,7 @@ class Tagger:
             "kind": kind,
             "semantic": told.out["semantic"],
             "window": event["window"],
-            "slice": slice_for(event["tick"], event["window"], pack=self.pack) if "tick" in event else None,
+            "slice": self.slice_for(event["tick"], event["window"]) if "tick" in event else None,
             "place": event["place"],
             "confidence": told.out["confidence"],
             "detail": told.out["detail"],

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from groundrules.documents.document import Document
+from groundrules.engine.reports import Report
 from groundrules.pack import Pack
 from groundrules.packs.evidence.policy import Json, built_in, changed, judged
 
@@ -48,9 +50,13 @@ class Solution(NamedTuple):
 def solve(case: Any, *, pack: Pack | None = None) -> Solution:
     """Who by the pack's ranking; what, when and where by the physical items; and why by a motive."""
     pack = pack or built_in()
-    report = judged(pack, "case", case)
+    return solution_of(judged(pack, "case", case), pack)
+
+
+def solution_of(report: Report, pack: Pack) -> Solution:
+    """`report` is from the check `case`."""
     who, suspects = report.summary["accused"], report.summary["suspects"]
-    clues = judged(pack, "clues", changed(case, report.value), accused=who).summary
+    clues = judged(pack, "clues", Document(report.value), accused=who).summary
     solution = Solution(who, clues["what"], clues["when"], clues["where"], clues["why"], suspects)
     if (crime := report.value.get("crime")) is None:
         return solution
