@@ -271,7 +271,7 @@ decisions:
       - {given: {broken_alibi: false, in_two_places: false, at_scene: true}, rule: at_scene}
       - {given: {broken_alibi: false, in_two_places: false, at_scene: false}, rule: no_signal}
 
-  slice:
+  tick_slice:
     about: The slice of its window that a tick is in.
     inputs: {tick: {type: integer}, window: {type: string}}
     outputs: {slice: {type: [string, "null"]}}
@@ -299,7 +299,9 @@ decisions:
         says: >-
           Nothing names the culprit at the scene, and nobody is surer of it than ${params.scene_confidence},
           or one item would end the case.
-        when: seen.actor == crime.culprit and seen.window == crime.window and crime.place in [seen.place, seen.reportedPlace]
+        when: >-
+          seen.actor == crime.culprit and seen.window == crime.window
+          and crime.place in [seen.place, seen.reportedPlace]
         then:
           semantic: ${semantic_seen(seen)}
           subject: null
@@ -319,7 +321,8 @@ decisions:
     examples:
       - given:
           crime: &crime {culprit: theo, place: kitchen, window: W3}
-          seen: &theft {type: ITEM_TAKEN, actor: theo, window: W3, place: kitchen, reportedPlace: kitchen, view: same_room}
+          seen: &theft
+            {type: ITEM_TAKEN, actor: theo, window: W3, place: kitchen, reportedPlace: kitchen, view: same_room}
         then: {subject: null, confidence: 0.5, detail: someone took something from the kitchen}
       - given: {crime: *crime, seen: {<<: *theft, type: DOOR_OPENED, actor: ines}}
         then: {subject: ines, confidence: 0.9, semantic: movement}
@@ -450,7 +453,9 @@ checks:
     examples:
       - {doc: *cake, given: {a: alibi, b: camera}, summary: {level: HARD_CONTRADICTION, rule: stay_vs_device_presence}}
       - {doc: *cake, given: {a: diary, b: diary}, finds: [same_item, unknown_item]}
-      - {doc: {evidence: [{id: crumbs, kind: physical}]}, given: {a: crumbs, b: diary}, finds: [unknown_item, places_nobody]}
+      - doc: {evidence: [{id: crumbs, kind: physical}]}
+        given: {a: crumbs, b: diary}
+        finds: [unknown_item, places_nobody]
 
   clues:
     about: Reads what happened, when and where from physical items, and why from the accused's motives.
