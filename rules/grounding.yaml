@@ -32,21 +32,24 @@ params:
       phrases:
         - "{known_name}"
         - (no|without|never) {virtue}
-        - nos? \. \d.*|no \d+ (squadron|commando|troop|group|wing)|\d{3} not found|the (word|phrase) .+
+        - nos? \. \d.*|no \d+ {numbered}|\d{3} not found|the (word|phrase) .+
         - ({Title} ){1,3}(ltd|inc|llc|plc|gmbh)
         - not (only|just|necessarily|limited to|to be confused with|case-sensitive|case sensitive)
         - whether or not|with or without|no matter|if and only if|otherwise known as|yes or no
         - (no|without( an?| any| the)?) (doubt|exception|question|ambiguity|regard)
         - (no|without( an?| any| the)?) (spaces?|hyphens?|dash|dots?|periods?|punctuation|separators?)
         - (alone|by itself|on its own) (is (enough|sufficient|decisive)|suffices|identifies|settles)
-        - (even|including) (alone|by itself|on its own)
+        - (even|including) (alone|by itself|on its own)|even (without|(if|when|with) no)
+        - "((otherwise|else) (, |: |-> )?)?cannot(_| )determine"
         - only (in|within)|only (used|found|seen|appears?|occurs?|exists?) (in|by|with)|the ({number}|{owner}) only
-    # What a target does not have, as opposed to what a record does not.
+    # What a target does not have, or is not, as opposed to what a record does not have; and a negated absence.
     - means: comparison
       phrases:
         - (the|this) ({owner}|{number}|{Title}) (does |do )?{not} (have|contain|include|use)(\z| ->)
         - "{not} (seen|found|used) in ({Title}|{number}) records"
         - "{value} (is anything )?but {number}"
+        - -> ({not}|excludes?|rules? out)
+        - ((is|are) {not}|isn't|aren't) (blank|empty|missing|absent|null)
     - means: absence
       phrases:
         - "{not} (.+ ){0,4}(in|on|within|from|among|of) ({the} )?(.+ )?({record}|{value} (name|designation)){end}"
@@ -54,8 +57,9 @@ params:
         - "({record}|anything|everything|whatever) (that |which )?((is|are|does|do|did|must|should) )?{not}"
         - (anything|everything|{record}) (other than|but|except|besides|apart from)
         - "{not} ({contains}|find|see|marked|tagged|labell?ed|flagged|followed|preceded|accompanied)"
-        - (!=|==?|is|are|equals?) (null|none|nil|false)
-        - (count (.+ ){1,6}(==?|is)|{CAPS} ==?) (0|zero)
+        - (==?|is|are|equals?) (null|none|nil|false|\[ \])|(:|\?) (false|no)\z|== - 1|\( \? !
+        - ((count|len|length|matches|hits) (.+ ){0,6}|{CAPS} )((==?|is) (0|zero)|< 1)|(fewer|less) than (one|1) (.+ )?{term}
+        - (\A|{contains} )((something|anything) )?other than {CAPS}{end}
     # A negation about a value that is there.
     - means: comparison
       phrases:
@@ -82,25 +86,29 @@ params:
         - (default|fallback) (case|rule|assignment|choice|target|label|class|classification|option|branch|is|:|=)
         - (\A|\( |\[ |< )(default|fallback|none|n/a|always|true|any|all|others?|anything|everything|\*)( \)| \]| >|\z| ->)
         - (all|any|every) (other|remaining)( {record}| cases?|{end})|all others|the (rest|remainder){end}
-        - (remaining|leftover|residual|unmatched|unassigned|unclassified|other) ({record}|cases?)
-        - (whatever|what) (is left|remains)|\A(all|any|every) {record}(\z| ->)|\A->
+        - (remaining|leftover|residual|un(matched|assigned|classified|recogni(s|z)ed|identified)|indeterminate|other) ({record}|cases?)
+        - \A((assum|presum)(e|ed|ing) .+|(best guess|inconclusive|leftovers|remainder)(\z| ->))
+        - (whatever|what|everything|({record}|cases?) that) ((is |are )?left|remains?)|\A(all|any|every) {record}(\z| ->)|\A->
         - (when|if) (in doubt|unsure|uncertain|unclear|ambiguous|undecided)|until proven
     # Absence, however it is capitalised.
     - means: absence
       phrases:
-        - (no|none|zero|hardly any|without|missing|lacks?|lacking|absent) (of )?({the} )?(.+ ){0,2}{term}
-        - (is|are|was|were|be|being|left|remains?) (.+ly )?(missing|absent|lacking|empty|blank|gone|dropped|negative)
+        - (no|none|{too_few}|without|missing|lacks?|lacking|absent|{leaves_out}) (of )?({the} )?(.+ ){0,2}{term}
+        - "{leaves_out} ({the} )?({value}|{CAPS}|'…')|yet to ({contains}|appear)|{value} (lacks|lacking|without|missing) .+"
+        - (is|are|was|were|be|been|being|left|remains?) (.+ly )?(missing|absent|lacking|empty|blank|gone|negative|{taken_out})
+        - ({value}|{CAPS}|'…') ({taken_out}|un(seen|found|detected|reported|written)|(is )?n/a){end}
         - (is|are|was|were|remains?) un(known|set|defined|named|available|identified|seen)|unknown or missing
         - "{record} (lacks?|lacking|without|missing)|{contains} no ({CAPS}|{value})|(and|with|if|when) (no|not|without)"
-        - (none|neither) of|\A(blank|empty)\z|(blank|empty) (.+ )?field|{value} (field )?(blank|empty|unknown)
+        - (none|neither) of|\A(blank|empty)\z|(blank|empty) (.+ )?field|(?-i:blank|empty) {value}|({value}|field) (blank|empty|unknown)
         - (absence|lack|omission|want|dearth) of|non-?(presence|appearance|occurrence|existent|existence)
-        - (devoid|void|free|bereft|stripped|empty|short) of|free from|deficient in|silent (on|about)|w/o|w/out
+        - (devoid|void|free|clear|bereft|stripped|empty|short|exclusive) of|free from|deficient in|(silent|quiet) (on|about)|w/o|w/out
         - (fail|fails|failing|failed|failure|neglects?|unable) to ({contains}|find|locate|detect|see|match|appear)
         - (search|lookup|check|test|match) (.+ ){0,3}fails|nowhere (in|to)|(leaves?|leaving|left) (out|off)
-        - non-.+ {record}|{CAPS}-(free|less)|.+-(free|less) {record}|(apart from|save for|aside from) ({record}|those)
+        - non?-.+ {record}|(?-i:non?)-{CAPS}{end}|({CAPS}|{value})-(free|less)|.+-(free|less) {record}|(apart from|save for|aside from) ({record}|those)
         - (0|zero) (occurrences|matches|hits|instances|times)|∉|∌|¬|(\A|and |or |& |\| |\( )(!|~) .+|(\A|and )- ({CAPS}|'…')
-        - (.+_)?not_({contains}|{present}|in)(_.+)?|(no|not|without|missing|lacks)_{CAPS}|(lacks|has_no)_.+|.+_(absent|missing)
-        - ({contains}|is|with) (only|just|solely|merely|nothing but)|(only|just|solely|merely) {contains}
+        - (.+_)?not_({contains}|{present}|in)(_.+)?|(no|not|without|missing|lacks)_{CAPS}|(lacks|has_no|without)_.+|.+_(absent|missing)
+        - (no|missing)_.+_{term}|(?-i:(No|Missing)[A-Z]).+{term}|(?-i:(lacks|missing|without|not?|isMissing|isAbsent|hasNo|doesNot)[A-Z].*|is(Missing|Absent))
+        - ({contains}|consists?|is|with) ({only}|nothing but)|{only} {contains}|(is the only|the sole) (.+ )?({term}|{value})
         - (standalone|stand-alone|lone|bare|isolated|undesignated) {value}|in isolation
     # A cue that is a term by itself, or is inside a name with capitals.
     - means: nothing
@@ -117,11 +125,15 @@ params:
       phrases:
         - "{not}|no .+|none|neither|nothing|nowhere|without|sans|minus [^\\d\\n].*|unless|except|excluding|excludes?|barring"
         - missing|absent|absence|lacks?|lacking|lacked|omits?|omitted|omitting|excluded
-        - un(specified|stated|mentioned|marked|labell?ed|qualified|accompanied|modified|recorded|listed{end})
-        - (\A|if |when |and |but )(only|just|solely|merely|an? bare|an? lone) .+|only{end}|alone|by itself|on its own
+        - un(specified|stated|mentioned|marked|labell?ed|tagged|qualified|accompanied|modified|recorded|listed{end})
+        - (\A|if |when |and |but )({only}|an? bare|an? lone) .+|only{end}|alone|by itself|on its own
   words:
     number: ['\d.*']
     not: [not, never, cannot, .+n't, (does|do|did|is|are|has|ca)nt]
+    only: [only, just, solely, merely, purely, exclusively]
+    too_few: [zero, '0', nil, (hardly|scarcely|barely) any, too (few|little), insufficient, wanting]
+    leaves_out: [misses, skips, drops, ignores, avoids]
+    taken_out: [dropped, removed, erased, withheld, redacted]
     the: [the, a, an, any, this, that, its, our, their]
     link: [a, an, the, of, in, on, to, for, but, too, at, by, from, is, we]
     end: ['\z', ' (and|or|but|then|anywhere|at all|->|=>|→|,|;|:|\.|\(|\))']
@@ -144,14 +156,15 @@ params:
     Title: ["(?-i:[A-ZÀ-Þ][a-zß-ÿ].*)"]
     CAPS: ["(?-i:[A-Z][A-Z0-9]*)"]
     Negation: ["(?-i:No|Not|None|Nothing|Never|Without|Missing|Absent|Lack|Lacking|Cannot|Unless|Except|Sans|Minus|Only|Alone)"]
-    name_ending: [ridge, hill, creek, island, point, lake, river, valley, bay, pass, land, road, street, lane, park,
-                  club, band, bureau, foundation, association, society, press, labs?, cafe, act]
+    numbered: [squadron, commando, troop, group, wing, platoon, section, battery, company]
+    name_ending: [ridge, hill, mountain, creek, island, point, lake, river, valley, bay, pass, lands?, road, street,
+                  lane, park, hall, club, band, bureau, foundation, association, society, press, labs?, cafe, act]
     virtue: [fear, slack, quarter, surrender, retreat, mercy, limits?, equal, peer, fail, regrets?, warning,
-             borders, prejudice]
+             borders, prejudice, rival, better, finer, worse, say die]
     known_name: [missing in action, reported missing, missing (persons?|air crew|man|link), (missing|absent) (, )?presumed,
                  absent without (official )?leave, leave of absence, no (man's|mans) land, no fly zone, second to none,
                  not for (profit|sale|resale|self), (do not|don't) (disturb|resuscitate|reply|tread|enter),
-                 not (guilty|forgotten|commissioned), free of charge, no (parking|smoking), sans (serif|souci),
+                 not (guilty|forgotten|commissioned), free of charge, no (parking|smoking), sans (serif|souci|peur|pareil),
                  comic sans]
 
 terms:
@@ -239,8 +252,9 @@ define:
   # `component=north_team` and `North Team` name the same label.
   name_key(name): fold(replace(split(name, '=')[-1], '_', ' '))
   label_named(means, labels): >-
-    max([{'label': label, 'length': len(label)} for label in labels if appears(name_key(label), name_key(means))],
-        by=['length'], default={'label': None}).label
+    labels[name_key(means)]
+    or max([{'label': label, 'length': len(key)} for key, label in items(labels) if appears(key, name_key(means))],
+           by=['length'], default={'label': None}).label
   percent(share): str(round(100 * share)) + '%'
   claimed_tier(p): "'tentative' if p.tier == 'weak' else p.tier"
 
@@ -256,7 +270,8 @@ define:
     }
   weight_of(strength): params.weights[strength or 'moderate']
   trust_in(provenance): params.trust[provenance]
-  is_absence(cue): cue.means in ['absence', 'default']
+  absence_in(said): first(cue for cue in said if cue.means in ['absence', 'default'])
+  is_undecided(target): name_key(target) in ['cannot determine', 'ambiguous']
 
 decisions:
   tier:
@@ -346,7 +361,7 @@ checks:
     let:
       corpus: searchable(records)
       labels: "[label_of(record) for record in records]"
-      known_labels: keys(counts(label for label in labels if label is not None))
+      known_labels: "{name_key(label): label for label in keys(counts(label for label in labels if label is not None))}"
       found: search(corpus, [p.pattern for p in doc.patterns + (doc.ambiguous_patterns or [])])
       claims: "[claim_of(p, p.pattern, p.provenance, found) for p in doc.patterns]"
       doubtful: miscited(claims)
@@ -578,12 +593,20 @@ checks:
          for s in (doc.positive_signals or []) + (doc.conflict_signals or []) + (doc.structural_rules or [])]
         + [older_signal(rule, 'increase_confidence') for rule in doc.rules or []]
         + [older_signal(rule, 'identifies') for rule in doc.hierarchy_rules or []]
+      # A model may make up a field for what it was told not to write: `if_not_contains`, or `default`.
+      field_cues: >-
+        {name: cues(wording, replace(name, '_', ' '))
+         for name in unique(keys(doc) + [name for s in written for name in keys(s.item or {})])}
+      made_up: >-
+        [{'text': name, 'absence': absence_in(field_cues[name] or [])} for name, value in items(doc) if value]
       # A condition that says more than which terms are there has none that could be looked for.
       read: >-
-        [{'signal': s, 'absence': first(cue for cue in said if is_absence(cue)),
-          'terms': [] if any(is_absence(cue) or cue.means == 'comparison' for cue in said) or not s.target
-                   else condition_terms(s.condition, params.lead_in)}
-         for s in written for said in [cues(wording, s.text)]]
+        [{'signal': s, 'absence': absence_in(said) if assigns else None,
+          'terms': condition_terms(s.condition, params.lead_in)
+                   if assigns and s.target and all(cue.means == 'nothing' for cue in said) else []}
+         for s in written for assigns in [not is_undecided(s.target)]
+         for said in [cues(wording, join(sides(s.text), ' -> '))
+                      + [cue for name, value in items(s.item or {}) if value for cue in field_cues[name] or []]]]
       found: search(corpus, [term for r in read for group in r.terms for term in group])
       signals: >-
         [{'item': r.signal.item, 'text': r.signal.text, 'then': r.signal.then, 'target': r.signal.target,
@@ -592,7 +615,7 @@ checks:
     rules:
       - id: absence_rule
         says: No condition turns on something being missing, or assigns a default.
-        each: s in signals
+        each: s in signals + made_up
         when: s.absence is not None
         message: >-
           `${s.absence.phrase}` makes this rule turn on ${'a default' if s.absence.means == 'default' else 'absence'};

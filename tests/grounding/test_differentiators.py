@@ -33,6 +33,18 @@ def test_absence_is_refused_in_every_list_and_has_no_fix(section):
     assert (errors(report), report.fixed) == ([("absence_rule", f"/{section}/0")], None)
 
 
+@pytest.mark.parametrize("field", ["if_not_contains", "unless", "if_absent", "default", "fallback_target"])
+def test_a_made_up_field_does_not_hide_absence(field):
+    assert errors(WITHOUT_RECORDS(reply("INF", **{field: "ABN"}))) == [("absence_rule", "/positive_signals/0")]
+    assert errors(WITHOUT_RECORDS({**reply("INF"), field: ["ABN"]})) == [("absence_rule", "")]
+    assert WITHOUT_RECORDS({**reply("INF", confidence=0.9, **{field: []}), field: None, "notes": "None"}).ok
+
+
+@pytest.mark.parametrize("rule", ["no ABN -> cannot determine", "otherwise → ambiguous", "ABN -> not 36th"])
+def test_a_rule_that_assigns_nothing_is_not_refused_and_moves_no_score(rule):
+    assert [finding.rule for finding in WITHOUT_RECORDS({"rules": [rule]}).findings] == ["unscored"]
+
+
 def test_a_reason_is_no_condition():
     assert WITHOUT_RECORDS(reply("USMC", reason="not found in Army records")).findings == []
 

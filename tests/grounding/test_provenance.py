@@ -50,6 +50,20 @@ def test_findings_and_their_places(claim, expected):
     assert report.ok == (not expected)
 
 
+def test_null_reads_as_left_out():
+    nulls = {"example_records": None, "note": None}
+    report = PATTERNS({"patterns": [pattern("2ID") | nulls, pattern("BRO") | nulls]}, records=RECORDS)
+    assert rules(report) == ["ungrounded", "uncited"]
+    assert PATTERNS(report.fixed, records=RECORDS).findings == []
+
+
+def test_the_parts_of_a_document_may_share_its_id():
+    parts = [{"id": name, "text": text} for name, text in zip("abaa", ["x", "y", "z y", "y"], strict=True)]
+    claims = [{"claim": "", "provenance": "observed", "quote": quote, "source": "a"} for quote in "yz"]
+    report = CLAIMS({"claims": claims}, records=parts)
+    assert (report.findings, [quote["record"] for quote in report.summary["quotes"]]) == ([], [2, 2])
+
+
 def test_a_downgrade_keeps_what_else_the_model_wrote():
     term = {"term": "Bastogne", "strength": "weak", "note": "A siege.", "era": 1944, "example_records": [RECORDS[0]]}
     doc = {"vocabulary": {"observed": [term], "inferred": [{"term": "DZ", "strength": "weak"}]}, "hard_cases": []}

@@ -284,6 +284,42 @@ absence:
   - Not Marine
   - is not airborne
   - does NOT say Marine
+  - Regiment Lacks Airborne
+  - Regiment Missing Division
+  - empty branch
+  - PO field empty
+  - no_airborne_marker
+  - without_abn
+  - NoAirborneTerms
+  - lacksAirborne
+  - isMissing(division)
+  - len(matches) == 0
+  - matches < 1
+  - text.indexOf('ABN') == -1
+  - airborne_terms == []
+  - "ABN: false"
+  - ^(?!.*ABN)
+  - fewer than one airborne term
+  - contains 0 airborne terms
+  - too little information
+  - scarcely any airborne terms
+  - the record skips the battalion
+  - drops the ABN suffix
+  - ABN has been removed
+  - branch redacted
+  - ABN undetected
+  - division is N/A
+  - has yet to mention ABN
+  - non-ABN
+  - contains something other than ABN
+  - consists solely of a number
+  - regiment is the only identifier
+  - assume 36th
+  - best guess
+  - all records that remain
+  - unrecognised records
+  - no ABN -> 36th, else cannot determine
+  - no ABN → not 101st
 presence:
   - ABN or PIR
   - No. 4 Commando
@@ -522,3 +558,14 @@ presence:
   - Regiment No. 7
   - NO-GO
   - no-one or nobody
+  - division is not blank
+  - division != null
+  - division field is not empty
+  - ABN, even if no regiment is given
+  - no 5 platoon
+  - Never Say Die Battalion
+  - No Better Friend
+  - Cannot Hall
+  - ABN -> not 36th
+  - Contains 'overdue' → default
+  - ABN -> 101st, otherwise cannot determine

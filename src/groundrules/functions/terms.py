@@ -17,6 +17,8 @@ _UNSPACED_SCRIPTS = re.compile(
 )
 # For so few terms, or so little text, a scan for each term costs less than an automaton for all.
 _FEW_TERMS, _LITTLE_TEXT = 6, 2000
+# A scan compares a term afresh at each place, which for a long one in a text that repeats itself is quadratic.
+_LONG_TERM = 500
 
 
 class Named(TypedDict):
@@ -35,10 +37,11 @@ class Corpus:
         self.starts = list(accumulate([len(text) + 1 for text in self.folded], initial=1))
         self.by_text = dict(zip(reversed(self.folded), reversed(range(len(records))), strict=True))
         self.by_text.pop("", None)
-        self.by_id: dict[str, list[int]] = {}
+        self.by_id: dict[str, dict[int, None]] = {}
+        """The positions of each id, in order: the parts of one document may share theirs."""
         for position, record in enumerate(() if self.texts == records else records):
             if not isinstance(record, str) and record.get("id") is not None:
-                self.by_id.setdefault(str(record["id"]), []).append(position)
+                self.by_id.setdefault(str(record["id"]), {})[position] = None
         self.unfoldings: dict[int, Unfolding] = {}
 
     def unfolded(self, position: int, start: int, end: int) -> list[int]:
@@ -95,15 +98,18 @@ def span(matches: Matches, term: str, position: int) -> list[int] | None:
 def cited(corpus: Corpus, citation: str | int) -> list[int]:
     """The positions of the texts that have this id, and of the first that is this very text, folded."""
     same = corpus.by_text.get(fold(name := str(citation)))
-    return corpus.by_id.get(name, []) + ([] if same is None else [same])
+    return [*corpus.by_id.get(name, ()), *([] if same is None else [same])]
 
 
 def cited_holder(matches: Matches, term: str, citation: str | int) -> int | None:
     """The position of a text that the citation names, and that holds the term."""
-    for position in cited(matches.corpus, citation):
-        if position in matches[term]:
-            return position
-    return None
+    corpus, holding = matches.corpus, matches[term]
+    if named := corpus.by_id.get(name := str(citation)):
+        for position in named if len(named) < len(holding) else holding:
+            if position in named and position in holding:
+                return position
+    same = corpus.by_text.get(fold(name))
+    return same if same in holding else None
 
 
 def appears(term: str, text: str) -> bool:
@@ -114,7 +120,7 @@ def appears(term: str, text: str) -> bool:
 
 def _occurrences(text: str, terms: list[str]) -> Iterable[tuple[int, int, int]]:
     """Each term's number, start and end wherever it is a substring, a term's own from left to right."""
-    if len(terms) <= _FEW_TERMS or len(text) <= _LITTLE_TEXT:
+    if len(text) <= _LITTLE_TEXT or (len(terms) <= _FEW_TERMS and all(len(term) < _LONG_TERM for term in terms)):
         return _scan(text, terms)
     from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
 
