@@ -59,10 +59,12 @@ params:
       N/A, unknown, unk, illegible, none]
 
   # What gives away a flag that was raised for something which makes no case hard.
-  transfer_words: 'transfer|\bx?tr?fd?\b|\bxfer|\bre-?assign|\bmoved (to|from|between)|\b(chang|switch)\w* (of )?units?\b|\bunit change'
-  quality_words: '\bquality|illegib|unreadab|\b(not|barely|hardly) (legible|readable)|\btypos?\b|mis-?spel|\bocr\b|smudg|garbl|corrupt|faded|damaged|\bnoisy\b|handwriting|transcription error'
+  transfer_words: '\btransfer(s|r?ed|r?ing|ee)?\b|\bx?tr?(ans)?fr?d?\b|\bxfer|\b(posted|detached|seconded) (to|from)|\bre-?assign|\bmoved (to|from|between)|\b(chang|switch)\w* (of )?units?\b|\bunit change'
+  quality_words: '\bquality\b|\b(poor|bad)(ly)? (scan|cop|writ|transcri|typed|recorded)|illegib|unreadab|\b(not|barely|hardly) (legible|readable)|\btypos?\b|mis-?spel|\bocr\b|smudg|garbl|corrupt|blurr|faded|damaged|\bnoisy\b|handwriting|transcription error'
   # What may stand before such a word in a reason that does not blame it: "no sign of a transfer".
-  denials: '(?:\b(?:no|not|nor|without|rather than|despite|regardless of)|n.t) (?:(?:a|an|any|the|of|to|due|by|for|sign|evidence|indication|matter|record|data|unit) )*'
+  denials: '(?:\b(?:no|not|nor|without|rather than|despite|regardless of)|n.t|(?:^|[,;.] |\b(?:are|is|though) )(?:of )?(?:high|good))[ -](?:(?:a|an|any|the|of|to|due|by|for|sign|evidence|indication|matter|record|data|unit) )*'
+  # And what may stand after it in a name: "Quality Assurance".
+  name_endings: '(?:assurance|control|department|dept|team|office|station|pricing)\b'
 
 terms:
   layer:
@@ -94,9 +96,12 @@ schemas:
 
 define:
   id_of(record): strip(str(record.subject_id if record.soldier_id is None else record.soldier_id))
-  has_content(record): record.text is not None or record.path is not None
+  has_content(record, index): record.text is not None or record.path is not None or level_fields(index, record)
   read(records, index): >-
-    [{'id': id_of(r), 'reading': read_path(index, r.text or '', r.path)} for r in records]
+    [{'id': id_of(r),
+      'reading': read_path(index, r.path + '; ' + (r.text or ''), level_fields(index, r)) if is_string(r.path)
+                 else read_path(index, r.text or '', r.path or level_fields(index, r))}
+     for r in records]
   # The records of one id are pooled.
   assessed(readings, index): >-
     [{'id': own[0].id, 'first': own[0], 'records': len(own), 'found': found, 'layer': verdict.out.layer}
@@ -115,9 +120,11 @@ define:
     ('all ' + str(s.records) + ' records say only ' + path_of(s) + ', which' if s.layer == 'complementarity' else path_of(s))
     + ' fits ' + listed(s.found.candidates)
 
+  as_words(text): replace(fold(text), '_', ' ')
   as_name(text): replace(replace(fold(text), ' ', '_'), '-', '_')
   blames(reason, words): >-
-    len(find_all(lower(reason), words)) > len(find_all(lower(reason), params.denials + '(?:' + words + ')'))
+    len(find_all(as_words(reason), words))
+    > len(find_all(as_words(reason), params.denials + '(?:' + words + ')|(?:' + words + ') ' + params.name_endings))
   ids_in(cases, name): "[c.id for c in cases if c.layer == name]"
 
 decisions:
@@ -199,12 +206,12 @@ checks:
       layers: counts(s.layer for s in hard)
     rules:
       - id: no_text
-        says: A record has `text` or `path`.
+        says: A record has `text`, `path`, or a field that is named for a level.
         each: r in doc
-        require: has_content(r)
+        require: has_content(r, index)
         # If none has, the field is probably called something else.
-        severity: ${'warning' if any(has_content(other) for other in doc) else 'error'}
-        message: this record has neither `text` nor `path`
+        severity: ${'warning' if any(has_content(other, index) for other in doc) else 'error'}
+        message: this record has no `text`, no `path` and no field that is named for a level
       - id: unknown_designator
         says: Every designator in a record is in the hierarchy.
         each: r in readings for designator in unknown_designators(r.reading)
@@ -259,12 +266,13 @@ checks:
     schema: flags
     inputs:
       hierarchy: {schema: hierarchy, optional: true}
-      records: {schema: records, optional: true}
+      records: {schema: {$ref: records, minItems: 1}, optional: true}
     let:
       ids: counts(id_of(r) for r in records or [])
       computed: >-
-        {} if hierarchy is None or records is None or not any(has_content(r) for r in records) else
-        {s.id: s for index in [index_hierarchy(hierarchy, params.notation)] for s in assessed(read(records, index), index)}
+        None if hierarchy is None or records is None else
+        {s.id: s for index in [index_hierarchy(hierarchy, params.notation)] if any(has_content(r, index) for r in records)
+         for s in assessed(read(records, index), index)}
       flags: >-
         [{'id': strip(str(f.soldier_id)), 'layer': layer_named(written=str(f.layer)).out.layer, 'flag': f}
          for f in doc.hard_cases or []]
@@ -306,6 +314,11 @@ checks:
         severity: warning
         message: ${f.id} is flagged for the quality of a record, which makes no case hard
         data: *who
+      - id: no_text
+        says: The records have `text`, `path`, or fields that are named for levels.
+        when: computed is not None
+        require: computed
+        message: the flags cannot be checked, since no record has `text`, `path` or a field that is named for a level
       - id: unknown_soldier
         says: Flag only ids that the records have.
         each: f in flags
@@ -318,7 +331,7 @@ checks:
       - id: not_hard
         says: Flag a ${params.subject} only if a designator was mentioned and two or more components fit.
         each: f in flags
-        let: {s: "computed[f.id]"}
+        let: {s: "None if computed is None else computed[f.id]"}
         when: s is not None and s.layer is None
         at: f.flag
         message: >-
@@ -331,7 +344,7 @@ checks:
       - id: wrong_layer
         says: Give each ${params.subject} the first layer that holds.
         each: f in flags
-        let: {s: "computed[f.id]"}
+        let: {s: "None if computed is None else computed[f.id]"}
         when: s is not None and s.layer is not None and f.layer != 'unknown'
         require: f.layer == s.layer
         at: f.flag.layer
@@ -340,7 +353,7 @@ checks:
         fix: [{set: f.flag.layer, to: "${s.layer}"}]
       - id: missed
         says: Flag every ${params.subject} that is hard.
-        each: s in values(computed)
+        each: s in values(computed or {})
         when: s.layer is not None
         require: flagged[s.id] is not None
         at: doc.hard_cases
@@ -376,6 +389,10 @@ checks:
         finds: [unknown_soldier, not_hard, wrong_layer, missed]
         fixed:
           hard_cases: [*right, {<<: *right, soldier_id: s2, layer: complementarity}]
+      - name: a misnamed field
+        given: {hierarchy: *divisions, records: [{soldier_id: s1, raw: 3rd Regt}]}
+        doc: {hard_cases: [*right]}
+        finds: [no_text]
 
   hierarchy:
     about: Lists where the components of a hierarchy collide.
@@ -428,7 +445,7 @@ checks:
         message: ${p.component} has ${p.level} `${p.designator}` already, as `${same[0].designator}`
       - id: unknown_level
         says: Abbreviations are for levels that some component has.
-        each: level, words in items(doc.abbreviations or {})
+        each: owner in [doc] + values(doc.components) for level, words in items(owner.abbreviations or {})
         require: normal_form(index, level) in levels
         at: words
         severity: warning

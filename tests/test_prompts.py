@@ -80,6 +80,13 @@ def test_a_template_that_fails_is_an_input_error(load, template):
         load(pack(template)).prompts["p"](order={})
 
 
+def test_a_template_can_refuse_its_inputs(load):
+    prompt = load(pack('{% if not order %}{{ "the order is empty" | fail }}{% endif %}ok')).prompts["p"]
+    assert prompt(order={"a": 1}).user == "ok"
+    with pytest.raises(groundrules.InputError, match="the order is empty"):
+        prompt(order={})
+
+
 def test_a_prompt_sees_the_rules_and_has_the_schema_of_its_checks(load, write):
     write("templates/rules.j2", "{% for rule in checks.a.rules %}\n- {{ rule.says }}\n{% endfor %}\n")
     prompt = load("""

@@ -59,6 +59,31 @@ def test_soldiers_who_are_not_hard(texts):
     assert verdict(*texts) is None
 
 
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"regiment": 3}, [(COLLISION, INFANTRY + AIRBORNE)]),
+        ({"text": "Ray", "Regt": "3rd", "company": None}, [(COLLISION, INFANTRY + AIRBORNE)]),
+        ({"path": "E/2/3"}, [(COLLISION, INFANTRY)]),
+        ({"path": "3rd Regt", "text": "Airborne"}, [(COLLISION, AIRBORNE)]),
+        ({"text": "Co E", "regiment": 3}, [(COLLISION, INFANTRY)]),
+        ({"text": "E/2/3", "path": {"regiment": 3}}, [(COLLISION, INFANTRY)]),
+        ({"text": "3rd", "path": {"regiment": 3}}, [(COLLISION, INFANTRY + AIRBORNE)]),
+        ({"text": "Regt 99", "path": {"regiment": 3}}, [(COLLISION, INFANTRY + AIRBORNE)]),
+        ({"text": "Co Z", "regiment": 3}, [("unknown_designator", None)]),
+        ({"regiment": 3.5}, [("unknown_designator", None)]),
+    ],
+)
+def test_a_path_that_is_already_parsed(fields, expected):
+    findings = ASSESS([{"soldier_id": "s1", **fields}], hierarchy=ARMY).findings
+    assert [(f.rule, f.data.get("candidates")) for f in findings] == expected
+
+
+def test_a_component_may_list_abbreviations():
+    hierarchy = {"components": {"a": component(floor=[1]) | {"abbreviations": {"floor": ["Lvl"]}}}}
+    assert [f.rule for f in ASSESS(records("Lvl 9"), hierarchy=hierarchy).findings] == ["unknown_designator"]
+
+
 def test_an_abbreviation_of_two_levels_is_structural():
     hierarchy = {
         "components": {"foot": component(battalion=[1, 2]), "guns": component(battery=[1, 2])},
@@ -97,6 +122,7 @@ def test_findings_have_the_place_of_their_record():
         ("r.json", '[\n{"soldier_id": 1, "text": "Bn A"},\n{"soldier_id": 1, "path": {"battalion": "A"}}]'),
         ("r.jsonl", '\n{"soldier_id": 1, "text": "Bn A"}\n{"soldier_id": "1", "text": "A Bn"}\n'),
         ("r.csv", "\ufeffSoldier ID;Text\r\n1;Bn A\r\n\r\n1;A Bn\r\n"),
+        ("r.csv", "soldier_id,Regiment,Battalion,rank\n1,,A,Pvt\n1,,a,Cpl\n"),
         ("r.csv", "subject_id,path.regiment,path.battalion\n1,,A\n1,,a\n"),
     ],
 )

@@ -3,6 +3,8 @@ import json
 import pytest
 from hard_cases.samples import ARMY, PACK, records
 
+from groundrules import InputError
+
 FLAGS = PACK.checks["flags"]
 RECORDS = [*records("Regt 3", id="shared"), *records("3rd", id="bare"), *records("Regt 9", id="easy")]
 
@@ -49,6 +51,11 @@ def test_a_missing_or_unknown_layer_is_a_warning(layer):
         ("Shared regiment, with no sign of a transfer", []),
         ("Shared regiment, regardless of record quality", []),
         ("Equality of the two paths", []),
+        ("low_quality", ["quality_flagged"]),
+        ("A poor scan, and transfer_indicators", ["transfer_flagged", "quality_flagged"]),
+        ("Posted to the 101st", ["transfer_flagged"]),
+        ("High-quality records, but the regiment is shared", []),
+        ("Both sites have Quality Assurance, a transfer station and a transferrin lab", []),
     ],
 )
 def test_reasons_that_make_no_case_hard(reason, rules):
@@ -71,6 +78,19 @@ def test_records_alone_settle_only_the_ids():
     assert found(flag("easy"), flag("ghost"), records=RECORDS) == [
         ("unknown_soldier", "error", "/hard_cases/1/soldier_id")
     ]
+
+
+def test_records_that_say_nothing_neither_pass_nor_remove_the_flags():
+    report = FLAGS({"hard_cases": [flag()]}, hierarchy=ARMY, records=[{"soldier_id": "shared", "raw": "Regt 3"}])
+    assert ([f.rule for f in report.findings], report.ok, report.fixed) == (["no_text"], False, None)
+    with pytest.raises(InputError, match="records"):
+        FLAGS({"hard_cases": [flag()]}, records=[])
+
+
+@pytest.mark.parametrize("name", ["patterns", "vocabulary"])
+def test_the_target_is_a_component(name):
+    with pytest.raises(InputError, match="the target `3rd` is not a component"):
+        PACK.prompts[name](hierarchy=ARMY, target="3rd", records=RECORDS)
 
 
 def test_a_flag_with_no_id_is_an_error():

@@ -98,3 +98,21 @@ def test_rivals():
     assert rivals({"components": {"a": {"levels": {"floor": [1]}}, "b": {"levels": {"floor": [2]}}}}, "a") == []
     with pytest.raises(InputError, match="did you mean `101st`"):
         rivals(ARMY, "101")
+
+
+def test_an_extension_is_followed(load):
+    rule = {
+        "id": "older",
+        "before": "known",
+        "says": "Older.",
+        "when": "written == 'L3'",
+        "then": {"layer": STRUCTURAL},
+    }
+    notation = json.loads(json.dumps(PACK.params["notation"])) | {"numbers": {"drei": 3}}
+    pack = load(
+        {"extends": "hard_cases", "params": {"notation": notation}, "decisions": {"layer_named": {"rules": [rule]}}}
+    )
+    [case] = parse_hard_cases({"hard_cases": [{"soldier_id": "a", "layer": "L3", "reason": ""}]}, pack=pack)
+    assert case.layer == STRUCTURAL
+    hierarchy = {"components": {"a": {"levels": {"floor": [3]}}, "b": {"levels": {"floor": ["drei"]}}}}
+    assert (rivals(hierarchy, "a"), [rival.component for rival in rivals(hierarchy, "a", pack=pack)]) == ([], ["b"])

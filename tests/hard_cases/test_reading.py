@@ -35,6 +35,8 @@ def table(text):
     Co E/2/3 ; E/2/3rd Regt ; 3INF/2/E ; 3 Regt 2/E ; Co E, 2/3 Inf ; 3rd Regt, 2nd Bn, E => {FULL}
     E216INF ; E/2/16 ; E 2 16 ; E, 2-16 => regiment 16, battalion 2, company E
     9/E => regiment 9, company E
+    Regiment, 3 ; Smith,Regt,3 ; Regt|3 ; Regt/3 ; 3rd, Regt ; HQ Co, 3rd Regt ; Regt, 3, Co, A. Ray => regiment 3
+    Ray,Regt,3,Bn,2,Co,E ; Regt/3/Bn/2/Co/E ; 3 Regt, 2 Bn, E Co ; HQ Co, E/2/3 ; Co, E, 2, Bn, 3rd Regt => {FULL}
     3rd ; Smith, 3rd ; Smith 3 ; smith 3 ; 3rd Sgt Smith ; Smith, Third => regiment|battalion 3
     """),
 )

@@ -10,7 +10,7 @@ _MODULES = {
     "collections": "counts enumerate first group items keys last max min pairs sorted unique values zip",
     "dates": "add_days days_between seconds_between weekday",
     "folding": "fold",
-    "hierarchies": "index_hierarchy locate normal_form read_path unknown_designators",
+    "hierarchies": "index_hierarchy level_fields locate normal_form read_path unknown_designators",
     "regex": "find find_all matches",
     "sequences": "next previous runs",
     "terms": "appears cited cited_holder holders search searchable span",

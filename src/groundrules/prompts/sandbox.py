@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from jinja2 import StrictUndefined, Undefined, filters
+from jinja2 import StrictUndefined, TemplateRuntimeError, Undefined, filters
 from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import SandboxedEnvironment, safe_range
 
@@ -77,6 +77,10 @@ def _format(form: str, *values: Any) -> str:
     return form % values
 
 
+def _fail(message: Any) -> str:
+    raise TemplateRuntimeError(as_text(message))
+
+
 class Sandbox(SandboxedEnvironment):
     intercepted_binops = frozenset({"*", "%"})
 
@@ -90,6 +94,7 @@ class Sandbox(SandboxedEnvironment):
             "replace": _replace,
             "indent": _indent,
             "format": _format,
+            "fail": _fail,
         }
         self.filters = {name: self.filters[name] for name in FILTERS} | own
         self.tests["none"] = lambda value: value is None or value is NULL

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from groundrules.functions.hierarchies.components import Reading
 from groundrules.functions.hierarchies.lexicon import Lexicon, Notation
-from groundrules.functions.hierarchies.reading import TextReader, read_fields
+from groundrules.functions.hierarchies.reading import TextReader, with_fields
 
 
 class Placed(TypedDict):
@@ -77,10 +77,15 @@ def normal_form(index: Index, name: str | int) -> str:
 
 
 def read_path(index: Index, text: str, path: Mapping[str, str | int | None] | None = None) -> Reading:
-    """What a record says. A `path` that is already parsed takes the place of the text's designators."""
+    """What a record says. A `path` that is already parsed overrules the text at its levels."""
     reading = index.reader.read(text)
-    parsed = read_fields(index.lexicon, path, reading.terms) if path else None
-    return parsed if parsed and parsed.chains else reading
+    return with_fields(index.lexicon, reading, path) if path else reading
+
+
+def level_fields(index: Index, record: Mapping[str, Any]) -> dict[str, str | int]:
+    """The fields of a record that are named for a level, as the columns of a table may be."""
+    key, levels = index.lexicon.key, index.lexicon.level_words
+    return {name: value for name, value in record.items() if key(name) in levels and type(value) in (str, int, float)}
 
 
 def unknown_designators(reading: Reading) -> list[str]:

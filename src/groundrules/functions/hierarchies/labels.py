@@ -14,7 +14,7 @@ from groundrules.functions.hierarchies.spelling import Kind, Token
 _MOST_WORDS_BETWEEN = 3
 
 # What a pairing weighs. Two ordinary ones outweigh the best single one.
-_KNOWN, _UNKNOWN, _OTHER_THING, _PHRASE_START, _FAR_FETCHED = 13, 10, 8, 5, 3
+_KNOWN, _UNKNOWN, _OTHER_THING, _PHRASE_START, _FAR_FETCHED, _PARTED = 13, 10, 8, 5, 3, 1
 # What adds to that, or takes from it.
 _WORD_FIRST, _FUSED, _ORDINAL_FIRST = 1, 3, 5
 _IN_A_CHAIN, _AFTER_A_NAME, _ORDINAL_LAST, _APART, _GUESSED = -2, -2, -3, -5, -6
@@ -67,7 +67,11 @@ class _Line:
     def after(self, word: int, levels: tuple[str, ...]) -> Iterator[Pairing]:
         """`Regiment 3`, `Co. A`, `Fleet Kestrel`."""
         token = self.tokens[word + 1]
-        if token.kind is Kind.END or not token.is_close:
+        if token.kind is Kind.END:
+            return
+        if not token.is_close:
+            if self.is_a_cell(word + 1, levels):
+                yield Pairing(word, word + 1, Mention(token.key, levels), _PARTED + _WORD_FIRST)
             return
         if designator := self.known(token, levels):
             weight = _KNOWN
@@ -85,6 +89,8 @@ class _Line:
 
     def before(self, word: int, levels: tuple[str, ...]) -> Iterator[Pairing]:
         """`3rd Regt`, `A Co`, `Easy Company`, `3rd Infantry Regiment`."""
+        if not self.tokens[word].is_close and self.tokens[word - 1].is_number and self.is_a_cell(word - 1, levels):
+            yield Pairing(word - 1, word, Mention(self.tokens[word - 1].key, levels), _PARTED)
         for at in self.reach(word):
             token, is_next = self.tokens[at], at == word - 1
             is_ordinal = token.kind is Kind.ORDINAL
@@ -124,6 +130,13 @@ class _Line:
                 yield Pairing(at, word, None, weight)
             elif token.kind is Kind.ORDINAL and not is_month:
                 yield Pairing(at, word, None, _FAR_FETCHED)
+
+    def is_a_cell(self, at: int, levels: tuple[str, ...]) -> bool:
+        """Whether a designator of these levels stands by itself, as in `Regiment, 3` and not `HQ Co, 2/3`."""
+        token, following = self.tokens[at : at + 2]
+        is_alone = not (self.is_linked(at, at - 1) or self.is_linked(at, at + 1))
+        is_a_name = token.kind is Kind.LETTER and (self.may_be_initial(at) or following.is_close)
+        return is_alone and self.lexicon.has(token.key, levels) and (not is_a_name or following.kind is Kind.END)
 
     def is_free_number(self, at: int, neighbour: int) -> bool:
         return self.tokens[at].is_number and not self.is_linked(at, neighbour)

@@ -43,7 +43,8 @@ class Lexicon:
         designators = {written(d) for c in components for values in c["levels"].values() for d in values}
         terms = {written(term) for component in components for term in component.get("terms") or ()}
         level_words = [(name, [name]) for name in names]
-        level_words += [*notation["abbreviations"].items(), *(hierarchy.get("abbreviations") or {}).items()]
+        for source in (notation, hierarchy, *components):
+            level_words += source.get("abbreviations", {}).items()
 
         # Where there is a room `3D`, `3d` is that room and not the third of something.
         coded = {d.casefold()[-2:] for d in designators if d[-2:-1].isdecimal() and d[-1].isupper()}
@@ -142,7 +143,7 @@ class Lexicon:
 
 
 def written(value: str | float) -> str:
-    return value if isinstance(value, str) else str(int(value))
+    return value if isinstance(value, str) else str(value).removesuffix(".0")
 
 
 def _looks_like(designator: str) -> Kind:

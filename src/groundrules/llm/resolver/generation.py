@@ -47,7 +47,7 @@ def generate_resolver(
     pack, grounding = pack or load("hard_cases"), load("grounding")
     slots = pack.prompts["patterns"].inputs
     hierarchy, rows = slots["hierarchy"].accept(hierarchy), slots["records"].accept(records)
-    structure = Structure(hierarchy, rows, searchable([row["text"] for row in rows]))
+    structure = Structure(hierarchy, rows, searchable([row["text"] for row in rows]), pack)
     rivals = {rival.component: rival for rival in structure.rivals(target)}
     by_label = subjects_by_label(rows)
     if target not in by_label:
@@ -72,7 +72,9 @@ def generate_resolver(
     everything = _labelled(rows)
     patterns = _patterns(runs, grounding, everything)
     hard_cases = reconcile_hard_cases(
-        _flags(runs[0], "patterns") + _flags(worded, "vocabulary"), _flags(runs[1], "patterns")
+        _flags(runs[0], "patterns", pack) + _flags(worded, "vocabulary", pack),
+        _flags(runs[1], "patterns", pack),
+        pack=pack,
     )
     meta = {
         "component_id": target,
@@ -80,7 +82,7 @@ def generate_resolver(
         "packs": {each.name: {"version": each.version, "digest": each.digest} for each in (pack, grounding)},
         "records": len(rows),
         "patterns_by_agreement": dict(Counter(each["agreement"] for each in patterns["patterns"])),
-        **meta_counts(hard_cases),
+        **meta_counts(hard_cases, pack=pack),
         "usage": vars(calls.usage),
         "failed": calls.failed,
     }
@@ -129,8 +131,8 @@ def _labelled(records: Iterable[Record]) -> list[Json]:
     return [{"text": record["text"], "label": label_of(record)} for record in records]
 
 
-def _flags(replies: Iterable[Json], phase: str) -> list[HardCase]:
-    return [case for reply in replies for case in parse_hard_cases(reply, phase)]
+def _flags(replies: Iterable[Json], phase: str, pack: Pack) -> list[HardCase]:
+    return [case for reply in replies for case in parse_hard_cases(reply, phase, pack=pack)]
 
 
 def _patterns(runs: list[list[Json]], grounding: Pack, records: list[Json]) -> Json:

@@ -6,6 +6,7 @@ from typing import Any
 
 from groundrules.functions.terms import Corpus, holders, search, searchable
 from groundrules.llm.resolver.samples import Record, label_of
+from groundrules.pack import Pack
 from groundrules.packs.hard_cases import Rival, Signals, rivals
 
 Mark = tuple[str | None, str]
@@ -18,8 +19,8 @@ _DIGITS_TO_STAND_ALONE = 3
 class Structure:
     """A resolver pools the signals of all its rivals, so a mark identifies only if no other component has it."""
 
-    def __init__(self, hierarchy: Mapping[str, Any], records: Sequence[Record], corpus: Corpus) -> None:
-        self.rivals = cache(lambda component: rivals(hierarchy, component))
+    def __init__(self, hierarchy: Mapping[str, Any], records: Sequence[Record], corpus: Corpus, pack: Pack) -> None:
+        self.rivals = cache(lambda component: rivals(hierarchy, component, pack=pack))
         self._corpus, self._labels = corpus, [label_of(record) for record in records]
         self._components = list(hierarchy["components"])
         self._written = searchable([_written(entry) for entry in hierarchy["components"].values()])
