@@ -47,7 +47,9 @@ params:
     # The number before a `counted` word, or after a `numbered` one, is no designator, unless the word is a level.
     counted: [
       army, corps, division, div, brigade, bde, platoon, plt, squad, class, cl, day, days, weeks, months, years, yrs]
-    numbered: [platoon, plt, squad, age, aged, page, pg, line, sheet, roll, serial, asn, grade, tec, ward, bed, deck]
+    numbered: [
+      platoon, plt, squad, age, aged, page, pg, line, sheet, roll, serial, asn, grade, tec, ward, bed, deck,
+      qty, quantity, size, ext, tel, rev, version]
     # Nor are the numbers around a month.
     months: [
       jan, january, feb, february, mar, march, apr, april, may, jun, june, jul, july, aug, august,

@@ -50,6 +50,7 @@ def test_the_ways_to_write_a_path(text, expected):
     John A. Smith ; Smith, John A ; A. B. Smith ; SMITH J A ; Smith, C.O. ; A Smith ; D'Angelo ; McCoy A. =>
     1st Lt Smith ; 2d Lt. Smith ; 2LT SMITH ; T/5 Smith ; S/Sgt Smith ; Private First Class ; John Smith III =>
     3 March 1944 ; March 3rd ; 3/1/44 ; 1944-03-01 ; 1.3.1944 ; 3:16 ; 1.5 ; age 23 ; wounded 2 times ; 1. Smith =>
+    left the regiment, 3 men wounded ; Qty 3 ; Size 2 ; Smith, HQ Co, A. Ray =>
     3 Mar 44 ; 3rd March 1944 ; 1st Div ; on the 25th =>
     ASN 36123456 ; O-123456 ; S02-18 ; Deck5 ; N/A ; 3rd Platoon ; 3rd Army ; 29th Infantry Division ; Bain A. =>
     a company clerk ; sent to a battalion ; John A. Company unknown ; Regiment unknown ; first seen in Italy =>

@@ -132,11 +132,12 @@ class _Line:
                 yield Pairing(at, word, None, _FAR_FETCHED)
 
     def is_a_cell(self, at: int, levels: tuple[str, ...]) -> bool:
-        """Whether a designator of these levels stands by itself, as in `Regiment, 3` and not `HQ Co, 2/3`."""
+        """Whether a designator of these levels stands by itself, as in `Regiment, 3`: not `HQ Co, 2/3` or `Co, 2 men`."""
         token, following = self.tokens[at : at + 2]
         is_alone = not (self.is_linked(at, at - 1) or self.is_linked(at, at + 1))
-        is_a_name = token.kind is Kind.LETTER and (self.may_be_initial(at) or following.is_close)
-        return is_alone and self.lexicon.has(token.key, levels) and (not is_a_name or following.kind is Kind.END)
+        goes_on = following.is_close and following.kind is not Kind.END
+        is_prose = goes_on and (token.kind is Kind.LETTER or (self.is_plain(following) and following.text.islower()))
+        return is_alone and self.lexicon.has(token.key, levels) and not (is_prose or self.may_be_initial(at))
 
     def is_free_number(self, at: int, neighbour: int) -> bool:
         return self.tokens[at].is_number and not self.is_linked(at, neighbour)
