@@ -55,15 +55,15 @@ params:
         - "{not} (.+ ){0,4}(in|on|within|from|among|of) ({the} )?(.+ )?({record}|{value} (name|designation)){end}"
         - "{not} (be |been |.+ly )?({present}|appear|occur|exist|met|apply|hold){end}"
         - "({record}|anything|everything|whatever) (that |which )?((is|are|does|do|did|must|should) )?{not}"
-        - (anything|everything|{record}) (other than|but|except|besides|apart from)
+        - (anything|everything|{record}) (other than|but|except|besides|apart from)|all but .+ {record}
         - "{not} ({contains}|find|see|marked|tagged|labell?ed|flagged|followed|preceded|accompanied)"
-        - (==?|is|are|equals?) (null|none|nil|false|\[ \])|(:|\?) (false|no)\z|== - 1|\( \? !
+        - (==?|is|are|equals?) (null|none{end}|nil|false|\[ \])|(:|\?) (false|no)\z|== - 1|\( \? !
         - ((count|len|length|matches|hits) (.+ ){0,6}|{CAPS} )((==?|is) (0|zero)|< 1)|(fewer|less) than (one|1) (.+ )?{term}
         - (\A|{contains} )((something|anything) )?other than {CAPS}{end}
     # A negation about a value that is there.
     - means: comparison
       phrases:
-        - (.+ (is|are|that's) {not}|.+ (isn't|aren't)|{value} not|{value} is neither) (an? |the )?({number}|{Title}|{CAPS}|'…')
+        - (.+ (is|are|that's) {not}|.+ (isn't|aren't)|{value} not|{value} is neither) (an? |the )?({number}|{Title}|{CAPS}((-|/){CAPS})*|'…')
         - "{subject} {not} (in|on|among|within|from|part of) ({the} )?(.+ ){0,3}({list}|{number}|{CAPS}-.|{CAPS} ,|\\[|\\(|\\{|'…')"
         - "{subject} {not} (.+ )?(in|for|by|to|among|under|with|of) ({the} )?(.+ ){0,2}({owner}|{number})"
         - "{subject} {not} ({present}|used|exists?|belong(s|ing)?|assigned) (in|for|by|to|among|under) ({the} )?{Title}"
@@ -72,7 +72,9 @@ params:
         - "{value} (that |which )?((is|does|do) )?{not} (match(es|ing)?|fit|belong|conform|agree|start|end|begin)"
         - (no|{not}) (more|less|fewer|greater|higher|lower|later|earlier|longer|shorter|larger|smaller) than
         - "{value} (is )?({present} )?(, )?(and|but|that|which) (it )?(is )?({not}|neither|none of)"
-        - "{value} {number} , not \\d+"
+        - "{value} {number} , not \\d+|{value} (is|,) not an? (number|letter)|{not} numbered {number}"
+        - "{attribute} ((that |which )?is )?{not} .+{end}|{subject} {not} (in|within) {number}"
+        - "{subject} {not} (starting|beginning|ending) with|{value} {not} (listed|used) (for|by) (this|that) .+"
         - "{value} ({present} )?(, )?(except|excluding|besides|apart from|is none of)"
         - (except|excluding|neither) (for )?\d+
         - (that|which|in|by|to|for) no other {owner}
@@ -81,33 +83,39 @@ params:
         - (followed|preceded) by
     - means: default
       phrases:
-        - otherwise|else|catch-all|catch all|last resort|failing (that|which|this)|(by|of) (elimination|exclusion)
+        - otherwise|else|catch-all|catch all|last resort|failing (that|which|this|any|all)|(by|of) (elimination|exclusion)
         - (by|as|the|a) (default|fallback)( for|{end})|(defaults?|defaulting|defaulted|falls? back|fallback) (to|on|when)
         - (default|fallback) (case|rule|assignment|choice|target|label|class|classification|option|branch|is|:|=)
         - (\A|\( |\[ |< )(default|fallback|none|n/a|always|true|any|all|others?|anything|everything|\*)( \)| \]| >|\z| ->)
-        - (all|any|every) (other|remaining)( {record}| cases?|{end})|all others|the (rest|remainder){end}
-        - (remaining|leftover|residual|un(matched|assigned|classified|recogni(s|z)ed|identified)|indeterminate|other) ({record}|cases?)
+        - (all|any|every) (other|remaining)( {record}| cases?|{end})|all others|the (rest|remainder)( as|{end})
+        - (remaining|leftover|residual|indeterminate|other) ({record}|cases?)
+        - un(matched|assigned|classified|recogni(s|z)ed|identified) ({record}|cases?)
         - \A((assum|presum)(e|ed|ing) .+|(best guess|inconclusive|leftovers|remainder)(\z| ->))
-        - (whatever|what|everything|({record}|cases?) that) ((is |are )?left|remains?)|\A(all|any|every) {record}(\z| ->)|\A->
+        - (whatever|what|anything|everything|({record}|cases?) that) ((is |are )?left|remains?)
+        - \A(all|any|every) {record}(\z| ->)|\A->
         - (when|if) (in doubt|unsure|uncertain|unclear|ambiguous|undecided)|until proven
     # Absence, however it is capitalised.
     - means: absence
       phrases:
         - (no|none|{too_few}|without|missing|lacks?|lacking|absent|{leaves_out}) (of )?({the} )?(.+ ){0,2}{term}
         - "{leaves_out} ({the} )?({value}|{CAPS}|'…')|yet to ({contains}|appear)|{value} (lacks|lacking|without|missing) .+"
-        - (is|are|was|were|be|been|being|left|remains?) (.+ly )?(missing|absent|lacking|empty|blank|gone|negative|{taken_out})
-        - ({value}|{CAPS}|'…') ({taken_out}|un(seen|found|detected|reported|written)|(is )?n/a){end}
+        - (is|are|was|were|be|been|being|left|remains?) (.+ly )?(missing|absent|lacking|empty|vacant|blank|gone|negative|{taken_out})
+        - ({value}|{CAPS}|'…') ({taken_out}|un(seen|found|detected|reported|written|said)|left un.+|(is )?n/a){end}
         - (is|are|was|were|remains?) un(known|set|defined|named|available|identified|seen)|unknown or missing
         - "{record} (lacks?|lacking|without|missing)|{contains} no ({CAPS}|{value})|(and|with|if|when) (no|not|without)"
-        - (none|neither) of|\A(blank|empty)\z|(blank|empty) (.+ )?field|(?-i:blank|empty) {value}|({value}|field) (blank|empty|unknown)
+        - (none|neither) of|\A(blank|empty)\z|(blank|empty) (.+ )?field
+        - (?-i:blank|empty) {value}|({value}|field) (blank|empty|unknown)
         - (absence|lack|omission|want|dearth) of|non-?(presence|appearance|occurrence|existent|existence)
-        - (devoid|void|free|clear|bereft|stripped|empty|short|exclusive) of|free from|deficient in|(silent|quiet) (on|about)|w/o|w/out
+        - (devoid|void|free|clear|bereft|stripped|empty|short|exclusive) of|free from
+        - deficient in|(silent|silence|quiet|short) (on|about)|w/o|w/out
         - (fail|fails|failing|failed|failure|neglects?|unable) to ({contains}|find|locate|detect|see|match|appear)
         - (search|lookup|check|test|match) (.+ ){0,3}fails|nowhere (in|to)|(leaves?|leaving|left) (out|off)
-        - non?-.+ {record}|(?-i:non?)-{CAPS}{end}|({CAPS}|{value})-(free|less)|.+-(free|less) {record}|(apart from|save for|aside from) ({record}|those)
+        - non?-.+ {record}|(?-i:non?)-{CAPS}{end}|({CAPS}|{value})-(free|less)|.+-(free|less) {record}
+        - (apart from|save for|aside from) ({record}|those)
         - (0|zero) (occurrences|matches|hits|instances|times)|∉|∌|¬|(\A|and |or |& |\| |\( )(!|~) .+|(\A|and )- ({CAPS}|'…')
-        - (.+_)?not_({contains}|{present}|in)(_.+)?|(no|not|without|missing|lacks)_{CAPS}|(lacks|has_no|without)_.+|.+_(absent|missing)
-        - (no|missing)_.+_{term}|(?-i:(No|Missing)[A-Z]).+{term}|(?-i:(lacks|missing|without|not?|isMissing|isAbsent|hasNo|doesNot)[A-Z].*|is(Missing|Absent))
+        - (.+_)?not_({contains}|{present}|in)(_.+)?|(no|not|without|missing|lacks)_{CAPS}
+        - (lacks|has_no|without)_.+|.+_(absent|missing)|(no|missing)_.+_{term}|(?-i:(No|Missing)[A-Z]).+{term}
+        - (?-i:(lacks|missing|without|not?|isMissing|isAbsent|hasNo|doesNot)[A-Z][a-z].*|is(Missing|Absent))
         - ({contains}|consists?|is|with) ({only}|nothing but)|{only} {contains}|(is the only|the sole) (.+ )?({term}|{value})
         - (standalone|stand-alone|lone|bare|isolated|undesignated) {value}|in isolation
     # A cue that is a term by itself, or is inside a name with capitals.
@@ -142,13 +150,16 @@ params:
     contains: [contain(s|ing)?, includ(e|es|ing), has, have, having, mention(s|ing)?, show(s|ing)?, say(s|ing)?,
                gives?, specif(y|ies|ying), carr(y|ies|ying), reference(s|ing)?]
     present: [present, found, mentioned, seen, listed, given, stated, shown, included, specified, provided, recorded,
-              written, detected, observed, indicated, available, there, matched, satisfied]
+              written, detected, observed, indicated, available, there, matched, satisfied, known, set, named,
+              identified, supplied, entered, reported, defined, visible, legible, evident, apparent]
     term: [terms?, terminology, indicators?, indications?, markers?, keywords?, mentions?, references?, signals?, signs?,
            evidence, designators?, designations?, modifiers?, qualifiers?, identifiers?, vocabulary, information, info,
            affiliation, match, matches, present, found]
     value: [regiments?, battalions?, company, division, squadron, unit, branch, rank, numbers?, letters?, digits?,
             designators?, values?, codes?, id, type, prefix, suffix, year, date, amount, price, country, currency,
-            status, category, department]
+            status, category, department, room]
+    # What is told by a plain word, as in `status is not paid`.
+    attribute: [status, colou?r, priority, category, size, language]
     # What a comparison is about: a value, or any noun. A term that is looked for has capitals or quotes.
     subject: ['({value}|(?-i:[a-z]{5,}))( {number})?( ,)?( that| which)?( is| are| does| do)?']
     list: [lists?, sets?, ranges?, hierarchy, table, roster, catalog(ue)?]

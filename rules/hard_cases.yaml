@@ -60,13 +60,21 @@ params:
       S/Sgt, T/Sgt, M/Sgt, F/Sgt, L/Cpl, T/3, T/4, T/5, Pvt, Cpl, Sgt, Lt, Capt, Col, Dr, Mr, Sr,
       N/A, unknown, unk, illegible, none]
 
-  # What gives away a flag that was raised for something which makes no case hard.
-  transfer_words: '\btransfer(s|r?ed|r?ing|ee)?\b|\bx?tr?(ans)?fr?d?\b|\bxfer|\b(posted|detached|seconded) (to|from)|\bre-?assign|\bmoved (to|from|between)|\b(chang|switch)\w* (of )?units?\b|\bunit change'
-  quality_words: '\bquality\b|\b(poor|bad)(ly)? (scan|cop|writ|transcri|typed|recorded)|illegib|unreadab|\b(not|barely|hardly) (legible|readable)|\btypos?\b|mis-?spel|\bocr\b|smudg|garbl|corrupt|blurr|faded|damaged|\bnoisy\b|handwriting|transcription error'
-  # What may stand before such a word in a reason that does not blame it: "no sign of a transfer".
-  denials: '(?:\b(?:no|not|nor|without|rather than|despite|regardless of)|n.t|(?:^|[,;.] |\b(?:are|is|though) )(?:of )?(?:high|good))[ -](?:(?:a|an|any|the|of|to|due|by|for|sign|evidence|indication|matter|record|data|unit) )*'
-  # And what may stand after it in a name: "Quality Assurance".
-  name_endings: '(?:assurance|control|department|dept|team|office|station|pricing)\b'
+  # What gives away a flag that was raised for something which makes no case hard. Each is a pattern that
+  # starts a word.
+  transfer_words: [
+    'transfer(s|r?ed|r?ing|ee)?\b', 'x?tr?(ans)?fr?d?\b', xfer, 're-?assign', unit change,
+    '(moved|posted|detached|seconded) (to|from|between)', '(chang|switch)\w* (of )?units?\b']
+  quality_words: [
+    'quality\b', illegib, unreadab, (not|barely|hardly) (legible|readable), 'typos?\b', 'mis-?spel', 'ocr\b', smudg,
+    garbl, corrupt, blurr, faded, damaged, noisy, handwriting, transcription error,
+    '(poor|bad)(ly)? (scan|cop|writ|transcri|typed|recorded)']
+  # Such a word is not blamed after a denial and any fillers ("no sign of a transfer"), or in a name
+  # ("Quality Assurance").
+  denials: [no, not, nor, '\w+n.t', without, rather than, despite, regardless of, ^high,
+            'are (of )?(high|good)']
+  fillers: [a, an, any, the, of, to, due, by, for, sign, evidence, indication, matter, record, data, unit]
+  name_endings: [assurance, control, department, dept, team, office, station, pricing]
 
 terms:
   layer:
@@ -124,9 +132,12 @@ define:
 
   as_words(text): replace(fold(text), '_', ' ')
   as_name(text): replace(replace(fold(text), ' ', '_'), '-', '_')
+  one_of(patterns): >-
+    '\\b(?:' + join(patterns, '|') + ')'
   blames(reason, words): >-
-    len(find_all(as_words(reason), words))
-    > len(find_all(as_words(reason), params.denials + '(?:' + words + ')|(?:' + words + ') ' + params.name_endings))
+    len(find_all(as_words(reason), one_of(words)))
+    > len(find_all(as_words(reason), one_of(params.denials) + '[ -](?:' + one_of(params.fillers) + ' )*' + one_of(words)
+                                     + '|' + one_of(words) + ' ' + one_of(params.name_endings)))
   ids_in(cases, name): "[c.id for c in cases if c.layer == name]"
 
 decisions:

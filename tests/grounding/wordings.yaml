@@ -320,6 +320,16 @@ absence:
   - unrecognised records
   - no ABN -> 36th, else cannot determine
   - no ABN → not 101st
+  - the battalion slot is vacant
+  - division left unsaid
+  - short on airborne terms
+  - failing any other match
+  - treat the rest as Army
+  - anything left
+  - all but airborne records
+  - status is not known
+  - colour not mentioned on the label
+  - status is not paid and no receipt
 presence:
   - ABN or PIR
   - No. 4 Commando
@@ -569,3 +579,13 @@ presence:
   - ABN -> not 36th
   - Contains 'overdue' → default
   - ABN -> 101st, otherwise cannot determine
+  - company letter is not A-M
+  - battalion is not A/B/C
+  - a regiment not numbered 1, 5 or 7
+  - a regiment that is none of 1, 5, 7
+  - battalion is a letter, not a number
+  - a squadron not listed for this wing
+  - room not in 100-199
+  - status is not paid
+  - a colour that is not red or blue
+  - a postcode not starting with LS

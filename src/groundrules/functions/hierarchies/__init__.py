@@ -32,6 +32,10 @@ class Index:
         self.components = self.lexicon.components
         self.reader = TextReader(self.lexicon)
         self.locate = lru_cache(1 << 16)(self._locate)
+        self.levels_among = lru_cache(self._levels_among)
+
+    def _levels_among(self, *names: str) -> list[str]:
+        return [name for name in names if self.lexicon.key(name) in self.lexicon.level_words]
 
     def _locate(self, readings: frozenset[Reading]) -> Location:
         components, records = self.components, sorted(readings)
@@ -84,8 +88,8 @@ def read_path(index: Index, text: str, path: Mapping[str, str | int | None] | No
 
 def level_fields(index: Index, record: Mapping[str, Any]) -> dict[str, str | int]:
     """The fields of a record that are named for a level, as the columns of a table may be."""
-    key, levels = index.lexicon.key, index.lexicon.level_words
-    return {name: value for name, value in record.items() if key(name) in levels and type(value) in (str, int, float)}
+    names = index.levels_among(*record)
+    return {name: record[name] for name in names if type(record[name]) in (str, int, float)} if names else {}
 
 
 def unknown_designators(reading: Reading) -> list[str]:
