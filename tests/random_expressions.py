@@ -18,6 +18,8 @@ FORMS = [
     "[v for v in {e} if {i}]",
     "any({i} for v in {p} or [])", "[v.a + 1 for v in [v for v in {p} if {i}]]", "[k for k, v in items({p}) if {i}]",
     "{g} and {e}", "{g} and {g} and {e}", "not ({g}) or {e}", "({g} or {g}) and {e}", "{e} if {g} else {e}",
+    "{p}[1:]", "{p}[-1:]", "[1, 2][:{p}]", "str({p})", "{{'x': 1}}[{p}]", "last({p})", "max({e})", "int({p})",
+    "{p} / {p}", "{p} // 2", "{p} - 0.1", "round({p})", "starts_with({p}, 'x')", "all({i} for v in {p})", "split({p})",
 ]  # fmt: skip
 GUARDS = [
     "{p} is not None", "{p} is None", "{p}", "{p} == 'x'", "{p} != 'x'", "{p} in ['x', 'y']", "{p} not in [1, None]",

@@ -103,3 +103,17 @@ def test_a_prompt_sees_the_rules_and_has_the_schema_of_its_checks(load, write):
     assert prompt[:2] == ("- At most 5.\nBoth can be true.", "")
     validator = jsonschema.Draft202012Validator(prompt.schema)
     assert [validator.is_valid(reply) for reply in ({"b": 1}, {"a": "x", "b": 1}, {"a": 1})] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("{% for key, group in rows | groupby('n') %}{{ group[0].m }}{% endfor %}", "no field `m`"),
+        ("{{ rows | map('uper') | list }}", "unknown filter `uper`"),
+        ("{{ rows | selectattr('n', 'od') | list }}", "unknown test `od`"),
+    ],
+)
+def test_what_a_filter_is_given_is_checked_too(faults, text, word):
+    rows = {"type": "array", "items": {"type": "object", "properties": {"n": {"type": "integer"}}}}
+    [fault] = faults({"prompts": {"p": {"inputs": {"rows": rows}, "user": {"text": text}}}})
+    assert word in fault.message

@@ -32,7 +32,13 @@ TESTS = {
     "m": ["x.m is None", "x.m is not None and x.m {op} {i}", "(x.m or 1) {op} 1", "x.m", "'m' in x", "x.m == 1"],
     "p": ["x.p {op} 0.1", "x.p {op} 0.3", "x.p {op} 1", "0.1 < x.p <= 0.3", "min(x.p, 0.3) {op} 0.1"],
     "r": ["x.r == 0.1", "x.r is not None and x.r + 0.2 {op} 0.3", "x.r == 1.0", "(x.r or 0) * 3 {op} 0.3"],
-    "s": ["x.s == 'a'", "x.s != 'b'", "x.s in ['a', None]", "x.s and starts_with(lower(x.s), 'a')"],
+    "s": [
+        "x.s == 'a'",
+        "x.s != 'b'",
+        "x.s in ['a', None]",
+        "x.s and starts_with(lower(x.s), 'a')",
+        "(x.s or '')[1:] == 'b'",
+    ],
     "t": ["x.t == 'x'", "x.t in ['x', 'y']", "x.t", "{{'x': 1, 'y': 2}}[x.t] == 2"],
     "f": ["x.f", "x.f == False", "x.f is None"],
     "l": [
@@ -164,6 +170,7 @@ def test_diff(seed, load):
             else:
                 rules = {"error"} if "error" in a | b else a | b
                 yield from ((rule, rule in a, rule in b) for rule in rules if a.get(rule) != b.get(rule))
+                yield from ["order"] * ([rule for rule in a if rule in b] != [rule for rule in b if rule in a])
 
     changes = diff(old, new)
     assert {change.change for change in changes} <= {"verdict"}

@@ -7,6 +7,8 @@ from groundrules.spec.roots import built_in_names
 
 NUMBER, INTEGER, STRING = {"type": "number"}, {"type": "integer"}, {"type": "string"}
 DATE = {"type": "string", "format": "date"}
+TIME = {"type": "string", "format": "date-time"}
+COUNTS = {"type": "array", "minItems": 1, "items": {**INTEGER, "minimum": 0}}
 LINES = {"type": "array", "items": {"type": "object", "required": ["price"], "properties": {"price": NUMBER}}}
 
 
@@ -39,6 +41,7 @@ def summary(remarks):
         (DATE, ["x <= '2028-02-28'", "x >= '2028-03-01'"], "2028-02-29"),
         ({"type": ["boolean", "null"]}, ["x", "x == False", "x is None"], None),
         (LINES, ["any(l.price > 5 for l in x)", "all(l.price <= 5 for l in x)"], None),
+        (TIME, ["x < '2026-01-01T00:00:00Z'", "x == '2026-01-01T01:00:00+01:00'", "x > '2026-01-01'"], None),
         (LINES, ["len(x) < 9", "len(x) > 9"], [{"price": 0}] * 9),
         ({**STRING, "pattern": "^(A|B)-0{3}$"}, ["starts_with(x, 'B')"], "A-000"),
     ],
@@ -74,6 +77,20 @@ def test_the_conditions_of_a_schema_count(remarks):
     assert summary(found) == [("unreachable", "r0", None)]
 
 
+def test_a_key_that_is_an_input(remarks):
+    schema = {
+        "type": "object",
+        "required": ["k", "m"],
+        "properties": {"k": STRING, "m": {"additionalProperties": INTEGER, "type": "object"}},
+    }
+    found = remarks(schema, ["x.k in x.m", "x.m[x.k] == 3", "True"])
+    assert summary(found) == [("unreachable", "r1", {"k": "k", "m": {"k": 3}})]
+
+
+def test_how_a_number_is_written_is_never_proved(remarks):
+    assert [each.code for each in remarks({"enum": [0, 1]}, ["str(x) == '0.0'", "True"])] == ["unproved"]
+
+
 def test_a_rule_that_a_param_turns_off_is_only_a_warning(remarks):
     [off] = remarks(NUMBER, ["params.strict and x > 1", "True"], params={"strict": False})
     assert (off.code, off.severity) == ("unreachable", "warning")
@@ -87,6 +104,9 @@ def test_a_rule_that_can_fail(remarks):
     ("schema", "rule", "when", "expected"),
     [
         (NUMBER, "x > 5", "x > 9", []),
+        (COUNTS, "max(x) > 5", "any(n > 5 for n in x)", []),
+        (COUNTS, "sum(x) > 5", "any(n > 5 for n in x)", []),
+        ({"enum": ["SE-1", "DK-1"]}, "x[:2] == 'SE'", "True", [("invariant", "error", {"x": "DK-1"})]),
         (NUMBER, "x > 5", "x >= 5", [("invariant", "error", {"x": 5})]),
         (NUMBER, "x > 5", "x > 9 and x < 3", [("vacuous", "warning", None)]),
         (STRING, "not matches(x, '^a[0-9]+z')", "True", [("invariant", "error", {"x": "a0z"})]),

@@ -145,3 +145,10 @@ def test_show(pack, cli, snapshot):
 def test_a_printed_schema_stands_alone(cli):
     validator = jsonschema.Draft202012Validator(json.loads(cli("schema", "evidence:case").output))
     assert validator.is_valid({"evidence": []}) and not validator.is_valid({"evidence": [{"kind": "rumour"}]})
+
+
+def test_diff_sees_a_param_in_a_branch_that_no_example_takes(cli, pack_file):
+    prompt = {"inputs": {"vip": {"type": "boolean"}}, "user": {"text": "Hello.{% if vip %} {{ params.k }}{% endif %}"}}
+    prompts = {"p": {**prompt, "examples": [{"given": {"vip": False}}]}}
+    old, new = (pack_file({"params": {"k": k}, "prompts": prompts}, f"{k}.yaml") for k in (5, 500))
+    assert '+    "k": 500' in cli("diff", old, new).output

@@ -133,3 +133,12 @@ def test_check_loads_no_heavy_library(write):
         for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     }
     assert "jsonschema_rs" in imported and not imported & {"anthropic", "z3", "jinja2", "rich", "jsonschema"}
+
+
+def test_a_bad_first_line_on_standard_input_is_not_lost(pack, cli, check):
+    assert [row["ok"] for row in check("-", "--format", "json", stdin=lines('{"a": [', GOOD, GOOD)).rows] == [
+        False,
+        True,
+        True,
+    ]
+    assert cli("decide", pack, "-", stdin=lines("oops", {"ticket": GOOD})).exit_code == 1

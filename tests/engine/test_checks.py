@@ -157,3 +157,10 @@ def test_faults(check, rule, message):
     with pytest.raises(groundrules.PackError) as raised:
         check(rule)
     assert [message in fault.message for fault in raised.value.faults] == [True]
+
+
+def test_a_finding_on_a_mappings_value_is_placed_by_its_key(load):
+    rules = [{"id": "r", "each": "name, count in items(doc)", "require": "count > 0", "fix": [{"remove": "count"}]}]
+    schema = {"type": "object", "additionalProperties": {"type": "integer"}}
+    report = load({"checks": {"c": {"schema": schema, "rules": rules}}}).checks["c"]({"a": 1, "b": 0})
+    assert ([finding.pointer for finding in report.findings], report.fixed) == (["/b"], {"a": 1})

@@ -149,3 +149,24 @@ def test_an_input_may_have_any_name(load):
     assert [len(decision(**dict.fromkeys(names, n))) for n in (1, 2, 1.0)] == [1, 0, 1]
     with pytest.raises(InputError, match="there is no input `extra`"):
         decision(**dict.fromkeys(names, 1), extra=1)
+
+
+def dated(format, when):
+    slot = {"schema": {"type": "string", "format": format}, "optional": True}
+    rules = [{"id": "r", "when": when, "then": {}}]
+    return {"decisions": {"d": {"inputs": {"a": slot, "b": slot}, "outputs": {}, "hit": "all", "rules": rules}}}
+
+
+def test_times_are_equal_across_zones(load):
+    decision = load(dated("date-time", "a == b")).decisions["d"]
+    utc, paris, later = "2026-01-01T00:00:00Z", "2026-01-01T01:00:00+01:00", "2026-01-01T01:00:00Z"
+    pairs = [(utc, paris), (utc, later), (utc, None), (None, None)]
+    assert [bool(decision(a=a, b=b)) for a, b in pairs] == [True, False, False, True]
+
+
+@pytest.mark.parametrize(
+    "when", ["a and a >= '31/12/2024'", "a and '2024-2-1' < a", "a in ['20240201']", "a == '2024-02'"]
+)
+def test_a_date_that_is_written_another_way_does_not_load(faults, load, when):
+    assert "is not an ISO 8601 date" in faults(dated("date", when))[0].message
+    assert load(dated("date", "a and a >= '2024-02'")).decisions["d"](a="2024-02-01")

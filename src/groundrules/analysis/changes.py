@@ -1,5 +1,6 @@
 """What an edit changes: verdicts, checks, schemas and prompts."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
@@ -143,8 +144,22 @@ def _prompts(old: Pack, new: Pack) -> Iterator[Change]:
             yield Change("prompt", name, "its text changed", changed[0][0], changed[0][1])
         elif sources[0] != sources[1]:
             yield Change("prompt", name, "its templates changed", sources[0], sources[1])
+        elif (seen := [to_json(_shown(p.view, _tag_words(sources[1])), indent=2) for p in prompts])[0] != seen[1]:
+            yield Change("prompt", name, "what its templates read changed", seen[0], seen[1])
         if len({tuple(check.name for check in prompt.reply) for prompt in prompts}) > 1:
             yield Change("prompt", name, "other checks judge its reply")
+
+
+def _tag_words(template: str) -> set[str]:
+    return {word for tag in re.findall(r"\{[{%].*?[%}]\}", template, re.DOTALL) for word in re.findall(r"[\w:-]+", tag)}
+
+
+def _shown(value: Any, words: set[str], *, is_root: bool = True) -> Any:
+    """What a template with these words may show of a value: the keys that it names, or else all of them."""
+    if isinstance(value, dict):
+        keys = [key for key in value if key in words] or ([] if is_root else list(value))
+        return {key: _shown(value[key], words, is_root=False) for key in keys}
+    return [_shown(item, words, is_root=False) for item in value] if isinstance(value, list) else value
 
 
 def _any_input(prompt: Prompt) -> list[Example]:

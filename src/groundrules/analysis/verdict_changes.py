@@ -1,6 +1,7 @@
 """Inputs on which two versions of a decision disagree: one for each way in which they do."""
 
 from collections.abc import Callable, Iterator
+from itertools import combinations
 from typing import Any
 
 from groundrules.analysis.solver.comparisons import equal
@@ -34,6 +35,10 @@ def ways_to_differ(old: Decision, new: Decision) -> Iterator[Example | Unproved]
             yield from comparison.ways(rule)
         except Unproved as reason:
             yield Unproved(f"{f'the verdict of `{rule}`' if rule else 'an error'} changes: {reason}")
+    try:
+        yield from comparison.reordering()
+    except Unproved as reason:
+        yield Unproved(f"the order of the verdicts changes: {reason}")
 
 
 def _common(old: Slot | None, new: Slot | None) -> Slot:
@@ -99,6 +104,20 @@ class _Comparison:
                 way = tuple(tuple(side) for side in self.given(example)), had == has and rule
                 yield from [example] * (way not in self.seen)
                 self.seen.add(way)
+
+    def reordering(self) -> Iterator[Example]:
+        """Two rules hold in both versions, and their verdicts change places in the list."""
+        positions = {rule: position for position, rule in enumerate(self.outs[1])}
+        kept = [rule for rule in self.outs[0] if rule in positions] if self.gives_lists else []
+        held = {rule: both(self.gives(0, rule), self.gives(1, rule)) for rule in kept}
+        swaps = (both(held[a], held[b]) for a, b in combinations(kept, 2) if positions[a] > positions[b])
+
+        def shows(example: Example) -> bool:
+            old, new = self.given(example)
+            return [rule for rule in old if rule in new] != [rule for rule in new if rule in old]
+
+        if (example := self.search.example(any_of(swaps), shows)) is not None:
+            yield example
 
     def showing(self, rule: str | None, had: bool, has: bool) -> Callable[[Example], bool]:
         def shows(example: Example) -> bool:

@@ -38,7 +38,7 @@ class _Deciding:
         return {rule.id: rule.says for rule in filter(None, [*self.decision.rules, self.decision.otherwise])}
 
     def __call__(self, file: str, document: Document, tally: Tally) -> str:
-        if type(document.value) is list:
+        if document.is_reply or type(document.value) is list:
             return "".join([self.decide(file, row, tally) for row in input_rows(document)])
         return self.decide(file, document, tally)
 

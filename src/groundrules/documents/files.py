@@ -105,18 +105,25 @@ def _format(stream: BinaryIO, name: str) -> tuple[str, list[bytes]]:
 
 
 def _holds_lines(lines: Iterator[bytes], head: list[bytes]) -> bool:
-    """Whether nameless input is JSON Lines: two early lines open an object. `head` gets the lines read."""
-    objects = others = 0
+    """Whether nameless input is JSON Lines: an early line is a whole object, and a later one opens another.
+
+    `head` gets the lines that were read.
+    """
+    texts: list[bytes] = []
     for line in lines:
         head.append(line)
-        text = line.removeprefix(BOM_UTF8).rstrip()
-        if text in (b"[", b"{") or text.startswith((b"```", b"[{")) or text.endswith((b"[", b"},")):
+        if not (text := line.removeprefix(BOM_UTF8).rstrip()):
+            continue
+        if text in (b"[", b"{") or text.startswith((b"```", b"[{", b"]")) or len(texts) == 10:
             return False
-        objects += text.startswith(b"{")
-        others += bool(text) and not text.startswith(b"{")
-        if objects == 2 or others == 10:
-            break
-    return objects == 2 or (objects, others) == (1, 0)
+        if text.startswith(b"{") and any(map(_is_whole, texts)):
+            return True
+        texts.append(text)
+    return any(map(_is_whole, texts)) and all(text.startswith(b"{") for text in texts) and not texts[0].endswith(b"[")
+
+
+def _is_whole(line: bytes) -> bool:
+    return line.startswith(b"{") and line.endswith(b"}")
 
 
 def _rows(rows: Iterable[Document], name: str, shape: Shape) -> Iterator[Document]:

@@ -8,7 +8,7 @@ from groundrules.engine import tree
 from groundrules.engine.check_reader import Binding, Checklist, Test
 from groundrules.engine.compiler import Compiler, indented
 from groundrules.engine.fixes import REMOVE
-from groundrules.engine.places import counted_variable, is_container
+from groundrules.engine.places import counted_variable, is_container, keyed_variables
 from groundrules.engine.reports import Finding
 from groundrules.engine.tree import Loop, Node, Variable
 
@@ -130,6 +130,9 @@ class CheckCompiler(Compiler):
         ]
 
     def loop(self, loop: Loop) -> str:
+        if (keyed := keyed_variables(loop)) and isinstance(loop.source, tree.Call):
+            place = f"({self.value(loop.source.arguments[0].value)}, {self.name(keyed[0])})"
+            self.places |= {each: place for each in keyed if not each.type.kinds <= {"object", "array"}}
         if (variable := counted_variable(loop)) is None:
             return super().loop(loop)
         position, source = self.fresh("i"), self.value(loop.source)

@@ -176,11 +176,8 @@ class Compiler:
 
     def integer(self, node: Node) -> str:
         # To JSON Schema, `2.0` is an integer.
-        return (
-            self.value(node)
-            if isinstance(node, Const) and type(node.value) is not float
-            else f"int({self.value(node)})"
-        )
+        is_exact = node.type.kinds == {"null"} or (isinstance(node, Const) and type(node.value) is not float)
+        return self.value(node) if is_exact else f"int({self.value(node)})"
 
     def call(self, node: tree.Call) -> str:
         arguments = []

@@ -1,7 +1,7 @@
 """From the text of an expression to its typed tree. Whatever is not listed here, a pack cannot do."""
 
 import ast
-import math
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -288,4 +288,4 @@ class Checker:
 def _is_json(value: Any) -> bool:
     if isinstance(value, str):
         return not any("\ud800" <= character <= "\udfff" for character in value)
-    return value is None or (isinstance(value, int | float) and abs(value) < 1e308 and math.isfinite(value))
+    return value is None or (isinstance(value, int | float) and abs(value) <= sys.float_info.max)

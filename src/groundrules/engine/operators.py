@@ -4,6 +4,7 @@ from typing import Any
 
 from groundrules.documents.values import brief, frozen, kind_of
 from groundrules.engine import types
+from groundrules.engine.moments import miswritten, same_moment
 from groundrules.engine.tree import Arithmetic, Compare, Const, DictOf, Get, Index, ListOf, Node, Slice
 from groundrules.engine.types import ANY, BOOLEAN, INTEGER, NULL, NUMBER, STRING, UNCHECKED, Source, Type, join
 from groundrules.errors import suggest
@@ -109,9 +110,15 @@ def _need_alike(left: Node, right: Node, purpose: str, kinds: tuple[str, ...]) -
 
 
 def compare(operator: str, left: Node, right: Node) -> Node:
+    for field, other in (left, right), (right, left):
+        is_whole = operator != "in" or (other is right and right.type.kinds == {"array"})
+        if is_whole and (text := miswritten(field.type, other, is_ordered=operator not in ("==", "in"))):
+            raise Mistyped(f"`{text}` is not an ISO 8601 date or time", other, "write it like `2026-01-31`")
     if operator == "==":
         _need_comparable(left, right, right.type, [right.value] if isinstance(right, Const) else [])
         _need_spelling(right.type, left, [left.value] if isinstance(left, Const) else [])
+        if same := same_moment(left, right):
+            return same
     elif operator == "in":
         _need_member(left, right)
     else:

@@ -1,5 +1,6 @@
 """Validating values, and saying plainly what is wrong with them."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -145,6 +146,8 @@ class _Json(NamedTuple):
 
 def _expected(path: Path, keyword: str, options: tuple[Any, ...], value: Any) -> Problem:
     if keyword == "type":
+        if isinstance(value, float) and math.isinf(value):
+            return Problem(path, keyword, "this number is too large", options)
         got = "null" if value is None else f"{WORDS[kind_of(value)]}: `{brief(value)}`"
         return Problem(path, keyword, f"expected {' or '.join(WORDS[name] for name in options)}, got {got}", options)
     message = f"expected {listing(options, 'or')}, got `{brief(value)}`"

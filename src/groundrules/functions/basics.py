@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from typing import TypeGuard
 
 from groundrules.documents.values import to_json
 from groundrules.functions.hints import N
+
+_MOST_DIGITS = 400
 
 
 def len_(value: str | list[object] | Mapping[str, object]) -> int:
@@ -34,7 +36,8 @@ def abs_(number: N) -> N:
 
 def round_(number: float, digits: int = 0) -> float:
     """Halves round away from zero, as the number is written: 2.675 gives 2.68."""
-    rounded = Decimal(repr(number)).quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP)
+    unit = Decimal(1).scaleb(-max(-_MOST_DIGITS, min(digits, _MOST_DIGITS)))
+    rounded = Decimal(repr(number)).quantize(unit, ROUND_HALF_UP, Context(prec=MAX_PREC))
     return float(rounded) if digits > 0 else int(rounded)
 
 

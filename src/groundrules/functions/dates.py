@@ -1,5 +1,6 @@
 """ISO 8601 dates and times, which are text in a pack. There is no `now`: the clock is an input."""
 
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import Annotated
 
@@ -11,6 +12,13 @@ def _parsed(text: str) -> datetime:
         return datetime.fromisoformat(text.upper())
     except ValueError:
         raise ValueError(f"`{text}` is not an ISO 8601 date or time") from None
+
+
+def is_iso(text: str) -> bool:
+    """Whether this is a date or time that starts `YYYY-MM-DD`, and so sorts with others."""
+    with suppress(ValueError):
+        return text.startswith(_parsed(text).date().isoformat())
+    return False
 
 
 def instant(text: str) -> datetime:

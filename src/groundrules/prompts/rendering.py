@@ -1,6 +1,7 @@
 """Compiling a prompt's templates, and rendering them so that the user's text stays inside its block."""
 
 import re
+import traceback
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +12,7 @@ from groundrules.engine.types import UNCHECKED, Type
 from groundrules.errors import Fault, InputError
 from groundrules.functions.limits import check_length
 from groundrules.prompts.sandbox import Sandbox, for_template
-from groundrules.prompts.variables import TemplateChecker
+from groundrules.prompts.variables import TemplateChecker, line_of
 from groundrules.spec.content import Template
 
 # A lone surrogate cannot be in an input, so it marks the closing tags that the template itself wrote.
@@ -41,8 +42,16 @@ class Renderer:
             self.register(included)
         return key
 
-    def source(self, key: str) -> str:
-        return self.sources[key].text.replace("</", _OWN)
+    def source(self, key: str) -> tuple[str, str, None]:
+        return self.sources[key].text.replace("</", _OWN), f"<{key}>", None
+
+    def place(self, error: Exception) -> str:
+        """Jinja rewrites a traceback so that it has the templates' own lines."""
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if frame.filename.strip("<>") in self.sources and frame.lineno:
+                span = line_of(self.sources[frame.filename.strip("<>")], frame.lineno)
+                return f" at {span.source.name}:{span.line}"
+        return ""
 
     def render(self, role: str, inputs: Mapping[str, Any]) -> str:
         if role not in self.roles:
@@ -55,7 +64,7 @@ class Renderer:
                 check_length(length := length + len(piece))
         except Exception as error:
             why = error.message if isinstance(error, TemplateError) else cause(error)
-            raise InputError(f"the `{role}` template of `{self.name}` failed: {why}") from error
+            raise InputError(f"the `{role}` template of `{self.name}` failed{self.place(error)}: {why}") from error
         text = "".join(pieces)
         # `<\/` is still the same text inside a JSON string.
         return (self.forged.sub(r"<\1\\/", text) if self.forged else text).replace(_OWN, "</").strip("\n")

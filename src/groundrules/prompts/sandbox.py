@@ -30,7 +30,7 @@ class _Null(Undefined):
         return hash(None)
 
 
-NULL = _Null()
+NULL = _Null(hint="a value is null or absent here; test it first")
 
 
 def for_template(value: Any) -> Any:

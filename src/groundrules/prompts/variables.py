@@ -20,6 +20,13 @@ _LOOP_FIELDS = "index index0 revindex revindex0 first last length depth depth0 p
 _LOOP = types.record_of(dict.fromkeys(_LOOP_FIELDS.split(), UNCHECKED))
 _KEEPS_ITEMS = ("list", "reject", "rejectattr", "reverse", "select", "selectattr", "sort", "unique")
 _PICKS_ITEM = ("first", "last", "max", "min")
+_NAMES_ANOTHER = {
+    "map": (0, "filter"),
+    "select": (0, "test"),
+    "reject": (0, "test"),
+    "selectattr": (1, "test"),
+    "rejectattr": (1, "test"),
+}
 _REFUSED = (nodes.Extends, nodes.Import, nodes.FromImport, nodes.Block, nodes.Pow, nodes.ScopedEvalContextModifier)
 
 
@@ -32,22 +39,12 @@ class TemplateChecker:
             self.visit(self.sandbox.parse(self.template.text), dict(names))
         except TemplateSyntaxError as error:
             message = (error.message or "").replace("'", "`")
-            self.faults.append(Fault(f"invalid template: {message}", self.span(error.lineno, "")))
+            self.faults.append(Fault(f"invalid template: {message}", line_of(self.template, error.lineno)))
         except RecursionError:
-            self.faults.append(Fault("this template is nested too deeply", self.span(1, "")))
-
-    def span(self, line_number: int, word: str) -> Span:
-        """A word on a line of the template. Jinja knows no columns."""
-        text, span, _ = self.template
-        lines = text.split("\n")[:line_number]
-        start = sum(len(line) + 1 for line in lines[:-1])
-        tag = min((at for at in map(lines[-1].find, ("{{", "{%")) if at >= 0), default=0)
-        if word and (column := lines[-1].find(word, tag)) >= 0:
-            return within(span, text, start + column, start + column + len(word))
-        return within(span, text, start, start + len(lines[-1]))
+            self.faults.append(Fault("this template is nested too deeply", line_of(self.template, 1)))
 
     def fault(self, node: nodes.Node, word: str, message: str, help: str | None = None) -> Type:
-        self.faults.append(Fault(message, self.span(node.lineno, word), help))
+        self.faults.append(Fault(message, line_of(self.template, node.lineno, word), help))
         return UNCHECKED
 
     def visit(self, node: nodes.Node, names: Names) -> Type:
@@ -83,7 +80,10 @@ class TemplateChecker:
                 names[node.name] = UNCHECKED
                 self.each([*node.defaults, *node.body], {**names, **{each.name: UNCHECKED for each in node.args}})
             case nodes.Include(template=nodes.Const(value=name)) if name in self.template.includes:
-                TemplateChecker(self.sandbox, self.template.includes[name], self.faults, self.used).check(names)
+                TemplateChecker(self.sandbox, self.template.includes[name], self.faults, self.used).check(
+                    # Jinja does not hand a loop's own variable on.
+                    {key: type for key, type in names.items() if key != "loop"}
+                )
             case nodes.Include():
                 self.fault(node, "include", "`include` takes the name of a file, in quotes")
             case nodes.Call(node=nodes.Getattr(attr=name)):
@@ -133,6 +133,15 @@ class TemplateChecker:
             if isinstance(argument, nodes.Const) and isinstance(argument.value, str):
                 for key in argument.value.partition(",")[0].split("."):
                     attribute = UNCHECKED if key.isdigit() else self.field(node, "item", attribute, key)
+        if node.name in _NAMES_ANOTHER:
+            position, kind = _NAMES_ANOTHER[node.name]
+            known = getattr(self.sandbox, f"{kind}s")
+            for name in (each.value for each in node.args[position : position + 1] if isinstance(each, nodes.Const)):
+                if name not in known:
+                    self.fault(node, str(name), f"unknown {kind} `{name}`", suggest(str(name), known))
+        if node.name == "groupby":
+            group = types.record_of({"grouper": attribute, "list": types.array_of(item)})
+            return types.array_of(join([group, types.tuple_of([attribute, types.array_of(item)])]))
         if node.name in ("items", "dictsort"):
             return types.array_of(types.tuple_of([types.STRING, _known(type.any_field)]))
         if node.name == "map" and named:
@@ -140,6 +149,17 @@ class TemplateChecker:
         if node.name in ("default", "d"):
             return type if type.records or type.arrays else UNCHECKED
         return types.array_of(item) if node.name in _KEEPS_ITEMS else item if node.name in _PICKS_ITEM else UNCHECKED
+
+
+def line_of(template: Template, line_number: int, word: str = "") -> Span:
+    """A line of a template, or a word on it. Jinja knows no columns."""
+    text, span, _ = template
+    lines = text.split("\n")[:line_number]
+    start = sum(len(line) + 1 for line in lines[:-1])
+    tag = min((at for at in map(lines[-1].find, ("{{", "{%")) if at >= 0), default=0)
+    if word and (column := lines[-1].find(word, tag)) >= 0:
+        return within(span, text, start + column, start + column + len(word))
+    return within(span, text, start, start + len(lines[-1]))
 
 
 def _known(type: Type) -> Type:

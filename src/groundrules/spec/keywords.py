@@ -31,6 +31,12 @@ FORMATS = frozenset(
     "date date-time duration email hostname idn-email idn-hostname ipv4 ipv6 iri iri-reference json-pointer "
     "regex relative-json-pointer time uri uri-reference uri-template uuid".split()
 )
+# What pydantic and OpenAPI write. These only describe a value, and nothing checks them.
+DESCRIPTIVE_FORMATS = frozenset(
+    "base64 base64url binary byte color decimal directory-path double file-path float int32 int64 ipv4interface "
+    "ipv4network ipv6interface ipv6network ipvanyaddress ipvanyinterface ipvanynetwork json-string multi-host-uri "
+    "name-email password path uuid1 uuid3 uuid4 uuid5 uuid6 uuid7 uuid8".split()
+)
 TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
 
 

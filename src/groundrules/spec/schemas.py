@@ -175,7 +175,10 @@ class Library:
             if keyword not in keywords.KEYWORDS and not keyword.startswith("x-"):
                 help = keywords.RENAMED.get(keyword) or suggest(keyword, sorted(keywords.KEYWORDS))
                 yield Fault(f"unknown schema keyword `{keyword}`", at(keyword), help)
-        if isinstance(format := schema.get("format"), str) and format not in keywords.FORMATS:
+        if (
+            isinstance(format := schema.get("format"), str)
+            and format not in keywords.FORMATS | keywords.DESCRIPTIVE_FORMATS
+        ):
             yield Fault(f"unknown format `{format}`", at("format"), suggest(format, sorted(keywords.FORMATS)))
         types = schema.get("type", [])
         for name in types if isinstance(types, list) else [types]:

@@ -11,7 +11,7 @@ from typing import Any, cast
 from groundrules.analysis.solver.comparisons import equal
 from groundrules.analysis.solver.inputs import unknown
 from groundrules.analysis.solver.logic import all_of, both, implies, no, same
-from groundrules.analysis.solver.values import FAILED, Case, Clue, Number, Symbol, Text, Value, known
+from groundrules.analysis.solver.values import FAILED, Case, Clue, Number, Symbol, Text, Value, kind, known
 from groundrules.analysis.solver.world import Reader, World
 from groundrules.documents.values import NotJson, identity, plain
 from groundrules.engine import tree
@@ -20,8 +20,10 @@ from groundrules.engine.fitting import Misfit, fits
 from groundrules.engine.spelling import spelt
 from groundrules.engine.tree import Node, Var, Variable
 from groundrules.engine.types import Type, type_of
+from groundrules.errors import InputError
 
 _MOST_TABULATED = 1024
+UNTOLD = object()
 
 
 @dataclass
@@ -52,9 +54,21 @@ class BlackBox:
         return function_of(self.node, self.variables)
 
     def run(self, *arguments: Any) -> Any:
-        with suppress(Exception):
+        """The result, `FAILED`, or `UNTOLD`. To take any error for a failure would prove too much."""
+        if not all(map(suits, arguments, (variable.type for variable in self.variables))):
+            return FAILED
+        try:
             return self.function(*arguments)
-        return FAILED
+        except (ArithmeticError, IndexError, ValueError, InputError):
+            return FAILED
+        except Exception:
+            return UNTOLD
+
+    def is_exact_for(self, operands: Sequence[Value]) -> bool:
+        """To the solver 1 and 1.0 are one number, but they are written differently."""
+        writes = any(isinstance(n, tree.Text) or getattr(n, "name", "") == "str" for n in tree.walk(self.node))
+        varying = (operand for operand in operands if operand.symbols or len(operand.by_key) > 1)
+        return not writes or all(kind(atom) in ("string", "boolean", "null") for each in varying for _, atom in each)
 
     def key(self, operands: Sequence[Value]) -> Hashable:
         constants = [identity(each.value) for each in tree.walk(self.node) if isinstance(each, tree.Const)]
@@ -63,12 +77,13 @@ class BlackBox:
     def tabulated(self, operands: Sequence[Value]) -> Value | None:
         """The result in every case, if there are few."""
         sizes = [sum(_count(atom) for _, atom in operand) for operand in operands]
-        if prod(sizes) > _MOST_TABULATED:
+        if prod(sizes) > _MOST_TABULATED or not self.is_exact_for(operands):
             return None
 
-        def make() -> Value:
+        def make() -> Value | None:
             rows = product(*map(_listed, operands))
-            return Value((all_of(guard for guard, _ in row), self.run(*(atom for _, atom in row))) for row in rows)
+            cases = [(all_of(guard for guard, _ in row), self.run(*(atom for _, atom in row))) for row in rows]
+            return None if any(atom is UNTOLD for _, atom in cases) else Value(cases)
 
         # The compiled code relies on guards, so it may fail in cases that another guard lets through.
         guarded = [(each.type.kinds, each.type.item.kinds, *each.type.records) for each in self.variables]
@@ -91,11 +106,11 @@ class BlackBox:
 
         def lesson(read: Reader) -> None:
             arguments = [read(operand) for operand in operands]
-            if (computed := self.run(*arguments)) is not FAILED and _is_of_type(computed, type):
+            if (computed := self.run(*arguments)) not in (FAILED, UNTOLD) and _is_of_type(computed, type):
                 given = all_of(equal(world, *pair) for pair in zip(operands, map(known, arguments), strict=True))
                 world.learn(implies(given, equal(world, result, known(computed))))
 
-        world.lessons.append(lesson)
+        world.lessons += [lesson] * self.is_exact_for(operands)
         return result
 
     def leave_clues(self, operands: Sequence[Value], result: Value) -> None:
@@ -113,6 +128,11 @@ class BlackBox:
                 if isinstance(self.node, tree.Call) and self.node.name == "len" and self.node.is_built_in:
                     size = result.symbols[0][1].term
                     self.world.assume(both(size >= 0, implies(guard, same(size > 0, text.truthy))))
+
+
+def suits(atom: Any, type: Type) -> bool:
+    """An atom of another kind is one that a guard has ruled out."""
+    return atom is not FAILED and ("opaque" in type.kinds or kind(atom) in type.kinds)
 
 
 def _is_of_type(value: Any, type: Type) -> bool:

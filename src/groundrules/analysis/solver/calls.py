@@ -13,6 +13,7 @@ from groundrules.analysis.solver.logic import both, either, implies, key_of, no
 from groundrules.analysis.solver.ranks import LAST_DAY
 from groundrules.analysis.solver.values import (
     FAILED,
+    Items,
     Number,
     Text,
     Value,
@@ -29,10 +30,6 @@ from groundrules.functions.hints import SortKey
 
 def _len(world: World, value: Any) -> Value | None:
     return known(lists.length_of(world, as_items(value))) if kind(value) == "array" else None
-
-
-def _sum(world: World, items: Any) -> Value:
-    return known(lists.total(world, as_items(items)))
 
 
 def _end(position: int, world: World, items: Any) -> Value | None:
@@ -60,8 +57,13 @@ def _round(world: World, number: Any, digits: Any = 0) -> Value | None:
 
 def _extreme(sign: str, world: World, items: Any, by: Any, default: Any = FAILED) -> Value | None:
     items = as_items(items)
-    if by != (SortKey(None, descending=False, is_instant=False),) or items.more is not False:
+    if by != (SortKey(None, descending=False, is_instant=False),):
         return None
+    if items.more is not False:
+        is_integer = all(a.term.is_int() for _, cell in items.cells for _, a in cell.symbols if isinstance(a, Number))
+        is_integer &= all(isinstance(a, Number) for _, cell in items.cells for _, a in cell)
+        further = world.once((sign, items.key), lambda: known(Number(world.number(is_integer=is_integer))))
+        items = Items([*items.cells, (items.more, further)])
     best, has_best = world.term(0), False
     for guard, atom in ((both(guard, inner), atom) for guard, cell in items.cells for inner, atom in cell):
         if atom is not None and atom is not FAILED:
@@ -119,6 +121,5 @@ MODELS: dict[str, Callable[..., Value | None]] = {
     "round": _round,
     "seconds_between": _seconds_between,
     "starts_with": _starts_with,
-    "sum": _sum,
     "weekday": _weekday,
 }

@@ -8,27 +8,27 @@ from math import prod
 from typing import Any
 
 from groundrules.analysis.solver import lists, numbers
-from groundrules.analysis.solver.black_boxes import BlackBox
+from groundrules.analysis.solver.black_boxes import UNTOLD, BlackBox, suits
 from groundrules.analysis.solver.calls import MODELS
 from groundrules.analysis.solver.comparisons import equal, moment, ordered
 from groundrules.analysis.solver.comprehensions import comprehension
 from groundrules.analysis.solver.conformance import conforms
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, both, either, no
+from groundrules.analysis.solver.maps import under
 from groundrules.analysis.solver.outcomes import Outcomes
 from groundrules.analysis.solver.values import (
     FAILED,
     Items,
     Object,
     Symbol,
-    Text,
     Value,
     as_items,
-    as_object,
     boolean,
     choice,
     failing,
     kind,
     known,
+    or_null,
     read,
     truthy,
 )
@@ -36,7 +36,6 @@ from groundrules.analysis.solver.world import World
 from groundrules.engine import tree
 from groundrules.engine.tables import Table
 from groundrules.engine.tree import Const, Node, Variable
-from groundrules.engine.types import Type
 
 _MOST_CASES = 20_000
 
@@ -130,12 +129,14 @@ class Encoder:
         options = []
         for cases in product(*operands):
             guards, atoms = zip(*cases, strict=True)
-            if not all(map(_suits, atoms, wanted)):
+            if not all(map(suits, atoms, wanted)):
                 result = known(FAILED)
             elif any(isinstance(atom, Symbol) for atom in atoms):
                 result = model(*atoms) or box().unknown([*map(known, atoms)])
             else:
-                result = known(box().run(*atoms))
+                # One case of a value that varies is no constant, to whatever writes it out.
+                plain = box().run(*atoms) if box().is_exact_for(operands) else UNTOLD
+                result = box().unknown(operands) if plain is UNTOLD else known(plain)
             options.append((all_of(guards), result))
         return choice(options)
 
@@ -152,12 +153,7 @@ class Encoder:
         return right.then(within) if node.operator == "in" else self.by_cases(node, [left, right], order)
 
     def has_key(self, key: Any, owner: Any) -> Value | None:
-        if kind(owner) != "object":
-            return None
-        owner = as_object(owner)
-        if not isinstance(key, Text):
-            return boolean(isinstance(key, str) and owner[key].is_present)
-        return None if owner.make else boolean(any_of(key.term == self.world.term(name) for name in owner.fields))
+        return boolean(under(self.world, owner, key).is_present) if kind(owner) == "object" else None
 
     def exists(self, items: Any, test: Callable[[Value], Truth]) -> Truth:
         return lists.exists(self.world, as_items(items), test, is_nested=self.is_nested)
@@ -172,11 +168,10 @@ class Encoder:
                 return known(Items(one.cells + other.cells, either(one.more, other.more)))
             case tree.Index(), ["array", "number"]:
                 return lists.item_at(world, as_items(atoms[0]), atoms[1], FAILED)
-            case tree.Index(), ["object", _] if not isinstance(atoms[1], Symbol):
-                return known(None) if atoms[1] is None else read(*atoms)
-            case tree.Index(), ["object", "string"] if not (owner := as_object(atoms[0])).make:
-                options = [(atoms[1].term == world.term(name), field) for name, field in owner.fields.items()]
-                return choice([*options, (no(any_of(guard for guard, _ in options)), known(None))])
+            case tree.Index(), ["object", _]:
+                return or_null(under(world, *atoms))
+            case tree.Call(name="sum", is_built_in=True, arguments=[argument]), ["array"]:
+                return known(lists.total(world, as_items(atoms[0]), argument.value.type.item))
             case tree.Call(name="any", is_built_in=True), ["array"]:
                 return boolean(self.exists(atoms[0], lambda cell: cell.truthy))
             case tree.Call(name="all", is_built_in=True), ["array"]:
@@ -198,8 +193,3 @@ class Encoder:
         return Outcomes(
             self.world, table, replace(self, values=dict(zip(table.variables.values(), inputs, strict=True))).value
         )
-
-
-def _suits(atom: Any, type: Type) -> bool:
-    """An atom of another kind is one that a guard has ruled out."""
-    return atom is not FAILED and ("opaque" in type.kinds or kind(atom) in type.kinds)

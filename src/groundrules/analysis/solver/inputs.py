@@ -91,8 +91,9 @@ def _object(world: World, record: Record, there: Truth) -> Object:
     world.is_exact &= not record.limits
     has_others = bool(record.rest.members) and world.flag()
 
-    def field(name: str) -> Value:
-        value = unknown(world, record.under(name), name, there, may_be_absent=name not in record.required)
+    def field(name: str | None) -> Value:
+        type = record.rest if name is None else record.under(name)
+        value = unknown(world, type, name or "value", there, may_be_absent=name not in record.required)
         if name not in record.fields:
             world.assume(implies(value.is_present, has_others))
         return value

@@ -6,10 +6,11 @@ from typing import Any
 import z3
 
 from groundrules.analysis.solver.inputs import CELLS, InputList
-from groundrules.analysis.solver.logic import Truth, any_of, both, either, implies, key_of, no
+from groundrules.analysis.solver.logic import Truth, all_of, any_of, both, either, implies, key_of, no
 from groundrules.analysis.solver.numbers import close_to, size
 from groundrules.analysis.solver.values import Items, Number, Special, Value, choice, kind, known
 from groundrules.analysis.solver.world import World
+from groundrules.engine.types import Type
 
 
 def exists(world: World, items: Items, test: Callable[[Value], Truth], *, is_nested: bool) -> Truth:
@@ -51,7 +52,10 @@ def _one_if(world: World, truth: Truth, term: Any = None) -> Any:
     return (one if truth else zero) if isinstance(truth, bool) else z3.If(truth, one, zero)
 
 
-def total(world: World, items: Items) -> Number:
+def total(world: World, items: Items, item: Type) -> Number:
+    limits = [dict(member.limits) for member in item.members]
+    is_rising = all(each.get("minimum", each.get("exclusiveMinimum", -1)) >= 0 for each in limits)
+
     def make() -> Number:
         terms = [
             _one_if(world, both(guard, its_guard), world.term(atom))
@@ -63,10 +67,13 @@ def total(world: World, items: Items) -> Number:
         if items.more is not False:
             terms.append(_one_if(world, items.more, rest := world.number(is_integer=is_integer)))
             world.wishes.append(rest == 0)
+            world.assume(not is_rising or rest >= 0)
         exact = z3.Sum(world.term(0), *terms)
-        return Number(exact if is_integer else close_to(world, exact, z3.Sum(*map(size, terms))))
+        result = exact if is_integer else close_to(world, exact, z3.Sum(*map(size, terms)))
+        world.assume(implies(all_of(term >= 0 for term in terms), all_of(result >= term for term in terms)))
+        return Number(result)
 
-    return world.once(("sum", items.key), make)
+    return world.once(("sum", items.key, is_rising), make)
 
 
 def item_at(world: World, items: Items, position: Any, missing: Any) -> Value | None:

@@ -50,10 +50,13 @@ class Solution:
                 items = [self.read(cell, depth + 1) for guard, cell in cells if self.holds(guard)]
                 return items + items[-1:] * ((length or 0) - len(items))
             case Object() if depth < _DEEPEST:
-                if not value.names and value.has_others is not False:
+                if not value.names and not value.looked_up and value.has_others is not False:
                     self.world.wishes.append(implies(value.has_others, value["key"].is_present))
                 names = [name for name in value.names if name in value.fields or name in value.required]
                 fields = {name: self.read(value[name], depth + 1) for name in names}
+                for key, found in value.looked_up.items():
+                    if fields.get(name := self.text(key), ABSENT) is ABSENT and name not in value.declared:
+                        fields[name] = self.read(found, depth + 1)
                 return {name: field for name, field in fields.items() if field is not ABSENT}
         return None if isinstance(value, Symbol) else value
 

@@ -110,11 +110,12 @@ class Object(Symbol):
     """An object. One of the input makes each field when it is first read."""
 
     fields: dict[str, "Value"]
-    make: Callable[[str], "Value"] | None = None
+    make: Callable[[str | None], "Value"] | None = None
     declared: Collection[str] = ()
     required: Collection[str] = ()
     has_others: Truth = False
     """Whether it has fields that are not declared."""
+    looked_up: dict[Text, "Value"] = field(default_factory=dict)
     kind = "object"
 
     def __getitem__(self, name: str) -> "Value":
@@ -223,5 +224,8 @@ def read(atom: Any, name: str) -> Value:
     """`atom.name`, where an absent field is `None`. Guards have ruled out any atom that has no fields."""
     if not isinstance(atom, Object):
         return known(atom.get(name) if isinstance(atom, dict) else None)
-    value = atom[name]
+    return or_null(atom[name])
+
+
+def or_null(value: Value) -> Value:
     return value if value.is_present is True else Value((g, None if each is ABSENT else each) for g, each in value)
