@@ -84,6 +84,9 @@ define:
   # Reading the events of a log.
   code_of(e): e.pld.code if e.pld is not None else None
   level_of(e): e.payload.level if e.payload is not None else None
+  in_order(events): >-
+    [n.event for n in sorted([{'event': e, 'turn': e.turn_sequence or 0} for e in events], by=['turn'])]
+    if all(e.turn_sequence is not None for e in events) else events
   is_drift(e): e.event_type in ['drift_detected', 'drift_escalated'] and code_of(e) != 'D0_none'
   is_repair(e): e.event_type == 'repair_triggered'
   is_soft(e): is_repair(e) and code_of(e) in ['R1_clarify', 'R2_soft_repair']
@@ -101,7 +104,9 @@ define:
 
   # The checklist of a hard repair. Each gives True or False, or None where the log cannot show it.
   was_requested(e): e.payload is not None and (e.payload.level == 'L4' or e.payload.trigger == 'reset_requested')
-  was_critical(e): e.payload.critical if e.payload is not None and is_boolean(e.payload.critical) else None
+  says_critical(e): >-
+    e.payload.critical if e is not None and e.payload is not None and is_boolean(e.payload.critical) else None
+  was_critical(e, drift): says_critical(drift) if says_critical(e) is None else says_critical(e)
   has_words(text): strip(text) != '' if is_string(text) else text not in [None, False, [], {}]
   was_told(e): >-
     False if e.ux is not None and e.ux.user_visible_state_change == False else
@@ -262,12 +267,13 @@ checks:
   log:
     about: Audits each session in a log of events.
     schema: log
+    by_row: true
     let:
       logged: "[e for e in doc if e.event_type is not None]"
-      # Version 2.0 numbers its turns, and that order outranks the file's.
+      # Version 2.0 numbers its turns. In a session that is numbered throughout, that order outranks the file's.
       events: >-
-        [n.event for n in sorted([{'event': e, 'turn': e.turn_sequence or 0} for e in logged], by=['turn'])]
-        if all(e.turn_sequence is not None for e in logged) else logged
+        [e for session in group(logged, by=['session_id']) for e in in_order(session)]
+        if any(e.turn_sequence is not None for e in logged) else logged
       last_drift: previous(events, [is_drift(e) for e in events], by=['session_id'])
       last_soft: previous(events, [is_soft(e) for e in events], by=['session_id'])
       fresh_starts: "[is_hard(e) or is_healthy(e) for e in events]"
@@ -278,7 +284,7 @@ checks:
           'event': e,
           'drift': drift,
           'told': was_told(e),
-          'warranted': soft is not None or was_requested(e) or was_critical(e),
+          'warranted': soft is not None or was_requested(e) or was_critical(e, drift),
           'sure': was_requested(e) or was_sure(drift),
           'looped': start is not None and is_hard(start) and not was_requested(e),
           'reentered': None if after is None else is_reentry(after),
@@ -367,7 +373,7 @@ checks:
         message: >-
           ${len(resets)} of ${repairs} repairs are hard (${round(100 * share, 1)}%);
           review how drift is classified and softly repaired
-        data: {share: "${share}"}
+        data: {share: "${round(share, 4)}"}
     summary:
       events: len(events)
       sessions: len(unique(events, by=['session_id']))
@@ -375,8 +381,8 @@ checks:
       hard_repairs: len(resets)
       codes: counts(e.pld.code for e in events if (is_drift(e) or is_repair(e)) and e.pld is not None)
       levels: counts(str(level_of(r.event)) for r in resets if level_of(r.event) in keys(terms.level))
-      hard_share: share if repairs else None
-      reentry_rate: len([r for r in resets if r.reentered]) / len(resets) if resets else None
+      hard_share: round(share, 4) if repairs else None
+      reentry_rate: round(len([r for r in resets if r.reentered]) / len(resets), 4) if resets else None
       not_known: >-
         counts(
           ['silent_reset' for r in resets if r.told is None]

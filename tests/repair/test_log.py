@@ -46,6 +46,7 @@ def saved(log):
         ([*DUE, hard(acknowledgement=" \n")], "silent_reset", 2),
         ([*DUE, hard(acknowledgement=None)], "silent_reset", 2),
         ([*DUE, seen(HARD, False)], "silent_reset", 2),
+        ([event("drift_detected", "D3_flow", critical=False), BARE], "soft_repair_skipped", 1),
         ([DRIFT, HARD, SOFT], "soft_repair_skipped", 1),
         ([DRIFT, elsewhere(SOFT), HARD], "soft_repair_skipped", 2),
         ([DRIFT, event("repair_visible", "R1_clarify"), HARD], "soft_repair_skipped", 2),
@@ -78,6 +79,7 @@ def test_a_log_breaks_one_rule(log, rule, position):
         [*DUE, HARD, USER, BACK, TURN],
         [*DUE, seen(BARE, True), event("reentry_observed", "RE2_partial"), CONTINUE, *DUE, HARD, BACK],
         [DRIFT, hard(critical=True), BACK],
+        [event("drift_detected", "D3_flow", critical=True), seen(BARE, True), BACK],
         [DOUBT, hard(level="L4"), hard(trigger="reset_requested"), BACK, TURN],
         [DOUBT, *DUE, elsewhere(DOUBT), HARD, elsewhere(TURN), BACK],
         [SOFT, SOFT, event("info", "D0_none"), SOFT, SOFT, elsewhere(SOFT)],
@@ -98,7 +100,7 @@ def test_what_a_log_cannot_show_is_counted():
 
 def test_numbered_turns_outrank_the_order_of_the_lines():
     log = [each | {"turn_sequence": turn} for turn, each in enumerate([*DUE, HARD, TURN, BACK], 1)]
-    assert found(log[::-1]) == [("reentry_missing", 2)]
+    assert found(log[::-1]) == found([*log[::-1], elsewhere(TURN)]) == [("reentry_missing", 2)]
 
 
 @pytest.mark.parametrize(
@@ -108,6 +110,7 @@ def test_numbered_turns_outrank_the_order_of_the_lines():
 def test_the_share_of_hard_repairs(hards, repairs, severities):
     report = CHECK([SOFT, TURN] * (repairs - hards) + [DRIFT, hard(critical=True), BACK, TURN] * hards)
     assert [finding.severity for finding in report.findings] == severities
+    assert report.summary["hard_share"] == round(hards / repairs, 4)
 
 
 def test_the_summary():
@@ -138,5 +141,28 @@ def test_a_cut_last_line_is_reported_and_the_rest_audited(cli, write):
 
 
 @pytest.mark.parametrize("line", [{"text": "hello"}, {"event_type": "repair_triggered"}, 7])
-def test_a_line_that_is_no_event_fails_the_log(line):
-    assert found([TURN, line]) == [("schema", 1)]
+def test_a_line_that_is_no_event_is_reported_and_the_rest_audited(line):
+    log = [TURN, line, *DUE, hard("Repair-Reset")]
+    assert found(log) == [("schema", 1), ("legacy_label", 4)]
+    assert CHECK(log).fixed == [*log[:4], HARD]
+
+
+@pytest.mark.parametrize("name", ["log.jsonl", "agent.LOG"])
+def test_findings_keep_their_lines_in_a_long_log_with_odd_ones(cli, write, name):
+    text = saved([TURN] * 126) + "\n7\n" + '{"cut\n' * 130 + saved([DRIFT, HARD, BACK] + [TURN] * 200 + [{}])
+    [report] = cli("check", "repair:log", write(name, text), "--format", "json").rows
+    assert [(each["rule"], each["line"]) for each in report["findings"]] == [
+        *(("syntax", line) for line in range(129, 259)),
+        ("schema", 128),
+        ("schema", 462),
+        ("soft_repair_skipped", 260),
+    ]
+
+
+def test_a_lone_event_is_a_log(cli, write):
+    [report] = cli(
+        "check", "repair:log", write("event.json", hard("Repair-Reset", critical=True)), "--format", "json"
+    ).rows
+    assert [(each["rule"], each["line"]) for each in report["findings"]] == [("legacy_label", 5)]
+    assert found(HARD) == [("soft_repair_skipped", 0)]
+    assert found({"events": [HARD]}) == [("schema", 0)]

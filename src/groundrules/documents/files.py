@@ -15,7 +15,7 @@ from groundrules.documents import marked
 from groundrules.documents.csv import read_csv
 from groundrules.documents.document import UNREADABLE, Document, Shape, read_source
 from groundrules.documents.json import JsonLocator, parse_json
-from groundrules.documents.lines import raw_lines, read_lines
+from groundrules.documents.lines import gather_lines, raw_lines, read_lines
 from groundrules.documents.reply import is_message, read_message, read_reply_text
 from groundrules.documents.values import Path, plain
 from groundrules.documents.yaml import load_yaml
@@ -58,9 +58,11 @@ def read_file(name: str, shape: Shape) -> Iterator[Document]:
 
 def read_stream(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
     """At least one document. Text that cannot be read is a document with faults, never an exception."""
-    format, head = _format(stream, name)
+    format, head = _format(stream, name, shape)
     try:
-        if format == "lines":
+        if format == "lines" and wants_array(shape):
+            yield gather_lines(chain(head, raw_lines(stream)), name)
+        elif format == "lines":
             yield from _rows(read_lines(chain(head, raw_lines(stream)), name), name, shape)
         elif format == "csv":
             row_shape = shape.item if wants_array(shape) else shape
@@ -77,7 +79,7 @@ Part = Callable[[Shape], Iterable[Document]]
 
 def split_stream(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Part]:
     """What `read_stream` gives, in parts: JSON Lines in batches, and anything else whole."""
-    format, head = _format(stream, name)
+    format, head = _format(stream, name, shape)
     if format != "lines" or wants_array(shape):
         yield partial(_read_bytes, b"".join(head) + stream.read(), name) if name == STDIN else partial(read_file, name)
         return
@@ -98,10 +100,11 @@ def _read_batch(batch: bytes, name: str, first: int, shape: Shape) -> Iterator[D
     return (unwrapped(row, shape) for row in read_lines(raw_lines(io.BytesIO(batch)), name, first))
 
 
-def _format(stream: BinaryIO, name: str) -> tuple[str, list[bytes]]:
+def _format(stream: BinaryIO, name: str, shape: Shape) -> tuple[str, list[bytes]]:
     """A stream's format, and the lines that were taken from it to tell."""
     head: list[bytes] = []
-    return "lines" if name == STDIN and _holds_lines(raw_lines(stream), head) else format_of(name), head
+    is_log = name.lower().endswith(".log") and wants_array(shape) and "string" not in shape.item.kinds
+    return "lines" if (name == STDIN or is_log) and _holds_lines(raw_lines(stream), head) else format_of(name), head
 
 
 def _holds_lines(lines: Iterator[bytes], head: list[bytes]) -> bool:

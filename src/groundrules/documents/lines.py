@@ -1,13 +1,19 @@
 """JSON Lines: one value a line, read as a stream."""
 
+import io
+import zlib
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import partial
-from typing import BinaryIO
+from functools import lru_cache, partial
+from itertools import islice
+from typing import Any, BinaryIO
 
-from groundrules.documents.document import MAX_DOCUMENT_BYTES, Document, decode, too_large
+from groundrules.documents.document import MAX_DOCUMENT_BYTES, UNREADABLE, Document, decode, too_large
 from groundrules.documents.json import JsonLocator, parse_bytes, parse_json
 from groundrules.documents.values import Path
 from groundrules.errors import Fault, Span
+
+_LINES_A_BLOCK = 128
 
 
 def raw_lines(stream: BinaryIO) -> Iterator[bytes]:
@@ -30,6 +36,32 @@ def read_lines(lines: Iterable[bytes], name: str, first: int = 1) -> Iterator[Do
             yield from _odd_line(line, name, number)
         else:
             yield Document(value, partial(_locate, line, name, number), (), number)
+
+
+def gather_lines(lines: Iterator[bytes], name: str) -> Document:
+    """All the lines as one list. Their text is kept compressed, since only a finding's place needs it again."""
+    values, faults, blocks, starts = list[Any](), list[Fault](), list[bytes](), list[int]()
+    while block := list(islice(lines, _LINES_A_BLOCK)):
+        starts.append(len(values))
+        for row in read_lines(block, name, 1 + len(blocks) * _LINES_A_BLOCK):
+            if row.value is UNREADABLE:
+                faults += row.faults
+            else:
+                values.append(row.value)
+        blocks.append(zlib.compress(b"".join(block), 1))
+
+    @lru_cache(maxsize=64)
+    def rows_of(number: int) -> list[Document]:
+        rows = read_lines(raw_lines(io.BytesIO(zlib.decompress(blocks[number]))), name, 1 + number * _LINES_A_BLOCK)
+        return [row for row in rows if row.value is not UNREADABLE]
+
+    def locate(path: Path) -> Span | None:
+        if not path:
+            return None
+        number = bisect_right(starts, position := int(path[0])) - 1
+        return rows_of(number)[position - starts[number]].locate(path[1:])
+
+    return Document(values, locate, faults)
 
 
 def _odd_line(line: bytes, name: str, number: int) -> Iterator[Document]:

@@ -13,6 +13,7 @@ from groundrules.engine.entries import Entry, Rule
 from groundrules.engine.forms import check_form
 from groundrules.engine.places import Place, Places
 from groundrules.engine.reports import FAILURE, Finding, Repair, Report
+from groundrules.engine.rows import as_rows, valid_rows
 from groundrules.engine.runtime import cause, uncollected
 from groundrules.engine.tree import Const
 from groundrules.engine.validation import Schema, accept_inputs
@@ -57,11 +58,15 @@ class BoundCheck:
         return BoundCheck, (self._check, self._inputs)
 
     def _judge(self, doc: Any) -> tuple[Report, list[list[fixes.Change]]]:
-        document, report, is_valid = check_form(self._check.schema, doc)
-        if not is_valid:
+        by_row = self._check.checklist.spec.by_row
+        document, report, is_valid = check_form(self._check.schema, as_rows(doc) if by_row else doc)
+        if is_valid:
+            run = _Run(Places(report.value, document.locate), report)
+        elif by_row and (rows := valid_rows(document, report)):
+            run = _Run(rows, report)
+        else:
             return report, []
-        run = _Run(document, report)
-        report.summary = self._rules(report.value, run)
+        report.summary = self._rules(run.places.doc, run)
         return report, run.fixes
 
     def _repair(self, value: Any, wanted: list[list[fixes.Change]]) -> Repair | None:
@@ -84,9 +89,9 @@ class _Run:
 
     __slots__ = ("findings", "fixes", "places")
 
-    def __init__(self, document: Document, report: Report) -> None:
+    def __init__(self, places: Places, report: Report) -> None:
         self.findings = report.findings
-        self.places = Places(report.value, document.locate)
+        self.places = places
         self.fixes: list[list[fixes.Change]] = []
 
     def fix(self, rule: str, steps: tuple[tuple[Place, Any], ...]) -> None:

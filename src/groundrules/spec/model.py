@@ -179,6 +179,7 @@ class CheckSpec(Model):
 
     about: str | None = Field(None, description="One line on what is checked.")
     schema_: Schema = Field(alias="schema", description="The artifact's schema. Rules know it as `doc`.")
+    by_row: bool = Field(False, description="For a list: rules also run when some rows break the schema, on the rest.")
     inputs: Slots = Field({}, description="The schema of each further input.")
     let: dict[Name, Expression] = Field({}, description="Names for values computed once, in order.")
     rules: list[CheckRule] = Field([], description="The rules, in order.")
