@@ -83,8 +83,10 @@ schemas:
 define:
   # Reading an item as a fact.
   places_someone(item): item.kind in ['device_log', 'testimony', 'presence']
+  # Testimony with no subject that is marked as a sighting is of someone unnamed, not of the witness.
   is_own_word(item): >-
-    (item.kind == 'testimony' and item.subject in [None, item.witness])
+    (item.kind == 'testimony'
+     and (item.subject == item.witness or (item.subject is None and item.semantic in [None, 'claim'])))
     or (item.kind == 'presence' and item.semantic == 'claim')
   claim_type_of(item): >-
     item.claimType if item.kind == 'testimony' else
@@ -103,7 +105,7 @@ define:
     {
       'id': item.id,
       'subject': person_of(item),
-      'place': (item.kind == 'testimony' and item.subjectPlace) or item.place,
+      'place': (item.kind == 'testimony' and item.subjectPlace) or item.place or '',
       'window': item.window,
       'slice': None if claims_stay(item) else item.slice,
       'source': 'device' if item.kind == 'device_log' else 'testimony',
@@ -116,7 +118,8 @@ define:
     [f for f in [fact_of(item) for item in items if places_someone(item)] if f.subject is not None]
 
   # A STAY claim is a self-report. To have seen someone else stay is an observation like any other.
-  is_stay(f): f.claimType == 'STAY' and f.ownWord == True
+  is_self_report(f): f.semantic == 'claim' if f.ownWord is None else f.ownWord
+  is_stay(f): f.claimType == 'STAY' and is_self_report(f)
 
   # The kinds of fact that the matrix tells apart.
   is_movement(f): f.semantic == 'movement'
@@ -128,6 +131,12 @@ define:
   is_about(crime, f): crime is not None and f.subject == crime.culprit and f.window == crime.window
 
   next_to_scene(doc): "[room for p in doc.places or [] if p.id == doc.crime.place for room in p.adjacent]"
+
+  # A tie shows nothing, so the order of the items never decides.
+  commonest(names): >-
+    [name for tally in [counts(each for each in names if each is not None)]
+     for name, count in items(tally) if count == max(values(tally))]
+  prevailing(names): first(best[0] for best in [commonest(names)] if len(best) == 1)
 
   # Tagging what a witness or a device observed.
   part_of(ticks, tick, n): params.slices[min(max((tick - ticks[0]) * n // (ticks[1] - ticks[0] + 1), 0), n - 1)]
@@ -201,7 +210,7 @@ decisions:
     invariants:
       - id: two_witnesses_never_hard
         says: Two witnesses of someone else never make a hard contradiction.
-        when: a.source == 'testimony' and b.source == 'testimony' and not a.ownWord and not b.ownWord
+        when: a.source == 'testimony' and b.source == 'testimony' and not is_self_report(a) and not is_self_report(b)
         always: out.level != 'HARD_CONTRADICTION'
       - id: movement_never_hard
         says: A movement is never part of a hard contradiction.
@@ -215,8 +224,7 @@ decisions:
     examples:
       - name: alibi against a camera
         given:
-          a: &alibi
-            {subject: theo, window: W3, place: library, source: testimony, semantic: claim, claimType: STAY, ownWord: true}
+          a: &alibi {subject: theo, window: W3, place: library, source: testimony, semantic: claim, claimType: STAY}
           b: &camera {subject: theo, window: W3, slice: W3.b, place: kitchen, source: device, semantic: presence}
         rule: stay_vs_device_presence
         then: {level: HARD_CONTRADICTION}
@@ -305,7 +313,6 @@ decisions:
         then:
           semantic: ${semantic_seen(seen)}
           subject: null
-          # With no subject, a STAY would read as the witness's own alibi.
           claimType: null
           confidence: ${min(params.views[seen.view], params.scene_confidence)}
           detail: ${told('someone', seen)}
@@ -344,8 +351,8 @@ checks:
       motives: counts(item.suspect for item in doc.evidence if item.kind == 'motive')
       ranking: >-
         sorted(
-          [{'name': name, 'hard': hard[name] or 0, 'soft': soft[name] or 0, 'motive': 1 if motives[name] else 0}
-           for name in doc.suspects or unique([f.subject for f in facts])],
+          [{'id': id, 'name': lower(id), 'hard': hard[id] or 0, 'soft': soft[id] or 0, 'motive': 1 if motives[id] else 0}
+           for id in sorted(doc.suspects or unique([f.subject for f in facts]))],
           by=params.ranking)
       # What gives the culprit away, if the case says who that is.
       caught: "[c for c in hard_clashes if is_about(doc.crime, c.a)]"
@@ -388,8 +395,8 @@ checks:
         message: *clash
         data: *pair
     summary:
-      suspects: "{s.name: {'hard': s.hard, 'soft': s.soft} for s in sorted(ranking, by=['name'])}"
-      accused: first(s.name for s in ranking)
+      suspects: "{s.id: {'hard': s.hard, 'soft': s.soft} for s in sorted(ranking, by=['name'])}"
+      accused: first(s.id for s in ranking)
       signal:
         when: doc.crime is not None
         value: >-
@@ -464,12 +471,14 @@ checks:
     let:
       marked: "[item for item in doc.evidence if item.kind == 'physical' and item.methodTag is not None]"
       # A planted clue stands alone. The real item leaves a mark where it was, and another where it ends up.
-      trail: >-
-        max([{'marks': marks, 'size': len(marks)} for marks in group(marked, by=['item'])], by=['size']).marks
-        if marked else []
-      motives: >-
-        [item.motiveHint for item in doc.evidence
-         if item.kind == 'motive' and item.suspect == accused and item.motiveHint is not None]
+      trails: group(marked, by=['item'])
+      trail: "[mark for marks in trails if len(marks) == max(len(each) for each in trails) for mark in marks]"
+      # A mark that is not `found` may be at the scene. Of several, that is where devices logged someone unnamed.
+      left: "[mark for mark in trail if not mark.found]"
+      unnamed: "[item for item in doc.evidence if item.kind == 'device_log' and item.actor is None]"
+      disturbed: >-
+        [mark for mark in left for log in unnamed if log.place == mark.place and mark.window in [None, log.window]]
+      motives: "[item.motiveHint for item in doc.evidence if item.kind == 'motive' and item.suspect == accused]"
     rules:
       - id: no_clue
         says: A physical item with a `methodTag` shows what happened.
@@ -477,10 +486,12 @@ checks:
         severity: warning
         message: no physical item has a `methodTag`, so nothing shows what happened, when or where
     summary:
-      what: first(params.methods[item.methodTag] for item in trail if item.methodTag is not None)
-      when: first(item.window for item in trail if item.window is not None)
-      where: first(item.place for item in trail if item.place is not None and not item.found)
-      why: first(hint for hint in motives if counts(motives)[hint] == max(values(counts(motives))))
+      what: prevailing([params.methods[mark.methodTag] for mark in trail if mark.methodTag is not None])
+      when: >-
+        prevailing([mark.window for mark in left]) or prevailing([mark.window for mark in disturbed])
+        or prevailing([mark.window for mark in trail])
+      where: prevailing([mark.place for mark in left]) or prevailing([mark.place for mark in disturbed])
+      why: first(sorted(commonest(motives)))
     examples:
       - doc:
           evidence:

@@ -44,7 +44,7 @@ def clashes(*items, check=CHECK):
         # The device's type gives the semantic only where the item has none.
         (stay("den"), door("hall"), SOFT, "stay_vs_movement"),
         (stay("den"), door("hall", semantic="presence"), HARD, "stay_vs_device_presence"),
-        (stay("den", semantic="movement"), camera("hall"), SOFT, "testimony_vs_device"),
+        (stay("den", subject="theo", semantic="movement"), camera("hall"), SOFT, "testimony_vs_device"),
     ],
 )
 def test_two_items_clash_in_either_order(a, b, level, rule):
@@ -170,3 +170,15 @@ def test_the_verdicts_as_text(cli, write, snapshot):
     result = cli("check", "evidence:case", "case.yaml", "-v")
     assert result.exit_code == 0
     assert result.stdout == snapshot
+
+
+def test_to_have_seen_someone_unnamed_stay_is_no_alibi_of_the_witness():
+    assert clashes(seen("den", None, claimType="STAY", semantic="presence"), camera("porch", "omar")) == []
+
+
+def test_null_is_absent_and_a_sighting_needs_only_one_place():
+    sighting = seen("hall", semantic=None, claimType=None, confidence=None)
+    del sighting["place"]
+    assert clashes(stay("den"), sighting) == [(HARD, "stay_vs_witness")]
+    [finding] = CHECK(case(sighting | {"subjectPlace": None})).findings
+    assert finding.message.startswith("the field `place` is missing")

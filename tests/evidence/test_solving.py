@@ -1,4 +1,5 @@
 import json
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -98,6 +99,24 @@ def test_free_text_is_not_read():
 
 def test_what_no_item_shows_is_not_guessed():
     assert solve(case(stay("den"), camera("hall"), crime=CRIME))[:5] == ("theo", None, None, None, None)
+
+
+@pytest.mark.parametrize(
+    ("items", "answers"),
+    [
+        ([clue(place="attic", window="W3"), clue(place="den", window="W3")], ("theft", "W3", None)),
+        ([clue(place="attic", window="W4"), clue(place="den", window="W3"), door("den", None)], ("theft", "W3", "den")),
+        ([clue(place="attic", window="W4", found=True), clue(place="den", window="W3")], ("theft", "W3", "den")),
+        ([clue("clock", "broke", place="attic", window="W1"), clue(place="den", window="W3")], (None, None, None)),
+    ],
+)
+def test_the_order_of_the_items_decides_nothing(items, answers):
+    items = [*items, motive("theo", "greed"), motive("theo", "envy")]
+    assert {solve(case(*order, suspects=["theo"]))[1:5] for order in permutations(items)} == {(*answers, "envy")}
+
+
+def test_the_alphabet_has_no_letter_case():
+    assert solve(case(suspects=["Bo", "ana"])).who == "ana"
 
 
 def test_the_kind_of_crime_is_a_param():
