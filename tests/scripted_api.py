@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import threading
-from collections import deque
+from collections import Counter, deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
@@ -192,7 +192,9 @@ class ScriptedApi(ThreadingHTTPServer):
     def status(self, id):
         if self.batches[id]["polls"] < 2:
             return {"id": id, "type": "message_batch", "processing_status": "in_progress", "results_url": None}
-        return {"id": id, "processing_status": "ended", "results_url": f"{self.url}/v1/messages/batches/{id}/results"}
+        counts = Counter(each["result"]["type"] for each in self.batches[id]["results"])
+        url = f"{self.url}/v1/messages/batches/{id}/results"
+        return {"id": id, "processing_status": "ended", "request_counts": counts, "results_url": url}
 
     def route(self, method, path, body):
         match method, path.partition("?")[0].split("/")[1:]:

@@ -3,6 +3,7 @@ import json
 import pickle
 import subprocess
 import sys
+import traceback
 
 import anthropic
 import pytest
@@ -146,8 +147,8 @@ def test_rate_limits_and_overloads_are_left_to_the_sdk(ask):
         (Raw(200, "<html>Sign in</html>", "text/html"), "unavailable", "it is a page of HTML"),
         (Raw(502, "<html>Bad gateway</html>", "text/html"), "unavailable", "status 502, with a page of HTML"),
         (Raw(200, '{"content": ['), "unavailable", "not valid JSON"),
-        (Raw(200, '{"choices": []}'), "unavailable", "the field `content` is missing"),
-        (Raw(200, '{"content": [{"type": "text", "text": "{}"}], "stop_reason": null}'), "unavailable", "got null"),
+        (Raw(200, '{"choices": []}'), "unavailable", "it is not a message"),
+        (Raw(200, '{"content": [{"type": "text", "text": "{}"}], "stop_reason": null}'), "unavailable", "`stop_reason` is not"),
         (DROP, "unavailable", "the connection to `127.0.0.1` failed"),
         (error(529, "overloaded_error", "busy"), "unavailable", "status 529: busy; try again later"),
         (error(404, "not_found_error", "model: nope"), "unavailable", "status 404: model: nope"),
@@ -173,6 +174,19 @@ def test_with_no_usable_key_nothing_is_sent(api, minutes, monkeypatch, key):
 def test_a_refused_key_is_not_repeated(ask, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "sk-secret")
     assert str(ask()).startswith("the API key was refused: invalid key [key];")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        error(401, "authentication_error", KEY),
+        Raw(400, f"<p>{KEY}</p>", "text/html"),
+        Raw(200, f"bad key {KEY}", "text/plain"),
+        Raw(200, json.dumps({"content": KEY, "stop_reason": "end_turn"})),
+    ],
+)
+def test_a_key_that_a_server_quotes_is_in_no_traceback(ask, reply):
+    assert KEY not in "".join(traceback.format_exception(ask(reply)))
 
 
 def test_a_long_reply_can_be_asked_for(ask, api):
@@ -273,7 +287,7 @@ def test_the_server_takes_every_built_in_prompt_with_its_schema(api, name):
     api.model = lambda request: Stop("refusal")
     with anthropic.Anthropic() as client:
         for prompt, spec in pack.context.content.spec.prompts.items():
-            with pytest.raises(AskError, match="the model refused"):
+            with pytest.raises(AskError, match="a refusal"):
                 groundrules.ask(pack, prompt, spec.examples[0].given, client=client)
             assert ("output_config" in api.requests[-1]) == bool(spec.reply)
     assert len(api.requests) == len(pack.prompts) > 0

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from scripted_api import Lost, Raw, Stop, error
+from scripted_api import KEY, Lost, Raw, Stop, error
 
 from groundrules.llm import Asker, batches
 
@@ -161,13 +161,31 @@ def test_a_kill_in_the_middle_of_a_repair_loses_no_reply(api, cli, command):
     assert (asked(api), written()[2]["attempts"][0]["text"]) == ([0, 1, 2, 2, 2, 3, 4], "No.")
 
 
-def test_a_batch_is_picked_up_after_a_kill(api, cli, command):
+@pytest.mark.parametrize("again", [["--batch"], []])
+def test_a_batch_is_picked_up_after_a_kill(api, cli, command, again):
     with killed([*command, "--batch"]) as kill:
         api.on_poll = kill
     api.on_poll = lambda batch: None
-    assert "waiting for the batch msgbatch_1" in cli(*command, "--batch").stderr
+    assert "waiting for the batch msgbatch_1" in cli(*command, *again).stderr
     assert_all_right()
-    assert list(api.batches) == ["msgbatch_1"]
+    assert asked(api) == [0, 1, 2, 3, 4]
+
+
+def test_results_that_end_short_are_fetched_again_and_not_paid_for_again(api, cli, command, monkeypatch):
+    def cut(method, path, body, route=api.route):
+        reply = route(method, path, body)
+        return reply._replace(body=reply.body.splitlines()[0]) if path.endswith("results") else reply
+
+    with monkeypatch.context() as patch:
+        patch.setattr(api, "route", cut)
+        assert "it lacks 4 results" in cli(*command, "--batch").stderr
+    assert (cli(*command, "--batch").exit_code, asked(api)) == (0, [0, 1, 2, 3, 4])
+
+
+def test_a_key_that_a_batch_quotes_is_not_repeated(api, cli, command):
+    api.model = model(task0=[error(400, "invalid_request_error", f"no credit on {KEY}")])
+    assert "no credit on [key]" in cli(*command, "--batch").stderr
+    assert KEY not in Path("out.jsonl").read_text()
 
 
 def test_what_fails_in_a_batch_goes_round_again(api, cli, command):

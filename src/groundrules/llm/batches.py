@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from groundrules.documents.values import to_json
+from groundrules.errors import counted
 from groundrules.llm.answers import AskError
 from groundrules.llm.journal import Item, Journal
 from groundrules.llm.messages import as_reply, unreadable
-from groundrules.llm.service import translated
+from groundrules.llm.service import translated, without_keys
 
 MOST_REQUESTS = 100_000
 MOST_BYTES = 200_000_000
@@ -55,7 +56,7 @@ def _collect(batch: str, waiting: Waiting, client: Any, journal: Journal) -> Ite
     """Give each item its result. They come in any order."""
     for key, result in _results(batch, client):
         if item := waiting.pop(key, None):
-            _deliver(result, item)
+            _deliver(result, item, client)
             journal.settle(key)
             yield item
     for key, item in waiting.items():
@@ -65,7 +66,10 @@ def _collect(batch: str, waiting: Waiting, client: Any, journal: Journal) -> Ite
 
 
 def _results(batch: str, client: Any) -> Iterator[tuple[str, Any]]:
-    """A batch's results, once it has ended. One that was deleted, or is too old, has none."""
+    """A batch's results, once it has ended. One that was deleted, or is too old, has none.
+
+    A download that ends short is an error, for to take the rest as lost would pay for them twice.
+    """
     from anthropic import NotFoundError
 
     with translated(client):
@@ -74,24 +78,31 @@ def _results(batch: str, client: Any) -> Iterator[tuple[str, Any]]:
             while _field(status := client.messages.batches.retrieve(batch), "processing_status") != "ended":
                 time.sleep(wait)
                 wait = min(2 * wait, _LONGEST_WAIT)
-            for line in () if status.archived_at else client.messages.batches.results(batch):
+            if status.archived_at:
+                return
+            missing = sum(count for count in dict(status.request_counts or {}).values() if isinstance(count, int))
+            for line in client.messages.batches.results(batch):
                 yield _field(line, "custom_id"), _field(line, "result")
+                missing -= 1
+            if missing > 0:
+                raise unreadable(f"it lacks {counted(missing, 'result')} of the batch `{batch}`")
         except NotFoundError as error:
             # A proxy's 404 is no word on the batch, and to submit it again would pay for it twice.
             if error.type != "not_found_error":
                 raise
 
 
-def _deliver(result: Any, item: Item) -> None:
+def _deliver(result: Any, item: Item, client: Any) -> None:
     match _field(result, "type"):
         case "succeeded":
             item.receive(as_reply(result.message))
         case "errored":
             error = _field(_field(result, "error"), "error")
+            said = without_keys(str(error.message), client)
             if error.type == "invalid_request_error":
-                item.conversation.abandon(AskError("rejected", f"the API rejected the request: {error.message}"))
+                item.conversation.abandon(AskError("rejected", f"the API rejected the request: {said}"))
             else:
-                item.conversation.lose(AskError("errored", f"the request failed in its batch: {error.message}"))
+                item.conversation.lose(AskError("errored", f"the request failed in its batch: {said}"))
         case "canceled":
             item.conversation.lose(AskError("canceled", "the request's batch was canceled"))
         case other:

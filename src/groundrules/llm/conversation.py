@@ -1,18 +1,17 @@
 """The loop of asking, judging and repairing. It does no I/O, so one loop serves calls, coroutines and batches."""
 
 from collections.abc import Mapping
-from itertools import groupby
 from typing import Any
 
-from groundrules.documents.values import identity, plain
+from groundrules.documents.values import identity
 from groundrules.engine.fixes import Fix
 from groundrules.engine.reports import Report
 from groundrules.errors import InputError, counted, suggest
 from groundrules.llm.answers import Answer, AskError, Attempt, text_of
-from groundrules.llm.judging import Judge
+from groundrules.llm.judging import Judge, ReplyForm
 from groundrules.llm.messages import as_reply, why_stopped
-from groundrules.llm.wire import current
-from groundrules.llm.wording import errors, feedback, restatement, words
+from groundrules.llm.transcript import Transcript, framing
+from groundrules.llm.wording import errors, feedback, restatement
 from groundrules.pack import Pack
 from groundrules.packs.repair import OutOfOrderError, Session
 from groundrules.packs.repair.policy import built_in
@@ -20,14 +19,12 @@ from groundrules.packs.repair.policy import built_in
 MODEL = "claude-sonnet-5-6"
 MAX_TOKENS = 16_000
 
-Turn = tuple[str, list[dict[str, Any]]]
-"""A role, and blocks of content."""
-
 
 class Conversation:
     """Send `request` and pass the reply to `receive`, until `request` is `None`; then call `answer`.
 
-    `policy` is the `repair` pack with other params, or a pack that extends it.
+    `policy` is the `repair` pack with other params, or a pack that extends it. `form` is that of an earlier
+    conversation on the same prompt, and saves reducing its schema again.
     """
 
     def __init__(
@@ -39,6 +36,7 @@ class Conversation:
         model: str = MODEL,
         max_tokens: int = MAX_TOKENS,
         policy: Pack | None = None,
+        form: ReplyForm | None = None,
     ) -> None:
         if prompt not in pack.prompts:
             raise InputError(
@@ -47,20 +45,22 @@ class Conversation:
         self._prompt, self._policy = pack.prompts[prompt], policy or built_in()
         if "setback" not in self._policy.decisions:
             raise InputError(f"`{self._policy.name}` is no policy for asking; a policy extends `repair`")
-        system, user, _ = self._prompt(**inputs or {})
-        self._judge = Judge(self._prompt, inputs or {})
+        system, user, schema = self._prompt(**inputs or {})
+        self.form = form or (None if schema is None else ReplyForm(schema))
+        self._judge = Judge(self._prompt, inputs or {}, self.form)
         # The API wants a user's turn, so a prompt that is all `system` goes there.
         system, user = (system, user) if user.strip() else ("", system)
         if not user.strip():
             raise InputError(f"the prompt `{prompt}` is empty for these inputs")
-        self._fixed_part = {"model": model, "max_tokens": max_tokens, **self._framing(system)}
-        self._turns = [_users(user)]
+        settings = {"model": model, "max_tokens": max_tokens, **framing(system, self.form, self._policy)}
+        self._transcript = Transcript(settings)
+        self._transcript.say(user)
         self._first_given: dict[Any, int] = {}
         """For each wrong answer, how many turns came before it."""
         self._session = Session(pack=self._policy)
         self.attempts: list[Attempt] = []
         self.result: Answer | AskError | None = None
-        self.request: dict[str, Any] | None = self._request()
+        self.request: dict[str, Any] | None = self._transcript.request()
         """The arguments of `messages.create` for the next call."""
 
     def receive(self, message: Any) -> None:
@@ -124,27 +124,23 @@ class Conversation:
             self._give_up(error)
         elif step["step"] == "repair" and report and attempt.reply:
             # A loop is one step, from the first time that its answer was given.
-            self._session.record(self._first_given.setdefault(given, len(self._turns)))
+            self._session.record(self._first_given.setdefault(given, len(self._transcript)))
             self._repair(step["drift"], attempt.reply, report, error)
         elif step["step"] != "resend":
             self._give_up(error)
 
     def _repair(self, drift: str, reply: dict[str, Any], report: Report, error: AskError) -> None:
-        """A thinking block is bound to all that came before it, so turns are only added, or cut from the end."""
         plan = self._session.drift(drift)
         if plan.action == "failover":
             return self._give_up(error)
         if plan.cleared:
-            del self._turns[min(plan.cleared.steps) :]
-            self._turns.append(_users(restatement(self._prompt, report, self._policy)))
+            self._transcript.cut(keeping=min(plan.cleared.steps))
+            self._transcript.say(restatement(self._prompt, report, self._policy))
             self._session.reenter(goal=self._prompt.name, constraints=[], next_action="answer")
         elif plan.action == "soft":
-            # The API refuses blank text, and a turn that is all thinking.
-            if text_of(reply).strip():
-                blocks = [block for block in reply["content"] if block["type"] != "text" or block["text"].strip()]
-                self._turns.append(("assistant", blocks))
-            self._turns.append(_users(feedback(self._prompt, report, policy=self._policy)))
-        self.request = self._request()
+            self._transcript.hear(reply)
+            self._transcript.say(feedback(self._prompt, report, policy=self._policy))
+        self.request = self._transcript.request()
         return None
 
     def _accept(self, report: Report, fixes: list[Fix]) -> None:
@@ -156,30 +152,6 @@ class Conversation:
             self._session.abandon(error.outcome)
         error.attempts, error.events = self.attempts, self._session.events
         self.request, self.result = None, error
-
-    def _framing(self, system: str) -> dict[str, Any]:
-        """The system text, marked for caching, and the reply's schema: in words, if the API cannot enforce it."""
-        framing: dict[str, Any] = {}
-        if (form := self._judge.form) and form.wire:
-            framing["output_config"] = {"format": {"type": "json_schema", "schema": plain(form.wire)}}
-        elif form:
-            system = f"{system}\n\n{words(self._policy, 'describe', reply_schema=current(form.schema.json))}".lstrip()
-        if system.strip():
-            framing["system"] = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
-        return framing
-
-    def _request(self) -> dict[str, Any]:
-        messages = []
-        for role, turns in groupby(self._turns, key=lambda turn: turn[0]):
-            blocks = [block for _, content in turns for block in content]
-            messages.append(
-                {"role": role, "content": blocks[0]["text"] if role == "user" and not blocks[1:] else blocks}
-            )
-        return {**self._fixed_part, "messages": messages}
-
-
-def _users(text: str) -> Turn:
-    return "user", [{"type": "text", "text": text}]
 
 
 def _why_failed(report: Report, calls: int) -> AskError:

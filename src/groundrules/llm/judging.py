@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from groundrules.documents.document import Document
 from groundrules.documents.reply import read_reply
@@ -38,24 +37,19 @@ class ReplyForm:
         return replace(document, value=document.value[WRAPPER], locate=lambda path: document.locate((WRAPPER, *path)))
 
 
-_forms: WeakKeyDictionary[Prompt, ReplyForm] = WeakKeyDictionary()
-
-
 class Judge:
     """Call it with a reply's text for one report. A prompt with no check takes any text that is not blank."""
 
-    def __init__(self, prompt: Prompt, inputs: Mapping[str, Any]) -> None:
+    def __init__(self, prompt: Prompt, inputs: Mapping[str, Any], form: ReplyForm | None) -> None:
         # Bound now, so that an input which a check refuses is found before a call is paid for.
         self._checks = [
             check.bind(**{name: inputs[name] for name in check.inputs if name in inputs}) for check in prompt.reply
         ]
-        if prompt.reply and prompt not in _forms:
-            _forms[prompt] = ReplyForm(prompt.schema)
-        self.form = _forms.get(prompt)
+        self._form = form
 
     def __call__(self, text: str) -> Report:
-        if self.form:
-            return self._judge(self.form.schema, self.form.read(text))
+        if self._form:
+            return self._judge(self._form.schema, self._form.read(text))
         return self._judge(_ANY, Document(text) if text.strip() else Document.unreadable(Fault("the reply is empty")))
 
     def _judge(self, schema: Schema, document: Document) -> Report:

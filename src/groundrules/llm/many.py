@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, Self
 
@@ -36,7 +37,8 @@ class Asker:
         journal: str | os.PathLike[str] | None = None,
         on_batch: Callable[[str], None] = lambda _: None,
     ) -> None:
-        self.model, self._max_tokens, self._policy = model, max_tokens, policy
+        self.model = model
+        self._conversation = partial(Conversation, model=model, max_tokens=max_tokens, policy=policy)
         self._jobs, self._is_batch, self._on_batch = jobs, batch, on_batch
         with ExitStack() as stack:
             self._client = stack.enter_context(connected(client))
@@ -67,22 +69,22 @@ class Asker:
     def _each(
         self, pack: Pack, prompt: str, inputs: Iterable[Mapping[str, Any]]
     ) -> Generator[tuple[int, Result], None, None]:
-        batched: list[Item] = []
+        batched, form = list[Item](), None
         with closing(_Workers(self._client, self._jobs)) as workers:
             for index, given in enumerate(inputs):
                 # Among the inputs that are left, an earlier run may have finished some.
                 if workers.fault and not self._journal.is_resumed:
                     break
                 try:
-                    conversation = Conversation(
-                        pack, prompt, given, model=self.model, max_tokens=self._max_tokens, policy=self._policy
-                    )
+                    conversation = self._conversation(pack, prompt, given, form=form)
                 except InputError as error:
                     yield index, error
                     continue
+                form = conversation.form
                 if not (item := Item(index, conversation, self._journal)).is_open:
                     yield _result(item)
-                elif self._is_batch:
+                # What an earlier run submitted is paid for, even if this run did not ask for batches.
+                elif self._is_batch or self._journal.batch_of(item.key):
                     batched.append(item)
                 else:
                     workers.start(item)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from groundrules.documents.values import NotJson, plain
+from groundrules.documents.values import NotJson, dotted, plain
 from groundrules.engine.validation import Schema
 from groundrules.llm.answers import AskError
 
@@ -36,7 +36,9 @@ def as_reply(message: Any) -> dict[str, Any]:
         raise unreadable(str(error)) from None
     if problems := _MESSAGE.problems(reply):
         is_page = isinstance(message, str) and message.lstrip().startswith("<")
-        raise unreadable("it is a page of HTML" if is_page else problems[0].message)
+        # The body is not quoted: a gateway may have put the key in it.
+        where = f"`{dotted(problems[0].path)}` is not as in a message" if problems[0].path else "it is not a message"
+        raise unreadable("it is a page of HTML" if is_page else where)
     return reply
 
 
@@ -50,8 +52,9 @@ def why_stopped(reply: dict[str, Any], request: dict[str, Any]) -> AskError:
             message = f"the reply ends early, at the limit of {request['max_tokens']:,} tokens"
             return AskError(stop, message, "raise `max_tokens`, which thinking also uses")
         case "model_context_window_exceeded":
-            return AskError(stop, "the reply ends early: the model's context window is full", "give it less input")
+            message = f"the reply ends early, with `{stop}`: the model's context window is full"
+            return AskError(stop, message, "give it less input")
         case "refusal":
             explanation = (reply.get("stop_details") or {}).get("explanation")
-            return AskError(stop, "the model refused to answer" + (f": {explanation}" if explanation else ""))
+            return AskError(stop, "the model's reply is a refusal" + (f": {explanation}" if explanation else ""))
     return AskError(stop, f"the reply is not an answer: the model stopped with `{stop}`")

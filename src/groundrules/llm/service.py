@@ -59,20 +59,23 @@ def _patience(client: Any, request: dict[str, Any]) -> dict[str, float]:
 
 @contextmanager
 def translated(client: Any) -> Iterator[None]:
-    """Raise `AskError` for whatever is left of a fault after the SDK's own retries."""
+    """Raise `AskError` for whatever is left of a fault after the SDK's own retries.
+
+    The SDK's exception is not chained, since a traceback would print the server's body, and any key in it.
+    """
     import anthropic
 
     try:
         yield
     except anthropic.APIStatusError as error:
-        raise _refused(error.status_code, _without_keys(error.api_message or "", client), error.body) from error
+        raise _refused(error.status_code, without_keys(error.api_message or "", client), error.body) from None
     except anthropic.APIConnectionError as error:
         what = "timed out" if isinstance(error, anthropic.APITimeoutError) else "failed, or was dropped"
-        raise AskError("unavailable", f"the connection to `{error.request.url.host}` {what}", BASE_URL_HELP) from error
-    except (json.JSONDecodeError, UnicodeDecodeError, anthropic.APIResponseValidationError) as error:
-        raise unreadable("it is not valid JSON") from error
+        raise AskError("unavailable", f"the connection to `{error.request.url.host}` {what}", BASE_URL_HELP) from None
+    except (json.JSONDecodeError, UnicodeDecodeError, anthropic.APIResponseValidationError):
+        raise unreadable("it is not valid JSON") from None
     except anthropic.AnthropicError as error:
-        raise AskError("unavailable", _without_keys(str(error), client)) from error
+        raise AskError("unavailable", without_keys(str(error), client)) from None
 
 
 def _refused(status: int, said: str, body: object) -> AskError:
@@ -93,7 +96,7 @@ def _keys(client: Any) -> list[str]:
     return list(filter(None, (value.removeprefix("Bearer ") for value in values if isinstance(value, str))))
 
 
-def _without_keys(text: str, client: Any) -> str:
+def without_keys(text: str, client: Any) -> str:
     """A gateway may quote the key that it refuses."""
     for key in _keys(client):
         text = text.replace(key, "[key]")
