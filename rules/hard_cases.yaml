@@ -139,6 +139,10 @@ define:
     > len(find_all(as_words(reason), one_of(params.denials) + '[ -](?:' + one_of(params.fillers) + ' )*' + one_of(words)
                                      + '|' + one_of(words) + ' ' + one_of(params.name_endings)))
   ids_in(cases, name): "[c.id for c in cases if c.layer == name]"
+  ordinal(digits): >-
+    digits + ('th' if digits[-2:-1] == '1' else {'1': 'st', '2': 'nd', '3': 'rd'}[digits[-1:]] or 'th')
+  beside(level, after, before): >-
+    [phrase for word in [replace(level or '', '_', ' ')] for phrase in [word + ' ' + after, before + ' ' + word]]
 
 decisions:
   layer:
@@ -205,6 +209,53 @@ decisions:
     examples:
       - {given: {written: Collision Position}, rule: known, then: {layer: collision_position}}
       - {given: {written: transfer}, rule: unknown}
+
+  spellings:
+    about: The phrases by which a resolver looks for a designator of a level, or for a term.
+    inputs: {level: {type: [string, "null"]}, name: {type: string}}
+    outputs: {phrases: {type: array, items: {type: string}}}
+    rules:
+      - id: term
+        says: A term is looked for as it is.
+        when: level is None
+        then: {phrases: "${[name]}"}
+      - id: long_number
+        says: A number of three digits or more also stands alone. A shorter one could be anything.
+        when: matches(name, '^[0-9]{3,}$')
+        then: {phrases: "${beside(level, name, ordinal(name)) + [name]}"}
+      - id: number
+        says: A number follows its level, or comes before it as an ordinal.
+        when: matches(name, '^[0-9]+$')
+        then: {phrases: "${beside(level, name, ordinal(name))}"}
+    otherwise:
+      id: word
+      says: Any other designator stands on either side of its level.
+      then: {phrases: "${beside(level, name, name)}"}
+    examples:
+      - {given: {level: null, name: Rifles}, then: {phrases: [Rifles]}}
+      - {given: {level: room, name: "112"}, then: {phrases: [room 112, 112th room, "112"]}}
+      - {given: {level: bomb_group, name: "22"}, then: {phrases: [bomb group 22, 22nd bomb group]}}
+      - {given: {level: company, name: E}, then: {phrases: [company E, E company]}}
+
+  phrase_signal:
+    about: What a resolver makes of a phrase that one of two rivals has.
+    inputs: {rival_has_it: {type: boolean}, others_have_it: {type: boolean}}
+    outputs: {then: {enum: [identifies, decrease_confidence, null]}, strength: {enum: [strong, moderate, null]}}
+    rules:
+      - id: unique
+        says: A phrase that no other component has identifies its own.
+        when: not rival_has_it and not others_have_it
+        then: {then: identifies, strength: strong}
+      - id: lacking
+        says: One that only the rival lacks speaks against the rival.
+        when: not rival_has_it
+        then: {then: decrease_confidence, strength: strong}
+    # Where a model gave no `ambiguous_when`, this sentence is its condition.
+    otherwise: {id: shared, says: A record has only what both components have., then: {then: null, strength: null}}
+    examples:
+      - {given: {rival_has_it: false, others_have_it: false}, rule: unique}
+      - {given: {rival_has_it: false, others_have_it: true}, rule: lacking}
+      - {given: {rival_has_it: true, others_have_it: false}, rule: shared}
 
 checks:
   assess:

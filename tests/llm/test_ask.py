@@ -148,7 +148,11 @@ def test_rate_limits_and_overloads_are_left_to_the_sdk(ask):
         (Raw(502, "<html>Bad gateway</html>", "text/html"), "unavailable", "status 502, with a page of HTML"),
         (Raw(200, '{"content": ['), "unavailable", "not valid JSON"),
         (Raw(200, '{"choices": []}'), "unavailable", "it is not a message"),
-        (Raw(200, '{"content": [{"type": "text", "text": "{}"}], "stop_reason": null}'), "unavailable", "`stop_reason` is not"),
+        (
+            Raw(200, '{"content": [{"type": "text", "text": "{}"}], "stop_reason": null}'),
+            "unavailable",
+            "`stop_reason` is not",
+        ),
         (DROP, "unavailable", "the connection to `127.0.0.1` failed"),
         (error(529, "overloaded_error", "busy"), "unavailable", "status 529: busy; try again later"),
         (error(404, "not_found_error", "model: nope"), "unavailable", "status 404: model: nope"),

@@ -128,6 +128,13 @@ def test_structural_signals_keep_their_provenance_and_a_failed_call_is_listed(ge
     ]
 
 
+def test_the_pack_says_how_a_designator_is_spelt(generate, load):
+    rule = {"id": "number", "then": {"phrases": "${['Rgt ' + name]}"}}
+    pack = load({"extends": "hard_cases", "decisions": {"spellings": {"rules": [rule]}}})
+    placed = classify(generate(*[Stop("refusal")] * 4, pack=pack), ["Gil, Rgt 7", "Gil, 7th Regiment"])
+    assert [each.target for each in placed] == ["south", "cannot_determine"]
+
+
 @pytest.mark.parametrize(("target", "message"), [("nort", "did you mean `north`"), ("east", "no record has the label")])
 def test_a_bad_target_costs_nothing(api, generate, target, message):
     with pytest.raises(InputError, match=message):

@@ -15,10 +15,10 @@ from groundrules.llm.many import Asker
 from groundrules.llm.resolver.samples import Record, label_of, samples, subjects_by_label
 from groundrules.llm.resolver.structure import Structure
 from groundrules.pack import Pack, load
-from groundrules.packs.grounding import CANNOT_DETERMINE
 from groundrules.packs.hard_cases import (
     RUNS,
     HardCase,
+    Rival,
     meta_counts,
     parse_hard_cases,
     reconcile_hard_cases,
@@ -92,8 +92,7 @@ def generate_resolver(
         **_repaired(grounding.checks["vocabulary"]({"vocabulary": _vocabulary(worded)}, records=everything)),
         "hard_cases": plain([asdict(case) for case in hard_cases]),
         "differentiators": {
-            name: _differentiators(told_apart.get(name), structure.signals(target, rival))
-            for name, rival in rivals.items()
+            name: _differentiators(told_apart.get(name, {}), structure, target, rival) for name, rival in rivals.items()
         },
     }
 
@@ -168,7 +167,6 @@ def _firsts(entries: list[Json], key: str) -> list[Json]:
     return list(firsts.values())
 
 
-def _differentiators(reply: Json | None, structural: Mapping[str, list[Json]]) -> Json:
-    shared_only = {"condition": "A record has only what both components have.", "recommendation": CANNOT_DETERMINE}
-    reply = {"positive_signals": [], "ambiguous_when": shared_only, **(reply or {})}
-    return reply | {key: reply.get(key, []) + signals for key, signals in structural.items()}
+def _differentiators(reply: Json, structure: Structure, target: str, rival: Rival) -> Json:
+    reply = {"positive_signals": [], "ambiguous_when": structure.ambiguous_when, **reply}
+    return reply | {key: reply.get(key, []) + signals for key, signals in structure.signals(target, rival).items()}

@@ -1,4 +1,4 @@
-"""The signals that follow from the hierarchy alone."""
+"""The signals that follow from the hierarchy alone, by the decisions `spellings` and `phrase_signal`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -7,13 +7,13 @@ from typing import Any
 from groundrules.functions.terms import Corpus, holders, search, searchable
 from groundrules.llm.resolver.samples import Record, label_of
 from groundrules.pack import Pack
+from groundrules.packs.grounding import CANNOT_DETERMINE
 from groundrules.packs.hard_cases import Rival, Signals, rivals
 
 Mark = tuple[str | None, str]
 """A level and one of its designators, or `None` and a term."""
 
-_DIGITS_TO_STAND_ALONE = 3
-"""A shorter number with no level word beside it could be anything."""
+Signal = dict[str, Any]
 
 
 class Structure:
@@ -21,31 +21,46 @@ class Structure:
 
     def __init__(self, hierarchy: Mapping[str, Any], records: Sequence[Record], corpus: Corpus, pack: Pack) -> None:
         self.rivals = cache(lambda component: rivals(hierarchy, component, pack=pack))
+        self._spellings = cache(lambda level, name: pack.decisions["spellings"](level=level, name=name).out["phrases"])
+        self._table = pack.decisions["phrase_signal"]
         self._corpus, self._labels = corpus, [label_of(record) for record in records]
         self._components = list(hierarchy["components"])
-        self._written = searchable([_written(entry) for entry in hierarchy["components"].values()])
+        self._written = searchable([self._all_written(entry) for entry in hierarchy["components"].values()])
 
-    def signals(self, target: str, rival: Rival) -> dict[str, list[dict[str, Any]]]:
+    @property
+    def ambiguous_when(self) -> dict[str, str | None]:
+        otherwise = self._table.otherwise
+        return {"condition": otherwise.says if otherwise else None, "recommendation": CANNOT_DETERMINE}
+
+    def signals(self, target: str, rival: Rival) -> dict[str, list[Signal]]:
         """What only one of the two has: it identifies that one, or else it speaks against the other."""
-        identifying, conflicting = list[dict[str, Any]](), list[dict[str, Any]]()
+        identifying, conflicting = list[Signal](), list[Signal]()
         for owner, other, own in (target, rival.component, rival.ours), (rival.component, target, rival.theirs):
-            shared = {mark for each in self.rivals(owner) for mark in _marks(each.shared)}
-            unique, lacking = [], []
-            for mark in _marks(own):
-                for phrase in _spellings(*mark):
-                    elsewhere = self._components_with(phrase) - {owner}
-                    if mark not in shared and not elsewhere:
-                        unique.append(phrase)
-                    elif other not in elsewhere:
-                        lacking.append(phrase)
-            identifying += self._signals(unique, "identifies", owner)
-            conflicting += self._signals(lacking, "decrease_confidence", other)
+            for (then, strength), phrases in self._phrases(owner, other, own).items():
+                if then == "identifies":
+                    identifying += self._signals(phrases, then, owner, strength)
+                elif then:
+                    conflicting += self._signals(phrases, then, other, strength)
         return {"structural_rules": identifying, "conflict_signals": conflicting}
 
-    def _components_with(self, phrase: str) -> set[str]:
-        return {self._components[at] for at in holders(search(self._written, [phrase]), phrase)}
+    def _phrases(self, owner: str, other: str, own: Signals) -> dict[tuple[str | None, str], list[str]]:
+        """The owner's phrases, by the verdict on them."""
+        shared = {mark for each in self.rivals(owner) for mark in _marks(each.shared)}
+        by_verdict: dict[tuple[str | None, str], list[str]] = {}
+        for mark in _marks(own):
+            for phrase in self._spellings(*mark):
+                elsewhere = {self._components[at] for at in holders(search(self._written, [phrase]), phrase)} - {owner}
+                out = self._table(rival_has_it=other in elsewhere, others_have_it=mark in shared or bool(elsewhere)).out
+                by_verdict.setdefault((out["then"], out["strength"]), []).append(phrase)
+        return by_verdict
 
-    def _signals(self, phrases: list[str], then: str, target: str) -> Iterator[dict[str, Any]]:
+    def _all_written(self, component: Mapping[str, Any]) -> str:
+        """Every way to write a component's marks. A phrase that is part of one cannot speak against it."""
+        marks = [(level, name) for level, names in component["levels"].items() for name in names]
+        marks += [(None, term) for term in component.get("terms", ())]
+        return " | ".join(phrase for level, name in marks for phrase in self._spellings(level, str(name)))
+
+    def _signals(self, phrases: list[str], then: str, target: str, strength: str) -> Iterator[Signal]:
         """One for the phrases that are in the records, and one for the rest. What a label refutes is left out."""
         found = search(self._corpus, phrases)
         kept: dict[str, list[str]] = {}
@@ -55,27 +70,10 @@ class Structure:
             if not is_refuted and '"' not in phrase:
                 kept.setdefault("observed" if labels else "inferred", []).append(f'"{phrase}"')
         for provenance, quoted in kept.items():
-            signal = {"if_contains": " or ".join(quoted), "then": then, "target": target, "strength": "strong"}
+            signal = {"if_contains": " or ".join(quoted), "then": then, "target": target, "strength": strength}
             yield {**signal, "provenance": provenance, "source": "hierarchy"}
 
 
 def _marks(signals: Signals) -> list[Mark]:
     designators = [(level, name) for level, names in signals.designators.items() for name in names]
     return [*designators, *((None, term) for term in signals.terms)]
-
-
-def _spellings(level: str | None, name: str) -> list[str]:
-    if level is None:
-        return [name]
-    word = level.replace("_", " ")
-    if not (name.isascii() and name.isdigit()):
-        return [f"{word} {name}", f"{name} {word}"]
-    ending = "th" if name[-2:-1] == "1" else {"1": "st", "2": "nd", "3": "rd"}.get(name[-1], "th")
-    return [f"{word} {name}", f"{name}{ending} {word}", *[name] * (len(name) >= _DIGITS_TO_STAND_ALONE)]
-
-
-def _written(component: Mapping[str, Any]) -> str:
-    """Every way to write a component's marks. A phrase that is part of one cannot speak against it."""
-    marks = [(level, name) for level, names in component["levels"].items() for name in names]
-    marks += [(None, term) for term in component.get("terms", ())]
-    return " | ".join(phrase for level, name in marks for phrase in _spellings(level, str(name)))
