@@ -1,13 +1,14 @@
 """`groundrules evidence`."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
 import click
 
 from groundrules.cli import options
+from groundrules.cli.balance_table import balance_table
 from groundrules.cli.terminal import Painter, progress
 from groundrules.documents.document import Document
 from groundrules.documents.files import read_file
@@ -16,17 +17,6 @@ from groundrules.errors import counted, printable
 from groundrules.pack import Pack
 from groundrules.packs import evidence
 from groundrules.packs.evidence.policy import Json
-
-_FIGURES = {
-    "culprit_has_hard": ("culprit has >= 1 HARD", ".0%"),
-    "culprit_most_caught": ("culprit most caught by HARD", ".0%"),
-    "innocent_has_hard": ("an innocent has a HARD", ".0%"),
-    "culprit_hard": ("avg HARD, culprit", ".2f"),
-    "max_innocent_hard": ("avg HARD, max innocent", ".2f"),
-    "soft_tensions": ("avg SOFT_TENSION per case", ".1f"),
-    "culprit_accused": ("culprit accused", ".0%"),
-    "solved": ("solved", ".0%"),
-}
 
 _pack = click.option("--pack", "name", metavar="PACK", default="evidence", help="A pack that extends `evidence`.")
 _files = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
@@ -176,7 +166,7 @@ def balance(
                 totals.add(Document(evidence.simulate(tier, seed + offset, pack=pack)))
                 advance(done)
     rows = totals.rows()
-    sys.stdout.writelines((_row(row._asdict(), pack) for row in rows) if format == "json" else _table(rows))
+    sys.stdout.writelines((_row(row._asdict(), pack) for row in rows) if format == "json" else balance_table(rows))
     sys.exit(failed)
 
 
@@ -220,25 +210,3 @@ def _shown(case: Json, format: str) -> str:
     crime, name = case["crime"], f"{case['id']}: " if "id" in case else ""
     items = counted(len(case["evidence"]), "item") + (f" ({crime['injected']} injected)" if "injected" in crime else "")
     return printable(f"{name}{items}; culprit {crime['culprit']}, in {crime['place']} in {crime['window']}") + "\n"
-
-
-def _table(rows: list[evidence.BalanceRow]) -> Iterator[str]:
-    if not rows:
-        yield "no cases to measure\n"
-        return
-    paint, indent = Painter.of(sys.stdout), 2 + max(len(label) for label, _ in _FIGURES.values())
-    for stage in ("before", "after"):
-        columns = [row for row in rows if row.stage == stage]
-        heads = ["no tier" if row.tier is None else printable(f"tier {row.tier}") for row in columns]
-        lines = {f"{stage.capitalize()} injection": heads, "  cases": [f"{row.cases:,}" for row in columns]}
-        for figure, (label, style) in _FIGURES.items():
-            lines[f"  {label}"] = [_figure(getattr(row, figure), style) for row in columns]
-        width = 3 + max(len(cell) for cells in lines.values() for cell in cells)
-        head, *body = (label.ljust(indent) + "".join(cell.rjust(width) for cell in lines[label]) for label in lines)
-        yield "\n" * (stage == "after") + "\n".join([paint(head, "bold"), *body, ""])
-
-
-def _figure(value: float, style: str) -> str:
-    """A share is never rounded to none or to all."""
-    shown = format(value, style)
-    return {"0%": "<1%", "100%": ">99%"}.get(shown, shown) if 0 < value < 1 else shown
