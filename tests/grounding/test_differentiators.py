@@ -36,7 +36,7 @@ def test_absence_is_refused_in_every_list_and_has_no_fix(section):
 @pytest.mark.parametrize("field", ["if_not_contains", "unless", "if_absent", "default", "fallback_target"])
 def test_a_made_up_field_does_not_hide_absence(field):
     assert errors(WITHOUT_RECORDS(reply("INF", **{field: "ABN"}))) == [("absence_rule", "/positive_signals/0")]
-    assert errors(WITHOUT_RECORDS({**reply("INF"), field: ["ABN"]})) == [("absence_rule", "")]
+    assert errors(WITHOUT_RECORDS({**reply("INF"), field: ["ABN"]})) == [("absence_rule", f"/{field}")]
     assert WITHOUT_RECORDS({**reply("INF", confidence=0.9, **{field: []}), field: None, "notes": "None"}).ok
 
 

@@ -132,7 +132,7 @@ class _Line:
                 yield Pairing(at, word, None, _FAR_FETCHED)
 
     def is_a_cell(self, at: int, levels: tuple[str, ...]) -> bool:
-        """Whether a designator of these levels stands by itself, as in `Regiment, 3`: not `HQ Co, 2/3` or `Co, 2 men`."""
+        """Whether a designator of these levels stands alone, as in `Regiment, 3`: not `HQ Co, 2/3` or `Co, 2 men`."""
         token, following = self.tokens[at : at + 2]
         is_alone = not (self.is_linked(at, at - 1) or self.is_linked(at, at + 1))
         goes_on = following.is_close and following.kind is not Kind.END
