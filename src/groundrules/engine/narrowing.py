@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from groundrules.documents.values import kind_of
@@ -12,12 +13,19 @@ Keep = Callable[[Member], Member | None]
 """What remains of a member under some condition."""
 
 
+class Facts(dict[Node, Type]):
+    @cached_property
+    def after(self) -> dict[tuple[int, bool], tuple[Node, "Facts"]]:
+        """What these become under a condition, by its id. Without it, each level of `and` and `or` doubles the work."""
+        return {}
+
+
 @dataclass(frozen=True)
 class Scope:
     """What names mean at some point of an expression, and what the guards on the way there have shown."""
 
     names: Mapping[str, Node] = field(default_factory=dict)
-    facts: Mapping[Node, Type] = field(default_factory=dict)
+    facts: Facts = field(default_factory=Facts)
 
     def naming(self, name: str, node: Node) -> "Scope":
         return Scope({**self.names, name: node}, self.facts)
@@ -26,7 +34,7 @@ class Scope:
         return Scope({**self.names, **{each.name: Var(each.type, each) for each in variables}}, self.facts)
 
     def knowing(self, node: Node, type: Type) -> "Scope":
-        return Scope(self.names, {**self.facts, node: type})
+        return Scope(self.names, Facts({**self.facts, node: type}))
 
     def refined(self, node: Node) -> Node:
         """The node, with the type that it has here."""
@@ -39,6 +47,11 @@ class Scope:
         return node if type is node.type else replace(node, type=type)
 
     def assuming(self, condition: Node, holds: bool = True) -> "Scope":
+        if (key := (id(condition), holds)) not in self.facts.after:
+            self.facts.after[key] = condition, self._assuming(condition, holds).facts
+        return Scope(self.names, self.facts.after[key][1])
+
+    def _assuming(self, condition: Node, holds: bool) -> "Scope":
         match condition:
             case Not(operand=operand):
                 return self.assuming(operand, not holds)
@@ -66,7 +79,7 @@ class Scope:
         if is_every:
             return scope
         shared = [node for node in ways[0] if all(node in way for way in ways)]
-        return Scope(self.names, {node: join(way[node] for way in ways) for node in shared})
+        return Scope(self.names, Facts({node: join(way[node] for way in ways) for node in shared}))
 
     def _equal(self, node: Node, other: Node, holds: bool) -> "Scope":
         if isinstance(other, Const) and not isinstance(other.value, list | dict):

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from groundrules.documents.marked import MarkedDict
 from groundrules.spec.content import Content
 
 
@@ -15,8 +16,8 @@ def excerpt(content: Content, section: str, name: str) -> Content:
     kept: dict[str, dict[str, Any]] = {"define": {}, "decisions": {}, "checks": {}, "prompts": {}}
     pending = [(section, name)]
     for part, key in pending:
-        kept[part][key] = written = getattr(spec, part)[key]
-        text = written if isinstance(written, str) else written.model_dump(exclude={"examples"}, warnings=False)
+        kept[part][key], written = getattr(spec, part)[key], content.tree[part][key]
+        text = written.without("examples") if isinstance(written, MarkedDict) else written
         words = re.findall(r"\w+", str(text).replace("\\n", " "))
         pending += [callable_parts.pop(word) for word in words if word in callable_parts]
     return replace(content, spec=spec.model_copy(update=kept), borrowed={}, whole=content)
