@@ -117,3 +117,9 @@ def test_what_a_filter_is_given_is_checked_too(faults, text, word):
     rows = {"type": "array", "items": {"type": "object", "properties": {"n": {"type": "integer"}}}}
     [fault] = faults({"prompts": {"p": {"inputs": {"rows": rows}, "user": {"text": text}}}})
     assert word in fault.message
+
+
+def test_a_template_cannot_double_a_string_for_ever(load):
+    pack = load({"prompts": {"p": {"user": {"text": "{% set a = 'xy' %}" + "{% set a = a ~ a %}" * 40}}}})
+    with pytest.raises(groundrules.InputError, match="past the limit"):
+        pack.prompts["p"]()

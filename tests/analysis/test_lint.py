@@ -98,6 +98,9 @@ def test_a_rule_that_a_param_turns_off_is_only_a_warning(remarks):
 
 def test_a_rule_that_can_fail(remarks):
     assert summary(remarks(INTEGER, ["10 / x > 1", "True"])) == [("failure", "r0", 0)]
+    assert ("failure", "r0", 0) in summary(remarks(NUMBER, ["10 // x > 1", "True"]))
+    cheapest = "[line.price for line in sorted(x, by=['price'])][0] > 0"
+    assert any("whether `r0` never fails" in each.message for each in remarks(LINES, [cheapest, "True"]))
 
 
 @pytest.mark.parametrize(

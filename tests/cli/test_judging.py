@@ -142,3 +142,11 @@ def test_a_bad_first_line_on_standard_input_is_not_lost(pack, cli, check):
         True,
     ]
     assert cli("decide", pack, "-", stdin=lines("oops", {"ticket": GOOD})).exit_code == 1
+
+
+def test_fix_refuses_a_number_that_it_cannot_write(cli, pack_file, write):
+    rules = [{"id": "r", "require": "doc.n > 0", "fix": [{"set": "doc.n", "to": 1}]}]
+    schema = {"type": "object", "required": ["n"], "properties": {"n": {"type": "integer"}}}
+    pack = pack_file({"checks": {"c": {"schema": schema, "rules": rules}}})
+    result = cli("check", pack, write("a.json", '{"n": 0, "z": 1e999}'), "--fix", "out.json")
+    assert result.exit_code == 2 and "too large" in result.stderr and not Path("out.json").exists()

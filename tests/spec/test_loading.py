@@ -189,3 +189,25 @@ def test_each_entry_of_a_built_in_pack_passes_its_examples_alone(name):
         part = load_for(name, {}, {}, (section, entry))
         assert part.digest == whole.digest and len(part.checks) <= 1
         assert [failure for example in examples(part) for failure in example.run().failures] == []
+
+
+def doubling(first, next):
+    return {"x0": first, **{f"x{n + 1}": next(f"x{n}") for n in range(30)}}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"schemas": doubling({"type": "string"}, lambda x: {"allOf": [{"$ref": x}, {"$ref": x}]})},
+        {"checks": {"c": {"schema": {}, "let": doubling("[doc]", lambda x: f"[{x}, {x}]")}}},
+        {"checks": {"c": {"schema": {}, "let": doubling("1", lambda x: f"[{x}, {x}]")}}},
+        {"prompts": {"p": {"user": "x30.j2"}}},
+        {"prompts": {"p": {"user": {"text": "{% if true %}" * 17 + "{% endif %}" * 17}}}},
+        f"params: {{a: &a {'x' * 100_000}, b: [{'*a, ' * 1000}]}}",
+    ],
+    ids=["schemas", "lets", "constants", "includes", "blocks", "aliases"],
+)
+def test_a_small_pack_that_would_grow_huge_is_refused(faults, write, body):
+    for name, text in doubling("x", lambda x: f"{{% include '{x}.j2' %}}" * 2).items():
+        write(f"templates/{name}.j2", text)
+    assert "the limit of" in faults(body)[0].message

@@ -12,6 +12,7 @@ from groundrules.cli.report_formats import FORMATS, Format, Subject
 from groundrules.cli.streaming import Tally
 from groundrules.documents.document import Document
 from groundrules.documents.files import format_of
+from groundrules.documents.values import NotJson
 from groundrules.documents.writing import replacing, serialized
 from groundrules.engine.reports import Report
 from groundrules.engine.types import Type
@@ -63,7 +64,10 @@ class _Fixing(Judging):
         if document.line is not None and self.out_format != "lines":
             raise Fault(f"`{file}` holds an artifact a line", help="give `--fix` a name that ends in `.jsonl`")
         is_rows = self.out_format == "lines" and document.line is None and isinstance(after.value, list)
-        self.out.writelines(serialized(row, self.out_format) for row in (after.value if is_rows else [after.value]))
+        try:
+            self.out.writelines(serialized(row, self.out_format) for row in (after.value if is_rows else [after.value]))
+        except NotJson:
+            raise Fault("no copy can be written: a number here is too large", document.locate(())) from None
         return self.rendered(file, document, report, tally)
 
 

@@ -2,6 +2,8 @@
 
 import gc
 from collections.abc import Mapping
+from contextlib import suppress
+from copy import deepcopy
 from typing import Any, NoReturn
 
 import jiter
@@ -111,7 +113,8 @@ def _encoded(value: Any) -> bytes:
 
 def _not_json(value: Any, path: Path) -> NotJson:
     if _is_model(value):
-        value = _dumped(value)
+        with suppress(ValueError):
+            value = _dumped(value)
     members = value.items() if isinstance(value, Mapping) else ()
     for key, member in enumerate(value) if isinstance(value, list | tuple) else members:
         try:
@@ -130,7 +133,10 @@ def _dumped(value: Any) -> Any:
     if isinstance(value, Mapping):
         return dict(value)
     if _is_model(value):
-        return value.model_dump(mode="json", by_alias=True)
+        try:
+            return value.model_dump(mode="json", by_alias=True)
+        except Exception as error:
+            raise ValueError(type(value)) from error
     raise ValueError(type(value))
 
 
@@ -158,6 +164,9 @@ class FrozenDict(dict[str, Any]):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),)
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> dict[str, Any]:
+        return deepcopy(dict(self), memo)
+
 
 class FrozenList(list[Any]):
     """The same for a list."""
@@ -168,8 +177,13 @@ class FrozenList(list[Any]):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (list(self),)
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> list[Any]:
+        return deepcopy(list(self), memo)
+
 
 def frozen(value: Any) -> Any:
+    if isinstance(value, FrozenDict | FrozenList):
+        return value
     if isinstance(value, dict):
         return FrozenDict({key: frozen(item) for key, item in value.items()})
     if isinstance(value, list):

@@ -12,6 +12,7 @@ from groundrules.documents.values import MAX_DEPTH, TOO_DEEP
 from groundrules.errors import Fault, Source, Span
 
 MAX_ALIASED_NODES = 1_000_000
+_CHARACTERS_A_NODE = 64
 
 _WORDS = {
     **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
@@ -110,6 +111,8 @@ class _Loader:
         if event.tag not in _PLAIN_TAGS:
             raise Fault(f"the YAML tag `{event.tag}` is not supported", self.span(event), "quote the text")
         if type(event) is yaml.ScalarEvent:
+            # To repeat a long string costs as much as to repeat many nodes.
+            self.nodes += len(event.value) // _CHARACTERS_A_NODE
             return event.value if event.style or event.tag else self.scalar(event)
         self.reach(depth + 1, event)
         if type(event) is yaml.MappingStartEvent:

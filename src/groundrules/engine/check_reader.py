@@ -14,12 +14,13 @@ from groundrules.engine.narrowing import Scope
 from groundrules.engine.operators import Mistyped, constant
 from groundrules.engine.places import has_place
 from groundrules.engine.tree import Loop, Node, Variable
-from groundrules.engine.types import STRING
+from groundrules.engine.types import STRING, Type
 from groundrules.engine.validation import Schema, Slot
 from groundrules.errors import Fault
 from groundrules.spec import model
 
 _SEVERITY = Slot("severity", Schema({"enum": list(model.SEVERITIES)}), optional=False)
+_MOST_PARTS = 50_000
 _OUR_RULES = ("schema", "syntax", "enum_case")
 
 
@@ -97,6 +98,9 @@ def _lets(pack: Context, written: Mapping[str, str], path: Path, scope: Scope) -
         if name in scope.names or name in RESERVED:
             pack.fault(f"the name `{name}` is taken", (*path, name), key=True)
         value = pack.expression(text, (*path, name), scope)
+        if not getattr(value, "label", None) and _parts(value.type, {}) > _MOST_PARTS:
+            pack.fault(f"this value is built of more than the limit of {_MOST_PARTS:,} parts", (*path, name))
+            value = INVALID
         if tree.is_path(value) or isinstance(value, tree.Const):
             # Another name for the same thing, so it keeps its place and its guards.
             scope = scope.naming(name, value)
@@ -104,6 +108,16 @@ def _lets(pack: Context, written: Mapping[str, str], path: Path, scope: Scope) -
             bindings.append(Binding(Variable(name, value.type), value))
             scope = scope.declaring(bindings[-1].variable)
     return bindings, scope
+
+
+def _parts(type: Type, counted: dict[int, int]) -> int:
+    """How many values the lists and objects that expressions wrote out come to. Each `let` can double them."""
+    if id(type) not in counted:
+        counted[id(type)] = 1
+        inner = [each for array in type.arrays for each in array.shape or ()]
+        inner += [each for record in type.records if record.is_derived for each in record.fields.values()]
+        counted[id(type)] += sum(_parts(each, counted) for each in inner)
+    return counted[id(type)]
 
 
 def _needed_by(pack: Context, text: str | None, lets: Mapping[str, str]) -> set[str]:

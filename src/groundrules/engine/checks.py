@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
 
-from groundrules.documents.document import Document
-from groundrules.documents.values import Path, frozen
+from groundrules.documents.document import MB, Document
+from groundrules.documents.values import NotJson, Path, frozen, to_json
 from groundrules.engine import fixes
 from groundrules.engine.check_compiler import CheckCompiler, Rules
 from groundrules.engine.check_reader import Checklist
@@ -19,6 +19,7 @@ from groundrules.engine.tree import Const
 from groundrules.engine.validation import Schema, accept_inputs
 
 MAX_FIX_ROUNDS = 10
+_MOST_GROWTH = 10
 
 
 class Check(Entry):
@@ -71,15 +72,18 @@ class BoundCheck:
 
     def _repair(self, value: Any, wanted: list[list[fixes.Change]]) -> Repair | None:
         made: list[fixes.Fix] = []
-        repair = None
+        repair, largest = None, MB + _MOST_GROWTH * len(to_json(value))
         for _ in range(MAX_FIX_ROUNDS):
-            value, changed = fixes.apply(value, fixes.choose(wanted))
+            try:
+                value, changed = fixes.apply(value, fixes.choose(wanted))
+            except NotJson:
+                break
             if not changed:
                 break
             made += changed
             report, wanted = self._judge(Document(value))
             repair = Repair(made, report)
-            if not wanted:
+            if not wanted or len(to_json(value)) > largest:
                 break
         return repair
 

@@ -93,6 +93,9 @@ def arithmetic(operator: str, left: Node, right: Node) -> Node:
     _need_alike(left, right, f"`{operator}`", kinds)
     if left.type.is_unchecked or right.type.is_unchecked:
         type = UNCHECKED
+    elif not (left.type.members and right.type.members):
+        # Guards have left no way to get here.
+        type = types.NEVER
     elif "string" in left.type.kinds | right.type.kinds:
         type = STRING
     elif "array" in left.type.kinds | right.type.kinds:

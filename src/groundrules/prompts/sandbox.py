@@ -3,18 +3,19 @@
 import json
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
-from jinja2 import StrictUndefined, TemplateRuntimeError, Undefined, filters
+from jinja2 import StrictUndefined, TemplateRuntimeError, Undefined, filters, nodes
 from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import SandboxedEnvironment, safe_range
+from jinja2.visitor import NodeTransformer
 
-from groundrules.engine.runtime import multiply, remainder
+from groundrules.engine.runtime import add, multiply, remainder
 from groundrules.functions.limits import check_length
 
 FILTERS = frozenset(
     "abs capitalize count d default dictsort first float groupby int items last length list lower map max min "
-    "reject rejectattr reverse round select selectattr sort sum title trim truncate unique upper".split()
+    "reject rejectattr reverse select selectattr sort sum title trim truncate unique upper".split()
 )
 
 
@@ -71,6 +72,10 @@ def _indent(text: Any, width: int = 4, first: bool = False, blank: bool = False)
     return filters.do_indent(as_text(text), min(width, 80), first, blank)
 
 
+def _round(number: float, precision: int = 0, method: Any = "common") -> float:
+    return filters.do_round(number, max(-20, min(precision, 20)), method)
+
+
 def _format(form: str, *values: Any) -> str:
     if re.search(r"%[^a-zA-Z%]*(\*|\d{4})|%[^a-zA-Z%]*[ra]", form):
         raise ValueError("this format is not allowed")
@@ -82,11 +87,11 @@ def _fail(message: Any) -> str:
 
 
 class Sandbox(SandboxedEnvironment):
-    intercepted_binops = frozenset({"*", "%"})
+    intercepted_binops = frozenset({"*", "%", "+"})
 
     def __init__(self, **options: Any) -> None:
         super().__init__(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined, finalize=as_text, **options)
-        own: dict[str, Callable[..., str]] = {
+        own: dict[str, Callable[..., Any]] = {
             "json": as_json,
             "tojson": as_json,
             "string": as_text,
@@ -95,6 +100,7 @@ class Sandbox(SandboxedEnvironment):
             "indent": _indent,
             "format": _format,
             "fail": _fail,
+            "round": _round,
         }
         self.filters = {name: self.filters[name] for name in FILTERS} | own
         self.tests["none"] = lambda value: value is None or value is NULL
@@ -115,4 +121,16 @@ class Sandbox(SandboxedEnvironment):
         return self.undefined(hint=f"there is no `{argument}` in this value")
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        return multiply(left, right) if operator == "*" else remainder(left, right)
+        return {"*": multiply, "%": remainder, "+": add}[operator](left, right)
+
+    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
+        return cast(nodes.Template, _Concatenations().visit(super()._parse(source, name, filename)))
+
+
+class _Concatenations(NodeTransformer):
+    """Jinja has no hook for `~`, so it becomes `join`, which bounds its result."""
+
+    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
+        parts = nodes.List([self.visit(part) for part in node.nodes])
+        joined = nodes.Filter(parts, "join", [], [], None, None).set_lineno(node.lineno)
+        return joined.set_environment(node.environment) if node.environment else joined

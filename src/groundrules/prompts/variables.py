@@ -20,6 +20,7 @@ _LOOP_FIELDS = "index index0 revindex revindex0 first last length depth depth0 p
 _LOOP = types.record_of(dict.fromkeys(_LOOP_FIELDS.split(), UNCHECKED))
 _KEEPS_ITEMS = ("list", "reject", "rejectattr", "reverse", "select", "selectattr", "sort", "unique")
 _PICKS_ITEM = ("first", "last", "max", "min")
+_DEEPEST = 16
 _NAMES_ANOTHER = {
     "map": (0, "filter"),
     "select": (0, "test"),
@@ -36,7 +37,11 @@ class TemplateChecker:
 
     def check(self, names: Mapping[str, Type]) -> None:
         try:
-            self.visit(self.sandbox.parse(self.template.text), dict(names))
+            tree = self.sandbox.parse(self.template.text)
+            if _nesting(tree) > _DEEPEST:
+                message = f"this template nests blocks past the limit of {_DEEPEST}"
+                self.faults.append(Fault(message, line_of(self.template, 1)))
+            self.visit(tree, dict(names))
         except TemplateSyntaxError as error:
             message = (error.message or "").replace("'", "`")
             self.faults.append(Fault(f"invalid template: {message}", line_of(self.template, error.lineno)))
@@ -149,6 +154,11 @@ class TemplateChecker:
         if node.name in ("default", "d"):
             return type if type.records or type.arrays else UNCHECKED
         return types.array_of(item) if node.name in _KEEPS_ITEMS else item if node.name in _PICKS_ITEM else UNCHECKED
+
+
+def _nesting(node: nodes.Node) -> int:
+    """Python cannot compile what Jinja makes of very deep blocks."""
+    return isinstance(node, nodes.For | nodes.If) + max(map(_nesting, node.iter_child_nodes()), default=0)
 
 
 def line_of(template: Template, line_number: int, word: str = "") -> Span:

@@ -21,6 +21,7 @@ from groundrules.spec.parsing import parse_pack
 from groundrules.spec.roots import File, Files, built_in_names, built_in_path, find_pack, root_of
 from groundrules.spec.schemas import Broken, Library
 
+_MOST_TEMPLATES = 2000
 _INCLUDE = re.compile(r"""\{%[-+]?\s*include\s+(["'])(?P<name>.+?)\1""")
 _BORROWED = re.compile(r"""["'](\w+:[\w.-]+)["']""")
 
@@ -85,6 +86,7 @@ def read_pack(name: str | os.PathLike[str], params: Mapping[str, Any], faults: l
 class _Reader:
     def __init__(self, path: FilePath, params: Mapping[str, Any], faults: list[Fault]) -> None:
         self.faults, self.files, self.lineage = faults, Files(), list[str]()
+        self.template_reads = 0
         self.lenders: dict[str, _Reader] = {}
         broken: set[str] = set()
         tree = self.tree(File(path, root_of(path)), ())
@@ -195,6 +197,9 @@ class _Reader:
         pack, colon, rest = name.partition(":")
         if colon and pack in built_in_names():
             user, name = File(built_in_path(pack), root_of(built_in_path(pack))), f"{pack}/{rest}"
+        self.template_reads += 1
+        if self.template_reads > _MOST_TEMPLATES:
+            raise Fault(f"this pack's templates and includes come to more than the limit of {_MOST_TEMPLATES:,}", span)
         source = self.files.read(user.under("templates", name, span))
         if source.name in trail:
             raise Fault(f"`{name}` includes itself", span)

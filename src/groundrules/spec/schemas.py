@@ -1,5 +1,6 @@
 """A pack's schemas: read, vetted, and bundled so that each stands alone."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -20,6 +21,7 @@ from groundrules.spec import keywords
 from groundrules.spec.roots import File, Files
 
 _DRAFTS = re.compile(r"https?://json-schema\.org/(draft/2020-12|draft/2019-09|draft-0[67])/schema#?")
+_MOST_APPLIED = 10_000
 _SAME_VALUE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas")
 
 
@@ -122,8 +124,14 @@ class Library:
         for name, owner, target in pending:
             definitions[name] = copied(owner, target)
         root = {**root, "$defs": definitions} if definitions else root
-        if any(_loops(root, schema, (), set()) for schema in (root, *definitions.values())):
+        counted: dict[int, float] = {}
+        applied = max((_applied(root, schema, counted) for _, schema in keywords.subschemas(root)), default=0)
+        if applied == math.inf:
             raise Fault("this schema refers to itself without going inside the value", resource.locate(()))
+        if applied > _MOST_APPLIED:
+            raise Fault(
+                f"this applies more than the limit of {_MOST_APPLIED:,} schemas to a value", resource.locate(())
+            )
         return root
 
     def reachable(self, resource: Resource) -> list[Resource]:
@@ -228,18 +236,16 @@ def _form_faults(resource: Resource) -> Iterator[Fault]:
                 yield Fault(f"`{pattern}` is not a usable pattern", resource.locate(path + steps), help)
 
 
-def _loops(root: Any, schema: Any, trail: tuple[int, ...], cleared: set[int]) -> bool:
-    """Whether references lead back to a schema for the very same value, which validators take as a pass."""
-    if not isinstance(schema, dict) or id(schema) in cleared:
-        return False
-    if id(schema) in trail:
-        return True
-    inner = [keywords.dereference(root, schema)] if "$ref" in schema else []
-    keywords.map_subschemas({key: schema[key] for key in _SAME_VALUE if key in schema}, inner.append)
-    if any(_loops(root, each, (*trail, id(schema)), cleared) for each in inner):
-        return True
-    cleared.add(id(schema))
-    return False
+def _applied(root: Any, schema: Any, counted: dict[int, float]) -> float:
+    """How many schemas a validator applies to one value. A loop of references, which it takes as a pass, has no end."""
+    if not isinstance(schema, dict):
+        return 1
+    if id(schema) not in counted:
+        counted[id(schema)] = math.inf
+        inner = [keywords.dereference(root, schema)] if "$ref" in schema else []
+        keywords.map_subschemas({key: schema[key] for key in _SAME_VALUE if key in schema}, inner.append)
+        counted[id(schema)] = 1 + sum(_applied(root, each, counted) for each in inner)
+    return counted[id(schema)]
 
 
 def read_schema(path: FilePath) -> Any:

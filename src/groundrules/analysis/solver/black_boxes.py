@@ -11,7 +11,7 @@ from typing import Any, cast
 from groundrules.analysis.solver.comparisons import equal
 from groundrules.analysis.solver.inputs import unknown
 from groundrules.analysis.solver.logic import all_of, both, implies, no, same
-from groundrules.analysis.solver.values import FAILED, Case, Clue, Number, Symbol, Text, Value, kind, known
+from groundrules.analysis.solver.values import FAILED, Case, Clue, Number, Symbol, Text, Value, failing, kind, known
 from groundrules.analysis.solver.world import Reader, World
 from groundrules.documents.values import NotJson, identity, plain
 from groundrules.engine import tree
@@ -23,6 +23,7 @@ from groundrules.engine.types import Type, type_of
 from groundrules.errors import InputError
 
 _MOST_TABULATED = 1024
+_PARTIAL_FUNCTIONS = frozenset("add_days days_between float int max min seconds_between weekday".split())
 UNTOLD = object()
 
 
@@ -104,14 +105,19 @@ class BlackBox:
         )
         self.leave_clues(operands, result)
 
+        if isinstance(self.node, tree.Arithmetic) and self.node.operator in ("//", "%"):
+            fails = equal(world, operands[1], known(0))
+        else:
+            fails = any(map(_may_fail, tree.walk(self.node))) and world.open_flag("fails", self.key(operands))
+
         def lesson(read: Reader) -> None:
             arguments = [read(operand) for operand in operands]
             if (computed := self.run(*arguments)) not in (FAILED, UNTOLD) and _is_of_type(computed, type):
                 given = all_of(equal(world, *pair) for pair in zip(operands, map(known, arguments), strict=True))
-                world.learn(implies(given, equal(world, result, known(computed))))
+                world.learn(implies(given, both(no(fails), equal(world, result, known(computed)))))
 
         world.lessons += [lesson] * self.is_exact_for(operands)
-        return result
+        return failing(fails, result)
 
     def leave_clues(self, operands: Sequence[Value], result: Value) -> None:
         open = [at for at, operand in enumerate(operands) if operand.symbols or len(operand.by_key) != 1]
@@ -133,6 +139,17 @@ class BlackBox:
 def suits(atom: Any, type: Type) -> bool:
     """An atom of another kind is one that a guard has ruled out."""
     return atom is not FAILED and ("opaque" in type.kinds or kind(atom) in type.kinds)
+
+
+def _may_fail(node: Node) -> bool:
+    match node:
+        case tree.Call():
+            return not node.is_built_in or node.name in _PARTIAL_FUNCTIONS
+        case tree.Index():
+            return node.target.type.kinds != {"object"}
+        case tree.Arithmetic():
+            return node.operator in ("/", "//", "%")
+    return isinstance(node, tree.Decide | tree.Validated)
 
 
 def _is_of_type(value: Any, type: Type) -> bool:
