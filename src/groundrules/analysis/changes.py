@@ -63,7 +63,7 @@ def _form(part: Any, called: Any) -> Any:
 
 
 def _table_form(table: Table) -> Any:
-    rows = [(row.id, row.ways) for row in filter(None, [*table.rows, table.otherwise])]
+    rows = [(row.id, row.ways) for row in table.every_row]
     instants = [node.type.is_instant for _, ways in rows for way in ways for node in tree.walk(way.when)]
     return table.spec.hit, len(table.rows), list(table.inputs), instants, _form(rows, _table_form)
 

@@ -90,8 +90,7 @@ def _decide(decision: Decision, example: model.DecisionExample) -> Outcome:
 def _check(check: Check, example: model.CheckExample) -> Outcome:
     report = check(example.doc, **example.given)
     found, expected = Counter(finding.rule for finding in report.findings), Counter(example.finds)
-    said = (f"{each.severity} {each.rule} at `{each.pointer}`: {each.message}" for each in report.findings)
-    outcome = Outcome(reached=set(found), text="\n".join(said))
+    outcome = Outcome(reached=set(found), text="\n".join(finding.in_full for finding in report.findings))
     for rule in {**expected, **found}:
         if not expected[rule]:
             message = next(finding.message for finding in report.findings if finding.rule == rule)

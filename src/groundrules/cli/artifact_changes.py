@@ -20,7 +20,6 @@ from groundrules.pack import Pack
 class Compared(NamedTuple):
     file: str
     line: int | None
-    section: str
     name: str
     old: dict[str, Any]
     new: dict[str, Any]
@@ -57,11 +56,11 @@ def compare_on(old: Pack, new: Pack, entry: str, inputs: Mapping[str, str], file
                 results = (
                     outcome(d, row.value | more) for d, more in zip(decisions, given("decisions", name), strict=True)
                 )
-                yield Compared(file, row.line, "decisions", name, *results)
+                yield Compared(file, row.line, name, *results)
 
     def checked(file: str, name: str) -> Iterator[Compared]:
         for document in _readable(read_file(file, new.checks[name].schema.type)):
-            yield Compared(file, document.line, "checks", name, *_findings(*(check(document) for check in bound(name))))
+            yield Compared(file, document.line, name, *_findings(*(check(document) for check in bound(name))))
 
     for file in files:
         decisions = [name for name in new.decisions if name in old.decisions and entry in ("", name)]
@@ -98,7 +97,7 @@ def _is_for_check(file: str, versions: list[Any], inputs: Mapping[str, str]) -> 
 
 def _findings(*reports: Report) -> Iterator[dict[str, Any]]:
     """Of each report, what the other does not say."""
-    counts = [Counter(f"{f.severity} {f.rule} at `{f.pointer}`: {f.message}" for f in r.findings) for r in reports]
+    counts = [Counter(finding.in_full for finding in report.findings) for report in reports]
     for report, other, own, others in zip(reports, reports[::-1], counts, counts[::-1], strict=True):
         summary = {
             k: v

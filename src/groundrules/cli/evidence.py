@@ -9,16 +9,17 @@ import click
 
 from groundrules.cli import options
 from groundrules.cli.balance_table import balance_table
+from groundrules.cli.report_formats import message_of
 from groundrules.cli.terminal import Painter, progress
 from groundrules.documents.document import Document
 from groundrules.documents.files import read_file
-from groundrules.documents.values import dotted, to_json
+from groundrules.documents.values import to_json
 from groundrules.errors import counted, printable
 from groundrules.pack import Pack
 from groundrules.packs import evidence
 from groundrules.packs.evidence.policy import Json
 
-_pack = click.option("--pack", "name", metavar="PACK", default="evidence", help="A pack that extends `evidence`.")
+_pack = options.extension("evidence")
 _files = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
 _seed = click.option("--seed", default=1, show_default=True, help="The first seed.")
 _tier = click.option("--tier", default=1, show_default=True, help="How much is missed or mistaken.")
@@ -196,8 +197,7 @@ def _report(error: evidence.CaseError, where: _Where, pack: Pack, format: str) -
         return
     paint = Painter.of(sys.stderr)
     for each in error.findings:
-        place = f"`{dotted(each.path)}`: " if each.rule == "schema" and each.path else ""
-        sys.stderr.write(paint.diagnostic("error", place + each.message, each.span or str(where), each.rule))
+        sys.stderr.write(paint.diagnostic("error", message_of(each), each.span or str(where), each.rule))
 
 
 def _row(result: Json, pack: Pack) -> str:

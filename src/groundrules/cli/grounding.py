@@ -20,7 +20,7 @@ def command() -> None:
 @command.command("classify")
 @click.argument("differentiators", type=options.FILE)
 @click.argument("records", type=options.FILE)
-@click.option("--pack", "name", metavar="PACK", default="grounding", help="A pack that extends `grounding`.")
+@options.extension("grounding")
 @options.params
 @options.formats()
 def classify(differentiators: str, records: str, name: str, params: dict[str, str], format: str) -> None:

@@ -56,6 +56,11 @@ def pack_files(ctx: click.Context, option: click.Parameter, names: tuple[str, ..
     return [each for name in names for each in own.get(name) or [name]]
 
 
+def extension(built_in: str) -> Callable[[F], F]:
+    """`--pack`, for `load_extension`."""
+    return click.option("--pack", "name", metavar="PACK", default=built_in, help=f"A pack that extends `{built_in}`.")
+
+
 def formats(*others: str) -> Callable[[F], F]:
     choice = click.Choice(["text", "json", *others])
     return click.option("--format", type=choice, default="text", help="`json` prints one object a line.")

@@ -67,7 +67,9 @@ class Text(Format):
         lines = []
         # Findings come rule by rule, and a stable sort keeps each rule's together.
         for finding in sorted(shown, key=lambda finding: SEVERITIES.index(finding.severity)):
-            lines.append(self.paint.diagnostic(finding.severity, _message(finding), finding.span or file, finding.rule))
+            lines.append(
+                self.paint.diagnostic(finding.severity, message_of(finding), finding.span or file, finding.rule)
+            )
         if document.line is None:
             counts = Counter(finding.severity for finding in report.findings)
             lines.append(f"{self.paint(printable(file), 'bold')}: {self.verdict(report.ok)}{self.counts(counts)}\n")
@@ -105,13 +107,13 @@ class Text(Format):
         return line if self.verbose or len(line) <= _SUMMARY_WIDTH else f"{line[: _SUMMARY_WIDTH - 1]}…"
 
 
-def _message(finding: Finding) -> str:
+def message_of(finding: Finding) -> str:
     return f"`{dotted(finding.path)}`: " * bool(finding.rule == "schema" and finding.path) + finding.message
 
 
 def _annotations(file: str, report: Report, verbose: bool) -> Iterator[Annotation]:
     shown = (finding for finding in report.findings if verbose or finding.severity != "info")
-    return (Annotation(each.rule, each.severity, _message(each), file, each.span) for each in shown)
+    return (Annotation(each.rule, each.severity, message_of(each), file, each.span) for each in shown)
 
 
 class Github(Format):

@@ -18,7 +18,7 @@ from groundrules.llm.resolver.generation import SAMPLE_SIZE, generate_resolver
 @click.argument("records", type=options.FILE)
 @click.argument("target")
 @click.option("--out", required=True, type=click.Path(dir_okay=False), help="The JSON file. A rerun resumes.")
-@click.option("--pack", "name", metavar="PACK", default="hard_cases", help="A pack that extends `hard_cases`.")
+@options.extension("hard_cases")
 @options.params
 @click.option("--sample-size", type=click.IntRange(2), default=SAMPLE_SIZE, show_default=True, help="Records a call.")
 @model_options

@@ -11,12 +11,12 @@ from groundrules.engine.compiler import Compiler
 from groundrules.engine.tree import Get, Node
 from groundrules.engine.types import ANY, Array, Member, Record, Scalar, Type
 from groundrules.engine.validation import Schema
+from groundrules.spec.keywords import BOUNDS
 
 _DEEPEST = 6
 _MOST_TESTS = 2000
 _ENDS = ("minimum", "exclusiveMinimum", -math.inf), ("maximum", "exclusiveMaximum", math.inf)
 _CLASSES = {"string": "str", "number": "int", "boolean": "bool"}
-_BOUNDS = {"minimum": ">=", "maximum": "<=", "exclusiveMinimum": ">", "exclusiveMaximum": "<"}
 _LENGTHS = {
     f"{end}{of}": sign for end, sign in (("min", ">="), ("max", "<=")) for of in ("Length", "Items", "Properties")
 }
@@ -74,7 +74,7 @@ class Guards:
             return tested(f"type({load}) is {_CLASSES[scalar.kind]}", scalar.limits)
         # Python compares a float fastest with a float. NaN fails every comparison, so one between bounds is finite.
         limits = [
-            (key, float(limit) if key in _BOUNDS and abs(limit) < 2**53 else limit) for key, limit in scalar.limits
+            (key, float(limit) if key in BOUNDS and abs(limit) < 2**53 else limit) for key, limit in scalar.limits
         ]
         limits += [(key, end) for plain, key, end in _ENDS if not {plain, key} & dict(limits).keys()]
         return f"{tested(f'type({load}) is float', limits)} or {tested(f'type({name}) is int', scalar.limits)}"
@@ -104,8 +104,8 @@ class Guards:
         return tests
 
     def limit(self, keyword: str, limit: object, name: str) -> str:
-        if keyword in _BOUNDS:
-            return f"{name} {_BOUNDS[keyword]} {self.compiler.constant(limit)}"
+        if keyword in BOUNDS:
+            return f"{name} {BOUNDS[keyword]} {self.compiler.constant(limit)}"
         if keyword in _LENGTHS:
             return f"len({name}) {_LENGTHS[keyword]} {self.compiler.constant(limit)}"
         if keyword == "unmodelled":

@@ -66,6 +66,11 @@ class Finding:
         """Whether the rule could not be run, rather than found something."""
         return FAILURE in self.data
 
+    @property
+    def in_full(self) -> str:
+        """One line that needs no source text beside it."""
+        return f"{self.severity} {self.rule} at `{self.pointer}`: {self.message}"
+
     def as_json(self) -> dict[str, Any]:
         _, pointer, span = self._where(self._at)
         return {
@@ -93,6 +98,10 @@ class Report:
     summary: dict[str, Any]
     value: Any = field(repr=False)
     _repair: Callable[[], Repair | None] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
 
     @property
     def ok(self) -> bool:

@@ -15,8 +15,8 @@ _MOST_ALTERNATIVES = 64
 _LIMITS = {
     "null": (),
     "boolean": (),
-    "number": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
-    "string": ("minLength", "maxLength", "pattern", "format"),
+    "number": keywords.OF_NUMBERS,
+    "string": keywords.OF_STRINGS,
     "array": ("minItems", "maxItems", "uniqueItems"),
     "object": ("minProperties", "maxProperties"),
 }

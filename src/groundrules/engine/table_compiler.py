@@ -75,7 +75,7 @@ class TableCompiler(Compiler):
             return [*lines, "if not hits:", *indented(otherwise), "return hits"]
         if table.otherwise:
             return [*lines, *self.row(table.otherwise, "return {}")]
-        return [*lines, f"raise {self.apply(partial(_gap, table.name))}"]
+        return [*lines, f"raise {self.apply(partial(gap_error, table.name))}"]
 
     def row(self, row: Row, on_hit: str) -> list[str]:
         lines = ["try:"]
@@ -134,7 +134,7 @@ def _failure(decision: str, rule: str, error: Exception) -> InputError:
     return InputError(f"the rule `{rule}` of `{decision}` failed: {cause(error)}", rule=rule)
 
 
-def _gap(decision: str) -> InputError:
+def gap_error(decision: str) -> InputError:
     return InputError(f"no rule of `{decision}` holds for this input, and it has no `otherwise`")
 
 

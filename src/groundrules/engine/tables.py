@@ -46,3 +46,7 @@ class Table:
     verdict: tuple[Variable, Variable]
     """`rule` and `out`, which invariants speak of."""
     invariants: list[Invariant]
+
+    @property
+    def every_row(self) -> list[Row]:
+        return [*self.rows, self.otherwise] if self.otherwise else self.rows

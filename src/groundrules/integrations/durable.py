@@ -10,6 +10,7 @@ from urllib.parse import quote
 from groundrules.documents.values import dotted, frozen, pointer
 from groundrules.engine.decisions import Verdict
 from groundrules.engine.spelling import spelt
+from groundrules.engine.table_compiler import gap_error
 from groundrules.engine.tables import Row, Table
 from groundrules.engine.validation import accept_inputs
 from groundrules.errors import Fault, GroundrulesError, InputError, PackError
@@ -79,7 +80,7 @@ class Export:
             rule = engine.post(event)
             self._engine = engine
         if rule is None:
-            raise InputError(f"no rule of `{self._table.name}` holds for this input, and it has no `otherwise`")
+            raise gap_error(self._table.name)
         return self.verdicts[rule]
 
 
@@ -131,7 +132,7 @@ def export(pack: Pack, decision: str) -> Export:
         refuse(f"`{decision}`", f"`hit: {table.spec.hit}`, and only `first` is translated", *path, "hit")
     chains: dict[Chain, str] = {}
     verdicts: dict[str, Verdict] = {}
-    for row in filter(None, [*table.rows, table.otherwise]):
+    for row in table.every_row:
         try:
             for chain in (chain for way in row.ways for chain in condition(way.when)):
                 chains.setdefault(chain, row.id)

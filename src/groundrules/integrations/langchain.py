@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from langchain_core.messages import AIMessage, BaseMessage, ChatMessage, FunctionMessage, SystemMessage, ToolMessage
 
 from groundrules.pack import Pack
-from groundrules.packs.repair.policy import built_in, kept_at
+from groundrules.packs import built_in
+from groundrules.packs.repair.policy import kept_at
 
 if TYPE_CHECKING:
     from langchain_core.chat_history import BaseChatMessageHistory
@@ -21,7 +22,7 @@ class Reset(NamedTuple):
 
 def reset_messages(messages: Sequence[BaseMessage], level: str, *, pack: Pack | None = None) -> Reset:
     """Split messages as a level does. System messages stand for the user's identity and constraints."""
-    keeps = kept_at(level, pack or built_in())
+    keeps = kept_at(level, pack or built_in("repair"))
     last_step, reset = _last_step(messages), Reset([], [])
     for position, message in enumerate(messages):
         if isinstance(message, SystemMessage) or _role(message) in ("system", "developer"):

@@ -11,10 +11,10 @@ from groundrules.llm.answers import Answer, AskError, Attempt, text_of
 from groundrules.llm.judging import Judge, ReplyForm
 from groundrules.llm.messages import as_reply, why_stopped
 from groundrules.llm.transcript import Transcript, framing
-from groundrules.llm.wording import errors, feedback, restatement
+from groundrules.llm.wording import feedback, restatement
 from groundrules.pack import Pack
+from groundrules.packs import built_in
 from groundrules.packs.repair import OutOfOrderError, Session
-from groundrules.packs.repair.policy import built_in
 
 MODEL = "claude-sonnet-5-6"
 MAX_TOKENS = 16_000
@@ -42,7 +42,7 @@ class Conversation:
             raise InputError(
                 f"`{pack.name}` has no prompt `{prompt}`; {suggest(prompt, pack.prompts) or 'it has none'}"
             )
-        self._prompt, self._policy = pack.prompts[prompt], policy or built_in()
+        self._prompt, self._policy = pack.prompts[prompt], policy or built_in("repair")
         if "setback" not in self._policy.decisions:
             raise InputError(f"`{self._policy.name}` is no policy for asking; a policy extends `repair`")
         system, user, schema = self._prompt(**inputs or {})
@@ -112,7 +112,7 @@ class Conversation:
         step = self._policy.decisions["setback"](
             attempt={
                 "outcome": attempt.outcome,
-                "broken": list(dict.fromkeys(finding.rule for finding in errors(report))) if report else [],
+                "broken": list(dict.fromkeys(finding.rule for finding in report.errors)) if report else [],
                 "fixable": repair is not None,
                 "repeated": report is not None and given in self._first_given,
                 "earlier_failures": sum(earlier.outcome == "failed" for earlier in self.attempts[:-1]),
@@ -155,6 +155,6 @@ class Conversation:
 
 
 def _why_failed(report: Report, calls: int) -> AskError:
-    first, *others = errors(report)
+    first, *others = report.errors
     more = f", and {len(others):,} more" if others else ""
     return AskError("failed", f"no answer passed in {counted(calls, 'call')}: {first.message} [{first.rule}]{more}")

@@ -7,7 +7,6 @@ from typing import Any
 
 from groundrules.documents.document import Document
 from groundrules.documents.reply import read_reply
-from groundrules.documents.values import plain
 from groundrules.engine.fixes import Fix
 from groundrules.engine.forms import check_form
 from groundrules.engine.reports import Repair, Report
@@ -23,7 +22,7 @@ class ReplyForm:
     """A reply's whole schema, and what of it goes on the wire: nothing, if the API cannot take it."""
 
     def __init__(self, schema: Any) -> None:
-        self.schema = Schema(plain(schema))
+        self.schema = Schema(schema)
         self.wire: dict[str, Any] | None
         try:
             self.wire, self.is_wrapped = reduced(schema)

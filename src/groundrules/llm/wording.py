@@ -4,9 +4,9 @@ from typing import Any
 
 from groundrules.engine.checks import Check
 from groundrules.engine.entries import Rule
-from groundrules.engine.reports import Finding, Report
+from groundrules.engine.reports import Report
 from groundrules.pack import Pack
-from groundrules.packs.repair.policy import built_in
+from groundrules.packs import built_in
 from groundrules.prompts.prompt import Prompt
 
 
@@ -29,16 +29,12 @@ def restatement(prompt: Prompt, report: Report, policy: Pack) -> str:
 
 
 def words(policy: Pack | None, prompt: str, **inputs: Any) -> str:
-    return (policy or built_in()).prompts[prompt](**inputs).user
-
-
-def errors(report: Report) -> list[Finding]:
-    return [finding for finding in report.findings if finding.severity == "error"]
+    return (policy or built_in("repair")).prompts[prompt](**inputs).user
 
 
 def _by_rule(report: Report) -> dict[str, list[dict[str, str]]]:
     found: dict[str, list[dict[str, str]]] = {}
-    for finding in errors(report):
+    for finding in report.errors:
         found.setdefault(finding.rule, []).append({"pointer": finding.pointer, "message": finding.message})
     return found
 

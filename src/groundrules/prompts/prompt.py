@@ -48,7 +48,11 @@ class Prompt(Entry):
 
     @property
     def schema(self) -> Any:
-        return plain(all_of([check.schema.json for check in self.reply])) if self.reply else None
+        return plain(self._schema)
+
+    @cached_property
+    def _schema(self) -> Any:
+        return all_of([check.schema.json for check in self.reply]) if self.reply else None
 
     @cached_property
     def _renderer(self) -> "Renderer":

@@ -37,6 +37,9 @@ DESCRIPTIVE_FORMATS = frozenset(
     "ipv4network ipv6interface ipv6network ipvanyaddress ipvanyinterface ipvanynetwork json-string multi-host-uri "
     "name-email password path uuid1 uuid3 uuid4 uuid5 uuid6 uuid7 uuid8".split()
 )
+BOUNDS = {"minimum": ">=", "maximum": "<=", "exclusiveMinimum": ">", "exclusiveMaximum": "<"}
+OF_NUMBERS = (*BOUNDS, "multipleOf")
+OF_STRINGS = ("minLength", "maxLength", "pattern", "format")
 TYPES = ("null", "boolean", "integer", "number", "string", "array", "object")
 
 

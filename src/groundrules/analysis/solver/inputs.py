@@ -8,12 +8,13 @@ from itertools import combinations
 from typing import Any
 
 from groundrules.analysis.solver.comparisons import equal
-from groundrules.analysis.solver.limits import BOUNDS, OF_NUMBERS, admits, meets
+from groundrules.analysis.solver.limits import admits, meets
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, at_most_one, both, implies, no
 from groundrules.analysis.solver.ranks import LAST_DAY
 from groundrules.analysis.solver.values import ABSENT, Items, Number, Object, Symbol, Text, Value
 from groundrules.analysis.solver.world import Reader, World
 from groundrules.engine.types import ANY, Array, Member, Opaque, Record, Scalar, Type
+from groundrules.spec.keywords import BOUNDS, OF_NUMBERS
 
 CELLS = 4
 _MOST_LISTED = 256

@@ -10,10 +10,7 @@ from groundrules.analysis.solver.logic import Truth
 from groundrules.analysis.solver.world import World, real
 from groundrules.engine.types import Limits
 from groundrules.engine.validation import Schema
-
-BOUNDS = {"minimum": ">=", "maximum": "<=", "exclusiveMinimum": ">", "exclusiveMaximum": "<"}
-OF_NUMBERS = (*BOUNDS, "multipleOf")
-OF_STRINGS = ("minLength", "maxLength", "pattern", "format")
+from groundrules.spec.keywords import BOUNDS
 
 
 def meets(world: World, number: Any, keyword: str, limit: float) -> Truth:

@@ -23,7 +23,7 @@ class Trial(NamedTuple):
 class Outcomes:
     def __init__(self, world: World, table: Table, value: Callable[[Node], Value]) -> None:
         self.world, self.table = world, table
-        self.trials = [_trial(row, value) for row in filter(None, [*table.rows, table.otherwise])]
+        self.trials = [_trial(row, value) for row in table.every_row]
 
     def stops(self, trial: Trial) -> Truth:
         """Whether the rules after this one go untried."""

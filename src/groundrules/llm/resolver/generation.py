@@ -14,7 +14,8 @@ from groundrules.llm.answers import Answer, Usage
 from groundrules.llm.many import Asker
 from groundrules.llm.resolver.samples import Record, label_of, samples, subjects_by_label
 from groundrules.llm.resolver.structure import Structure
-from groundrules.pack import Pack, load
+from groundrules.pack import Pack
+from groundrules.packs import built_in
 from groundrules.packs.hard_cases import (
     RUNS,
     HardCase,
@@ -44,7 +45,7 @@ def generate_resolver(
 
     A call that gets no passing answer adds nothing, and is listed in `meta.failed`.
     """
-    pack, grounding = pack or load("hard_cases"), load("grounding")
+    pack, grounding = pack or built_in("hard_cases"), built_in("grounding")
     slots = pack.prompts["patterns"].inputs
     hierarchy, rows = slots["hierarchy"].accept(hierarchy), slots["records"].accept(records)
     structure = Structure(hierarchy, rows, searchable([row["text"] for row in rows]), pack)

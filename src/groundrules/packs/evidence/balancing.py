@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from groundrules.documents.document import Document
 from groundrules.engine.reports import Report
 from groundrules.pack import Pack
+from groundrules.packs import built_in
 from groundrules.packs.evidence.injecting import is_injected, needs_injection, uninjected, with_event
-from groundrules.packs.evidence.policy import Json, built_in, changed, judged
+from groundrules.packs.evidence.policy import Json, changed, judged
 from groundrules.packs.evidence.solving import solution_of
 
 
@@ -40,7 +41,7 @@ class Balance:
     """Running totals, so that cases can be added one at a time."""
 
     def __init__(self, *, pack: Pack | None = None) -> None:
-        self.pack = pack or built_in()
+        self.pack = pack or built_in("evidence")
         self._totals: defaultdict[tuple[int | str | None, str], Counter[str]] = defaultdict(Counter)
 
     def add(self, case: Any) -> None:

@@ -5,8 +5,9 @@ from random import Random
 from typing import Any
 
 from groundrules.pack import Pack
+from groundrules.packs import built_in
 from groundrules.packs.evidence.items import Tagger, numbered
-from groundrules.packs.evidence.policy import Json, built_in, changed, judged, setting
+from groundrules.packs.evidence.policy import Json, changed, judged, setting
 
 Visits = dict[str, list[str | None]]
 """The rooms that each person was in during a window, in turn. `None` is wherever they first came from."""
@@ -14,7 +15,7 @@ Visits = dict[str, list[str | None]]
 
 def derive(world: Any, *, tier: int = 1, seed: int = 0, pack: Pack | None = None) -> Json:
     """The case that a world's events leave behind, with a tier's gaps and mistakes. Nothing is injected."""
-    pack = pack or built_in()
+    pack = pack or built_in("evidence")
     report = judged(pack, "events", world)
     case = {"evidence": [], **report.value}
     events = case.pop("events")

@@ -6,15 +6,16 @@ from random import Random
 from groundrules.documents.document import Document
 from groundrules.errors import InputError
 from groundrules.pack import Pack
+from groundrules.packs import built_in
 from groundrules.packs.evidence.deriving import derive
 from groundrules.packs.evidence.injecting import inject, needs_injection
 from groundrules.packs.evidence.items import slice_for
-from groundrules.packs.evidence.policy import Json, built_in, judged, setting
+from groundrules.packs.evidence.policy import Json, judged, setting
 
 
 def generate(tier: int, seed: int, *, pack: Pack | None = None) -> Json:
     """A validated case: after injection, if it needs that, its signal is strong."""
-    pack = pack or built_in()
+    pack = pack or built_in("evidence")
     case = inject(Document(simulate(tier, seed, pack=pack)), pack=pack)
     if needs_injection(judged(pack, "case", Document(case)), pack):
         raise InputError(f"under `{pack.name}` nothing gives away the culprit of {case['id']}, even after injection")
@@ -23,7 +24,7 @@ def generate(tier: int, seed: int, *, pack: Pack | None = None) -> Json:
 
 def simulate(tier: int, seed: int, *, pack: Pack | None = None) -> Json:
     """A case before injection. A seed gives the same crime in every tier."""
-    pack = pack or built_in()
+    pack = pack or built_in("evidence")
     given = setting(pack, tier)
     day = _Day(pack, given, Random(f"world {seed}"))
     world = {

@@ -4,8 +4,9 @@ from typing import Any
 
 from groundrules.engine.reports import Report
 from groundrules.pack import Pack
+from groundrules.packs import built_in
 from groundrules.packs.evidence.items import Tagger, numbered
-from groundrules.packs.evidence.policy import Json, built_in, changed, judged
+from groundrules.packs.evidence.policy import Json, changed, judged
 
 
 def inject(case: Any, *, pack: Pack | None = None) -> Json:
@@ -13,7 +14,7 @@ def inject(case: Any, *, pack: Pack | None = None) -> Json:
 
     `crime.injected` is then that item's id.
     """
-    pack = pack or built_in()
+    pack = pack or built_in("evidence")
     scene = judged(pack, "scene", case)
     case = changed(case, scene.value)
     result: Json = with_event(scene, pack) if needs_injection(judged(pack, "case", case), pack) else scene.value

@@ -5,12 +5,13 @@ from functools import cache, partial
 from itertools import count
 
 from groundrules.pack import Pack
-from groundrules.packs.evidence.policy import Json, built_in
+from groundrules.packs import built_in
+from groundrules.packs.evidence.policy import Json
 
 
 def slice_for(tick: int, window: str, *, pack: Pack | None = None) -> str | None:
     """The slice of a window that a tick is in, such as `W3.b`. A window that has no ticks has no slices."""
-    found: str | None = (pack or built_in()).decisions["tick_slice"](tick=tick, window=window).out["slice"]
+    found: str | None = (pack or built_in("evidence")).decisions["tick_slice"](tick=tick, window=window).out["slice"]
     return found
 
 

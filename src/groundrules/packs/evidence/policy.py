@@ -1,13 +1,12 @@
 """Asking the pack."""
 
-from functools import cache
 from typing import Any
 
 from groundrules.documents.document import Document
 from groundrules.documents.values import dotted
 from groundrules.engine.reports import Finding, Report
 from groundrules.errors import InputError
-from groundrules.pack import Pack, load
+from groundrules.pack import Pack
 
 Json = dict[str, Any]
 
@@ -24,16 +23,11 @@ class CaseError(InputError):
         return CaseError, (self.findings,)
 
 
-@cache
-def built_in() -> Pack:
-    return load("evidence")
-
-
 def judged(pack: Pack, check: str, doc: Any, **inputs: Any) -> Report:
     """The report of a check that found no error."""
     report = pack.checks[check](doc, **inputs)
     if not report.ok:
-        raise CaseError([finding for finding in report.findings if finding.severity == "error"])
+        raise CaseError(report.errors)
     return report
 
 

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 from groundrules.documents.document import Document
 from groundrules.engine.reports import Report
 from groundrules.pack import Pack
-from groundrules.packs.evidence.policy import Json, built_in, changed, judged
+from groundrules.packs import built_in
+from groundrules.packs.evidence.policy import Json, changed, judged
 
 
 class Comparison(NamedTuple):
@@ -20,10 +21,10 @@ class Comparison(NamedTuple):
 
 def compare(case: Any, a: str, b: str, *, pack: Pack | None = None) -> Comparison:
     """How far the items with the ids `a` and `b` contradict each other."""
-    pack = pack or built_in()
+    pack = pack or built_in("evidence")
     pair, table = pack.checks["pair"], pack.decisions["compare"]
     report = pair(changed(case, judged(pack, "case", case).value), a=a, b=b)
-    if errors := [finding.message for finding in report.findings if finding.severity == "error"]:
+    if errors := [finding.message for finding in report.errors]:
         return Comparison(False, False, None, None, "; ".join(errors))
     level, rule = report.summary["level"], report.summary["rule"]
     says = next((each.says for each in (*table.rules, table.otherwise, *pair.rules) if each and each.id == rule), None)
@@ -49,7 +50,7 @@ class Solution(NamedTuple):
 
 def solve(case: Any, *, pack: Pack | None = None) -> Solution:
     """Who by the pack's ranking; what, when and where by the physical items; and why by a motive."""
-    pack = pack or built_in()
+    pack = pack or built_in("evidence")
     return solution_of(judged(pack, "case", case), pack)
 
 

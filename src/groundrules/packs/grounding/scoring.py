@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from groundrules.functions.terms import Matches, holders, search, searchable, span
-from groundrules.pack import Pack, load
+from groundrules.pack import Pack
+from groundrules.packs import built_in
 from groundrules.packs.grounding.signals import Signal, read_signals
 
 CANNOT_DETERMINE = "cannot_determine"
@@ -33,7 +34,7 @@ class Classifier:
     """
 
     def __init__(self, differentiators: Any, *, pack: Pack | None = None) -> None:
-        self.pack = pack or load("grounding")
+        self.pack = pack or built_in("grounding")
         read = read_signals(differentiators, self.pack)
         self.unscored = [signal for signal in read if not signal.groups]
         # Where signals rest on the same words, the weightiest is the one that counts.

@@ -32,10 +32,9 @@ def _as_resolver(given: Any, pack: Pack) -> Any:
     value = given.value if isinstance(given, Document) else given
     name = "resolver" if isinstance(value, Mapping) and "differentiators" in value else "differentiators"
     _, report, _ = check_form(pack.context.schema(("schemas", name)), given)
-    for finding in report.findings:
-        if finding.severity == "error":
-            path = ("differentiators", *finding.path)
-            raise InputError(f"`{dotted((name, *finding.path))}`: {finding.message}", path)
+    if not report.ok:
+        first = report.errors[0]
+        raise InputError(f"`{dotted((name, *first.path))}`: {first.message}", ("differentiators", *first.path))
     return report.value if name == "resolver" else {"differentiators": {"": report.value}}
 
 

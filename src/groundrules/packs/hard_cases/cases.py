@@ -6,12 +6,12 @@ Wherever flags are counted, a soldier counts once, under the first layer that th
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 from groundrules.documents.reply import is_message, read_reply
 from groundrules.errors import InputError
-from groundrules.pack import Pack, load
+from groundrules.pack import Pack
+from groundrules.packs import built_in
 
 UNKNOWN = "unknown"
 
@@ -36,18 +36,13 @@ class HardCase:
     """The layers that other flags gave the same soldier."""
 
 
-@cache
-def built_in() -> Pack:
-    return load("hard_cases")
-
-
 def parse_hard_cases(response: Any, phase_name: str = "", *, pack: Pack | None = None) -> list[HardCase]:
     """Every flag of a reply, given as a value, as text or as an API message.
 
     A missing or unknown layer is logged and becomes `unknown`. Any other fault raises `InputError`.
     """
     is_unread = isinstance(response, str) or is_message(response) or hasattr(response, "stop_reason")
-    pack = pack or built_in()
+    pack = pack or built_in("hard_cases")
     report = pack.checks["flags"](read_reply(response) if is_unread else response)
     for finding in report.findings:
         if finding.severity == "error":
@@ -83,7 +78,7 @@ def analyze_hard_cases_by_layer(
     hard_cases: Iterable[HardCase], *, pack: Pack | None = None
 ) -> dict[str, list[HardCase]]:
     """A list for each layer and for `unknown`, with one case for each soldier."""
-    pack = pack or built_in()
+    pack = pack or built_in("hard_cases")
     by_layer: dict[str, list[HardCase]] = {layer: [] for layer in (*pack.terms["layer"], UNKNOWN)}
     for case in one_each(hard_cases, pack):
         by_layer.get(case.layer, by_layer[UNKNOWN]).append(case)

@@ -7,7 +7,7 @@ from typing import Any
 from groundrules.errors import InputError, suggest
 from groundrules.functions.hierarchies import index_hierarchy, normal_form
 from groundrules.pack import Pack
-from groundrules.packs.hard_cases.cases import built_in
+from groundrules.packs import built_in
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def rivals(hierarchy: Mapping[str, Any], component: str, *, pack: Pack | None = 
     A designator is shared if both have it at the same level. One that they have at different levels makes a
     rival too, since it may be written bare. Raises `InputError` for a bad hierarchy or an unknown component.
     """
-    pack = pack or built_in()
+    pack = pack or built_in("hard_cases")
     hierarchy = pack.checks["hierarchy"].schema.accept("hierarchy", hierarchy)
     components, index = hierarchy["components"], index_hierarchy(hierarchy, pack.params["notation"])
     if component not in components:

@@ -6,8 +6,9 @@ from typing import Any
 
 from groundrules.functions.folding import fold
 from groundrules.pack import Pack
+from groundrules.packs import built_in
 from groundrules.packs.grounding.signals import name_key
-from groundrules.packs.hard_cases.cases import HardCase, built_in, one_each
+from groundrules.packs.hard_cases.cases import HardCase, one_each
 
 RUNS = ("forward", "reversed")
 
@@ -24,7 +25,8 @@ def reconcile_hard_cases(
     runs = [list(forward), list(reverse)]
     ids = [{case.soldier_id for case in run} for run in runs]
     return [
-        replace(case, **_agreement(case.soldier_id, *ids)) for case in one_each(runs[0] + runs[1], pack or built_in())
+        replace(case, **_agreement(case.soldier_id, *ids))
+        for case in one_each(runs[0] + runs[1], pack or built_in("hard_cases"))
     ]
 
 

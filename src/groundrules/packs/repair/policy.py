@@ -1,17 +1,10 @@
 """The pack that a repair follows."""
 
-from functools import cache
-
 from groundrules.errors import InputError, listing, suggest
-from groundrules.pack import Pack, load
+from groundrules.pack import Pack
 
 PARTS = ("session_id", "identity", "constraints", "goal", "notes", "earlier_steps")
 """What a level can keep. None keeps the last step."""
-
-
-@cache
-def built_in() -> Pack:
-    return load("repair")
 
 
 def kept_at(level: str, pack: Pack) -> frozenset[str]:

@@ -11,12 +11,12 @@ from uuid import uuid4
 
 from groundrules.documents.json import parse_json
 from groundrules.documents.values import to_json
-from groundrules.engine.validation import Schema
 from groundrules.errors import Fault, GroundrulesError, InputError, Source
 from groundrules.pack import Pack
+from groundrules.packs import built_in
 from groundrules.packs.repair.events import Event, Happening, append
 from groundrules.packs.repair.memory import Memory
-from groundrules.packs.repair.policy import built_in, kept_at
+from groundrules.packs.repair.policy import kept_at
 
 Status = Literal["working", "awaiting_reentry", "failed_over", "finished"]
 
@@ -79,7 +79,7 @@ class Session:
     ) -> None:
         self.memory = memory or Memory()
         self.events: list[Event] = []
-        self._pack, self._log, self._clock, self._new_id = pack or built_in(), log, clock, new_id
+        self._pack, self._log, self._clock, self._new_id = pack or built_in("repair"), log, clock, new_id
 
     @cached_property
     def _state(self) -> _State:
@@ -223,7 +223,7 @@ class Session:
         return self._pack.prompts[prompt](**inputs).user
 
     def _checked(self, saved: Any) -> Any:
-        return Schema(self._pack.schemas["session"]).accept("session", saved)
+        return self._pack.context.schema(("schemas", "session")).accept("session", saved)
 
 
 def _cause(plan: Plan, trigger: str, signals: list[str], critical: bool) -> dict[str, Any]:
