@@ -9,7 +9,7 @@ import datalogic_py
 import jsonschema_rs
 
 from groundrules import Decision, Pack
-from groundrules.engine import tree
+from groundrules.engine.language import tree
 from groundrules.integrations.durable import export
 
 

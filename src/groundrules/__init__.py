@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from groundrules.documents.reply import read_reply
-    from groundrules.engine.checks import Check
-    from groundrules.engine.decisions import Decision, Verdict
-    from groundrules.engine.explanations import Explanation
-    from groundrules.engine.reports import Finding, Report
+    from groundrules.engine.run.check import Check
+    from groundrules.engine.run.decision import Decision, Verdict
+    from groundrules.engine.run.explain import Explanation
+    from groundrules.engine.run.report import Finding, Report
     from groundrules.errors import Fault, GroundrulesError, InputError, PackError
     from groundrules.llm import Answer, AskError, ask, ask_async
     from groundrules.pack import Pack, load
@@ -35,7 +35,16 @@ __all__ = [
     "load",
     "read_reply",
 ]
-_HOMES = "errors pack engine.checks engine.decisions engine.reports prompts.prompt documents.reply llm".split()
+_HOMES = [
+    "errors",
+    "pack",
+    "engine.run.check",
+    "engine.run.decision",
+    "engine.run.report",
+    "prompts.prompt",
+    "documents.reply",
+    "llm",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -5,16 +5,16 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from groundrules.documents.values import FrozenDict, frozen, plain
-from groundrules.engine.check_reader import read_check
-from groundrules.engine.checks import Check, make_check
-from groundrules.engine.context import Context
-from groundrules.engine.decisions import Decision, make_decision
-from groundrules.engine.runtime import uncollected
-from groundrules.engine.table_reader import read_tables
+from groundrules.engine.program.builder import Context
+from groundrules.engine.program.checks import read_check
+from groundrules.engine.program.decisions import read_tables
+from groundrules.engine.python.runtime import uncollected
+from groundrules.engine.run.check import Check, make_check
+from groundrules.engine.run.decision import Decision, make_decision
 from groundrules.errors import Fault, PackError, suggest
 from groundrules.prompts.prompt import Prompt, check_prompts, make_prompt
-from groundrules.spec.content import Content, read_pack
 from groundrules.spec.excerpts import excerpt
+from groundrules.spec.reader import Content, read_pack
 from groundrules.spec.roots import built_in_names
 
 Functions = Mapping[str, Callable[..., Any]]

@@ -135,7 +135,7 @@ def test_summaries_stop_when_the_page_is_full(notes, write):
 def test_other_formats_load_no_jinja(pack_file, write):
     command = ["-X", "importtime", "-m", "groundrules", "check", pack_file(NOTES), write("a.json", {"notes": []})]
     imports = subprocess.run([sys.executable, *command], capture_output=True, text=True, check=True).stderr
-    assert "report_formats" in imports
+    assert "output.reports" in imports
     assert "jinja2" not in imports
 
 

@@ -6,7 +6,7 @@ import pytest
 from groundrules import read_reply
 from groundrules.documents.document import UNREADABLE
 from groundrules.documents.files import read_stream, split_stream
-from groundrules.engine.schema_types import schema_type
+from groundrules.engine.language.schema_types import schema_type
 
 ROW = {
     "type": "object",

@@ -1,7 +1,7 @@
 """Hierarchies of four shapes, and short ways to call the pack."""
 
 import groundrules
-from groundrules.functions.hierarchies import index_hierarchy, locate, read_path
+from groundrules.packs.hard_cases.functions import index_hierarchy, locate, read_path
 
 PACK = groundrules.load("hard_cases")
 

@@ -3,7 +3,7 @@ from hard_cases.samples import ARMY, COLONIES, OFFICES, PACK, reading, verdict
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from groundrules.functions.hierarchies import index_hierarchy, locate, read_path
+from groundrules.packs.hard_cases.functions import index_hierarchy, locate, read_path
 
 FULL = "regiment 3, battalion 2, company E"
 

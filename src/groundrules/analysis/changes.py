@@ -9,9 +9,9 @@ from typing import Any
 from groundrules.analysis.solver.search import Example, Search, Unproved
 from groundrules.analysis.verdict_changes import outcome, ways_to_differ
 from groundrules.documents.values import dotted, identity, plain, to_json
-from groundrules.engine import tree
-from groundrules.engine.check_reader import Checklist
-from groundrules.engine.tables import Table
+from groundrules.engine.language import tree
+from groundrules.engine.program.checks import Checklist
+from groundrules.engine.program.model import Table
 from groundrules.errors import InputError
 from groundrules.pack import Pack
 from groundrules.prompts.prompt import Prompt

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from groundrules.documents.values import identity, plain, to_json
-from groundrules.engine.checks import Check
-from groundrules.engine.decisions import Decision
+from groundrules.engine.run.check import Check
+from groundrules.engine.run.decision import Decision
 from groundrules.errors import InputError, Span, listing
 from groundrules.pack import Pack
 from groundrules.prompts.prompt import Prompt

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from groundrules.analysis.proofs import flaws
-from groundrules.analysis.tidiness import slack
+from groundrules.analysis.style import slack
 from groundrules.errors import Span
 from groundrules.pack import Pack
 

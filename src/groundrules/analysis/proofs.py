@@ -11,11 +11,11 @@ from groundrules.analysis.solver.outcomes import Trial
 from groundrules.analysis.solver.search import Example, Search, Unproved
 from groundrules.analysis.solver.values import choice, known
 from groundrules.documents.values import Path, plain, to_json
-from groundrules.engine import tree
-from groundrules.engine.compiler import evaluate
-from groundrules.engine.decisions import Decision, Verdict
-from groundrules.engine.tables import Invariant, Row
-from groundrules.engine.validation import accept_inputs
+from groundrules.engine.language import tree
+from groundrules.engine.language.slots import accept_inputs
+from groundrules.engine.program.model import Invariant, Row
+from groundrules.engine.python.expressions import evaluate
+from groundrules.engine.run.decision import Decision, Verdict
 from groundrules.errors import InputError, listing
 
 _MOST_OVERLAPS = 100

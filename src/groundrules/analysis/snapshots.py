@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from groundrules.documents.confined import File
 from groundrules.documents.values import plain
 from groundrules.documents.writing import replacing, serialized
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, PackError
-from groundrules.spec.roots import File, root_of
+from groundrules.spec.roots import root_of
 
 _HEAD = "# Written by `groundrules test --update`.\n"
 

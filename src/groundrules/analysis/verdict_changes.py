@@ -8,10 +8,11 @@ from groundrules.analysis.solver.comparisons import equal
 from groundrules.analysis.solver.logic import Truth, any_of, both, no
 from groundrules.analysis.solver.search import Example, Search, Unproved
 from groundrules.documents.values import identity
-from groundrules.engine.decisions import Decision
-from groundrules.engine.validation import Schema, Slot
+from groundrules.engine.language.slots import Slot
+from groundrules.engine.run.decision import Decision
 from groundrules.errors import InputError
-from groundrules.spec.bundles import all_of
+from groundrules.schemas.bundles import all_of
+from groundrules.schemas.validator import Schema
 
 _ERROR = None
 """Stands for an error where a rule's id would be."""

@@ -3,38 +3,35 @@
 import gc
 import io
 import sys
+from collections.abc import Iterator
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
 
-from groundrules.cli.terminal import show_fault
+from groundrules.cli.output.terminal import show_fault
 from groundrules.errors import Fault, InputError, PackError, counted
 
-VERBS = [
-    "check",
-    "validate",
-    "decide",
-    "render",
-    "ask",
-    "show",
-    "schema",
-    "new",
-    "lint",
-    "test",
-    "diff",
-    "evidence",
-    "grounding",
-    "resolver",
-]
+VERBS = ["check", "validate", "decide", "render", "ask", "show", "schema", "new", "lint", "test", "diff"]
+
+
+def _pack_verbs(first: str = "") -> Iterator[click.Command]:
+    """A built-in pack brings a verb as `command` in its `commands` module. Each is imported when it is reached."""
+    packs = {path.parent.name for path in Path(__file__).parent.parent.glob("packs/*/commands*")}
+    for pack in sorted(packs, key=lambda pack: (pack != first, pack)):
+        yield import_module(f"groundrules.packs.{pack}.commands").command
 
 
 class _Verbs(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return VERBS
+        return [*VERBS, *(str(command.name) for command in _pack_verbs())]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in VERBS else None
+        if cmd_name in VERBS:
+            command: click.Command = import_module(f"{__name__}.verbs.{cmd_name}").command
+            return command
+        return next((command for command in _pack_verbs(first=cmd_name) if command.name == cmd_name), None)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

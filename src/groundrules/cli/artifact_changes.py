@@ -11,8 +11,8 @@ from groundrules.cli.rows import input_rows
 from groundrules.documents.document import UNREADABLE, Document
 from groundrules.documents.files import read_file
 from groundrules.documents.values import identity
-from groundrules.engine.checks import BoundCheck
-from groundrules.engine.reports import Report
+from groundrules.engine.run.check import BoundCheck
+from groundrules.engine.run.report import Report
 from groundrules.errors import Fault, PackError, listing
 from groundrules.pack import Pack
 
@@ -59,7 +59,7 @@ def compare_on(old: Pack, new: Pack, entry: str, inputs: Mapping[str, str], file
                 yield Compared(file, row.line, name, *results)
 
     def checked(file: str, name: str) -> Iterator[Compared]:
-        for document in _readable(read_file(file, new.checks[name].schema.type)):
+        for document in _readable(read_file(file, new.checks[name].doc_type)):
             yield Compared(file, document.line, name, *_findings(*(check(document) for check in bound(name))))
 
     for file in files:
@@ -91,7 +91,7 @@ def _is_for_decision(file: str, versions: list[Any]) -> bool:
 def _is_for_check(file: str, versions: list[Any], inputs: Mapping[str, str]) -> bool:
     if any(name not in inputs and not slot.optional for each in versions for name, slot in each.inputs.items()):
         return False
-    values = (document.value for document in read_file(file, versions[1].schema.type))
+    values = (document.value for document in read_file(file, versions[1].doc_type))
     return any(value is not UNREADABLE and not each.schema.problems(value) for value in values for each in versions)
 
 

@@ -4,8 +4,9 @@ import os
 import subprocess
 from pathlib import Path, PurePosixPath
 
+from groundrules.documents.confined import MAX_PACK_BYTES
 from groundrules.errors import Fault
-from groundrules.spec.roots import MAX_PACK_BYTES, root_of
+from groundrules.spec.roots import root_of
 
 _PACK_FOLDERS = ("rules", "schemas", "templates")
 

@@ -9,8 +9,8 @@ import click
 from groundrules.documents.document import Document, Shape
 from groundrules.documents.files import STDIN, read_file
 from groundrules.documents.values import dotted
-from groundrules.engine.types import ANY, Record, Type
-from groundrules.engine.validation import Slot
+from groundrules.engine.language.slots import Slot
+from groundrules.engine.language.types import ANY, Record, Type
 from groundrules.errors import Fault, PackError, suggest
 from groundrules.pack import Pack, load_for
 from groundrules.spec.model import SEVERITIES
@@ -127,7 +127,7 @@ def read_inputs(files: Mapping[str, str], slots: Mapping[str, Slot], *others: st
     for name, file in files.items():
         if name not in slots:
             raise Fault(f"there is no input `{name}`", help=suggest(name, slots) or "none is needed")
-        document = read_one(file, slots[name].schema.type)
+        document = read_one(file, slots[name].given_type)
         if problems := slots[name].schema.problems(document.value):
             raise PackError(
                 Fault(f"`{dotted((name, *path))}`: {message}", document.locate(path))

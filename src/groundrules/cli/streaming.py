@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import BinaryIO, Protocol
 
-from groundrules.cli.terminal import progress
+from groundrules.cli.output.terminal import progress
 from groundrules.documents.document import MB, Document, Shape
 from groundrules.documents.files import STDIN, Part, open_file, read_stream, split_stream
 from groundrules.errors import Fault

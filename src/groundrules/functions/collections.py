@@ -8,6 +8,7 @@ from typing import Any
 from groundrules.documents.values import OWN_IDENTITY, identity
 from groundrules.functions.dates import instant
 from groundrules.functions.hints import Fields, Order, SortKey, T, U
+from groundrules.functions.registry import function
 
 _REQUIRED: Any = object()
 
@@ -23,6 +24,7 @@ def keys_by(items: Sequence[Any], by: Sequence[str]) -> Iterable[Any]:
     return zip(*columns, strict=True) if by else repeat((), len(items))
 
 
+@function(total=True)
 def pairs(items: list[T], by: Fields = ()) -> Iterator[tuple[T, T]]:
     """Each two items that agree in the fields `by`, once."""
     keys = list(keys_by(items, by))
@@ -37,6 +39,7 @@ def pairs(items: list[T], by: Fields = ()) -> Iterator[tuple[T, T]]:
     return chain.from_iterable(zip(repeat(item), members[after:]) for item, members, after in places)
 
 
+@function(total=True)
 def group(items: list[T], by: Fields) -> list[list[T]]:
     """The items that agree in the fields `by`, a list for each such group."""
     groups: dict[Any, list[T]] = {}
@@ -45,6 +48,7 @@ def group(items: list[T], by: Fields) -> list[list[T]]:
     return list(groups.values())
 
 
+@function(total=True)
 def unique(items: list[T], by: Fields = ()) -> list[T]:
     """The first of each set of items that are equal, or that agree in the fields `by`."""
     firsts: dict[Any, T] = {}
@@ -53,6 +57,7 @@ def unique(items: list[T], by: Fields = ()) -> list[T]:
     return list(firsts.values())
 
 
+@function(total=True)
 def counts(items: Iterable[str]) -> Mapping[str, int]:
     found: dict[str, int] = {}
     for item in items:
@@ -67,6 +72,7 @@ def _sort_key(key: SortKey) -> Callable[[Any], Any] | None:
     return None if field is None else itemgetter(field)
 
 
+@function(total=True)
 def sorted_(items: Iterable[T], by: Order = (), reverse: bool = False) -> list[T]:
     ordered: list[Any] = list(items)
     for key in reversed(by):
@@ -74,10 +80,12 @@ def sorted_(items: Iterable[T], by: Order = (), reverse: bool = False) -> list[T
     return ordered
 
 
+@function()
 def min_(items: Iterable[T], by: Order = (), default: U = _REQUIRED) -> T | U:
     return _extreme(list(items), by, default, largest=False)
 
 
+@function()
 def max_(items: Iterable[T], by: Order = (), default: U = _REQUIRED) -> T | U:
     return _extreme(list(items), by, default, largest=True)
 
@@ -92,30 +100,37 @@ def _extreme(items: list[Any], by: Order, default: U, *, largest: bool) -> Any |
     return (max if largest != by[0].descending else min)(items, key=_sort_key(by[0]))
 
 
+@function(total=True)
 def first(items: Iterable[T]) -> T | None:
     return next(iter(items), None)
 
 
+@function(total=True)
 def last(items: list[T]) -> T | None:
     return items[-1] if items else None
 
 
+@function(total=True)
 def enumerate_(items: Iterable[T]) -> Iterator[tuple[int, T]]:
     return enumerate(items)
 
 
+@function(total=True)
 def zip_(left: list[T], right: list[U]) -> Iterator[tuple[T, U]]:
     """The items of two lists side by side, as far as the shorter one goes."""
     return zip(left, right, strict=False)
 
 
+@function(total=True)
 def keys(mapping: Mapping[str, object]) -> list[str]:
     return list(mapping)
 
 
+@function(total=True)
 def values(mapping: Mapping[str, T]) -> list[T]:
     return list(mapping.values())
 
 
+@function(total=True)
 def items(mapping: Mapping[str, T]) -> list[tuple[str, T]]:
     return list(mapping.items())

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Annotated
 
 from groundrules.functions.hints import Vetted
+from groundrules.functions.registry import function
 
 
 def _parsed(text: str) -> datetime:
@@ -30,19 +31,23 @@ def instant(text: str) -> datetime:
 Moment = Annotated[str, Vetted(_parsed)]
 
 
+@function()
 def days_between(start: Moment, end: Moment) -> int:
     """Calendar days from one date to another, as they are written; negative if `end` is earlier."""
     return (_parsed(end).date() - _parsed(start).date()).days
 
 
+@function()
 def seconds_between(start: Moment, end: Moment) -> float:
     return (instant(end) - instant(start)).total_seconds()
 
 
+@function()
 def add_days(day: Moment, days: int) -> str:
     return date.isoformat(_parsed(day).date() + timedelta(days))
 
 
+@function()
 def weekday(day: Moment) -> int:
     """1 for Monday to 7 for Sunday."""
     return _parsed(day).isoweekday()

@@ -5,12 +5,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from unicodedata import category, combining, is_normalized, normalize
 
+from groundrules.functions.registry import function
+
 _EXTRA_SPACE = re.compile(r"^\s+|(?<=\s)\s+")
 
 Change = tuple[int, int, int]
 """The start and end of a piece of text, and the length of what took its place."""
 
 
+@function(total=True)
 def fold(text: str) -> str:
     """NFKC, case folding, and one space for each run of white space inside the text."""
     return " ".join(normalize("NFKC", text).casefold().split())

@@ -8,8 +8,10 @@ from typing import Any
 
 from groundrules.functions.collections import keys_by
 from groundrules.functions.hints import Fields, T
+from groundrules.functions.registry import function
 
 
+@function()
 def previous(items: list[T], marks: list[object] | None = None, by: Fields = ()) -> list[T | None]:
     """For each item, the nearest earlier one that agrees in the fields `by` and is marked."""
     latest: dict[Any, T] = {}
@@ -21,11 +23,13 @@ def previous(items: list[T], marks: list[object] | None = None, by: Fields = ())
     return found
 
 
+@function()
 def next_(items: list[T], marks: list[object] | None = None, by: Fields = ()) -> list[T | None]:
     """For each item, the nearest later one that agrees in the fields `by` and is marked."""
     return previous(items[::-1], marks and marks[::-1], by)[::-1]
 
 
+@function()
 def runs(items: list[T], marks: list[object], by: Fields = ()) -> list[list[T]]:
     """The items that agree in the fields `by`, cut into runs: each marked item starts a new one."""
     current: dict[Any, list[T]] = {}

@@ -9,6 +9,7 @@ from typing import NoReturn, NotRequired, TypedDict
 from unicodedata import category
 
 from groundrules.functions.folding import Unfolding, fold, fold_all
+from groundrules.functions.registry import function
 
 _UNSPACED_SCRIPTS = re.compile(
     "[\u0e00-\u109f"  # Thai, Lao, Tibetan, Myanmar
@@ -73,20 +74,24 @@ class Matches(dict[str, dict[int, int]]):
         raise ValueError(f"`{term}` is not one of the terms that were searched for")
 
 
+@function()
 def searchable(records: Sequence[str | Named]) -> Corpus:
     return Corpus(records)
 
 
+@function()
 def search(corpus: Corpus, terms: Iterable[str]) -> Matches:
     """Look for all the terms at once. A blank term is never found."""
     return Matches(corpus, terms)
 
 
+@function()
 def holders(matches: Matches, term: str) -> list[int]:
     """The positions of the texts in which a term appears, in order."""
     return list(matches[term])
 
 
+@function()
 def span(matches: Matches, term: str, position: int) -> list[int] | None:
     """The start and end of a term's first match in one text, in the characters of that text as it was given."""
     if (start := matches[term].get(position)) is None:
@@ -95,12 +100,14 @@ def span(matches: Matches, term: str, position: int) -> list[int] | None:
     return matches.corpus.unfolded(position, start, start + len(matches.folded[term]))
 
 
+@function()
 def cited(corpus: Corpus, citation: str | int) -> list[int]:
     """The positions of the texts that have this id, and of the first that is this very text, folded."""
     same = corpus.by_text.get(fold(name := str(citation)))
     return [*corpus.by_id.get(name, ()), *([] if same is None else [same])]
 
 
+@function()
 def cited_holder(matches: Matches, term: str, citation: str | int) -> int | None:
     """The position of a text that the citation names, and that holds the term."""
     corpus, holding = matches.corpus, matches[term]
@@ -112,6 +119,7 @@ def cited_holder(matches: Matches, term: str, citation: str | int) -> int | None
     return same if same in holding else None
 
 
+@function(total=True)
 def appears(term: str, text: str) -> bool:
     term, text = fold(term), f"\n{fold(text)}\n"
     found = _scan(text, [term] if term else [])

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from groundrules.engine.fixes import Fix
-from groundrules.engine.reports import Report
+from groundrules.engine.run.fixes import Fix
+from groundrules.engine.run.report import Report
 from groundrules.errors import GroundrulesError
 from groundrules.packs.repair.events import Event
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from groundrules.documents.values import identity
-from groundrules.engine.fixes import Fix
-from groundrules.engine.reports import Report
+from groundrules.engine.run.fixes import Fix
+from groundrules.engine.run.report import Report
 from groundrules.errors import InputError, counted, suggest
 from groundrules.llm.answers import Answer, AskError, Attempt, text_of
 from groundrules.llm.judging import Judge, ReplyForm

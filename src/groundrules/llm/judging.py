@@ -7,13 +7,13 @@ from typing import Any
 
 from groundrules.documents.document import Document
 from groundrules.documents.reply import read_reply
-from groundrules.engine.fixes import Fix
-from groundrules.engine.forms import check_form
-from groundrules.engine.reports import Repair, Report
-from groundrules.engine.validation import Schema
+from groundrules.engine.run.fixes import Fix
+from groundrules.engine.run.report import Repair, Report
+from groundrules.engine.run.schema_stage import check_form
 from groundrules.errors import Fault
 from groundrules.llm.wire import WRAPPER, WireError, reduced
 from groundrules.prompts.prompt import Prompt
+from groundrules.schemas.validator import Schema
 
 _ANY = Schema(True)
 

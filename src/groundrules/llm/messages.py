@@ -3,8 +3,8 @@
 from typing import Any
 
 from groundrules.documents.values import NotJson, dotted, plain
-from groundrules.engine.validation import Schema
 from groundrules.llm.answers import AskError
+from groundrules.schemas.validator import Schema
 
 BASE_URL_HELP = "check `ANTHROPIC_BASE_URL`, and any proxy on the way"
 

@@ -7,7 +7,7 @@ from typing import Any
 from groundrules.documents.values import Path, identity, kind_of, plain, pointer
 from groundrules.errors import GroundrulesError
 from groundrules.llm.forms import Form
-from groundrules.spec.keywords import dereference, map_subschemas, subschemas
+from groundrules.schemas.keywords import dereference, map_subschemas, subschemas
 
 WRAPPER = "value"
 """The field that holds a reply which is not an object itself."""

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from groundrules.engine.checks import Check
-from groundrules.engine.entries import Rule
-from groundrules.engine.reports import Report
+from groundrules.engine.run.check import Check
+from groundrules.engine.run.entry import Rule
+from groundrules.engine.run.report import Report
 from groundrules.pack import Pack
 from groundrules.packs import built_in
 from groundrules.prompts.prompt import Prompt

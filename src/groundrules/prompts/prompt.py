@@ -5,15 +5,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from groundrules.documents.values import Path, frozen, plain
-from groundrules.engine import types
-from groundrules.engine.checks import Check
-from groundrules.engine.context import RESERVED, Context
-from groundrules.engine.entries import Entry
-from groundrules.engine.validation import accept_inputs
+from groundrules.engine.language import types
+from groundrules.engine.language.slots import accept_inputs
+from groundrules.engine.program.builder import RESERVED, Context
+from groundrules.engine.run.check import Check
+from groundrules.engine.run.entry import Entry
 from groundrules.errors import suggest
-from groundrules.spec.bundles import all_of
-from groundrules.spec.content import Template
+from groundrules.schemas.bundles import all_of
 from groundrules.spec.model import PromptSpec
+from groundrules.spec.reader import Template
 
 if TYPE_CHECKING:
     from groundrules.prompts.rendering import Renderer

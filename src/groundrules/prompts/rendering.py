@@ -7,13 +7,13 @@ from typing import Any
 
 from jinja2 import FunctionLoader, TemplateError
 
-from groundrules.engine.runtime import cause
-from groundrules.engine.types import UNCHECKED, Type
+from groundrules.engine.language.types import UNCHECKED, Type
+from groundrules.engine.python.runtime import cause
 from groundrules.errors import Fault, InputError
 from groundrules.functions.limits import check_length
 from groundrules.prompts.sandbox import Sandbox, for_template
-from groundrules.prompts.variables import TemplateChecker, line_of
-from groundrules.spec.content import Template
+from groundrules.prompts.typecheck import TemplateChecker, line_of
+from groundrules.spec.reader import Template
 
 # A lone surrogate cannot be in an input, so it marks the closing tags that the template itself wrote.
 _OWN = "<\ud800"

@@ -10,7 +10,7 @@ from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import SandboxedEnvironment, safe_range
 from jinja2.visitor import NodeTransformer
 
-from groundrules.engine.runtime import add, multiply, remainder
+from groundrules.engine.python.runtime import add, multiply, remainder
 from groundrules.functions.limits import check_length
 
 FILTERS = frozenset(

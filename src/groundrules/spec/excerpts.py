@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from groundrules.documents.marked import MarkedDict
-from groundrules.spec.content import Content
+from groundrules.spec.reader import Content
 
 
 def excerpt(content: Content, section: str, name: str) -> Content:

@@ -14,12 +14,12 @@ from groundrules.analysis.solver.logic import all_of, both, implies, no, same
 from groundrules.analysis.solver.values import FAILED, Case, Clue, Number, Symbol, Text, Value, failing, kind, known
 from groundrules.analysis.solver.world import Reader, World
 from groundrules.documents.values import NotJson, identity, plain
-from groundrules.engine import tree
-from groundrules.engine.compiler import function_of
-from groundrules.engine.fitting import Misfit, fits
-from groundrules.engine.spelling import spelt
-from groundrules.engine.tree import Node, Var, Variable
-from groundrules.engine.types import Type, type_of
+from groundrules.engine.language import tree
+from groundrules.engine.language.subtyping import Misfit, fits
+from groundrules.engine.language.tree import Node, Var, Variable
+from groundrules.engine.language.types import Type, type_of
+from groundrules.engine.language.unparse import spelt
+from groundrules.engine.python.expressions import function_of
 from groundrules.errors import InputError
 
 _MOST_TABULATED = 1024

@@ -10,7 +10,7 @@ from groundrules.analysis.solver import lists
 from groundrules.analysis.solver.logic import Truth, any_of, both
 from groundrules.analysis.solver.values import FAILED, Items, Special, Value, as_items, failing, kind, known
 from groundrules.analysis.solver.world import World
-from groundrules.engine.tree import Comprehension, Loop, Node, Target, Variable
+from groundrules.engine.language.tree import Comprehension, Loop, Node, Target, Variable
 
 _MOST_CELLS = 20_000
 

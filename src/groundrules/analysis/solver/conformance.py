@@ -11,8 +11,8 @@ from groundrules.analysis.solver.lists import length_of
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, at_most_one, both, implies, no
 from groundrules.analysis.solver.values import Number, Symbol, Value, as_items, as_object, kind, known
 from groundrules.analysis.solver.world import World, real
-from groundrules.spec import keywords
-from groundrules.spec.keywords import OF_NUMBERS, OF_STRINGS
+from groundrules.schemas import keywords
+from groundrules.schemas.keywords import OF_NUMBERS, OF_STRINGS
 
 _DEEPEST = 4
 _CONDITIONAL = {"if", "not", "oneOf", "dependentRequired", "dependentSchemas"}

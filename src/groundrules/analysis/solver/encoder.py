@@ -33,9 +33,9 @@ from groundrules.analysis.solver.values import (
     truthy,
 )
 from groundrules.analysis.solver.world import World
-from groundrules.engine import tree
-from groundrules.engine.tables import Table
-from groundrules.engine.tree import Const, Node, Variable
+from groundrules.engine.language import tree
+from groundrules.engine.language.tree import Const, Node, Variable
+from groundrules.engine.program.model import Table
 
 _MOST_CASES = 20_000
 

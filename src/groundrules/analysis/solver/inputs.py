@@ -13,8 +13,8 @@ from groundrules.analysis.solver.logic import Truth, all_of, any_of, at_most_one
 from groundrules.analysis.solver.ranks import LAST_DAY
 from groundrules.analysis.solver.values import ABSENT, Items, Number, Object, Symbol, Text, Value
 from groundrules.analysis.solver.world import Reader, World
-from groundrules.engine.types import ANY, Array, Member, Opaque, Record, Scalar, Type
-from groundrules.spec.keywords import BOUNDS, OF_NUMBERS
+from groundrules.engine.language.types import ANY, Array, Member, Opaque, Record, Scalar, Type
+from groundrules.schemas.keywords import BOUNDS, OF_NUMBERS
 
 CELLS = 4
 _MOST_LISTED = 256

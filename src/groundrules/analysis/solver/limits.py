@@ -8,9 +8,9 @@ import z3
 from groundrules.analysis.solver.comparisons import ORDERS
 from groundrules.analysis.solver.logic import Truth
 from groundrules.analysis.solver.world import World, real
-from groundrules.engine.types import Limits
-from groundrules.engine.validation import Schema
-from groundrules.spec.keywords import BOUNDS
+from groundrules.engine.language.types import Limits
+from groundrules.schemas.keywords import BOUNDS
+from groundrules.schemas.validator import Schema
 
 
 def meets(world: World, number: Any, keyword: str, limit: float) -> Truth:

@@ -10,7 +10,7 @@ from groundrules.analysis.solver.logic import Truth, all_of, any_of, both, eithe
 from groundrules.analysis.solver.numbers import close_to, size
 from groundrules.analysis.solver.values import Items, Number, Special, Value, choice, kind, known
 from groundrules.analysis.solver.world import World
-from groundrules.engine.types import Type
+from groundrules.engine.language.types import Type
 
 
 def exists(world: World, items: Items, test: Callable[[Value], Truth], *, is_nested: bool) -> Truth:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, at_most_one, both, either, no
 from groundrules.analysis.solver.values import Items, Object, Value, choice, failing, known
 from groundrules.analysis.solver.world import World
-from groundrules.engine.tables import Row, Table
-from groundrules.engine.tree import Node
+from groundrules.engine.language.tree import Node
+from groundrules.engine.program.model import Row, Table
 
 
 class Trial(NamedTuple):

@@ -14,8 +14,8 @@ from groundrules.analysis.solver.simplest import simplest
 from groundrules.analysis.solver.solutions import Solution
 from groundrules.analysis.solver.world import World
 from groundrules.documents.values import plain
-from groundrules.engine.tables import Table
-from groundrules.engine.validation import Slot, accept_inputs
+from groundrules.engine.language.slots import Slot, accept_inputs
+from groundrules.engine.program.model import Table
 from groundrules.errors import InputError
 
 SECONDS_A_QUESTION = 5

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from groundrules.analysis.solver.logic import Truth, any_of, both, either, key_of, no
 from groundrules.documents.values import identity, kind_of
-from groundrules.engine.types import Limits
+from groundrules.engine.language.types import Limits
 
 
 class Special(Enum):

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from groundrules.cli.page.sections import section
 from groundrules.documents.document import MB, Document
-from groundrules.engine.reports import Report
+from groundrules.engine.run.report import Report
 from groundrules.errors import counted, printable
 from groundrules.spec.model import SEVERITIES
 

@@ -10,7 +10,7 @@ from groundrules.cli.page.quotes import Quotes
 from groundrules.documents.document import Document
 from groundrules.documents.json import JsonLocator
 from groundrules.documents.values import dotted, flat, to_json
-from groundrules.engine.reports import Finding, Report
+from groundrules.engine.run.report import Finding, Report
 from groundrules.errors import Source
 
 _MOST_ROWS = 50

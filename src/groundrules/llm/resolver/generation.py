@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from groundrules.documents.values import plain
-from groundrules.engine.reports import Report
+from groundrules.engine.run.report import Report
 from groundrules.errors import InputError, suggest
 from groundrules.functions.folding import fold
 from groundrules.functions.terms import searchable

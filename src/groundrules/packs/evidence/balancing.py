@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from groundrules.documents.document import Document
-from groundrules.engine.reports import Report
+from groundrules.engine.run.report import Report
 from groundrules.pack import Pack
 from groundrules.packs import built_in
 from groundrules.packs.evidence.injecting import is_injected, needs_injection, uninjected, with_event

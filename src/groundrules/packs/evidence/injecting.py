@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from groundrules.engine.reports import Report
+from groundrules.engine.run.report import Report
 from groundrules.pack import Pack
 from groundrules.packs import built_in
 from groundrules.packs.evidence.items import Tagger, numbered

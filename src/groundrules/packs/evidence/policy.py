@@ -4,7 +4,7 @@ from typing import Any
 
 from groundrules.documents.document import Document
 from groundrules.documents.values import dotted
-from groundrules.engine.reports import Finding, Report
+from groundrules.engine.run.report import Finding, Report
 from groundrules.errors import InputError
 from groundrules.pack import Pack
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from groundrules.documents.document import Document
-from groundrules.engine.reports import Report
+from groundrules.engine.run.report import Report
 from groundrules.pack import Pack
 from groundrules.packs import built_in
 from groundrules.packs.evidence.policy import Json, changed, judged

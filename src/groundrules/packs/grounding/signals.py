@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from groundrules.documents.document import Document
 from groundrules.documents.values import dotted
-from groundrules.engine.forms import check_form
+from groundrules.engine.run.schema_stage import check_form
 from groundrules.errors import InputError
 from groundrules.functions.folding import fold
 from groundrules.functions.terms import appears

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from groundrules.errors import InputError, suggest
-from groundrules.functions.hierarchies import index_hierarchy, normal_form
 from groundrules.pack import Pack
 from groundrules.packs import built_in
+from groundrules.packs.hard_cases.functions import index_hierarchy, normal_form
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,141 @@
+"""`groundrules ask`."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import nullcontext
+from typing import Any
+
+import click
+
+from groundrules.cli import options
+from groundrules.cli.asking import asker_for, model_options
+from groundrules.cli.output.terminal import Painter, printable_lines, progress, show_fault
+from groundrules.cli.rows import input_rows, named_inputs, place_of
+from groundrules.documents.document import Document
+from groundrules.documents.files import read_file
+from groundrules.documents.values import to_json
+from groundrules.engine.run.report import Report
+from groundrules.errors import Fault, InputError, counted, printable
+from groundrules.llm import Answer, Asker, AskError
+from groundrules.llm.many import Result
+from groundrules.pack import Pack
+from groundrules.prompts.prompt import Prompt
+
+
+@click.command("ask")
+@click.argument("target", metavar="PACK:PROMPT")
+@click.argument("file", required=False, type=options.FILE)
+@options.inputs
+@options.params
+@click.option("--out", type=click.Path(dir_okay=False), help="Write results here as they come. A rerun resumes.")
+@model_options
+@options.formats()
+def command(
+    target: str,
+    file: str | None,
+    inputs: dict[str, str],
+    params: dict[str, str],
+    out: str | None,
+    format: str,
+    **settings: Any,
+) -> None:
+    """Get an answer that passes the prompt's checks, for each object of named inputs in FILE."""
+    pack, prompt = options.load_entry(target, "prompts", params)
+    shared = options.read_inputs(inputs, prompt.inputs, file)
+    documents = read_file(file, options.inputs_shape(prompt.inputs)) if file else [Document({})]
+    rows = [row for document in documents for row in input_rows(document)]
+    is_alone, tally = len(rows) == 1 and rows[0].line is None, Counter[str]()
+    if is_alone:
+        _vet(rows[0], shared, prompt)
+    with (
+        asker_for(out, **settings) as asker,
+        open(out, "w", encoding="utf-8", newline="\n") if out else nullcontext() as stream,
+        progress("Asking", len(rows)) as advance,
+    ):
+        for index, result in _results(asker, pack, prompt, rows, shared):
+            row = rows[index]
+            if stream or format == "json":
+                line = to_json({"index": index, "line": row.line, **_as_json(result), **options.revision(pack)})
+                print(line, file=stream, flush=True)
+            elif isinstance(result, Answer):
+                print(_as_text(result, row, is_alone, is_prose=not prompt.reply), flush=True)
+            if format == "text":
+                _remark(result, row, is_alone)
+            tally[_outcome(result)] += 1
+            advance(tally.total())
+    if not is_alone:
+        outcomes = "".join(f", {count:,} {printable(outcome)}" for outcome, count in tally.most_common())
+        print(counted(len(rows), "input") + outcomes, file=sys.stderr)
+    sys.exit(int(tally["passed"] + tally["fixed"] < len(rows)))
+
+
+def _vet(row: Document, shared: dict[str, Any], prompt: Prompt) -> None:
+    """A bad row among many is one result. A bad input that stands alone is a wrong call."""
+    try:
+        prompt(**named_inputs(row, shared, prompt.inputs))
+    except InputError as error:
+        raise Fault(str(error), place_of(error, row)) from None
+
+
+def _results(
+    asker: Asker, pack: Pack, prompt: Prompt, rows: list[Document], shared: dict[str, Any]
+) -> Iterator[tuple[int, Result]]:
+    readable: dict[int, dict[str, Any]] = {}
+    for index, row in enumerate(rows):
+        try:
+            readable[index] = named_inputs(row, shared, prompt.inputs)
+        except InputError as error:
+            yield index, error
+    indexes = list(readable)
+    for position, result in asker.each(pack, prompt.name, readable.values()):
+        yield indexes[position], result
+
+
+def _outcome(result: Result) -> str:
+    if isinstance(result, Answer):
+        return "fixed" if result.fixes else "passed"
+    return result.outcome if isinstance(result, AskError) else "bad_input"
+
+
+def _as_json(result: Result) -> dict[str, Any]:
+    row: dict[str, Any] = {"ok": isinstance(result, Answer), "outcome": _outcome(result)}
+    if isinstance(result, Answer):
+        row |= {"value": result.value, "findings": _findings(result.report), "summary": result.report.summary}
+        row["fixes"] = [fix._asdict() for fix in result.fixes]
+    else:
+        row["error"] = str(result)
+    if isinstance(result, InputError):
+        return row
+    attempts = [
+        {"outcome": each.outcome, "text": each.text, "findings": _findings(each.report), "usage": vars(each.usage)}
+        for each in result.attempts
+    ]
+    return {**row, "attempts": attempts, "events": result.events, "usage": vars(result.usage)}
+
+
+def _findings(report: Report | None) -> list[dict[str, Any]]:
+    return [finding.as_json() for finding in report.findings] if report else []
+
+
+def _as_text(answer: Answer, row: Document, is_alone: bool, is_prose: bool) -> str:
+    if is_alone:
+        return printable_lines(answer.value if is_prose else to_json(answer.value, indent=2))
+    return printable_lines(f"line {row.line}: {to_json(answer.value)}")
+
+
+def _remark(result: Result, row: Document, is_alone: bool) -> None:
+    """On standard error, why there is no answer; or what was fixed in it, and what it is warned of."""
+    paint, where = Painter.of(sys.stderr), None if is_alone else f"line {row.line}"
+    if isinstance(result, InputError):
+        sys.stderr.write(paint.diagnostic("error", str(result), place_of(result, row) or where))
+    elif isinstance(result, Answer):
+        for fix in result.fixes:
+            sys.stderr.write(paint.diagnostic("info", f"fixed: {fix.action} {fix.pointer}", where, fix.rule))
+        for each in result.report.findings:
+            if each.severity == "warning":
+                sys.stderr.write(paint.diagnostic(each.severity, each.message, where, each.rule))
+    elif is_alone:
+        show_fault(Fault(result.message, help=result.help))
+    else:
+        sys.stderr.write(paint.diagnostic("error", str(result), where))

@@ -1,0 +1,103 @@
+"""`groundrules diff`."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import click
+
+from groundrules.analysis.changes import Change, diff
+from groundrules.cli import options, streaming
+from groundrules.cli.artifact_changes import Compared, compare_on
+from groundrules.cli.committed import export
+from groundrules.cli.output.terminal import Painter, patch
+from groundrules.documents.values import brief, to_json
+from groundrules.errors import Fault, counted, printable, suggest
+from groundrules.pack import Pack
+from groundrules.spec.roots import find_pack
+
+
+def _result(result: dict[str, Any]) -> Iterator[str]:
+    if "findings" in result:
+        yield "ok" if result["ok"] else "failed"
+        yield from result["findings"]
+        yield from (f"{key}: {brief(value)}" for key, value in result["summary"].items())
+    else:
+        yield f"error: {result['error']}" if "error" in result else f"{_rules(result['rule'])} {to_json(result['out'])}"
+
+
+def _rules(rule: str | list[str]) -> str:
+    return rule if isinstance(rule, str) else f"[{', '.join(rule)}]"
+
+
+def _text(change: Change | Compared, paint: Painter) -> str:
+    if isinstance(change, Compared):
+        head = f"{change.file}{f':{change.line}' if change.line else ''}: `{change.name}` gives another result"
+    else:
+        head = f"{change.change.replace('verdict', 'decision')} `{change.name}`: {change.message}"
+    text = f"{paint(printable(head), 'bold')}\n"
+    if isinstance(change.old, str):
+        text += patch(change.old, change.new, paint)
+    elif change.old is not None:
+        for sign, role, result in ("-", "error", change.old), ("+", "ok", change.new):
+            text += "".join(f"  {paint(printable(f'{sign} {line}'), role)}\n" for line in _result(result))
+    if isinstance(change, Change) and change.example is not None:
+        text += f"  example: {printable(to_json(change.example))}\n"
+    return text + "\n"
+
+
+def _load(names: list[str], revision: str | None, params: dict[str, str]) -> list[Pack]:
+    packs = [options.load_pack(name, params) for name in names]
+    if revision is None:
+        return packs
+    with TemporaryDirectory(prefix="committed-") as folder:
+        return [options.load_pack(str(export(find_pack(names[0]), revision, Path(folder))), params), *packs]
+
+
+@click.command("diff")
+@click.argument("arguments", metavar="OLD NEW[:NAME]", nargs=-1, required=True)
+@click.option("--git", "revision", metavar="REV", help="OLD is NEW as committed at this revision.")
+@click.option("--on", metavar="FILE...", multiple=True, type=options.FILE, help="Also compare results on these files.")
+@options.inputs
+@options.params
+@options.formats()
+def command(
+    arguments: tuple[str, ...],
+    revision: str | None,
+    on: tuple[str, ...],
+    inputs: dict[str, str],
+    params: dict[str, str],
+    format: str,
+) -> None:
+    """Show each way in which two packs behave differently, with an input that shows it."""
+    count = 2 if revision is None else 1
+    if len(arguments) < count or (arguments[count:] and not on):
+        raise click.UsageError("give OLD and NEW, or --git REV and one pack")
+    if "-" in (files := [*on, *arguments[count:]]):
+        raise click.UsageError("--on reads each file more than once, so it cannot take standard input")
+    names, entries = zip(*map(options.split_target, arguments[:count]), strict=True)
+    (old, new), entry, paint = _load(list(names), revision, params), max(entries), Painter.of(sys.stdout)
+    known = [name for pack in (old, new) for name in (*pack.decisions, *pack.checks, *pack.prompts)]
+    if entry and entry not in known:
+        raise Fault(f"neither pack has an entry `{entry}`", help=suggest(entry, known))
+
+    def write(change: Change | Compared) -> None:
+        streaming.write(iter([to_json(change.as_json()) + "\n" if format == "json" else _text(change, paint)]))
+
+    changes = [change for change in diff(old, new) if entry in ("", change.name) or change.change == "schema"]
+    for change in changes:
+        write(change)
+    results = changed = 0
+    for compared in compare_on(old, new, entry, inputs, files):
+        results += 1
+        if compared.is_changed:
+            changed += 1
+            write(compared)
+    if format == "text":
+        print(counted(len(changes), "change") + f"; {changed:,} of {counted(results, 'result')} changed" * bool(files))
+    if (changed or any(c.change != "unproved" for c in changes)) and (old.name, old.version) == (new.name, new.version):
+        message = f"behaviour changed, but `version` is still {new.version}"
+        sys.stderr.write(Painter.of(sys.stderr).diagnostic("warning", message, new.context.content.span(("version",))))
+    sys.exit(int(bool(changes or changed)))

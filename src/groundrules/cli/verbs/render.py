@@ -1,0 +1,32 @@
+"""`groundrules render`."""
+
+import click
+
+from groundrules.cli import options
+from groundrules.cli.output.terminal import printable_lines
+from groundrules.cli.rows import named_inputs, place_of
+from groundrules.documents.document import Document
+from groundrules.documents.values import to_json
+from groundrules.errors import Fault, InputError
+
+
+@click.command("render")
+@click.argument("target", metavar="PACK:PROMPT")
+@click.argument("file", required=False, type=options.FILE)
+@options.inputs
+@options.params
+@options.formats()
+def command(target: str, file: str | None, inputs: dict[str, str], params: dict[str, str], format: str) -> None:
+    """Print a prompt. Its inputs come from -i, or by name from the object in FILE."""
+    pack, prompt = options.load_entry(target, "prompts", params)
+    shared = options.read_inputs(inputs, prompt.inputs, file)
+    row = options.read_one(file, options.inputs_shape(prompt.inputs)) if file else Document({})
+    try:
+        rendered = prompt(**named_inputs(row, shared, prompt.inputs))
+    except InputError as error:
+        raise Fault(str(error), place_of(error, row) if error.path else None) from None
+    if format == "json":
+        print(to_json({**rendered._asdict(), **options.revision(pack)}))
+    else:
+        # A lone `user` template needs no heading, and so can be piped to a file.
+        print(printable_lines(str(rendered) if rendered.system else rendered.user))

@@ -1,0 +1,158 @@
+"""`groundrules show`."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import click
+
+from groundrules.cli import options
+from groundrules.documents.values import to_json
+from groundrules.engine.run.check import Check
+from groundrules.engine.run.decision import Decision
+from groundrules.errors import Fault, printable, suggest
+from groundrules.pack import Pack
+from groundrules.spec.reader import read_pack
+from groundrules.spec.roots import built_in_names
+
+_HITS = {
+    "first": "The first rule that holds decides.",
+    "unique": "Exactly one rule holds.",
+    "all": "Every rule that holds counts.",
+}
+
+
+class Section(NamedTuple):
+    title: str
+    note: str = ""
+    columns: tuple[str, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = ()
+
+
+def _cell(value: Any) -> str:
+    return "" if value is None else " ".join(value.split()) if isinstance(value, str) else to_json(value)
+
+
+def _section(title: str, note: str, columns: list[str], rows: list[list[Any]]) -> Section:
+    return Section(title, note, tuple(columns), tuple(tuple(map(_cell, row)) for row in rows))
+
+
+def _sentences(*parts: str | None) -> str:
+    return " ".join(_cell(part) for part in parts if part)
+
+
+def _built_ins() -> Section:
+    specs = [read_pack(name, {}, []).spec for name in built_in_names()]
+    return _section("Built-in packs", "", ["pack", "version", "about"], [[s.pack, s.version, s.about] for s in specs])
+
+
+def _decision(decision: Decision) -> Iterator[Section]:
+    table = decision.table
+    both_ways = table.spec.symmetric and f"Each is tried with {' and '.join(table.spec.symmetric)} both ways round."
+    note = _sentences(
+        decision.about, f"Inputs: {', '.join(decision.inputs)}.", _HITS[table.spec.hit], both_ways or None
+    )
+    rules = filter(None, [*decision.rules, decision.otherwise])
+    rows = [[rule.id, *map((rule.then or {}).get, table.outputs), rule.says, rule.when or "always"] for rule in rules]
+    if decision.otherwise:
+        rows[-1][-1] = "otherwise"
+    yield _section(f"Decision {decision.name}", note, ["rule", *table.outputs, "says", "when"], rows)
+    if table.spec.symmetric:
+        by_verdict: dict[tuple[str, ...], list[str]] = {}
+        for id, *cells in rows:
+            by_verdict.setdefault(tuple(map(_cell, cells[:-2])), []).append(str(id))
+        rows = [[*verdict, ", ".join(ids)] for verdict, ids in by_verdict.items()]
+        yield _section(f"Verdicts of {decision.name}", "", [*table.outputs, "rules"], rows)
+    if table.invariants:
+        written = zip(table.invariants, table.spec.invariants, strict=True)
+        rows = [[each.id, each.says, spec.when, spec.always] for each, spec in written]
+        yield _section(f"Invariants of {decision.name}", "", ["invariant", "says", "when", "always"], rows)
+
+
+def _check(check: Check) -> Section:
+    written = zip(check.rules, check.checklist.spec.rules, strict=True)
+    rows = [[rule.id, rule.severity, rule.says, "yes" if spec.fix else ""] for rule, spec in written]
+    note = _sentences(check.about, f"Inputs: {', '.join(['doc', *check.inputs])}.")
+    return _section(f"Check {check.name}", note, ["rule", "severity", "says", "fix"], rows)
+
+
+def _pack(pack: Pack) -> Iterator[Section]:
+    yield Section(f"{pack.name} {pack.version}", _sentences(pack.about, f"Digest {pack.digest[:12]}."))
+    if pack.params:
+        yield _section("Params", "", ["param", "value"], [list(item) for item in pack.params.items()])
+    for name, terms in pack.terms.items():
+        rows = [[term, said["says"] if isinstance(said, dict) else said] for term, said in terms.items()]
+        yield _section(f"Vocabulary {name}", "", ["term", "says"], rows)
+    if defines := pack.context.content.spec.define:
+        yield _section("Definitions", "", ["name", "means"], [list(item) for item in defines.items()])
+    for decision in pack.decisions.values():
+        yield from _decision(decision)
+    yield from map(_check, pack.checks.values())
+    if pack.prompts:
+        rows = [
+            [p.name, ", ".join(p.inputs), ", ".join(c.name for c in p.reply), p.about] for p in pack.prompts.values()
+        ]
+        yield _section("Prompts", "", ["prompt", "inputs", "judged by", "about"], rows)
+
+
+def _print_text(sections: list[Section]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 1000
+    for title, note, columns, rows in sections:
+        console.print(printable(title), style="bold")
+        if note:
+            console.print(printable(note))
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+        for number, column in enumerate(columns):
+            table.add_column(
+                column, overflow="fold", no_wrap=not number and len(columns) > 2, style=None if number else "cyan"
+            )
+        for row in rows:
+            table.add_row(*map(printable, row))
+        with console.capture() as captured:
+            console.print(table if rows else "")
+        print("\n".join(line.rstrip() for line in captured.get().splitlines()) + "\n" * bool(rows))
+
+
+def _print_markdown(sections: list[Section]) -> None:
+    def escaped(text: str) -> str:
+        return re.sub(r"([\\`*\[\]<>|~&]|(?<!\w)_|_(?!\w))", r"\\\1", printable(text))
+
+    for number, (title, note, columns, rows) in enumerate(sections):
+        print(f"{'##' if number else '#'} {escaped(title)}\n")
+        if note:
+            print(f"{escaped(note)}\n")
+        if rows:
+            for row in (map(escaped, columns), ["---"] * len(columns), *(map(escaped, row) for row in rows)):
+                print(f"| {' | '.join(row)} |")
+            print()
+
+
+@click.command("show")
+@click.argument("target", metavar="[PACK[:NAME]]", required=False)
+@options.params
+@options.formats("markdown")
+def command(target: str | None, params: dict[str, str], format: str) -> None:
+    """List the built-in packs, or print a pack's rules as tables."""
+    if target is None:
+        sections = [_built_ins()]
+    else:
+        path, name = options.split_target(target)
+        pack = options.load_pack(path, params)
+        sections = [section for section in _pack(pack) if not name or section.title.endswith(f" {name}")]
+        if not sections:
+            raise Fault(
+                f"`{pack.name}` has no decision or check `{name}`", help=suggest(name, [*pack.decisions, *pack.checks])
+            )
+    if format == "json":
+        for title, note, columns, rows in sections:
+            print(
+                to_json({"title": title, "note": note, "rows": [dict(zip(columns, row, strict=True)) for row in rows]})
+            )
+    else:
+        (_print_markdown if format == "markdown" else _print_text)(sections)

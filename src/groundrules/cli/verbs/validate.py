@@ -1,0 +1,41 @@
+"""`groundrules validate`."""
+
+import os
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from groundrules.cli import options
+from groundrules.cli.output.reports import FORMATS, Subject
+from groundrules.cli.verbs.check import Judging
+from groundrules.documents.document import Document
+from groundrules.engine.run.report import Report
+from groundrules.engine.run.schema_stage import check_form
+from groundrules.schemas.library import read_schema
+from groundrules.schemas.validator import Schema
+
+
+def _judge(schema: Schema, document: Document) -> Report:
+    return check_form(schema, document)[1]
+
+
+@click.command("validate")
+@click.argument("target", metavar="PACK:SCHEMA")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
+@options.jobs
+@options.formats(*list(FORMATS)[2:])
+@click.option("-v", "--verbose", is_flag=True, help="Show info findings.")
+def command(target: str, files: tuple[str, ...], jobs: int, format: str, verbose: bool) -> None:
+    """Judge artifacts by a schema alone: one of a pack's, or a schema file."""
+    revision: dict[str, Any] = dict.fromkeys(["pack", "version", "digest"])
+    if os.path.isfile(target):
+        schema = Schema(read_schema(Path(target)))
+    else:
+        pack, json = options.load_entry(target, "schemas", {})
+        schema, revision = Schema(json), options.revision(pack)
+    subject = Subject(target, revision)
+    tally = Judging(schema, partial(_judge, schema), FORMATS[format](subject, verbose)).print(files, jobs)
+    sys.exit(int(bool(tally["error"])))

@@ -1,0 +1,42 @@
+"""Inputs and outputs: a name, with the schema that its values must meet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from groundrules.engine.language.schema_types import schema_type
+from groundrules.engine.language.types import NULL, Type, join
+from groundrules.errors import InputError, listing, suggest
+from groundrules.schemas.validator import Schema
+
+
+@dataclass(frozen=True)
+class Slot:
+    """An input or an output."""
+
+    name: str
+    schema: Schema
+    optional: bool
+
+    @cached_property
+    def given_type(self) -> Type:
+        """The type of a value that was not left out."""
+        return schema_type(self.schema.json)
+
+    @cached_property
+    def type(self) -> Type:
+        return join([self.given_type, NULL]) if self.optional else self.given_type
+
+    def accept(self, value: Any) -> Any:
+        return None if value is None and self.optional else self.schema.accept(self.name, value)
+
+
+def accept_inputs(slots: Mapping[str, Slot], given: Mapping[str, Any]) -> list[Any]:
+    """Valid copies of all the inputs, in the order of their slots."""
+    for name in given:
+        if name not in slots:
+            raise InputError(f"there is no input `{name}`; {suggest(name, slots) or 'none is needed'}", [name])
+    if missing := [name for name, slot in slots.items() if name not in given and not slot.optional]:
+        raise InputError(f"missing input: {listing(missing)}")
+    return [slot.accept(given.get(name)) for name, slot in slots.items()]

@@ -1,0 +1,291 @@
+"""From the text of an expression to its typed tree. Whatever is not listed here, a pack cannot do."""
+
+import ast
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from groundrules.documents.values import MAX_DEPTH
+from groundrules.engine.language import operators, tree, types
+from groundrules.engine.language.narrowing import Scope, falsy, truthy
+from groundrules.engine.language.operators import Mistyped, constant
+from groundrules.engine.language.parser import MAX_NODES, TOO_LARGE, TOO_NESTED, Code
+from groundrules.engine.language.tree import Const, Loop, Node, Target, Var, Variable
+from groundrules.engine.language.types import BOOLEAN, UNCHECKED, Type, join
+from groundrules.errors import Fault, listing, suggest
+
+INVALID = Var(UNCHECKED, Variable("invalid", UNCHECKED))
+"""Stands in for an expression at fault, so that the rest of the pack can still be checked."""
+
+_ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
+_COMPARISONS: dict[type, str] = {
+    ast.Eq: "==",
+    ast.Is: "==",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.In: "in",
+}
+_OPPOSITES: dict[type, str] = {ast.NotEq: "==", ast.IsNot: "==", ast.NotIn: "in"}
+_JSON_WORDS = {"true": "True", "false": "False", "null": "None", "none": "None"}
+_INSTEAD = {
+    ast.Lambda: "name it under `define`, or order with `by=['field']`",
+    ast.JoinedStr: "join text with `+`, or use `${…}` in a message",
+    ast.SetComp: "use `unique([…])`",
+    ast.NamedExpr: "name it under `let` or `define`",
+}
+
+
+@dataclass(frozen=True)
+class Define:
+    name: str
+    parameters: tuple[str, ...] | None
+    """`None` for one that is used as a plain name."""
+    code: Code
+    body: ast.expr
+
+
+Caller = Callable[[list[Node], Mapping[str, Node]], Node]
+
+
+class Environment(Protocol):
+    """What an expression needs from its pack."""
+
+    faults: list[Fault]
+    constants: Mapping[str, Node]
+    defines: Mapping[str, Define]
+    used: set[str]
+
+    def callable(self, name: str) -> Caller:
+        """A decision or a function. Raises `Mistyped` if there is none."""
+
+    def is_broken(self, name: str) -> bool: ...
+
+
+class _OverLimit(Exception):
+    pass
+
+
+class Checker:
+    """Types one expression. A fault is noted, and checking goes on."""
+
+    def __init__(self, pack: Environment, code: Code) -> None:
+        self.pack, self.code = pack, code
+        self.inlining: list[str] = []
+        self.size = self.depth = 0
+
+    def expression(self, scope: Scope) -> Node:
+        with self.reporting():
+            return self.node(self.code.parse(), scope)
+        return INVALID
+
+    def each(self, scope: Scope) -> tuple[tuple[Loop, ...], Scope] | None:
+        """The loops of `a in xs for b in a.ys`, and the scope inside them."""
+        with self.reporting():
+            if not isinstance(syntax := self.code.parse(), ast.GeneratorExp):
+                raise Fault("invalid expression", self.code.span(), "write `item in list`")
+            return self.loops(syntax.generators, scope)
+        return None
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        code = self.code
+        try:
+            yield
+        except _OverLimit as limit:
+            self.pack.faults.append(Fault(str(limit), code.span()))
+        except Fault as fault:
+            self.pack.faults.append(fault)
+
+    def node(self, syntax: ast.expr, scope: Scope) -> Node:
+        self.size += 1
+        self.depth += 1
+        if self.size > MAX_NODES or self.depth > MAX_DEPTH:
+            raise _OverLimit(TOO_LARGE if self.size > MAX_NODES else TOO_NESTED)
+        operands: list[tuple[Node, ast.expr]] = []
+
+        def operand(inner: ast.expr, inner_scope: Scope = scope) -> Node:
+            operands.append((self.node(inner, inner_scope), inner))
+            return operands[-1][0]
+
+        try:
+            return scope.refined(self.build(syntax, scope, operand))
+        except Mistyped as error:
+            blamed = next((written for node, written in operands if node is error.operand), syntax)
+            self.report(error, blamed, syntax if isinstance(syntax, ast.Attribute) else blamed)
+            return INVALID
+        finally:
+            self.depth -= 1
+
+    def report(self, error: Mistyped, blamed: ast.expr, marked: ast.expr) -> None:
+        text = self.code.quote(blamed)
+        inside = f", in the define `{self.inlining[-1]}`" if self.inlining else ""
+        help = error.help and error.help.replace("{}", text)
+        self.pack.faults.append(Fault(error.message.replace("{}", text, 1) + inside, self.code.span(marked), help))
+
+    def build(self, syntax: ast.expr, scope: Scope, operand: Callable[..., Node]) -> Node:
+        match syntax:
+            case ast.Name(id=name):
+                return self.name(name, scope)
+            case ast.Constant(value=value) if _is_json(value):
+                return constant(value)
+            case ast.Attribute(value=target, attr=key):
+                return self.noted(operators.get(operand(target), key))
+            case ast.Compare():
+                return self.comparison(syntax, operand)
+            case ast.BoolOp(op=operator, values=values):
+                return self.logic(isinstance(operator, ast.And), values, scope)
+            case ast.UnaryOp(op=ast.Not(), operand=inner):
+                return tree.Not(BOOLEAN, operand(inner))
+            case ast.UnaryOp(op=ast.USub(), operand=inner):
+                negated = operators.arithmetic("-", constant(0), number := operand(inner))
+                return constant(-number.value) if isinstance(number, Const) and number.type.members else negated
+            case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _ARITHMETIC:
+                return operators.arithmetic(_ARITHMETIC[type(operator)], operand(left), operand(right))
+            case ast.IfExp(test=condition, body=body, orelse=other):
+                test = operand(condition)
+                then, otherwise = operand(body, scope.assuming(test)), operand(other, scope.assuming(test, False))
+                return tree.If(join([then.type, otherwise.type]), test, then, otherwise)
+            case ast.Subscript(value=target, slice=ast.Slice(lower=start, upper=stop, step=None)):
+                return operators.slice(
+                    operand(target), operand(start) if start else None, operand(stop) if stop else None
+                )
+            case ast.Subscript(value=target, slice=at):
+                return self.noted(operators.index(operand(target), operand(at)))
+            case ast.List(elts=items) | ast.Tuple(elts=items):
+                return operators.list_of([operand(item) for item in items])
+            case ast.Dict(keys=keys, values=values) if all(keys):
+                return operators.dict_of([operand(key) for key in keys], [operand(value) for value in values])
+            case ast.ListComp(elt=element, generators=clauses) | ast.GeneratorExp(elt=element, generators=clauses):
+                loops, inner_scope = self.loops(clauses, scope)
+                item = operand(element, inner_scope)
+                return tree.Comprehension(types.array_of(item.type), loops, item)
+            case ast.DictComp(key=key_syntax, value=element, generators=clauses):
+                loops, inner_scope = self.loops(clauses, scope)
+                name_node, item = operand(key_syntax, inner_scope), operand(element, inner_scope)
+                operators.need(name_node, "a key", "string")
+                return tree.Comprehension(types.record_of({}, item.type), loops, item, name_node)
+            case ast.Call(func=ast.Name(id=name), args=positional, keywords=named) if all(k.arg for k in named):
+                arguments = [operand(each) for each in positional], {str(k.arg): operand(k.value) for k in named}
+                if name in self.pack.defines:
+                    return self.inline(self.pack.defines[name], *arguments, scope)
+                return self.pack.callable(name)(*arguments)
+            case ast.Call(func=ast.Attribute(value=target, attr=name)):
+                help = f"call a function instead, such as `{name}({self.code.quote(target)})`"
+                raise Mistyped(f"`.{name}(…)` is a method, and values have none", help=help)
+        raise Mistyped("`{}` is not allowed in an expression", help=_INSTEAD.get(type(syntax)))
+
+    def noted(self, node: Node) -> Node:
+        """Note which param or vocabulary is read, for `lint`."""
+        if isinstance(node, Const) and node.label:
+            self.pack.used.add(node.label)
+        elif isinstance(node, tree.Index) and isinstance(node.target, Const) and node.target.label:
+            self.pack.used.add(f"{node.target.label}.*")
+        return node
+
+    def name(self, name: str, scope: Scope) -> Node:
+        if known := scope.names.get(name) or self.pack.constants.get(name):
+            return known
+        if name in self.pack.defines:
+            if self.pack.defines[name].parameters:
+                raise Mistyped(f"`{name}` needs its arguments", help=f"call it: `{name}(…)`")
+            return self.inline(self.pack.defines[name], [], {}, scope)
+        if self.pack.is_broken(name):
+            return INVALID
+        if name in _JSON_WORDS:
+            raise Mistyped(f"unknown name `{name}`", help=f"write `{_JSON_WORDS[name]}`")
+        inside = {**self.pack.constants, **scope.names}.items()
+        paths = [f"{outer}.{name}" for outer, node in inside if name in node.type.names]
+        known_names = [*scope.names, *self.pack.constants, *self.pack.defines]
+        raise Mistyped(
+            f"unknown name `{name}`", help=f"did you mean `{paths[0]}`?" if paths else suggest(name, known_names)
+        )
+
+    def logic(self, is_and: bool, values: list[ast.expr], scope: Scope) -> Node:
+        operands: list[Node] = []
+        for value in values:
+            scope = scope.assuming(operands[-1], is_and) if operands else scope
+            operands.append(self.node(value, scope))
+        early = [Type(filter(None, map(falsy if is_and else truthy, each.type.members))) for each in operands[:-1]]
+        return tree.Logic(join([*early, operands[-1].type]), "and" if is_and else "or", tuple(operands))
+
+    def comparison(self, syntax: ast.Compare, operand: Callable[..., Node]) -> Node:
+        left, links = operand(syntax.left), list[Node]()
+        for operator, written in zip(map(type, syntax.ops), syntax.comparators, strict=True):
+            if isinstance(written, ast.Set) and operator in (ast.In, ast.NotIn):
+                written = ast.copy_location(ast.List(written.elts), written)
+            right = operand(written)
+            is_singleton = isinstance(right, Const) and (right.value is None or isinstance(right.value, bool))
+            if operator in (ast.Is, ast.IsNot) and not is_singleton:
+                raise Mistyped("`is` compares with `None`, `True` or `False` only", help="use `==`")
+            link = operators.compare({**_COMPARISONS, **_OPPOSITES}[operator], left, right)
+            links.append(tree.Not(BOOLEAN, link) if operator in _OPPOSITES else link)
+            left = right
+        return links[0] if len(links) == 1 else tree.Logic(BOOLEAN, "and", tuple(links))
+
+    def loops(self, clauses: list[ast.comprehension], scope: Scope) -> tuple[tuple[Loop, ...], Scope]:
+        loops = []
+        for clause in clauses:
+            source = self.node(clause.iter, scope)
+            try:
+                if source.type.kinds == {"object"}:
+                    raise Mistyped("`{}` is an object, not a list", help="go through `keys({})` or `items({})`")
+                if source.type.kinds == {"array", "null"}:
+                    raise Mistyped("`{}` may be absent or null here", help="write `{} or []`")
+                operators.need(source, "`for`", "array")
+            except Mistyped as error:
+                self.report(error, clause.iter, clause.iter)
+                source = INVALID
+            target = self.target(clause.target, source.type.item)
+            scope, conditions = scope.declaring(*tree.variables(target)), []
+            for condition in clause.ifs:
+                conditions.append(self.node(condition, scope))
+                scope = scope.assuming(conditions[-1])
+            loops.append(Loop(target, source, tuple(conditions)))
+        return tuple(loops), scope
+
+    def target(self, syntax: ast.expr, type: Type) -> Target:
+        if isinstance(syntax, ast.Name):
+            return Variable(syntax.id, type)
+        if not isinstance(syntax, ast.Tuple | ast.List):
+            raise Fault(f"`{self.code.quote(syntax)}` cannot be a loop's variable", self.code.span(syntax))
+        shapes = [array.shape or () for array in type.arrays]
+        if not type.only("array") or any(len(shape) != len(syntax.elts) for shape in shapes):
+            self.report(Mistyped(f"an item is {type} that cannot be split into `{{}}`"), syntax, syntax)
+            type = UNCHECKED
+        return tuple(
+            self.target(part, UNCHECKED if type.is_unchecked else join(shape[position] for shape in shapes))
+            for position, part in enumerate(syntax.elts)
+        )
+
+    def inline(self, define: Define, positional: list[Node], named: Mapping[str, Node], scope: Scope) -> Node:
+        """A define's body, checked afresh for these arguments, so that guards hold into and out of it."""
+        self.pack.used.add(f"define.{define.name}")
+        parameters = define.parameters or ()
+        if define.name in self.inlining:
+            raise Mistyped(f"`{define.name}` refers to itself", help="a define cannot be recursive")
+        if len(positional) > len(parameters) or set(named) != set(parameters[len(positional) :]):
+            raise Mistyped(f"`{define.name}` takes {listing(parameters) or 'no arguments'}")
+        names, bindings = {}, []
+        for name, argument in [*zip(parameters, positional, strict=False), *named.items()]:
+            names[name] = argument
+            if not (tree.is_path(argument) or isinstance(argument, Const)):
+                bindings.append((variable := Variable(name, argument.type), argument))
+                names[name] = Var(argument.type, variable)
+        caller, self.code = self.code, define.code
+        self.inlining.append(define.name)
+        body = self.node(define.body, Scope(names, scope.facts))
+        self.inlining.pop()
+        self.code = caller
+        for variable, argument in reversed(bindings):
+            body = tree.Let(body.type, variable, argument, body)
+        return body
+
+
+def _is_json(value: Any) -> bool:
+    if isinstance(value, str):
+        return not any("\ud800" <= character <= "\udfff" for character in value)
+    return value is None or (isinstance(value, int | float) and abs(value) <= sys.float_info.max)

@@ -1,0 +1,1 @@
+"""The back end that gives verdicts and findings: it compiles the Program to Python."""

@@ -1,0 +1,293 @@
+"""From the typed tree to Python.
+
+No text of a pack ever enters the generated source as it was written. A name becomes a number, and a string
+either a numbered global or nothing but the hexadecimal escapes of its characters.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from groundrules.documents.values import identity
+from groundrules.engine.language import tree
+from groundrules.engine.language.tree import Const, Loop, Node, Target, Variable
+from groundrules.engine.language.types import Type
+from groundrules.engine.python import runtime
+from groundrules.functions.basics import str_
+from groundrules.functions.dates import instant
+
+_BUILTINS = (Exception, KeyError, TypeError, all, bool, dict, enumerate, float, int, len, list, str, type)
+_LONGEST_LITERAL = 64
+# These built-in functions only give Python's own a type, so calling that saves a call.
+_NATIVE = {"len": len, "any": any, "all": all, "abs": abs, "lower": str.lower, "starts_with": str.startswith}
+_COSTLY = (tree.Call, tree.Comprehension, tree.Decide, tree.Let)
+
+
+@dataclass
+class Frame:
+    """A generated function. What depends on its variables alone is computed at most once a call."""
+
+    variables: set[Variable]
+    memos: list[str] = field(default_factory=list)
+
+    def declarations(self) -> list[str]:
+        return [f"{memo} = []" for memo in self.memos]
+
+
+class Compiler:
+    def __init__(self) -> None:
+        self.namespace: dict[str, Any] = {"__builtins__": {each.__name__: each for each in _BUILTINS}}
+        self.constants: dict[Any, str] = {}
+        self.names: dict[Variable, str] = {}
+        self.loaded: dict[Node, str] = {}
+        """Fields that the generated code already holds in a local."""
+        self.numbers = count()
+        self.frames: list[Frame] = []
+        self.level = -1
+        """The frame whose calls the code being written runs once for, or one past the last inside a loop."""
+
+    def build(self, lines: list[str], name: str) -> Any:
+        """Run generated definitions, and return the one called `name`."""
+        exec(compile("\n".join(lines), "<groundrules>", "exec"), self.namespace)
+        return self.namespace[name]
+
+    def fresh(self, prefix: str) -> str:
+        return f"{prefix}{next(self.numbers)}"
+
+    def constant(self, value: Any) -> str:
+        if value is None or type(value) in (bool, int) or (type(value) is float and value - value == 0):
+            return f"({value!r})"
+        if type(value) is str and len(value) <= _LONGEST_LITERAL:
+            return _literal(value)
+        key = value if type(value) is str else id(value)
+        if key not in self.constants:
+            self.constants[key] = self.fresh("k")
+            self.namespace[self.constants[key]] = value
+        return self.constants[key]
+
+    def name(self, variable: Variable) -> str:
+        if variable not in self.names:
+            self.names[variable] = self.fresh("v")
+        return self.names[variable]
+
+    def apply(self, function: Any, *arguments: str) -> str:
+        return f"{self.constant(function)}({', '.join(arguments)})"
+
+    @contextmanager
+    def frame(self, variables: list[Variable]) -> Iterator[Frame]:
+        self.frames.append(Frame(set(variables)))
+        with self.at_level(len(self.frames) - 1):
+            yield self.frames[-1]
+        self.frames.pop()
+
+    @contextmanager
+    def at_level(self, level: int) -> Iterator[None]:
+        outer, self.level = self.level, level
+        yield
+        self.level = outer
+
+    def home(self, node: Node) -> int:
+        """The outermost frame that settles a node's value; one past the last if a loop's variable does."""
+        free = tree.free_variables(node)
+        levels = [
+            next((n for n, frame in enumerate(self.frames) if v in frame.variables), len(self.frames)) for v in free
+        ]
+        # A user's function may read a clock or a database, so its result never outlives the innermost call.
+        if any(isinstance(each, tree.Call) and not each.is_built_in for each in tree.walk(node)):
+            levels.append(len(self.frames) - 1)
+        return max(levels, default=0)
+
+    def once(self, node: Node, wrap: Any = None) -> str | None:
+        """Code that computes a node when first reached and then remembers it, if that saves any work."""
+        if self.level <= 0 or (home := self.home(node)) >= self.level:
+            return None
+        self.frames[home].memos.append(memo := self.fresh("m"))
+        with self.at_level(home):
+            code = self.apply(wrap, self.value(node)) if wrap else self.value(node)
+        return f"({memo}[0] if {memo} else {self.apply(runtime.remember, memo, code)})"
+
+    def value(self, node: Node) -> str:
+        if isinstance(node, _COSTLY) and (remembered := self.once(node)):
+            return remembered
+        match node:
+            case Const(value=value):
+                return self.constant(value)
+            case tree.Var(variable=variable):
+                return self.name(variable)
+            case tree.Get(target=target, key=key):
+                if self.loaded and node in self.loaded:
+                    return self.loaded[node]
+                if target.type.is_unchecked:
+                    return f"dict.get({self.value(target)}, {self.constant(key)})"
+                form = "{}[{}]" if target.type.requires(key) else "{}.get({})"
+                return form.format(self.value(target), self.constant(key))
+            case tree.Index(target=target, index=index):
+                if target.type.is_unchecked:
+                    return self.apply(runtime.item, self.value(target), self.value(index))
+                if target.type.kinds == {"object"}:
+                    return f"{self.value(target)}.get({self.value(index)})"
+                return f"{self.value(target)}[{self.integer(index)}]"
+            case tree.Slice(target=target, start=start, stop=stop):
+                return f"{self.value(target)}[{self.integer(start)}:{self.integer(stop)}]"
+            case tree.Not(operand=operand):
+                return f"(not {self.value(operand)})"
+            case tree.Logic(operator=operator, operands=operands):
+                return f"({f' {operator} '.join(map(self.value, operands))})"
+            case tree.Compare():
+                return self.comparison(node)
+            case tree.Arithmetic():
+                return self.arithmetic(node)
+            case tree.If(test=test, then=then, otherwise=otherwise):
+                return f"({self.value(then)} if {self.value(test)} else {self.value(otherwise)})"
+            case tree.ListOf(items=items):
+                return f"[{', '.join(map(self.value, items))}]"
+            case tree.DictOf(keys=keys, values=values):
+                members = (f"{self.value(k)}: {self.value(v)}" for k, v in zip(keys, values, strict=True))
+                return f"{{{', '.join(members)}}}"
+            case tree.Text(parts=parts):
+                return self.apply(runtime.text, *map(self.value, parts))
+            case tree.Comprehension(key=key_node):
+                return ("{{{}}}" if key_node else "[{}]").format(self.comprehension(node))
+            case tree.Let(variable=variable, value=bound, body=body):
+                return f"(lambda {self.name(variable)}: {self.value(body)})({self.value(bound)})"
+            case tree.Call(is_stream=is_stream):
+                return f"list({self.call(node)})" if is_stream else self.call(node)
+            case tree.Decide(compiled=compiled, arguments=arguments):
+                return self.apply(compiled(), *map(self.value, arguments))
+            case tree.Validated(value=checked, slot=slot):
+                return self.apply(slot.accept, self.value(checked))
+        raise AssertionError(node)
+
+    def message(self, node: Node) -> str:
+        """Code for text that no expression reads, so that nothing can make it grow and grow."""
+        if not isinstance(node, tree.Text):
+            return self.value(node)
+        parts = (self.value(p) if p.type.kinds == {"string"} else self.apply(str_, self.value(p)) for p in node.parts)
+        return f"''.join(({''.join(f'{part}, ' for part in parts)}))"
+
+    def stream(self, node: Node) -> str:
+        """Code for a list that is gone through once, and so need never be built."""
+        if isinstance(node, _COSTLY) and (remembered := self.once(node)):
+            return remembered
+        if isinstance(node, tree.Comprehension) and node.key is None:
+            return f"({self.comprehension(node)})"
+        return self.call(node) if isinstance(node, tree.Call) else self.value(node)
+
+    def integer(self, node: Node) -> str:
+        # To JSON Schema, `2.0` is an integer.
+        is_exact = node.type.kinds == {"null"} or (isinstance(node, Const) and type(node.value) is not float)
+        return self.value(node) if is_exact else f"int({self.value(node)})"
+
+    def call(self, node: tree.Call) -> str:
+        arguments = []
+        for name, argument, is_streamed, is_integer in node.arguments:
+            code = (self.stream if is_streamed else self.integer if is_integer else self.value)(argument)
+            arguments.append(f"**{{{self.constant(name)}: {code}}}" if name else code)
+        is_plain = node.is_built_in and not any(argument.name for argument in node.arguments)
+        return self.apply(_NATIVE.get(node.name, node.function) if is_plain else node.function, *arguments)
+
+    def comparison(self, node: tree.Compare) -> str:
+        left, right = node.left, node.right
+        if (outcome := _foregone(node)) is not None:
+            return self.constant(outcome)
+        if node.operator == "in":
+            return self.membership(left, right)
+        if node.operator != "==":
+            if left.type.is_instant or right.type.is_instant:
+                moments = (self.apply(instant, self.value(side)) for side in (left, right))
+                return f"({f' {node.operator} '.join(moments)})"
+            return f"({self.value(left)} {node.operator} {self.value(right)})"
+        if isinstance(right, Const) and right.value is None and not isinstance(left, Const):
+            return f"({self.value(left)} is None)"
+        if compares_natively(left.type, right.type):
+            return f"({self.value(left)} == {self.value(right)})"
+        return self.apply(runtime.same, self.value(left), self.value(right))
+
+    def membership(self, item: Node, collection: Node) -> str:
+        code, type = self.value(item), collection.type
+        if type.kinds == {"string"} or (type.kinds == {"object"} and item.type.kinds <= {"string", "null"}):
+            return f"({code} in {self.value(collection)})"
+        if type.kinds == {"array"}:
+            if isinstance(collection, Const):
+                members: str | None = self.constant(runtime.members(collection.value))
+            else:
+                members = self.once(collection, runtime.members)
+            if members:
+                is_own_identity = item.type.kinds <= {"string", "number", "null"}
+                return f"({code if is_own_identity else self.apply(identity, code)} in {members})"
+            if isinstance(collection, tree.ListOf) and compares_natively(item.type, type.item):
+                return f"({code} in ({''.join(f'{self.value(each)}, ' for each in collection.items)}))"
+            if compares_natively(item.type, type.item):
+                return f"({code} in {self.stream(collection)})"
+        return self.apply(runtime.contains, code, self.value(collection))
+
+    def arithmetic(self, node: tree.Arithmetic) -> str:
+        left, right = self.value(node.left), self.value(node.right)
+        are_numbers = node.type.kinds == {"number"}
+        if node.operator == "*":
+            return self.apply(runtime.multiply, left, right)
+        # Adding a constant cannot double a string.
+        is_suffixed = node.type.kinds == {"string"} and isinstance(node.right, Const)
+        if node.operator in ("+", "%") and not (are_numbers or is_suffixed):
+            return self.apply(runtime.add if node.operator == "+" else runtime.remainder, left, right)
+        return f"({left} {node.operator} {right})"
+
+    def comprehension(self, node: tree.Comprehension) -> str:
+        clauses = []
+        for number, loop in enumerate(node.loops):
+            with self.at_level(len(self.frames) if number else self.level):
+                clauses.append(self.loop(loop))
+            with self.at_level(len(self.frames)):
+                clauses += [f"if {self.value(condition)}" for condition in loop.conditions]
+        with self.at_level(len(self.frames)):
+            element = self.element(node, clauses)
+            return " ".join([f"{self.value(node.key)}: {element}" if node.key else element, *clauses])
+
+    def element(self, node: tree.Comprehension, clauses: list[str]) -> str:
+        return self.value(node.element)
+
+    def loop(self, loop: Loop) -> str:
+        return f"for {self.target(loop.target)} in {self.stream(loop.source)}"
+
+    def target(self, target: Target) -> str:
+        return self.name(target) if isinstance(target, Variable) else f"[{', '.join(map(self.target, target))}]"
+
+
+def _literal(text: str) -> str:
+    escapes = (f"\\x{code:02x}" if code < 256 else f"\\U{code:08x}" for code in map(ord, text))
+    return f"'{''.join(escapes)}'"
+
+
+def _foregone(test: tree.Compare) -> bool | None:
+    """What `field == constant` comes to, if earlier guards leave it no choice."""
+    if test.operator == "==" and tree.is_path(test.left) and isinstance(test.right, Const):
+        values = test.left.type.values or []
+        if len(values) <= 8 and len(outcomes := {runtime.same(each, test.right.value) for each in values}) == 1:
+            return outcomes.pop()
+    return None
+
+
+def compares_natively(left: Type, right: Type) -> bool:
+    """Whether Python's `==` is JSON's for these types. It is not for `True == 1`, inside containers too."""
+    if left.kinds <= {"string", "null"} or right.kinds <= {"string", "null"}:
+        return True
+    both = left.kinds | right.kinds
+    return both <= {"string", "null", "number"} or both <= {"string", "null", "boolean"}
+
+
+def indented(lines: list[str], levels: int = 1) -> list[str]:
+    return [" " * levels + line for line in lines]
+
+
+def function_of(node: Node, variables: Iterable[Variable] = ()) -> Callable[..., Any]:
+    """One expression on its own, as a function of its variables."""
+    compiler = Compiler()
+    parameters = ", ".join(map(compiler.name, variables))
+    function: Callable[..., Any] = compiler.build([f"def run({parameters}): return {compiler.value(node)}"], "run")
+    return function
+
+
+def evaluate(node: Node, values: Mapping[Variable, Any] = {}) -> Any:
+    return function_of(node, values)(*values.values())

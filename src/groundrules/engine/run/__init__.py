@@ -1,0 +1,1 @@
+"""What a caller holds: decisions, checks and their results."""

@@ -1,0 +1,60 @@
+"""One record for each function, and where the built-in ones are found."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import Any, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+@dataclass(frozen=True)
+class Function:
+    """All that the engine knows of a function. The annotations of `body` are its type."""
+
+    name: str
+    body: Callable[..., Any] = field(repr=False)
+    total: bool = False
+    """Whether it gives a result for all arguments of its types. Proofs rely on this, so a test fuzzes it."""
+    native: Callable[..., Any] | None = field(default=None, repr=False)
+    """Python's own function that does the same with positional arguments, which saves a call."""
+    is_built_in: bool = False
+    """A built-in function is pure. A user's may read a clock or a database."""
+
+
+_RECORDS: dict[str, Function] = {}
+
+
+def function(*, total: bool = False, native: Callable[..., Any] | None = None) -> Callable[[F], F]:
+    """Offer a function to every pack. A trailing `_`, which avoids one of Python's names, is not part of its name."""
+
+    def record(body: F) -> F:
+        name = body.__name__.removesuffix("_")
+        _RECORDS[name] = Function(name, body, total, native, is_built_in=True)
+        return body
+
+    return record
+
+
+def built_in(name: str) -> Function | None:
+    """Modules are imported only until the name turns up, so that a command starts sooner."""
+    modules = _modules()
+    while name not in _RECORDS and (module := next(modules, None)):
+        import_module(module)
+    return _RECORDS.get(name)
+
+
+def built_ins() -> dict[str, Function]:
+    for module in _modules():
+        import_module(module)
+    return dict(sorted(_RECORDS.items()))
+
+
+def _modules() -> Iterator[str]:
+    """Every module of this package, then the `functions.py` of each built-in pack."""
+    for pattern in ("functions/[!_]*.py", "packs/*/functions.py"):
+        for path in sorted(_PACKAGE.glob(pattern)):
+            yield ".".join(path.relative_to(_PACKAGE.parent).with_suffix("").parts)

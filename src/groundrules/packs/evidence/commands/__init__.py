@@ -1,0 +1,212 @@
+"""`groundrules evidence`."""
+
+import sys
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import click
+
+from groundrules.cli import options
+from groundrules.cli.output.reports import message_of
+from groundrules.cli.output.terminal import Painter, progress
+from groundrules.documents.document import Document
+from groundrules.documents.files import read_file
+from groundrules.documents.values import to_json
+from groundrules.errors import counted, printable
+from groundrules.pack import Pack
+from groundrules.packs import evidence
+from groundrules.packs.evidence.commands.balance_table import balance_table
+from groundrules.packs.evidence.policy import Json
+
+_pack = options.extension("evidence")
+_files = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
+_seed = click.option("--seed", default=1, show_default=True, help="The first seed.")
+_tier = click.option("--tier", default=1, show_default=True, help="How much is missed or mistaken.")
+
+
+class _Where(NamedTuple):
+    """A case has a line if it is one of many in its file."""
+
+    file: str
+    line: int | None
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+@click.group("evidence")
+def command() -> None:
+    """Make, solve and measure cases for the evidence pack."""
+
+
+@command.command()
+@click.argument("file", type=options.FILE)
+@click.argument("a")
+@click.argument("b")
+@_pack
+@options.params
+@options.formats()
+def compare(file: str, a: str, b: str, name: str, params: dict[str, str], format: str) -> None:
+    """Compare the items A and B of a case. The exit status is 1 if they cannot be compared."""
+    pack, failed = _load(name, params), []
+
+    def compared(where: _Where, case: Document) -> str:
+        result = evidence.compare(case, a, b, pack=pack)
+        if not result.success:
+            failed.append(where)
+        if format == "json":
+            return _row(result._asdict(), pack)
+        if not result.success:
+            sys.stderr.write(Painter.of(sys.stderr).diagnostic("error", result.message, str(where)))
+            return ""
+        return printable(f"{result.level} [{result.rule}] {result.message}") + "\n"
+
+    sys.exit(_each_case([file], pack, format, compared) or bool(failed))
+
+
+@command.command()
+@_files
+@_pack
+@options.params
+@options.formats()
+def solve(files: tuple[str, ...], name: str, params: dict[str, str], format: str) -> None:
+    """Say who did what, when, where and why."""
+    pack = _load(name, params)
+
+    def solved(where: _Where, case: Document) -> str:
+        solution = evidence.solve(case, pack=pack)
+        if format == "json":
+            return _row({**where._asdict(), **solution._asdict()}, pack)
+        answers = (f"{key} {answer or '?'}" for key, answer in zip(solution._fields, solution[:5], strict=False))
+        verdict = {True: " (right)", False: " (wrong)", None: ""}[solution.correct]
+        return printable(f"{where}: {', '.join(answers)}{verdict}") + "\n"
+
+    sys.exit(_each_case(files, pack, format, solved))
+
+
+@command.command()
+@_files
+@_tier
+@_seed
+@_pack
+@options.params
+@options.formats()
+def derive(files: tuple[str, ...], tier: int, seed: int, name: str, params: dict[str, str], format: str) -> None:
+    """Turn the events of each world into a case."""
+    pack = _load(name, params)
+
+    def derived(_: _Where, world: Document) -> str:
+        return _shown(evidence.derive(world, tier=tier, seed=seed, pack=pack), format)
+
+    sys.exit(_each_case(files, pack, format, derived))
+
+
+@command.command()
+@_files
+@_pack
+@options.params
+@options.formats()
+def inject(files: tuple[str, ...], name: str, params: dict[str, str], format: str) -> None:
+    """Add one event to each case that has no strong signal."""
+    pack = _load(name, params)
+    sys.exit(_each_case(files, pack, format, lambda _, case: _shown(evidence.inject(case, pack=pack), format)))
+
+
+@command.command()
+@_tier
+@_seed
+@click.option("--count", type=click.IntRange(1), default=1, help="How many cases, one for each seed in turn.")
+@_pack
+@options.params
+@options.formats()
+def generate(tier: int, seed: int, count: int, name: str, params: dict[str, str], format: str) -> None:
+    """Make cases in which the evidence gives the culprit away."""
+    pack = _load(name, params)
+    with progress("Generating", count) as advance:
+        for done in range(count):
+            sys.stdout.write(_shown(evidence.generate(tier, seed + done, pack=pack), format))
+            advance(done + 1)
+
+
+@command.command()
+@click.argument("files", metavar="[FILE...]", nargs=-1, type=options.FILE)
+@click.option("--tier", "tiers", type=int, multiple=True, help="Only this tier. It can be given again.")
+@_seed
+@click.option("--count", type=click.IntRange(1), default=100, show_default=True, help="How many seeds a tier.")
+@_pack
+@options.params
+@options.formats()
+def balance(
+    files: tuple[str, ...],
+    tiers: tuple[int, ...],
+    seed: int,
+    count: int,
+    name: str,
+    params: dict[str, str],
+    format: str,
+) -> None:
+    """Measure how well the rules single out the culprit. Without FILE, cases are generated."""
+    source = click.get_current_context().get_parameter_source
+    if files and any(source(option) != click.core.ParameterSource.DEFAULT for option in ("tiers", "seed", "count")):
+        raise click.UsageError("--tier, --seed and --count choose cases to generate, so they go without FILE")
+    pack = _load(name, params)
+    chosen = list(dict.fromkeys(tiers)) or [int(tier) for tier in pack.params["tiers"] if tier.isdecimal()]
+    totals, failed = evidence.Balance(pack=pack), False
+
+    def added(_: _Where, case: Document) -> str:
+        totals.add(case)
+        return ""
+
+    # How many cases a file holds is not known until it has been read.
+    with progress("Solving", None if files else len(chosen) * count) as advance:
+        if files:
+            failed = _each_case(files, pack, format, added)
+        else:
+            for done, (tier, offset) in enumerate(product(chosen, range(count)), 1):
+                totals.add(Document(evidence.simulate(tier, seed + offset, pack=pack)))
+                advance(done)
+    rows = totals.rows()
+    sys.stdout.writelines((_row(row._asdict(), pack) for row in rows) if format == "json" else balance_table(rows))
+    sys.exit(failed)
+
+
+def _load(name: str, params: dict[str, str]) -> Pack:
+    return options.load_extension(name, "evidence", params, ("checks", ""))
+
+
+def _each_case(files: Sequence[str], pack: Pack, format: str, work: Callable[[_Where, Document], str]) -> bool:
+    """Print what `work` makes of each case, or else its errors. Returns whether any case had one."""
+    failed = False
+    for file in files:
+        for case in read_file(file, pack.checks["case"].doc_type):
+            where = _Where(printable(file), case.line)
+            try:
+                sys.stdout.write(work(where, case))
+            except evidence.CaseError as error:
+                failed = True
+                _report(error, where, pack, format)
+            sys.stdout.flush()
+    return failed
+
+
+def _report(error: evidence.CaseError, where: _Where, pack: Pack, format: str) -> None:
+    if format == "json":
+        findings = [finding.as_json() for finding in error.findings]
+        sys.stdout.write(_row({**where._asdict(), "success": False, "message": str(error), "findings": findings}, pack))
+        return
+    paint = Painter.of(sys.stderr)
+    for each in error.findings:
+        sys.stderr.write(paint.diagnostic("error", message_of(each), each.span or str(where), each.rule))
+
+
+def _row(result: Json, pack: Pack) -> str:
+    return to_json({**result, **options.revision(pack)}) + "\n"
+
+
+def _shown(case: Json, format: str) -> str:
+    if format == "json":
+        return to_json(case) + "\n"
+    crime, name = case["crime"], f"{case['id']}: " if "id" in case else ""
+    items = counted(len(case["evidence"]), "item") + (f" ({crime['injected']} injected)" if "injected" in crime else "")
+    return printable(f"{name}{items}; culprit {crime['culprit']}, in {crime['place']} in {crime['window']}") + "\n"

@@ -1,0 +1,110 @@
+"""Reading a condition that is written in words. Which words mean what is for a pack to say."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TypedDict
+from unicodedata import normalize
+
+from groundrules.functions.regex import Pattern, compiled
+from groundrules.functions.registry import function
+
+_MASK = "'…'"
+# A quotation mark has no letter on its outer side, and an apostrophe has one on both.
+_QUOTED = re.compile(
+    r"""(?<!\w)['‘]((?:[^'‘’]|(?<=\w)['’](?=\w))++)['’](?!\w)|"([^"]*+)"|“([^“”]*+)”|`([^`]*+)`|«([^«»]*+)»"""
+)
+_QUOTED_LIST = re.compile(r"""'(\[['"][^\[\]]*+\])'""")
+_TOKEN = re.compile(rf"{_MASK}|\w+(?:[-/']\w+)*|[-=]>|[!=<>]=|\S")
+_PLACEHOLDER = re.compile(r"\{([^\W\d]\w*)\}")
+
+
+class Step(TypedDict):
+    means: str
+    phrases: list[str]
+
+
+class Cue(TypedDict):
+    means: str
+    phrase: str
+
+
+class Phrasebook:
+    """Patterns over words. Text is laid out a word to a line, so `.+` is one word and a match is whole words."""
+
+    def __init__(self, steps: Sequence[Step], words: Mapping[str, list[str]]) -> None:
+        lists: dict[str, str] = {}
+
+        def choices(placeholder: re.Match[str]) -> str:
+            if placeholder[1] not in lists:
+                raise ValueError(f"`{placeholder[0]}` names no list of words that comes before it")
+            return lists[placeholder[1]]
+
+        def pattern(phrases: list[str]) -> str:
+            return "(?:{})".format(_PLACEHOLDER.sub(choices, "|".join(phrases)).replace(" ", r"\n"))
+
+        for name, entries in words.items():
+            lists[name] = pattern(entries)
+        self.steps = [(step["means"], compiled(f"(?im)^{pattern(step['phrases'])}$")) for step in steps]
+
+
+@function()
+def phrasebook(steps: Sequence[Step], words: Mapping[str, list[str]]) -> Phrasebook:
+    return Phrasebook(steps, words)
+
+
+@function()
+def cues(book: Phrasebook, text: str) -> list[Cue]:
+    """The first phrase of each step that is in a text. Quotations, and what earlier steps took, are masked."""
+    lines = "\n".join(_TOKEN.findall(_masked(normalize("NFKC", text))[0].replace("’", "'")))
+    found: list[Cue] = []
+    for means, pattern in book.steps:
+        if match := pattern.search(lines):
+            found.append({"means": means, "phrase": match[0].replace("\n", " ")})
+            lines = pattern.sub(_MASK, lines)
+    return found
+
+
+def _masked(text: str) -> tuple[str, list[str]]:
+    """The text with a mask for each quotation, and what they held."""
+    text = _QUOTED_LIST.sub(r"\1", text)
+    return _QUOTED.sub(f" {_MASK} ", text), ["".join(groups) for groups in _QUOTED.findall(text)]
+
+
+_AND = re.compile(r"(?<!\S)(?:and|&&)(?!\S)", re.IGNORECASE)
+_OR = re.compile(r"\sor\s|\||;|(?<!\d),|,(?!\d)", re.IGNORECASE)
+_ASIDE = re.compile(r"\([^()'…]*+\)")
+# One word may say what the quotation is, as in `regiment '501st'`.
+_ONE_QUOTATION = re.compile(rf"(?:\w+ )?{_MASK}(?: \.)?")
+_NUMBER = re.compile(r"\d+(?:st|nd|rd|th|d)?", re.IGNORECASE)
+
+
+@function()
+def condition_terms(text: str, lead_in: Pattern) -> list[list[str]]:
+    """`A or B and C` as `[[A, B], [C]]`: it holds where a term of every list does. Empty if it says more than that.
+
+    Read this way round, a condition never holds where the other way round it would not.
+    """
+    masked, quoted = _masked(text)
+    if quoted:
+        masked = _ASIDE.sub(" ", masked)
+    quotations, groups = iter(quoted), []
+    for clause in _AND.split(masked):
+        terms: list[str] = []
+        for piece in _OR.split(clause):
+            piece = " ".join(filter(None, (word.strip("()[]:") for word in piece.split())))
+            if lead := compiled(lead_in).match(piece + " "):
+                piece = piece[lead.end() :]
+            if _MASK in piece:
+                if not _ONE_QUOTATION.fullmatch(piece):
+                    return []
+                terms.append(next(quotations, ""))
+            elif piece:
+                terms.append(_completed(piece, terms[-1] if terms else ""))
+        groups.append(terms)
+    return groups if all(groups) else []
+
+
+def _completed(term: str, previous: str) -> str:
+    """The second term of `Regiment 1 or 3` is not any 3."""
+    head, _, last = previous.rpartition(" ")
+    return f"{head} {term}" if head and _NUMBER.fullmatch(last) and _NUMBER.fullmatch(term) else term

@@ -1,0 +1,58 @@
+"""`groundrules resolver`."""
+
+import sys
+from typing import Any
+
+import click
+
+from groundrules.cli import options
+from groundrules.cli.asking import asker_for, model_options
+from groundrules.cli.output.terminal import progress, show_fault
+from groundrules.documents.writing import replacing, serialized
+from groundrules.errors import Fault, counted, printable
+from groundrules.llm.resolver.generation import SAMPLE_SIZE, generate_resolver
+
+
+@click.command("resolver")
+@click.argument("hierarchy", type=options.FILE)
+@click.argument("records", type=options.FILE)
+@click.argument("target")
+@click.option("--out", required=True, type=click.Path(dir_okay=False), help="The JSON file. A rerun resumes.")
+@options.extension("hard_cases")
+@options.params
+@click.option("--sample-size", type=click.IntRange(2), default=SAMPLE_SIZE, show_default=True, help="Records a call.")
+@model_options
+def command(
+    hierarchy: str,
+    records: str,
+    target: str,
+    out: str,
+    name: str,
+    params: dict[str, str],
+    sample_size: int,
+    **settings: Any,
+) -> None:
+    """Have a model find what tells the component TARGET from its rivals, in labelled RECORDS."""
+    pack = options.load_extension(name, "hard_cases", params)
+    given = options.read_inputs({"hierarchy": hierarchy, "records": records}, pack.prompts["patterns"].inputs)
+    with asker_for(out, **settings) as asker, progress("Asking", 100) as advance:
+        resolver = generate_resolver(
+            **given,
+            target=target,
+            asker=asker,
+            pack=pack,
+            sample_size=sample_size,
+            on_progress=lambda done, total: advance(100 * done // total),
+        )
+    with replacing(out) as stream:
+        stream.write(serialized(resolver, "json"))
+    for each in resolver["meta"]["failed"]:
+        show_fault(Fault(f"`{each['prompt']}` ({each['call']}) is left out: {each['error']}"))
+    counts = {
+        "pattern": len(resolver["patterns"]),
+        "term": sum(map(len, resolver["vocabulary"].values())),
+        "hard case": len(resolver["hard_cases"]),
+        "rival": len(resolver["differentiators"]),
+    }
+    print(f"wrote {printable(out)}: {', '.join(counted(count, noun) for noun, count in counts.items())}")
+    sys.exit(int(bool(resolver["meta"]["failed"])))

@@ -1,0 +1,108 @@
+"""Reading paths such as `Co. A, 3rd Regt` out of text, and finding the components of a hierarchy that they fit."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, TypedDict
+
+from groundrules.functions.registry import function
+from groundrules.packs.hard_cases.path_reader.components import Reading
+from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon, Notation
+from groundrules.packs.hard_cases.path_reader.reading import TextReader, with_fields
+
+
+class Placed(TypedDict):
+    """A designator, and each level that it can stand at."""
+
+    designator: str
+    levels: list[str]
+
+
+class Location(TypedDict):
+    """`paths` is how many different ones the records give, counting the empty one."""
+
+    candidates: list[str]
+    designators: list[Placed]
+    paths: int
+
+
+class Index:
+    """A hierarchy, prepared for any number of records."""
+
+    def __init__(self, hierarchy: Mapping[str, Any], notation: Notation) -> None:
+        self.lexicon = Lexicon(hierarchy, notation)
+        self.components = self.lexicon.components
+        self.reader = TextReader(self.lexicon)
+        self.locate = lru_cache(1 << 16)(self._locate)
+        self.levels_among = lru_cache(self._levels_among)
+
+    def _levels_among(self, *names: str) -> list[str]:
+        return [name for name in names if self.lexicon.key(name) in self.lexicon.level_words]
+
+    def _locate(self, readings: frozenset[Reading]) -> Location:
+        components, records = self.components, sorted(readings)
+        parts = [[reading] for reading in records]
+        fit = components.fit(records)
+        if not fit.components:
+            # No one path fits. A move within a component still leaves that component.
+            parts = [[reading] if components.admits(reading) else _apart(reading) for reading in records]
+            fit = components.fit([part for of_record in parts for part in of_record], one_path=False)
+        found = iter(fit.levels)
+        paths = [
+            {
+                (mention.designator, frozenset(levels or mention.levels or components.holding(mention)))
+                for part in of_record
+                for mention, levels in zip(part.mentions, next(found), strict=True)
+            }
+            for of_record in parts
+        ]
+        return {
+            "candidates": components.named(fit.components),
+            "designators": self._named(set().union(*paths)),
+            "paths": len(set(map(frozenset, paths))),
+        }
+
+    def _named(self, places: set[tuple[str, frozenset[str]]]) -> list[Placed]:
+        """As the hierarchy writes them, from the top level down."""
+        names, order = self.components.designator_names, list(self.components.level_names.items())
+        ranked = sorted(([n for n, (key, _) in enumerate(order) if key in levels], each) for each, levels in places)
+        return [{"designator": names.get(each, each), "levels": [order[n][1] for n in ranks]} for ranks, each in ranked]
+
+
+def _apart(reading: Reading) -> list[Reading]:
+    return [Reading((chain,), reading.terms) for chain in reading.chains] or [reading]
+
+
+@function()
+def index_hierarchy(hierarchy: Mapping[str, Any], notation: Notation) -> Index:
+    return Index(hierarchy, notation)
+
+
+@function()
+def normal_form(index: Index, name: str | int) -> str:
+    """The same text for all the ways to write one designator, level or term."""
+    return index.lexicon.key(name)
+
+
+@function()
+def read_path(index: Index, text: str, path: Mapping[str, str | int | None] | None = None) -> Reading:
+    """What a record says. A `path` that is already parsed overrules the text at its levels."""
+    reading = index.reader.read(text)
+    return with_fields(index.lexicon, reading, path) if path else reading
+
+
+@function()
+def level_fields(index: Index, record: Mapping[str, Any]) -> dict[str, str | int]:
+    """The fields of a record that are named for a level, as the columns of a table may be."""
+    names = index.levels_among(*record)
+    return {name: record[name] for name in names if type(record[name]) in (str, int, float)} if names else {}
+
+
+@function()
+def unknown_designators(reading: Reading) -> list[str]:
+    return list(reading.unknown)
+
+
+@function()
+def locate(index: Index, readings: list[Reading]) -> Location:
+    """The components that fit everything which some records say."""
+    return index.locate(frozenset(readings))

@@ -1,0 +1,202 @@
+"""Which designator each level word goes with.
+
+In `Co A 2nd Bn 3 Regt` a level word has a designator on both sides. Every pairing gets a weight for how usual it
+is, and the pairings that weigh the most together win.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from groundrules.packs.hard_cases.path_reader.components import Mention
+from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon, is_link
+from groundrules.packs.hard_cases.path_reader.tokens import Kind, Token
+
+_MOST_WORDS_BETWEEN = 3
+
+# What a pairing weighs. Two ordinary ones outweigh the best single one.
+_KNOWN, _UNKNOWN, _OTHER_THING, _PHRASE_START, _FAR_FETCHED, _PARTED = 13, 10, 8, 5, 3, 1
+# What adds to that, or takes from it.
+_WORD_FIRST, _FUSED, _ORDINAL_FIRST = 1, 3, 5
+_IN_A_CHAIN, _AFTER_A_NAME, _ORDINAL_LAST, _APART, _GUESSED = -2, -2, -3, -5, -6
+
+
+class Pairing(NamedTuple):
+    """Tokens `first` to `last` make one mention, or with `None` a number that counts something else."""
+
+    first: int
+    last: int
+    mention: Mention | None
+    weight: int
+
+
+def pairings(lexicon: Lexicon, tokens: list[Token]) -> tuple[Pairing, ...]:
+    by_last: dict[int, list[Pairing]] = {}
+    for pairing in _Line(lexicon, tokens).possible():
+        by_last.setdefault(pairing.last, []).append(pairing)
+    # The best weight for the tokens before each position, and the last pairing that gives it.
+    best: list[tuple[int, Pairing | None]] = [(0, None)]
+    for position in range(len(tokens)):
+        options = [(best[each.first][0] + each.weight, each) for each in by_last.get(position, ())]
+        best.append(max([best[-1], *options], key=lambda option: option[0]))
+    chosen, (_, last) = [], best[-1]
+    while last:
+        chosen.append(last)
+        _, last = best[last.first]
+    return tuple(reversed(chosen))
+
+
+class _Line:
+    """The last token is the end of the text, so the position before the first is no designator either."""
+
+    def __init__(self, lexicon: Lexicon, tokens: list[Token]) -> None:
+        self.lexicon, self.tokens = lexicon, tokens
+
+    def possible(self) -> Iterator[Pairing]:
+        lexicon = self.lexicon
+        for at, token in enumerate(self.tokens):
+            if levels := lexicon.level_words.get(token.key):
+                yield from self.after(at, levels)
+                yield from self.before(at, levels)
+            elif token.kind is Kind.WORD and (levels := lexicon.guess(token.key)):
+                for pairing in (*self.after(at, levels), *self.before(at, levels)):
+                    if self.bears_out_guess(pairing):
+                        yield pairing._replace(weight=pairing.weight + _GUESSED)
+            elif token.key not in lexicon.phrases:
+                yield from self.other_things(at)
+
+    def after(self, word: int, levels: tuple[str, ...]) -> Iterator[Pairing]:
+        """`Regiment 3`, `Co. A`, `Fleet Kestrel`."""
+        token = self.tokens[word + 1]
+        if token.kind is Kind.END:
+            return
+        if not token.is_close:
+            if self.is_a_cell(word + 1, levels):
+                yield Pairing(word, word + 1, Mention(token.key, levels), _PARTED + _WORD_FIRST)
+            return
+        if designator := self.known(token, levels):
+            weight = _KNOWN
+        elif designator := self.lead(token, levels, Kind.NUMBER):
+            weight = _PHRASE_START
+        elif token.kind is not Kind.WORD and not self.may_be_initial(word + 1):
+            weight = _UNKNOWN
+        elif self.is_plain(token) and token.text.istitle() and Kind.WORD in self.takes(levels):
+            weight = _FAR_FETCHED
+        else:
+            return
+        weight += _WORD_FIRST + _FUSED * (not token.gap) + _ORDINAL_LAST * (token.kind is Kind.ORDINAL)
+        weight += _IN_A_CHAIN * self.is_linked(word + 1, word + 2)
+        yield Pairing(word, word + 1, Mention(designator or token.key, levels), weight)
+
+    def before(self, word: int, levels: tuple[str, ...]) -> Iterator[Pairing]:
+        """`3rd Regt`, `A Co`, `Easy Company`, `3rd Infantry Regiment`."""
+        if not self.tokens[word].is_close and self.tokens[word - 1].is_number and self.is_a_cell(word - 1, levels):
+            yield Pairing(word - 1, word, Mention(self.tokens[word - 1].key, levels), _PARTED)
+        for at in self.reach(word):
+            token, is_next = self.tokens[at], at == word - 1
+            is_ordinal = token.kind is Kind.ORDINAL
+            if not (is_next or token.is_number) or self.is_prose(at):
+                continue
+            is_alike = (
+                is_next and token.kind is not Kind.WORD and len(token.key) < 4 and token.kind in self.takes(levels)
+            )
+            if designator := self.known(token, levels):
+                weight = _KNOWN
+            elif designator := self.lead(token, levels, Kind.ORDINAL):
+                weight = _PHRASE_START
+            elif (is_ordinal or is_alike) and token.key not in self.lexicon.components.terms:
+                weight = _UNKNOWN
+            else:
+                continue
+            weight += _ORDINAL_FIRST if is_ordinal else _AFTER_A_NAME * self.follows_name(at)
+            weight += _FUSED * (not self.tokens[word].gap) if is_next else _APART
+            weight += _IN_A_CHAIN * self.is_linked(at, at - 1)
+            yield Pairing(at, word, Mention(designator or token.key, levels), weight)
+
+    def other_things(self, word: int) -> Iterator[Pairing]:
+        """`2nd Platoon`, `29th Infantry Division`, `age 31`, `3 March 1944`."""
+        lexicon, key = self.lexicon, self.tokens[word].key
+        is_month = key in lexicon.months
+        takes_number = is_month or key in lexicon.numbered
+        if is_numbered := takes_number and self.is_free_number(word + 1, word + 2) and self.tokens[word + 1].is_close:
+            yield Pairing(word, word + 1, None, _OTHER_THING)
+        for at in self.reach(word) if is_month or key in lexicon.counted else ():
+            token = self.tokens[at]
+            if not self.is_free_number(at, at - 1) or token.key in lexicon.components.terms:
+                continue
+            weight = _OTHER_THING + _ORDINAL_FIRST * (token.kind is Kind.ORDINAL)
+            if at == word - 1 and is_month and is_numbered:
+                yield Pairing(at, word + 1, None, weight + 1)
+            elif at == word - 1 and key not in lexicon.implied:
+                yield Pairing(at, word, None, weight)
+            elif token.kind is Kind.ORDINAL and not is_month:
+                yield Pairing(at, word, None, _FAR_FETCHED)
+
+    def is_a_cell(self, at: int, levels: tuple[str, ...]) -> bool:
+        """Whether a designator of these levels stands alone, as in `Regiment, 3`: not `HQ Co, 2/3` or `Co, 2 men`."""
+        token, following = self.tokens[at : at + 2]
+        is_alone = not (self.is_linked(at, at - 1) or self.is_linked(at, at + 1))
+        goes_on = following.is_close and following.kind is not Kind.END
+        is_prose = goes_on and (token.kind is Kind.LETTER or (self.is_plain(following) and following.text.islower()))
+        return is_alone and self.lexicon.has(token.key, levels) and not (is_prose or self.may_be_initial(at))
+
+    def is_free_number(self, at: int, neighbour: int) -> bool:
+        return self.tokens[at].is_number and not self.is_linked(at, neighbour)
+
+    def reach(self, word: int) -> Iterator[int]:
+        """The position before a word, and those further back over nothing but other words."""
+        for at in range(word - 1, max(word - 2 - _MOST_WORDS_BETWEEN, -1), -1):
+            if not self.tokens[at + 1].is_close:
+                return
+            yield at
+            key = self.tokens[at].key
+            if self.tokens[at].kind is not Kind.WORD or key in self.lexicon.level_words or self.lexicon.has(key):
+                return
+
+    def known(self, token: Token, levels: tuple[str, ...]) -> str | None:
+        spellings = (token.key, self.lexicon.code_words.get(token.key))
+        return next((each for each in spellings if each and self.lexicon.has(each, levels)), None)
+
+    def lead(self, token: Token, levels: tuple[str, ...], kind: Kind) -> str | None:
+        """The number that starts a phrase. A level word can take it back: `Bn 2 Lt Smith` has no `2 Lt`."""
+        if token.kind is not Kind.WORD or not token.key[0].isdecimal():
+            return None
+        first = self.lexicon.spelling.tokens(token.text)[0]
+        return first.key if first.kind is kind and self.lexicon.has(first.key, levels) else None
+
+    def takes(self, levels: tuple[str, ...]) -> set[Kind]:
+        return {kind for level in levels for kind in self.lexicon.kinds[level]}
+
+    def bears_out_guess(self, pairing: Pairing) -> bool:
+        """An unlisted abbreviation needs a designator of its level, in the usual place: `Cory A.` is a name."""
+        token, following = self.tokens[pairing.last : pairing.last + 2]
+        is_initial = token.kind is Kind.LETTER and following.gap.startswith(".") and "." not in token.gap
+        is_usual = not is_initial and token.kind is not Kind.ORDINAL
+        return is_usual and pairing.mention is not None and self.lexicon.has(*pairing.mention)
+
+    def may_be_initial(self, at: int) -> bool:
+        token, following = self.tokens[at : at + 2]
+        is_marked = token.text.islower() or following.gap.startswith(".")
+        return token.kind is Kind.LETTER and is_marked and following.kind is not Kind.END
+
+    def is_plain(self, token: Token) -> bool:
+        key, lexicon = token.key, self.lexicon
+        is_named = key in lexicon.level_words or key in lexicon.components.terms or key in lexicon.ignored
+        return token.kind is Kind.WORD and not is_named
+
+    def is_linked(self, at: int, other: int) -> bool:
+        if not 0 <= other < len(self.tokens) or self.tokens[other].kind in (Kind.WORD, Kind.END):
+            return False
+        return is_link(self.tokens[max(at, other)].gap)
+
+    def follows_name(self, at: int) -> bool:
+        return self.is_plain(self.tokens[at - 1]) and not self.lexicon.has(self.tokens[at - 1].key)
+
+    def is_prose(self, at: int) -> bool:
+        """`a company clerk`, `sent to a battalion`, `John A. Company unknown`."""
+        token, word, following = self.tokens[at : at + 3]
+        if token.kind is not Kind.LETTER or not word.gap:
+            return False
+        goes_on = following.is_close and (self.is_plain(following) or following.key in self.lexicon.ignored)
+        if token.text.islower():
+            return goes_on or (self.follows_name(at) and token.is_close and following.kind is Kind.END)
+        return goes_on and word.gap.startswith(".") and self.follows_name(at)

@@ -1,0 +1,167 @@
+"""The words and phrases that mean something in one hierarchy."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, TypedDict
+
+from groundrules.packs.hard_cases.path_reader.components import Components, Mention
+from groundrules.packs.hard_cases.path_reader.tokens import Kind, Spelling, Token, joined, joint
+
+
+class Notation(TypedDict):
+    """How clerks write. `rules/hard_cases.yaml` says what each key is for."""
+
+    abbreviations: Mapping[str, list[str]]
+    implied: Mapping[str, list[str]]
+    ordinal_endings: list[str]
+    ordinals: Mapping[str, int]
+    numbers: Mapping[str, int]
+    code_words: Mapping[str, list[str]]
+    number_signs: list[str]
+    counted: list[str]
+    numbered: list[str]
+    months: list[str]
+    ignored: list[str]
+
+
+_VOWELS = "aeiou"
+_LINK = re.compile(r" *[/\\>] *|[-–_]|")
+_ACRONYM = re.compile(r"(?<![^\W\d])[^\W\d_](?:\.[^\W\d_])+(?![^\W\d])")
+
+
+def is_link(gap: str) -> bool:
+    """Whether a gap joins two designators into one path."""
+    return _LINK.fullmatch(gap) is not None
+
+
+class Lexicon:
+    def __init__(self, hierarchy: Mapping[str, Any], notation: Notation) -> None:
+        components = hierarchy["components"].values()
+        names = dict.fromkeys(level for component in components for level in component["levels"])
+        designators = {written(d) for c in components for values in c["levels"].values() for d in values}
+        terms = {written(term) for component in components for term in component.get("terms") or ()}
+        level_words = [(name, [name]) for name in names]
+        for source in (notation, hierarchy, *components):
+            level_words += source.get("abbreviations", {}).items()
+
+        # Where there is a room `3D`, `3d` is that room and not the third of something.
+        coded = {d.casefold()[-2:] for d in designators if d[-2:-1].isdecimal() and d[-1].isupper()}
+        self.spelling = Spelling(
+            [ending for ending in notation["ordinal_endings"] if ending not in coded],
+            notation["ordinals"],
+            notation["numbers"],
+            [word for _, words in level_words for word in words],
+            is_signed=any(designator.startswith(("-", "−")) for designator in designators),
+        )
+        self.key = key = lru_cache(1 << 16, typed=True)(lambda value: self.spelling.key(written(value)))
+        self.components = Components(hierarchy["components"], key)
+        self.level_words = self._by_word(level_words)
+        self.implied = self._by_word(notation["implied"].items())
+        self.code_words = {key(word): key(code) for code, words in notation["code_words"].items() for word in words}
+        self.number_signs = set(map(key, notation["number_signs"]))
+        self.counted = set(map(key, notation["counted"]))
+        self.numbered = set(map(key, notation["numbered"]))
+        self.months = set(map(key, notation["months"]))
+        self.ignored = set(map(key, notation["ignored"]))
+
+        phrases = [*designators, *terms, *names, *notation["ignored"]]
+        self.phrases = {*map(key, phrases), *self.level_words}
+        if "" in self.phrases:
+            blank = next((f"`{phrase}`" for phrase in phrases if not key(phrase)), "an abbreviation")
+            raise ValueError(f"{blank} has no letter and no digit")
+        self._starts = {phrase[:end] for phrase in self.phrases for end in range(1, len(phrase) + 1)}
+        self._after_numbers = {phrase.lstrip("0123456789") for phrase in self.phrases}
+        self._short_forms = {
+            key(name): _short_forms([t.key for t in self.spelling.tokens(name)[:-1]]) for name in names
+        }
+        self.kinds: dict[str, set[Kind]] = {level: set() for level in self._short_forms}
+        """What the designators of each level look like."""
+        for designator, levels in self.components.holders.items():
+            for level in levels:
+                self.kinds[level].add(_looks_like(designator))
+        self._listed = {*self.phrases, *self.implied, *self.counted, *self.numbered, *self.months}
+        self._fragments = {
+            word[start : start + length]
+            for word in (*self._listed, *self.code_words, *self.number_signs)
+            for start in range(len(word))
+            for length in (2, 3, 4, 5)
+        }
+
+    def _by_word(self, words_by_level: Iterable[tuple[str, list[str]]]) -> dict[str, tuple[str, ...]]:
+        levels: dict[str, set[str]] = {}
+        for level, words in words_by_level:
+            for word in words if self.key(level) in self.components.level_names else ():
+                levels.setdefault(self.key(word), set()).add(self.key(level))
+        return {word: tuple(sorted(its_levels)) for word, its_levels in levels.items()}
+
+    def guess(self, word: str) -> tuple[str, ...]:
+        """The levels that an unlisted word may be short for."""
+        if len(word) < 2 or word in self._listed:
+            return ()
+        return tuple(sorted([level for level, forms in self._short_forms.items() if forms.fullmatch(word)]))
+
+    def means_nothing(self, word: str) -> bool:
+        """Whether a word, or a long number, can be part of nothing that is known here."""
+        key = word.casefold()
+        return key[:5] not in self._fragments and not self.spelling.is_special(word) and not self.guess(key)
+
+    def has(self, designator: str, levels: tuple[str, ...] = ()) -> bool:
+        return bool(self.components.holding(Mention(designator, levels)))
+
+    def tokens(self, text: str) -> list[Token]:
+        """The tokens of a text, with the longest phrase that starts at each place as one."""
+        single, tokens, start = self.spelling.tokens(_ACRONYM.sub(self._undotted, text)), list[Token](), 0
+        while start < len(single):
+            token, start = self._phrase(single, start)
+            has_sign = token.kind is Kind.NUMBER and tokens and tokens[-1].key in self.number_signs
+            tokens.append(token._replace(gap=tokens.pop().gap) if has_sign and token.is_close else token)
+        return tokens
+
+    def _undotted(self, acronym: re.Match[str]) -> str:
+        """`U.S.M.C.`, and the end of `2nd I.D.`. Two letters that would be a phrase alone, as `C.O.`, are initials."""
+        letters = acronym[0].replace(".", "")
+        key = letters.casefold()
+        is_word = len(key) > 2 if key in self.phrases else key in self._after_numbers
+        return letters if is_word else acronym[0]
+
+    def _phrase(self, tokens: list[Token], start: int) -> tuple[Token, int]:
+        longest, key, end = (tokens[start], start + 1), tokens[start].key, start + 1
+        while key in self._starts and tokens[end].kind is not Kind.END and not self._ends_chain(tokens, start):
+            key += joint(tokens[end - 1], tokens[end]) + tokens[end].key
+            end += 1
+            if key in self.phrases:
+                longest = joined(tokens[start:end], key, Kind.WORD), end
+        return longest
+
+    def _ends_chain(self, tokens: list[Token], at: int) -> bool:
+        """The `2` of `A/1/2 Lt Smith` belongs to the path, and does not start `2 Lt`."""
+        token = tokens[at]
+        follows = at > 0 and is_link(token.gap) and tokens[at - 1].kind in (Kind.NUMBER, Kind.LETTER)
+        return follows and token.kind is Kind.NUMBER and " " in tokens[at + 1].gap and self.has(token.key)
+
+
+def written(value: str | float) -> str:
+    return value if isinstance(value, str) else str(value).removesuffix(".0")
+
+
+def _looks_like(designator: str) -> Kind:
+    if designator.lstrip("-")[:1].isdecimal():
+        return Kind.NUMBER
+    return Kind.LETTER if len(designator) == 1 else Kind.WORD
+
+
+def _short_forms(words: list[str]) -> re.Pattern[str]:
+    """`BG` and `Group` for `bomb group`; `Batt`, `Btln` and the slip `Batallion` for `battalion`."""
+    forms = ["".join(re.escape(word[0]) for word in words), re.escape("".join(words)) + "s"]
+    for name in ("".join(words), *words[-1:]):
+        # The start of the name, and then some of its consonants in order.
+        forms += [
+            re.escape(name[:cut]) + "".join(f"{re.escape(c)}?" for c in name[cut:] if c not in _VOWELS)
+            for cut in range(1, len(name) + 1)
+        ]
+        if len(name) > 6:
+            consonants = (f"{re.escape(c)}{{1,2}}" for c, _ in groupby(name[1:]) if c not in _VOWELS)
+            forms.append(f"(?=.{{{len(name) - 1}}})" + f"[{_VOWELS}]*".join([re.escape(name[0]), *consonants, ""]))
+    return re.compile("|".join(forms))

@@ -1,0 +1,280 @@
+"""From the text of a record to what it says of a path, leaving out names, initials, dates and clutter."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from groundrules.packs.hard_cases.path_reader.components import AND_SO_ON, Chain, Mention, Reading
+from groundrules.packs.hard_cases.path_reader.labels import pairings
+from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon, is_link, written
+from groundrules.packs.hard_cases.path_reader.tokens import Kind, Token, joined
+
+_LONGEST_UNKNOWN = 4
+"""Digits. A longer number that no component has is a serial number."""
+
+_WORD_OR_SERIAL = re.compile(r"(?<![^\W_])(?<!['’])([^\W\d_]{2,}+|[1-9][0-9]{4,}+)(?![^\W_]|['’])")
+
+
+class _Unit(NamedTuple):
+    """Tokens `first` to `last`, which may be a designator, with its level word if it has one."""
+
+    first: int
+    last: int
+    mention: Mention
+
+
+class TextReader:
+    """Records differ mostly in names and serial numbers. With those masked, each shape of text is read once."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self._masked = lru_cache(1 << 17)(self._mask)
+        self._read_shape = lru_cache(1 << 17)(self.read_plainly)
+
+    def read(self, text: str) -> Reading:
+        parts = _WORD_OR_SERIAL.split(unicodedata.normalize("NFKC", text))
+        parts[1::2] = map(self._masked, parts[1::2])
+        reading = self._read_shape("".join(parts))
+        return self.read_plainly(text) if reading.unknown else reading
+
+    def read_plainly(self, text: str) -> Reading:
+        return _Record(self.lexicon, text).reading()
+
+    def _mask(self, word: str) -> str:
+        """A stand-in that no hierarchy is likely to have, in the same letter case."""
+        if not self.lexicon.means_nothing(word):
+            return word
+        return "987654321987" if word.isdecimal() else "Ʒʒ" if word.istitle() else "ʒʒ" if word.islower() else "ƷƷ"
+
+
+def with_fields(lexicon: Lexicon, reading: Reading, path: Mapping[str, str | float | None]) -> Reading:
+    """A parsed path has a designator, or nothing, for each level. The text adds what it says of other levels."""
+    chains, unknown = list[Chain](), []
+    for name, value in path.items():
+        if value is not None and (designator := lexicon.key(value)):
+            mention = Mention(designator, lexicon.level_words.get(lexicon.key(name), (name,)))
+            if lexicon.has(*mention):
+                chains.append((mention,))
+            elif designator not in lexicon.ignored:
+                chains.append((mention,))
+                unknown.append(f"{name} {written(value)}")
+    if not chains:
+        return reading
+    parsed = [mention for [mention] in chains]
+    more = [rest for chain in reading.chains if (rest := _beyond(parsed, chain))]
+    if not all(lexicon.has(*mention) for chain in more for mention in chain):
+        unknown += reading.unknown
+    return Reading(tuple(sorted({*chains, *more})), reading.terms, tuple(unknown))
+
+
+def _beyond(parsed: list[Mention], chain: Chain) -> Chain:
+    """What a chain says that is not at a parsed level, and is not a parsed designator written bare."""
+    levels = {level for mention in parsed for level in mention.levels}
+    rest = [mention for mention in chain if levels.isdisjoint(mention.levels)]
+    for mention in parsed:
+        if (bare := Mention(mention.designator)) in rest:
+            rest.remove(bare)
+    return tuple(rest)
+
+
+class _Record:
+    def __init__(self, lexicon: Lexicon, text: str) -> None:
+        self.lexicon, self.components = lexicon, lexicon.components
+        self.tokens = lexicon.tokens(text)
+        self.has_capitals = text != text.lower()
+        self.pairings = pairings(lexicon, self.tokens)
+        self.terms = {token.key for token in self.tokens if token.key in self.components.terms}
+        self.sure: list[Chain] = []
+        self.doubtful: list[Chain] = []
+        """What may as well be a name or clutter, and is kept only if it fits the rest."""
+        self.unknown: list[str] = []
+
+    def reading(self) -> Reading:
+        runs = list(self.runs())
+        if self.terms:
+            used = {at for run in runs for unit in run for at in self.taken(unit)}
+            used |= {pairing.last for pairing in self.pairings if not pairing.mention}
+            self.terms &= {token.key for at, token in enumerate(self.tokens) if at not in used}
+        for run in runs:
+            if len(run) > 1:
+                self.add_chain(run)
+            else:
+                self.add_single(run[0])
+        possible = {chain for chain in set(self.doubtful) if self.admits(*self.sure, chain)}
+        fitting = [chain for chain in self.doubtful if chain in possible]
+        if fitting and self.admits(*self.sure, *fitting):
+            self.sure += fitting
+        return self.of(*self.sure)._replace(unknown=tuple(dict.fromkeys(self.unknown)))
+
+    def of(self, *chains: Chain) -> Reading:
+        labelled = {chain for chain in chains if chain[0].levels}
+        bare = [chain for chain in chains if not chain[0].levels]
+        return Reading(tuple(sorted([*labelled, *bare])), tuple(sorted(self.terms)))
+
+    def admits(self, *chains: Chain) -> bool:
+        return self.components.admits(self.of(*chains))
+
+    def taken(self, unit: _Unit) -> list[int]:
+        """The designator of a unit is not also a term. Words beside it are: `3rd Marine Regiment`."""
+        designator = unit.mention.designator
+        return [at for at in (unit.first, unit.last) if self.tokens[at].key.startswith(designator)][:1]
+
+    def units(self) -> Iterator[_Unit]:
+        at = 0
+        for pairing in self.pairings:
+            yield from self.bare_units(at, pairing.first)
+            if pairing.mention:
+                yield _Unit(pairing.first, pairing.last, pairing.mention)
+            at = pairing.last + 1
+        yield from self.bare_units(at, len(self.tokens) - 1)
+
+    def bare_units(self, start: int, end: int) -> Iterator[_Unit]:
+        for at in range(start, end):
+            token, before, after = self.tokens[at], self.tokens[at - 1], self.tokens[at + 1]
+            if token.kind is Kind.WORD:
+                if self.lexicon.has(token.key):
+                    yield _Unit(at, at, Mention(token.key))
+            elif token.is_number and before.kind is Kind.WORD and not token.gap and not self.may_precede(before):
+                continue  # `Deck5`
+            elif token.is_number and at + 1 < end and after.kind is Kind.WORD and token.key not in self.terms:
+                levels = self.lexicon.implied.get(after.key, ()) if after.is_close else ()
+                is_suffixed = levels or not (after.gap or self.lexicon.has(after.key))
+                yield _Unit(at, at + bool(is_suffixed), Mention(token.key, levels))
+            else:
+                yield _Unit(at, at, Mention(token.key))
+
+    def may_precede(self, word: Token) -> bool:
+        return word.key in self.lexicon.phrases or word.key in self.lexicon.implied
+
+    def runs(self) -> Iterator[list[_Unit]]:
+        """Units that slashes or the like join. A term is a designator only where it has to be."""
+        run: list[_Unit] = []
+        for unit in self.units():
+            token = self.tokens[unit.first]
+            if unit.first == unit.last and token.key in self.terms and not self.lexicon.has(token.key):
+                continue
+            if run and not self.are_linked(run[-1], unit):
+                yield from self.unless_term(run)
+                run = []
+            run.append(unit)
+        yield from self.unless_term(run)
+
+    def unless_term(self, run: list[_Unit]) -> Iterator[list[_Unit]]:
+        if len(run) == 1 and run[0].first == run[0].last:
+            token = self.tokens[run[0].first]
+            if token.key in self.terms and token.kind is not Kind.NUMBER:
+                return
+        if run:
+            yield run
+
+    def are_linked(self, left: _Unit, right: _Unit) -> bool:
+        before, token = self.tokens[left.last], self.tokens[right.first]
+        if left.last + 1 != right.first:
+            return False
+        is_dotted = token.gap in (".", ":") and (before.kind is Kind.NUMBER or self.tokens[right.first + 1].gap == ".")
+        return is_link(token.gap) or (is_dotted and Kind.NUMBER in (before.kind, token.kind))
+
+    def add_single(self, unit: _Unit) -> None:
+        token, is_known = self.tokens[unit.first], self.lexicon.has(*unit.mention)
+        is_ordinal = token.kind is Kind.ORDINAL and not token.is_spelt_out
+        if unit.mention.levels or (is_ordinal and is_known):
+            self.add_sure(self.unfused([unit]))
+        elif token.kind is Kind.ORDINAL and not is_known and token.key + AND_SO_ON in self.components.terms:
+            self.terms.add(token.key + AND_SO_ON)
+        elif is_ordinal and not self.tokens[unit.first - 1].text.islower():  # not `on the 25th`
+            self.add_sure([unit])
+        elif is_known and not (self.is_initial if token.kind is Kind.LETTER else self.is_prose)(unit.first):
+            self.doubtful.append((unit.mention,))
+
+    def add_chain(self, run: list[_Unit]) -> None:
+        run = self.unfused(run)
+        if self.is_something_else(run):
+            self.add_sure([unit for unit in run if unit.mention.levels], is_chain=False)
+        elif not all(self.lexicon.has(*unit.mention) for unit in run) or self.admits(_chain(run)):
+            self.add_sure(run, is_chain=not all(unit.mention.levels for unit in run))
+        else:
+            self.add_disordered(run)
+
+    def add_disordered(self, run: list[_Unit]) -> None:
+        """A chain that fits no component. If it has several letters, one may be an initial or clutter."""
+        letters = {unit for unit in run if unit.first == unit.last and self.tokens[unit.first].kind is Kind.LETTER}
+        suspects = letters if len(letters) > 1 else set()
+        cuts = [(run[1:], run[0]), (run[:-1], run[-1])]
+        for shorter, dropped in cuts if self.tokens[run[0].first].gap == " " else reversed(cuts):
+            if len(shorter) > 1 and dropped in suspects and self.admits(_chain(shorter)):
+                self.add_sure(shorter)
+                return
+        self.add_sure([unit for unit in run if unit not in suspects], is_chain=False)
+        self.doubtful += [(unit.mention,) for unit in suspects]
+
+    def add_sure(self, run: list[_Unit], *, is_chain: bool = True) -> None:
+        self.sure += [_chain(run)] if is_chain else [(unit.mention,) for unit in run]
+        for unit in run:
+            if not self.lexicon.has(*unit.mention):
+                end = unit.last + 1
+                end += len(run) == 1 and self.tokens[end].kind is Kind.LETTER and not self.tokens[end].gap
+                self.unknown.append(joined(self.tokens[unit.first : end], "", Kind.WORD).text)
+
+    def unfused(self, run: list[_Unit]) -> list[_Unit]:
+        """`A2506INF` as `A/2/506INF`, if no component has a 2506 and there is one way to cut it that fits."""
+        for at, unit in enumerate(run[:2]):
+            (digits, levels), (token, after) = unit.mention, self.tokens[unit.first : unit.first + 2]
+            is_fused = (at > 0 and not token.gap) or (after.key in self.lexicon.implied and not after.gap)
+            if token.kind is Kind.NUMBER and is_fused and len(digits) < 8 and not self.lexicon.has(digits, levels):
+                halves = [(Mention(digits[:cut]), Mention(digits[cut:], levels)) for cut in range(1, len(digits))]
+                cuts = [[*run[:at], *(unit._replace(mention=half) for half in two), *run[at + 1 :]] for two in halves]
+                if len(fitting := [cut for cut in cuts if self.admits(_chain(cut))]) == 1:
+                    return fitting[0]
+        return run
+
+    def is_something_else(self, run: list[_Unit]) -> bool:
+        bare = [self.tokens[unit.first] for unit in run if not unit.mention.levels]
+        unknown = [token for token in bare if not self.lexicon.has(token.key)]
+        is_figures = len(bare) == len(run) and all(token.kind is Kind.NUMBER for token in bare)
+        if is_figures and len(run) == 2 and bare[1].gap in (".", ":"):
+            return True  # `1.5`, `3:16`
+        if not unknown:
+            return False
+        if is_figures and (len(run) > 2 or any(len(token.key) > 3 for token in unknown)):
+            return True  # `3/1/44`, `3/1944`
+        if len(unknown) == len(run) or any(len(token.key) > _LONGEST_UNKNOWN for token in unknown):
+            return True  # `36-123456`
+        is_slashed = "/" in self.tokens[run[1].first].gap
+        if any(token.kind is Kind.LETTER for token in unknown):
+            return len(run) == 2 or not is_slashed  # `W/A`, `S02-18`
+        return len(run) == 2 and not is_slashed  # `B-17`
+
+    def is_initial(self, at: int) -> bool:
+        """A letter is one if it is small or has a full stop, or if what may be a name stands on either side."""
+        is_marked = self.tokens[at].text.islower() or self.tokens[at + 1].gap.startswith(".")
+        return is_marked or any(self.may_be_name(at, step) for step in (-1, 1))
+
+    def may_be_name(self, at: int, step: int) -> bool:
+        lexicon = self.lexicon
+        for other in (at + step, at + 2 * step, at + 3 * step):
+            token = self.tokens[other]
+            if token.kind is Kind.END:
+                return False
+            if token.kind is not Kind.LETTER:
+                is_meant = token.key in lexicon.level_words or token.key in lexicon.implied or token.key in self.terms
+                return token.kind is Kind.WORD and not (is_meant or lexicon.has(token.key))
+        return True
+
+    def is_prose(self, at: int) -> bool:
+        """`wounded 2 times`, `copy 2`, `It was red`, `first seen`, `John Smith III`, the `1.` of a list."""
+        before, token, after = self.tokens[at - 1], self.tokens[at], self.tokens[at + 1]
+        is_in_a_sentence = self.has_capitals and before.text.islower() and before.key not in self.lexicon.phrases
+        if is_in_a_sentence and not before.is_number and token.is_close and token.text == token.text.lower():
+            return True
+        if token.kind is Kind.WORD:
+            return False
+        counts = after.kind is Kind.WORD and after.gap == " " and after.key not in self.lexicon.phrases
+        is_item = at == 0 and (after.gap[:1] in (".", ")") or "#" in token.gap) and after.kind is not Kind.END
+        is_spelt_number = token.kind is Kind.NUMBER and token.is_spelt_out
+        return (counts and (after.text.islower() or token.is_spelt_out)) or is_item or is_spelt_number
+
+
+def _chain(run: list[_Unit]) -> Chain:
+    return tuple(unit.mention for unit in run)

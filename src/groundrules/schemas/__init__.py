@@ -1,0 +1,1 @@
+"""JSON Schema: reading, expanding and validating. It knows nothing of packs or of types."""

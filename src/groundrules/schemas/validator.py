@@ -1,0 +1,141 @@
+"""Validating values, and saying plainly what is wrong with them."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import jsonschema_rs
+
+from groundrules.documents.values import NotJson, Path, brief, dotted, follow, kind_of, plain
+from groundrules.errors import InputError, listing, suggest
+from groundrules.schemas.keywords import WORDS
+
+_BOUNDS = {
+    "minimum": "at least {}",
+    "maximum": "at most {}",
+    "exclusiveMinimum": "more than {}",
+    "exclusiveMaximum": "less than {}",
+    "multipleOf": "a multiple of {}",
+    "minLength": "a length of at least {}",
+    "maxLength": "a length of at most {}",
+    "minItems": "a length of at least {}",
+    "maxItems": "a length of at most {}",
+    "minProperties": "a count of fields of at least {}",
+    "maxProperties": "a count of fields of at most {}",
+    "format": "a valid `{}`",
+    "pattern": "text that matches `{}`",
+}
+
+
+class Problem(NamedTuple):
+    """One way in which a value breaks its schema."""
+
+    path: Path
+    keyword: str
+    message: str
+    options: tuple[Any, ...] = ()
+    """The values or types that were expected."""
+
+
+class Schema:
+    """A self-contained JSON Schema, with its validator."""
+
+    def __init__(self, json: Any) -> None:
+        self.json = json
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Schema, (self.json,)
+
+    @cached_property
+    def validator(self) -> Any:
+        return jsonschema_rs.Draft202012Validator(
+            True if self.json is None else self.json,
+            validate_formats=True,
+            offline=True,
+            pattern_options=jsonschema_rs.RegexOptions(),
+        )
+
+    def problems(self, value: Any) -> list[Problem]:
+        """What is wrong with a plain value; nothing if it is valid."""
+        if self.validator.is_valid(value):
+            return []
+        return list(dict.fromkeys(p for error in self.validator.iter_errors(value) for p in _explained(error, value)))
+
+    def accept(self, name: str, value: Any) -> Any:
+        """A private, valid copy of the value called `name`. Raises `InputError` if it is not valid."""
+        try:
+            value = plain(value)
+        except NotJson as error:
+            raise InputError(f"`{dotted((name, *error.path))}`: {error}", (name, *error.path)) from None
+        if problems := self.problems(value):
+            said = [f"`{dotted((name, *problem.path))}`: {problem.message}" for problem in problems[:5]]
+            said += [f"and {len(problems) - 5:,} more"] * (len(problems) > 5)
+            raise InputError("; ".join(said), (name, *problems[0].path))
+        return value
+
+
+def _explained(error: jsonschema_rs.ValidationError, root: Any) -> Iterator[Problem]:
+    path, keyword, details = tuple(error.instance_path), error.kind.name, error.kind.as_dict()
+    value = follow(root, path)
+    if keyword in ("anyOf", "oneOf") and all(details["context"]):
+        branches = [[p for inner in branch for p in _explained(inner, root)] for branch in details["context"]]
+        yield from _likeliest(branches, path, root)
+    elif keyword == "type":
+        yield _expected(path, keyword, tuple(details["types"]), value)
+    elif keyword in ("enum", "const"):
+        options = details["options"] if keyword == "enum" else [details["expected_value"]]
+        yield _expected(path, "enum", tuple(o if isinstance(o, str) else _Json(brief(o)) for o in options), value)
+    elif keyword == "required":
+        name = details["property"]
+        alike = [other for other in value if (suggest(other, [name]) or "").startswith("did")]
+        hint = f"; is `{alike[0]}` meant to be it?" if alike else ""
+        yield Problem(path, keyword, f"the field `{name}` is missing{hint}")
+    elif keyword in ("additionalProperties", "unevaluatedProperties"):
+        for name in details["unexpected"]:
+            yield Problem((*path, name), keyword, f"the field `{name}` is not allowed")
+    elif keyword in _BOUNDS:
+        limit = next(iter(details.values()))
+        got = f"{len(value):,}" if keyword.endswith(("Length", "Items", "Properties")) else f"`{brief(value)}`"
+        yield Problem(path, keyword, f"expected {_BOUNDS[keyword].format(limit)}, got {got}")
+    else:
+        message = error.message if len(error.message) <= 200 else f"`{brief(value)}` does not meet `{keyword}`"
+        yield Problem(path, keyword, message)
+
+
+class _Json(NamedTuple):
+    """An option that is not a string."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def _expected(path: Path, keyword: str, options: tuple[Any, ...], value: Any) -> Problem:
+    if keyword == "type":
+        if isinstance(value, float) and math.isinf(value):
+            return Problem(path, keyword, "this number is too large", options)
+        got = "null" if value is None else f"{WORDS[kind_of(value)]}: `{brief(value)}`"
+        return Problem(path, keyword, f"expected {' or '.join(WORDS[name] for name in options)}, got {got}", options)
+    message = f"expected {listing(options, 'or')}, got `{brief(value)}`"
+    return Problem(path, keyword, message, options)
+
+
+def _likeliest(branches: list[list[Problem]], path: Path, root: Any) -> list[Problem]:
+    """The problems under the alternative that the value was meant to be."""
+
+    def tags(branch: list[Problem]) -> list[Problem]:
+        return [p for p in branch if p.keyword == "enum" and len(p.path) <= len(path) + 1]
+
+    def wrong_type(branch: list[Problem]) -> list[Problem]:
+        return [problem for problem in branch if problem.keyword == "type" and problem.path == path]
+
+    branches = [branch for branch in branches if not wrong_type(branch)] or branches
+    # If every alternative refuses the same thing, that is the one problem, and any of theirs would do.
+    for problem in wrong_type(branches[0]) + tags(branches[0]) if len(branches) > 1 else []:
+        same = [[p for p in branch if p[:2] == problem[:2]] for branch in branches]
+        if all(same):
+            options = tuple(dict.fromkeys(option for found in same for option in found[0].options))
+            return [_expected(problem.path, problem.keyword, options, follow(root, problem.path))]
+    return min(branches, key=lambda b: (sum(len(tag.options) == 1 for tag in tags(b)), len(tags(b)), len(b)))

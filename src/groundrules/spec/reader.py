@@ -1,0 +1,226 @@
+"""Everything that a pack says, with its files read and `extends` applied."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path as FilePath
+from typing import Any, NamedTuple
+
+from groundrules.documents import marked
+from groundrules.documents.confined import File, Files
+from groundrules.documents.marked import MarkedDict
+from groundrules.documents.values import Path, follow, plain, to_json
+from groundrules.documents.yaml import load_yaml
+from groundrules.errors import Fault, PackError, Span, suggest
+from groundrules.schemas.library import Broken, Library
+from groundrules.spec.extends import extend
+from groundrules.spec.model import PackSpec
+from groundrules.spec.params import overridden
+from groundrules.spec.parsing import parse_pack
+from groundrules.spec.roots import built_in_names, built_in_path, find_pack, root_of
+
+_MOST_TEMPLATES = 2000
+_INCLUDE = re.compile(r"""\{%[-+]?\s*include\s+(["'])(?P<name>.+?)\1""")
+_BORROWED = re.compile(r"""["'](\w+:[\w.-]+)["']""")
+
+
+class Template(NamedTuple):
+    """A template's text, where it was written, and the templates that it includes by name."""
+
+    text: str
+    span: Span
+    includes: Mapping[str, "Template"]
+
+    def texts(self) -> Iterator[str]:
+        yield self.text
+        for included in self.includes.values():
+            yield from included.texts()
+
+
+@dataclass
+class Content:
+    """A pack's resolved content. Nothing here needs a file any more."""
+
+    spec: PackSpec
+    tree: MarkedDict
+    params: dict[str, Any]
+    lineage: list[str]
+    """The built-in packs that this one is or extends. To it, `name:entry` of these is its own entry."""
+    broken: set[str]
+    """Names whose definition is at fault. Using one is no further fault."""
+    schemas: dict[Path, Any] = field(default_factory=dict)
+    """A self-contained schema for each place in the pack that has one."""
+    templates: dict[Path, Template] = field(default_factory=dict)
+    borrowed: dict[str, "Content"] = field(default_factory=dict)
+    whole: "Content | None" = None
+    """Set if this is an excerpt."""
+
+    def span(self, path: Path, *, key: bool = False) -> Span | None:
+        return marked.locate(self.tree, path, key=key)
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of what the pack means, whatever its comments, line ends and file names."""
+        if self.whole:
+            return self.whole.digest
+        said = self.spec.model_dump(exclude={"extends"}, exclude_defaults=True, warnings=False)
+        said["params"] = self.params
+        for path, schema in self.schemas.items():
+            follow(said, path[:-1])[path[-1]] = schema
+        for path, template in self.templates.items():
+            follow(said, path[:-1])[path[-1]] = list(template.texts())
+        said["borrowed"] = {name: other.digest for name, other in sorted(self.borrowed.items())}
+        return hashlib.sha256(to_json(said).encode()).hexdigest()
+
+
+def read_pack(name: str | os.PathLike[str], params: Mapping[str, Any], faults: list[Fault]) -> Content:
+    """Read a pack. What is wrong joins `faults`; if nothing can be read, that is a `PackError` at once."""
+    try:
+        return _Reader(find_pack(name), params, faults).content
+    except Fault as fault:
+        raise PackError([*faults, fault]) from None
+
+
+class _Reader:
+    def __init__(self, path: FilePath, params: Mapping[str, Any], faults: list[Fault]) -> None:
+        self.faults, self.files, self.lineage = faults, Files(), list[str]()
+        self.template_reads = 0
+        self.lenders: dict[str, _Reader] = {}
+        broken: set[str] = set()
+        tree = self.tree(File(path, root_of(path)), ())
+        spec = parse_pack(tree, faults, broken)
+        self.content = Content(spec, tree, self.params(spec, params), self.lineage, broken)
+        self.library = Library(self.files, spec.terms, self.lender_of_schema, faults, broken)
+        self.read_schemas(spec)
+        self.read_prompts(spec)
+
+    def tree(self, file: File, extenders: tuple[FilePath, ...]) -> MarkedDict:
+        source = self.files.read(file)
+        tree = load_yaml(source, self.faults)
+        if not isinstance(tree, MarkedDict):
+            raise Fault("a pack is a mapping, with `format`, `pack` and `version`", source.span(1))
+        if file.path == built_in_path(file.path.stem):
+            self.lineage.append(file.path.stem)
+        base = MarkedDict(tree.span)
+        if isinstance(name := tree.get("extends"), str):
+            parent, chain = self.parent(file, name, tree.spans["extends"]), (*extenders, file.path.resolve())
+            if parent.path.resolve() in chain:
+                raise Fault(f"`{name}` extends this pack in turn", tree.spans["extends"])
+            base = self.tree(parent, chain)
+        return extend(base, tree, self.faults)
+
+    def parent(self, file: File, name: str, span: Span) -> File:
+        if name in built_in_names():
+            return File(built_in_path(name), root_of(built_in_path(name)))
+        if name.isidentifier():
+            raise Fault(f"no built-in pack is named `{name}`", span, suggest(name, built_in_names()))
+        return file.neighbour(file.root if name.startswith("rules/") else file.path.parent, name, span)
+
+    def params(self, spec: PackSpec, given: Mapping[str, Any]) -> dict[str, Any]:
+        params: dict[str, Any] = plain(spec.params)
+        for name, value in given.items():
+            try:
+                if name not in params:
+                    raise Fault(f"the pack has no param `{name}`", help=suggest(name, params))
+                params[name] = overridden(name, params[name], value)
+            except Fault as fault:
+                self.faults.append(fault)
+        return params
+
+    def lender(self, reference: str) -> "_Reader | None":
+        """The built-in pack that a name such as `pack:entry` points into."""
+        name, colon, _ = reference.partition(":")
+        if not colon or name not in built_in_names():
+            return None
+        if name not in self.lenders:
+            self.lenders[name] = _Reader(built_in_path(name), {}, self.faults)
+            self.content.borrowed[name] = self.lenders[name].content
+        return self.lenders[name]
+
+    def lender_of_schema(self, reference: str, span: Span | None) -> tuple[Library, str] | None:
+        pack, _, name = reference.partition(":")
+        if pack in self.lineage and span and span.source.name == str(built_in_path(pack)):
+            return self.library, name
+        lender = self.lender(reference)
+        return (lender.library, name) if lender else None
+
+    def read_schemas(self, spec: PackSpec) -> None:
+        library = self.library
+        for name, written in spec.schemas.items():
+            library.add(name, written, partial(self.locate, ("schemas", name)))
+        for name in spec.terms.keys() & library.named.keys():
+            resource = library.named[name]
+            self.faults += library.binding_faults(name, resource.schema, lambda *at, r=resource: r.locate(at))
+        for path, written in [*((("schemas", name), name) for name in spec.schemas), *_schema_uses(spec)]:
+            locate = partial(self.locate, path)
+            try:
+                if isinstance(written, str):
+                    resource = library.find(written, locate(()))
+                else:
+                    resource = library.inline(str(path[-2]), written, locate)
+                self.content.schemas[path] = library.bundle(resource)
+            except Fault as fault:
+                self.faults.append(fault)
+            except Broken:
+                pass
+
+    def locate(self, path: Path, inner: Path) -> Span | None:
+        if len(path) == 5 and not (isinstance(slot := follow(self.content.tree, path[:-1]), dict) and "schema" in slot):
+            path = path[:-1]
+        return self.content.span(path + inner)
+
+    def read_prompts(self, spec: PackSpec) -> None:
+        for name, prompt in spec.prompts.items():
+            references = list(prompt.reply)
+            for role, written in (("system", prompt.system), ("user", prompt.user)):
+                try:
+                    if written is not None:
+                        path = ("prompts", name, role)
+                        template = self.content.templates[path] = self.template(path, written)
+                        references += _BORROWED.findall("".join(template.texts()))
+                except Fault as fault:
+                    self.faults.append(fault)
+            for reference in references:
+                if reference.partition(":")[0] not in self.lineage:
+                    self.lender(reference)
+
+    def template(self, path: Path, written: str | dict[str, str]) -> Template:
+        span = self.content.span(path if isinstance(written, str) else (*path, "text"))
+        assert span is not None
+        if isinstance(written, str):
+            return self.template_file(self.files.holding(span), written, span, ())
+        return self.with_includes(written["text"], span, ())
+
+    def template_file(self, user: File, name: str, span: Span, trail: tuple[str, ...]) -> Template:
+        pack, colon, rest = name.partition(":")
+        if colon and pack in built_in_names():
+            user, name = File(built_in_path(pack), root_of(built_in_path(pack))), f"{pack}/{rest}"
+        self.template_reads += 1
+        if self.template_reads > _MOST_TEMPLATES:
+            raise Fault(f"this pack's templates and includes come to more than the limit of {_MOST_TEMPLATES:,}", span)
+        source = self.files.read(user.under("templates", name, span))
+        if source.name in trail:
+            raise Fault(f"`{name}` includes itself", span)
+        return self.with_includes(source.text, Span(source, 0, len(source.text)), (*trail, source.name))
+
+    def with_includes(self, text: str, span: Span, trail: tuple[str, ...]) -> Template:
+        includes = {
+            match["name"]: self.template_file(
+                self.files.holding(span), match["name"], marked.within(span, text, *match.span("name")), trail
+            )
+            for match in _INCLUDE.finditer(text)
+        }
+        return Template(text, span, includes)
+
+
+def _schema_uses(spec: PackSpec) -> Iterator[tuple[Path, Any]]:
+    for name, check in spec.checks.items():
+        yield ("checks", name, "schema"), check.schema_
+    for section in ("decisions", "checks", "prompts"):
+        for name, entry in getattr(spec, section).items():
+            for part in ("inputs", "outputs"):
+                for key, slot in getattr(entry, part, {}).items():
+                    yield (section, name, part, key, "schema"), slot.schema_
