@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from groundrules.cli import options
+from groundrules.cli.judging import Judging
 from groundrules.cli.output.reports import FORMATS, Subject
-from groundrules.cli.verbs.check import Judging
 from groundrules.documents.document import Document
 from groundrules.engine.run.report import Report
 from groundrules.engine.run.schema_stage import check_form

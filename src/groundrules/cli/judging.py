@@ -1,0 +1,43 @@
+"""The job that `check` and `validate` run over each artifact."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from groundrules.cli import streaming
+from groundrules.cli.output.reports import Format
+from groundrules.cli.streaming import Tally
+from groundrules.documents.document import Document
+from groundrules.engine.language.schema_types import schema_type
+from groundrules.engine.language.types import Type
+from groundrules.engine.run.report import Report
+from groundrules.schemas.validator import Schema
+
+
+@dataclass
+class Judging:
+    """Judges artifacts and renders their reports."""
+
+    schema: Schema
+    judge: Callable[[Document], Report]
+    format: Format
+
+    @cached_property
+    def shape(self) -> Type:
+        return schema_type(self.schema.json)
+
+    def __call__(self, file: str, document: Document, tally: Tally) -> str:
+        return self.rendered(file, document, self.judge(document), tally)
+
+    def rendered(self, file: str, document: Document, report: Report, tally: Tally) -> str:
+        tally["artifacts"] += 1
+        tally["rows"] += document.line is not None
+        if report.findings:
+            tally["not_ok"] += not report.ok
+            tally.update([finding.severity for finding in report.findings])
+        return self.format.piece(file, document, report)
+
+    def print(self, files: tuple[str, ...], jobs: int) -> Tally:
+        tally = Tally()
+        streaming.write(self.format.whole(streaming.run(self, files, jobs, tally), tally))
+        return tally
