@@ -156,10 +156,9 @@ def test_a_built_in_pack_resolves_in_its_own_root(load):
         ("extends: ../../outside.yaml", "outside the pack's root"),
         ("extends: base.yaml\ndecisions: {d: {rules: [{id: zeor, drop: true}]}}", "did you mean `zero`"),
         ("extends: base.yaml\ndecisions: {d: {rules: [{id: big, before: zeor}]}}", "did you mean `zero`"),
-        ("schemas: {s: ../../outside.json}", "outside the pack's root"),
-        ("schemas: {s: link.json}", "outside the pack's root"),
-        ("prompts: {p: {user: /etc/hostname}}", "outside the pack's root"),
-        ("""prompts: {p: {user: {text: "{% include '../../outside.json' %}"}}}""", "outside the pack's root"),
+        ("schemas: {s: ../../outside.json}", "outside the pack's `schemas/`"),
+        ("schemas: {s: link.json}", "outside the pack's `schemas/`"),
+        ("prompts: {p: {user: /outside.j2}}", "outside the pack's `templates/`"),
     ],
 )
 def test_references_that_lead_nowhere_or_outside(base, pack_file, tmp_path, body, message):

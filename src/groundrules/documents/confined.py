@@ -1,7 +1,7 @@
-"""The files of a pack, and the rule that it reads nothing outside its root."""
+"""The files of a pack, and the rule that it reads each kind of file from one folder of its root."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from groundrules.documents.document import MB, read_source
@@ -12,24 +12,32 @@ MAX_PACK_BYTES = 16 * MB
 
 @dataclass(frozen=True)
 class File:
-    """A file of a pack, and the root that bounds whatever it refers to."""
+    """A file of a pack. Whatever it refers to is inside the root, and inside the root's `folder` if it has one."""
 
     path: Path
     root: Path
+    folder: str = ""
 
-    def neighbour(self, folder: Path, name: str, span: Span | None) -> "File":
-        """The file that `name` leads to from a folder, if it exists inside the same root."""
-        path = Path(os.path.normpath(folder / name))
-        if "\0" in name or not Path(os.path.realpath(path)).is_relative_to(self.root.resolve()):
-            raise Fault(f"`{name}` is outside the pack's root", span, f"keep it under `{self.root}`")
+    def neighbour(self, start: Path, name: str, span: Span | None) -> "File":
+        """The file that `name` leads to from the folder `start`. It has the same bounds as this one."""
+        path = Path(os.path.normpath(start / name))
+        # The folder's own name is not resolved, or a link called `templates` could stand for the whole root.
+        if "\0" in name or not Path(os.path.realpath(path)).is_relative_to(self.root.resolve() / self.folder):
+            bound = f"`{self.folder}/`" if self.folder else "root"
+            help = f"keep the file itself, and not a link to it, under `{self.root / self.folder}`"
+            raise Fault(f"`{name}` is outside the pack's {bound}", span, help)
         if not os.path.isfile(path):
             nearby = sorted(os.listdir(path.parent)) if os.path.isdir(path.parent) else []
             raise Fault(f"the file `{path}` does not exist", span, suggest(path.name, nearby))
-        return File(path, self.root)
+        return replace(self, path=path)
+
+    def confined_to(self, folder: str) -> "File":
+        """This file, able to refer only to what is in one folder of the root."""
+        return replace(self, folder=folder)
 
     def under(self, folder: str, name: str, span: Span | None) -> "File":
-        """A file under the root's `schemas/` or `templates/`."""
-        return self.neighbour(self.root / folder, name.removeprefix(f"{folder}/"), span)
+        """A file in one folder of the root, such as `schemas`. What it refers to in turn stays in that folder."""
+        return self.confined_to(folder).neighbour(self.root / folder, name.removeprefix(f"{folder}/"), span)
 
     def read(self) -> Source:
         try:
