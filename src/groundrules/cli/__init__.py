@@ -1,5 +1,6 @@
 """The command line. Each verb is a module, imported only when it is used."""
 
+import csv
 import gc
 import io
 import sys
@@ -59,6 +60,8 @@ def main() -> None:
     PACK is a built-in pack's name or a path. The exit status is 0 if all is well; 1 if an artifact, test or
     proof failed; and 2 for a wrong call, a missing file or a broken pack.
     """
+    # The csv module has only a process-wide limit, whose default would refuse a cell of 128 KB.
+    csv.field_size_limit(2**31 - 1)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 

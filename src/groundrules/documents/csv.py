@@ -1,139 +1,110 @@
-"""CSV as people save it. The schema says which row is the header, and what type each cell has."""
+"""CSV and TSV as people save them: the text as rows of cells."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from functools import cache, partial
+from itertools import islice
+from typing import Any
 
-from groundrules.documents.document import MAX_DOCUMENT_BYTES, Document, Shape
-from groundrules.errors import Fault, Source, Span, counted, listing
+from groundrules.documents.cells import is_continental, is_number
+from groundrules.documents.columns import column_for
+from groundrules.documents.document import Document, Shape
+from groundrules.documents.table import TOP_ROWS, Row, fields_named, find_header, read_table
+from groundrules.errors import Fault, Source, Span
+
+MAX_LINES = 2_000_000
+MAX_CELLS = 12_000_000
+MAX_COLUMNS = 16_384
 
 _SEPARATORS = ",;\t|"
-_TITLE_ROWS = 20
-_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
-_INTEGER = re.compile(r"[-+]?[0-9]{1,1000}")
-_DECIMAL = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([.,])[0-9]{3}")
-
-
-class _Row(NamedTuple):
-    span: Span
-    cells: list[str]
-
-
-class _Column(NamedTuple):
-    path: tuple[str, ...]
-    shape: Shape
-    known: bool
-    required: bool
+_LINE = re.compile(r".*\n|.+")
 
 
 def read_csv(source: Source, shape: Shape) -> Iterator[Document]:
-    """One document a row. A header such as `claim.amount` names a field inside another."""
-    # The csv module has only a process-wide limit, whose default would refuse a cell of 128 KB.
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_BYTES))
-    separator, position, columns = _header(source, shape)
-    for row in islice(_rows(source, separator), position + 1, None):
-        try:
-            yield Document(_object(row, columns, separator), _at(row.span), line=row.span.line)
-        except Fault as fault:
-            yield Document.unreadable(fault, row.span.line)
+    """One document a row."""
+    separator, header = find_layout(source, shape)
+    # What a table takes in memory goes by its rows and cells, and hardly by its bytes.
+    lines = source.text.count("\n")
+    for count, limit, what in (
+        (lines, MAX_LINES, "lines"),
+        (lines + source.text.count(separator), MAX_CELLS, "cells"),
+        (len(header.cells), MAX_COLUMNS, "columns"),
+    ):
+        if count > limit:
+            help = "split it, or save it as JSON Lines"
+            raise Fault(f"this table is larger than the limit of {limit:,} {what}", Source(source.name).span(1), help)
+    columns = [column_for(title, shape) for title in header.cells]
+    numeric = [index for index, each in enumerate(columns) if each.known and "number" in each.shape.kinds]
 
-
-def _at(span: Span) -> Any:
-    return lambda _: span
-
-
-def _rows(source: Source, separator: str, *, strict: bool = True) -> Iterator[_Row]:
-    reader = csv.reader(io.StringIO(source.text), delimiter=separator, skipinitialspace=True, strict=strict)
-    starts, lines_read = [*source.line_starts, len(source.text) + 1], 0
-    try:
-        for cells in reader:
-            span = Span(source, starts[lines_read], starts[reader.line_num] - 1)
-            lines_read = reader.line_num
-            if any(cells := [cell.strip() for cell in cells]):
-                yield _Row(span, cells)
-    except csv.Error as error:
-        raise Fault(f"invalid CSV: {error}", source.span(lines_read + 1), "check its quotes") from None
-
-
-def _header(source: Source, shape: Shape) -> tuple[str, int, list[_Column | None]]:
-    """The separator and the row that name the most fields of the schema, with that row's columns."""
-    top = Source(source.name, source.text[:1_000_000])
-    candidates = [
-        (separator, position, row, [_column(cell, shape) if cell else None for cell in row.cells])
-        for separator in _SEPARATORS
-        for position, row in enumerate(islice(_rows(top, separator, strict=False), _TITLE_ROWS))
-    ]
-    if not candidates:
-        raise Fault("the file is empty", source.span(1))
-
-    def merit(candidate: tuple[str, int, _Row, list[_Column | None]]) -> tuple[int, int, int]:
-        _, position, _, columns = candidate
-        known = len({column.path for column in columns if column and column.known})
-        return known, -position, len(columns)
-
-    separator, position, row, columns = best = max(candidates, key=merit)
-    if shape.names and not merit(best)[0]:
-        raise Fault("no header row was found", row.span, f"name columns such as {listing(shape.names)}")
-    paths = sorted(column.path for column in columns if column)
-    for path, following in pairwise(paths):
-        if following[: len(path)] == path:
-            raise Fault(f"two columns are named `{'.'.join(path)}`", row.span)
-    return separator, position, columns
-
-
-def _folded(name: str) -> str:
-    return re.sub(r"[\s_-]+", "", name).casefold()
-
-
-def _column(title: str, shape: Shape) -> _Column:
-    def field(name: str) -> str | None:
-        alike = (other for other in shape.names if _folded(other) == _folded(name))
-        return name if name in shape.names else next(alike, None)
-
-    if (name := field(title)) is not None:
-        return _Column((name,), shape.field(name), True, shape.requires(name))
-    outer, dot, rest = title.partition(".")
-    if dot and (name := field(outer)) is not None:
-        inner = _column(rest, shape.field(name))
-        required = inner.required and shape.requires(name)
-        return inner._replace(path=(name, *inner.path), required=required)
-    return _Column((title,), shape.field(title), False, False)
-
-
-def _object(row: _Row, columns: list[_Column | None], separator: str) -> dict[str, Any]:
-    if len(row.cells) > len(columns) and any(row.cells[len(columns) :]):
-        message = f"this row has {counted(len(row.cells), 'cell')}, and the header has {len(columns)}"
-        raise Fault(message, row.span, f"quote a cell that holds `{separator}`")
-    result: dict[str, Any] = {}
-    for column, cell in zip(columns, row.cells, strict=False):
-        if column is None:
-            if cell:
-                raise Fault(f"`{cell[:60]}` is in a column with no name", row.span)
-        elif cell or (column.required and {"null", "string"} & set(column.shape.kinds)):
-            parent = result
-            for name in column.path[:-1]:
-                parent = parent.setdefault(name, {})
-            parent[column.path[-1]] = _typed(cell, column.shape, separator, row.span)
-    return result
-
-
-def _typed(cell: str, shape: Shape, separator: str, span: Span) -> Any:
-    """A cell as the type its column wants. One that does not fit stays text, for the schema to report."""
-    kinds = shape.kinds
-    if not cell:
-        return None if "null" in kinds else ""
-    if "string" in kinds:
-        return cell
-    if "number" in kinds and _INTEGER.fullmatch(cell):
-        return int(cell)
-    if "number" in kinds and _DECIMAL.fullmatch(cell):
+    @cache
+    def points_may_group() -> bool:
         # Files with semicolons come from places where the point groups thousands.
-        if (grouped := _GROUPED.fullmatch(cell)) and (grouped[1] == "," or separator == ";"):
-            message = f"`{cell}` is ambiguous: `{grouped[1]}` may mark thousands or decimals"
-            raise Fault(message, span, "remove the mark, or add a fourth decimal")
-        return float(cell.replace(",", "."))
-    return _BOOLEANS.get(cell.casefold(), cell) if "boolean" in kinds else cell
+        cells = (row.cells[index] for row in rows_of(source, separator) for index in numeric if index < len(row.cells))
+        return separator == ";" or any(map(is_continental, cells))
+
+    def checked(row: Row) -> Row:
+        """Two stray quotes, such as ditto marks, make one cell of the rows between them."""
+        if not numeric or "\n" not in "".join(row.cells):
+            return row
+        lines = [line.split(separator) for line in row.span.text.split("\n")]
+        if all(len(cells) == len(columns) and is_number(cells[numeric[-1]].strip()) for cells in lines):
+            message = f"a quote joins lines {row.line} to {row.line + len(lines) - 1}, each of which looks like a row"
+            return row._replace(fault=Fault(message, row.span, "check its quotes"))
+        return row
+
+    rows = rows_of(source, separator)
+    return read_table(map(checked, rows) if '"' in source.text else rows, shape, points_may_group)
+
+
+def find_layout(source: Source, shape: Shape) -> tuple[str, Row]:
+    """The separator under which the header names the most fields, and that header; or else the first row."""
+    start = Source(source.name, source.text[:1_000_000], source.first_line)
+    layouts = []
+    for separator in _SEPARATORS:
+        if top := [
+            row._replace(cells=row.cells[: MAX_COLUMNS + 1]) for row in islice(rows_of(start, separator), TOP_ROWS)
+        ]:
+            layouts.append((separator, top[find_header(top, shape) or 0]))
+    if len(layouts) < len(_SEPARATORS):
+        raise Fault("the file is empty", source.span(1))
+    return max(layouts, key=lambda each: (fields_named(each[1].cells, shape), -each[1].line, len(each[1].cells)))
+
+
+def rows_of(source: Source, separator: str) -> Iterator[Row]:
+    """The rows that are not blank. After one with a bad quote, the rest go on."""
+    start = end = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        for line in _LINE.finditer(source.text):
+            end = line.end()
+            yield line[0]
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
+    while start < len(source.text):
+        line = source.first_line + reader.line_num
+        try:
+            cells = list(map(str.strip, next(reader)))
+        except csv.Error as error:
+            locate = partial(_span, source, start, end)
+            yield Row(line, [], locate, _unread(error, locate(()), source.first_line + reader.line_num - 1))
+        else:
+            if any(cells):
+                yield Row(line, cells, partial(_span, source, start, end))
+        start = end
+
+
+def _span(source: Source, start: int, end: int, _: Any) -> Span:
+    return Span(source, start, end - 1 if source.text[end - 1] == "\n" else end)
+
+
+def _unread(error: csv.Error, span: Span, last_line: int) -> Fault:
+    if "field limit" in str(error):
+        cause = f"a cell is longer than the limit of {csv.field_size_limit():,} characters"
+        help = "check its quotes, or raise the limit with `csv.field_size_limit`"
+    else:
+        cause = "a quote is never closed" if "end of data" in str(error) else "text follows a closing quote"
+        help = 'put quotes around the whole cell, and write a quote inside it as `""`'
+    unread = f", so the lines from here to {last_line} were not read" if "\n" in span.text else ""
+    return Fault(f"invalid CSV: {cause}{unread}", span, help)

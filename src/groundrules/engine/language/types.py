@@ -112,6 +112,11 @@ class Type:
         return UNCHECKED if self.is_unchecked else join(inner)
 
     @property
+    def has_fractions(self) -> bool:
+        """Whether it has numbers that need not be whole."""
+        return any(member.kind == "number" and not member.is_integer for member in self.scalars)
+
+    @property
     def is_integer(self) -> bool:
         return all(isinstance(member, Scalar) and member.is_integer for member in self.members)
 
