@@ -1,6 +1,6 @@
 """What a check says about an artifact."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -98,6 +98,8 @@ class Report:
     summary: dict[str, Any]
     value: Any = field(repr=False)
     _repair: Callable[[], Repair | None] | None = field(default=None, repr=False, compare=False)
+    rounds: Sequence[Sequence[Fix]] = field(default=(), repr=False, compare=False)
+    """In the report on a repaired copy, the fixes that gave it, round by round."""
 
     @property
     def errors(self) -> list[Finding]:
