@@ -74,7 +74,7 @@ class BoundCheck:
         return report, run.fixes
 
     def _repair(self, value: Any, wanted: list[list[fixes.Change]]) -> Repair | None:
-        made: list[fixes.Fix] = []
+        rounds: list[list[fixes.Fix]] = []
         repair, largest = None, MB + _MOST_GROWTH * len(to_json(value))
         for _ in range(MAX_FIX_ROUNDS):
             try:
@@ -83,9 +83,10 @@ class BoundCheck:
                 break
             if not changed:
                 break
-            made += changed
+            rounds.append(changed)
             report, wanted = self._judge(Document(value))
-            repair = Repair(made, report)
+            report.rounds = rounds
+            repair = Repair([fix for made in rounds for fix in made], report)
             if not wanted or len(to_json(value)) > largest:
                 break
         return repair

@@ -1,5 +1,6 @@
 """Carrying out the fixes of one round of findings."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -22,6 +23,31 @@ class Fix(NamedTuple):
     action: str
     pointer: str
     value: Any = None
+
+
+def removed_items(rounds: Iterable[Sequence[Fix]]) -> dict[str, list[int]]:
+    """By the pointer of each list, the positions that it lost, in order. Both are as they were before any fix."""
+    removed: dict[str, list[int]] = {}
+    for fixes in rounds:
+        places = [_as_at_first(fix.pointer, removed) for fix in fixes if fix.action == "remove"]
+        for parent, _, key in (place.rpartition("/") for place in places):
+            if key.isdecimal():
+                removed.setdefault(parent, []).append(int(key))
+        for positions in removed.values():
+            positions.sort()
+    return removed
+
+
+def _as_at_first(place: str, removed: dict[str, list[int]]) -> str:
+    first = ""
+    for key in place.split("/")[1:]:
+        first += f"/{_position_at_first(int(key), removed[first]) if first in removed and key.isdecimal() else key}"
+    return first
+
+
+def _position_at_first(position: int, gone: list[int]) -> int:
+    # The nth item to go had `gone[n] - n` items before it that stayed.
+    return position + bisect_right(range(len(gone)), position, key=lambda n: gone[n] - n)
 
 
 def choose(fixes: Iterable[Sequence[Change]]) -> list[Change]:
