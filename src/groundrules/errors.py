@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _EXCERPT_WIDTH = 100
+_SHORT_LINE = 2000
 
 
 @dataclass(frozen=True)
@@ -37,36 +38,50 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    def position(self) -> tuple[int, int]:
+        """The line and the column where it starts, both counted from 1."""
+        source, start, _ = self
+        # Each row of JSON Lines is a source of its own, and too short to be worth an index.
+        if start < _SHORT_LINE and source.text.find("\n", 0, start) < 0:
+            return source.first_line, start + 1
+        starts = source.line_starts
+        index = bisect_right(starts, start) - 1
+        return index + source.first_line, start - starts[index] + 1
+
     @property
     def line(self) -> int:
-        return bisect_right(self.source.line_starts, self.start) - 1 + self.source.first_line
+        return self.position()[0]
 
     @property
     def column(self) -> int:
-        return self.start - self.source.line_starts[self.line - self.source.first_line] + 1
+        return self.position()[1]
 
     @property
     def text(self) -> str:
         return self.source.text[self.start : self.end]
 
     def __str__(self) -> str:
-        return f"{printable(self.source.name)}:{self.line}:{self.column}"
+        return self.shown()[0]
 
-    def excerpt(self) -> list[str]:
-        """The span's first line, cut to fit a terminal, and a line of carets under the span."""
-        text, line_start = self.source.text, self.start - self.column + 1
-        left = line_start if self.column < _EXCERPT_WIDTH * 0.6 else self.start - 20
-        shown = text[left : left + _EXCERPT_WIDTH + 1].partition("\n")[0].replace("\t", " ")
-        if not shown.strip():
-            return []
-        before = "…" * (left > line_start) + printable(shown[: self.start - left])
-        marked = printable(shown[self.start - left : min(self.end - left, _EXCERPT_WIDTH)])
-        line = "…" * (left > line_start) + printable(shown[:_EXCERPT_WIDTH])
-        number = f"{self.line:>5}"
-        return [
-            f"{number} | {line}{'…' * (len(shown) > _EXCERPT_WIDTH)}",
-            f"{' ' * len(number)} | {' ' * len(before)}{'^' * max(len(marked), 1)}",
-        ]
+    def shown(self) -> tuple[str, str, str]:
+        """Its place; its first line, cut to fit a terminal; and carets to go under that. A blank line is left out."""
+        source, start, end = self
+        line, column = self.position()
+        place = f"{printable(source.name)}:{line}:{column}"
+        if column < _EXCERPT_WIDTH * 0.6:
+            left, opening = start - column + 1, ""
+        else:
+            left, opening = start - 20, "…"
+        text = source.text[left : left + _EXCERPT_WIDTH + 1].partition("\n")[0].replace("\t", " ")
+        if not text.strip():
+            return place, "", ""
+        text, closing = (text[:_EXCERPT_WIDTH], "…") if len(text) > _EXCERPT_WIDTH else (text, "")
+        before, marked = text[: start - left], text[start - left : end - left]
+        if not text.isprintable():
+            text, before, marked = printable(text), printable(before), printable(marked)
+        number, indent = str(line).rjust(5), " " * len(opening + before)
+        carets = "^" * (len(marked) or 1)
+        return place, f"{number} | {opening}{text}{closing}", f"{' ' * len(number)} | {indent}{carets}"
 
 
 @dataclass(unsafe_hash=True)
@@ -98,12 +113,13 @@ class Fault(Exception):
         return f"{self.message}; {self.help}" if self.help else self.message
 
     def __str__(self) -> str:
-        lines = [f"{f'{self.span}: ' if self.span else ''}error: {printable(self.message)}"]
+        lines = [f"error: {printable(self.message)}"]
         if self.span:
-            lines += self.span.excerpt()
+            place, line, carets = self.span.shown()
+            lines = [f"{place}: {lines[0]}", line, carets]
         if self.help:
             lines.append(f"  help: {printable(self.help)}")
-        return "\n".join(lines)
+        return "\n".join(filter(None, lines))
 
 
 class GroundrulesError(Exception):
@@ -135,7 +151,11 @@ class InputError(GroundrulesError):
 
 def printable(text: str) -> str:
     """Text with its control characters spelt out, so that it cannot steer a terminal."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
 def listing(names: Iterable[Any], conjunction: str = "and", most: int = 12) -> str:
@@ -147,7 +167,7 @@ def listing(names: Iterable[Any], conjunction: str = "and", most: int = 12) -> s
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def suggest(name: str, known: Iterable[str]) -> str | None:

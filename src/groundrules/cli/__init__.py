@@ -11,8 +11,10 @@ from typing import Any
 
 import click
 
-from groundrules.cli.output.terminal import show_fault
-from groundrules.errors import Fault, InputError, PackError, counted
+from groundrules.cli.output import tell
+from groundrules.cli.output.blocks import Diagnostic
+from groundrules.cli.output.writer import without_commands
+from groundrules.errors import Fault, InputError, PackError, counted, printable
 
 VERBS = ["check", "validate", "decide", "render", "ask", "show", "schema", "new", "lint", "test", "diff"]
 
@@ -39,16 +41,19 @@ class _Verbs(click.Group):
             return super().invoke(ctx)
         except PackError as error:
             for fault in error.faults:
-                show_fault(fault, end="\n\n")
-            click.echo(f"stopped by {counted(len(error.faults), 'error')}", err=True)
+                tell(Diagnostic.of(fault), "")
+            tell(f"stopped by {counted(len(error.faults), 'error')}")
         except Fault as fault:
-            show_fault(fault)
+            tell(Diagnostic.of(fault))
         except InputError as error:
-            show_fault(Fault(str(error)))
-        except BrokenPipeError:
+            tell(Diagnostic("error", str(error)))
+        except (BrokenPipeError, click.exceptions.NoArgsIsHelpError):
             raise
+        except click.UsageError as error:
+            # Click prints this itself, and it may hold the name of a file that a glob found.
+            raise click.UsageError(without_commands(printable(error.format_message())), error.ctx) from None
         except OSError as error:
-            show_fault(Fault(f"`{error.filename}`: {error.strerror}" if error.filename else str(error)))
+            tell(Diagnostic("error", f"`{error.filename}`: {error.strerror}" if error.filename else str(error)))
         raise click.exceptions.Exit(2)
 
 

@@ -1,7 +1,6 @@
 """What the verbs that call a model share."""
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,7 +8,8 @@ from typing import Any
 import click
 
 from groundrules.cli.options import F, load_extension
-from groundrules.errors import Fault, counted, printable
+from groundrules.cli.output import tell
+from groundrules.errors import Fault, counted
 from groundrules.llm import Asker, AskError, Usage
 from groundrules.llm.conversation import MAX_TOKENS, MODEL
 from groundrules.llm.many import JOBS
@@ -52,13 +52,13 @@ def asker_for(out: str | None, policy: str | None, **settings: Any) -> Iterator[
 
 
 def _announce(batch: str) -> None:
-    print(f"waiting for the batch {printable(batch)}", file=sys.stderr)
+    tell(f"waiting for the batch {batch}")
 
 
 def _say_cost(paid: list[Usage], journal: str | None) -> None:
     usage = sum(paid, Usage())
     sent = usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens
     tokens = f"{sent:,} tokens in ({usage.cache_read_input_tokens:,} cached), {usage.output_tokens:,} out"
-    kept = f"; a rerun goes on from {printable(journal)}" if journal else ""
+    kept = f"; a rerun goes on from {journal}" if journal else ""
     if paid or journal:
-        print(f"{counted(len(paid), 'call')}: {tokens}{kept}", file=sys.stderr)
+        tell(f"{counted(len(paid), 'call')}: {tokens}{kept}")

@@ -7,6 +7,7 @@ from typing import TextIO
 import click
 
 from groundrules.cli.judging import Judging
+from groundrules.cli.output import tell
 from groundrules.cli.streaming import Tally
 from groundrules.documents.document import Document
 from groundrules.documents.files import format_of
@@ -54,8 +55,8 @@ def write_fixed(job: Judging, files: tuple[str, ...], out: str) -> Tally:
             if fixing.left["lost"]:
                 raise _Unfixable
     except _Unfixable:
-        click.echo(f"did not write {out}: a copy would lose the text that could not be read", err=True)
+        tell(f"did not write {out}: a copy would lose the text that could not be read")
         sys.exit(1)
     changes, errors = counted(fixing.left["fixes"], "change"), counted(fixing.left["error"], "error")
-    click.echo(f"wrote {out}: {changes}, {errors} left", err=True)
+    tell(f"wrote {out}: {changes}, {errors} left")
     return fixing.left

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from groundrules.cli import streaming
 from groundrules.cli.output.reports import Format
+from groundrules.cli.output.writer import emit
 from groundrules.cli.streaming import Tally
 from groundrules.documents.document import Document
 from groundrules.engine.language.schema_types import schema_type
@@ -39,5 +40,5 @@ class Judging:
 
     def print(self, files: tuple[str, ...], jobs: int) -> Tally:
         tally = Tally()
-        streaming.write(self.format.whole(streaming.run(self, files, jobs, tally), tally))
+        emit(self.format.whole(streaming.run(self, files, jobs, tally), tally))
         return tally

@@ -1,13 +1,12 @@
 """Running a job over every artifact of some files: in input order, in flat memory, on one or more cores."""
 
 import os
-import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import BinaryIO, Protocol
 
-from groundrules.cli.output.terminal import progress
+from groundrules.cli.output.progress import progress
 from groundrules.documents.document import MB, Document, Shape
 from groundrules.documents.files import STDIN, Part, open_file, read_stream, split_stream
 from groundrules.errors import Fault
@@ -32,12 +31,6 @@ def run(job: Job, files: Sequence[str], jobs: int, tally: Tally) -> Iterator[str
     with progress("Reading", total) if total > _WORTH_A_BAR else nullcontext(lambda _: None) as advance:
         streams = _streams(files, advance)
         yield from _in_turn(job, streams, tally) if jobs == 1 else _in_parallel(job, streams, jobs, tally)
-
-
-def write(pieces: Iterator[str]) -> None:
-    for piece in pieces:
-        sys.stdout.write(piece)
-        sys.stdout.flush()
 
 
 Streams = Iterator[tuple[str, BinaryIO, Callable[[], None]]]

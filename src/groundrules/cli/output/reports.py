@@ -1,17 +1,16 @@
-"""How `check` and `validate` print their reports."""
+"""What `check` and `validate` say of each artifact, and of them all."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from groundrules.cli.output.annotations import Annotation, sarif_log
-from groundrules.cli.output.terminal import Painter
-from groundrules.cli.streaming import Tally
+from groundrules.cli.output import writer_for
+from groundrules.cli.output.blocks import Block, Diagnostic, Styled, verdict
+from groundrules.cli.output.writer import Writer
 from groundrules.documents.document import Document
-from groundrules.documents.values import dotted, flat, to_json
+from groundrules.documents.values import dotted, flat
 from groundrules.engine.run.report import Finding, Report
-from groundrules.errors import counted, printable
+from groundrules.errors import counted, shortened
 from groundrules.spec.model import SEVERITIES
 
 _SUMMARY_WIDTH = 100
@@ -31,59 +30,82 @@ class Subject(NamedTuple):
 class Format:
     """Renders each report on its own, perhaps in another process, and then puts the pieces together."""
 
-    def __init__(self, subject: Subject, verbose: bool) -> None:
-        self.subject, self.verbose = subject, verbose
-
     def piece(self, file: str, document: Document, report: Report) -> str:
         raise NotImplementedError
 
-    def whole(self, pieces: Iterator[str], tally: Tally) -> Iterator[str]:
+    def whole(self, pieces: Iterator[str], tally: Counter[str]) -> Iterator[str]:
         return pieces
 
 
-class Json(Format):
+def report_format(format: str, subject: Subject, verbose: bool) -> Format:
+    if format == "html":
+        from groundrules.cli.output.page.page import Page  # Only this format waits for Jinja.
+
+        return Page(subject)
+    if format == "json":
+        return _Data(writer_for(format), subject)
+    return (_Reading if format == "text" else _Annotations)(writer_for(format), verbose)
+
+
+def diagnostic_of(finding: Finding, where: str) -> Diagnostic:
+    message = finding.message
+    if finding.rule == "schema" and finding.path:
+        message = f"`{dotted(finding.path)}`: {message}"
+    return Diagnostic(finding.severity, message, finding.span, where, finding.rule)
+
+
+class _Data(Format):
+    def __init__(self, writer: Writer, subject: Subject) -> None:
+        self.writer, self.revision = writer, subject.revision
+
     def piece(self, file: str, document: Document, report: Report) -> str:
-        result = {
-            "file": file if file.isascii() else printable(file),
-            **self.subject.revision,
-            "ok": report.ok,
-            "findings": [finding.as_json() for finding in report.findings],
-            "summary": report.summary,
-        }
+        findings = [finding.as_json() for finding in report.findings]
+        result = {"file": file, **self.revision, "ok": report.ok, "findings": findings, "summary": report.summary}
         if document.line is not None:
             result["line"] = document.line
-        return to_json(result) + "\n"
+        return self.writer.render(result)
 
 
-class Text(Format):
-    def __init__(self, subject: Subject, verbose: bool) -> None:
-        super().__init__(subject, verbose)
-        self.paint = Painter.of(sys.stdout)
+class _Annotations(Format):
+    """Only the findings."""
+
+    def __init__(self, writer: Writer, verbose: bool) -> None:
+        self.writer, self.verbose = writer, verbose
 
     def piece(self, file: str, document: Document, report: Report) -> str:
-        shown = [finding for finding in report.findings if self.verbose or finding.severity != "info"]
-        if document.line is not None and not shown:
+        return self.writer.render(None, self.diagnostics(file, report)) if report.findings else ""
+
+    def whole(self, pieces: Iterator[str], tally: Counter[str]) -> Iterator[str]:
+        return self.writer.whole(pieces)
+
+    def diagnostics(self, file: str, report: Report) -> list[Diagnostic]:
+        return [diagnostic_of(each, file) for each in report.findings if self.verbose or each.severity != "info"]
+
+
+class _Reading(_Annotations):
+    """The findings, worst first, then each file's verdict and summary, and at the end the totals."""
+
+    def piece(self, file: str, document: Document, report: Report) -> str:
+        if document.line is not None and not report.findings:
             return ""
-        lines = []
         # Findings come rule by rule, and a stable sort keeps each rule's together.
-        for finding in sorted(shown, key=lambda finding: SEVERITIES.index(finding.severity)):
-            lines.append(
-                self.paint.diagnostic(finding.severity, message_of(finding), finding.span or file, finding.rule)
-            )
+        diagnostics = sorted(self.diagnostics(file, report), key=lambda each: SEVERITIES.index(each.severity))
+        blocks: list[Block] = [*diagnostics]
         if document.line is None:
             counts = Counter(finding.severity for finding in report.findings)
-            lines.append(f"{self.paint(printable(file), 'bold')}: {self.verdict(report.ok)}{self.counts(counts)}\n")
-            lines += [f"  {printable(line)}\n" for line in self.summary(report.summary)]
-        return "".join(lines) + "\n" * (len(lines) > 1)
+            blocks.append([Styled(file, "bold"), ": ", verdict(report.ok), self.counts(counts)])
+            blocks += [f"  {line}" for line in self.summary(report.summary)]
+        if len(blocks) > 1:
+            blocks.append("")
+        return self.writer.render(None, blocks)
 
-    def whole(self, pieces: Iterator[str], tally: Tally) -> Iterator[str]:
+    def whole(self, pieces: Iterator[str], tally: Counter[str]) -> Iterator[str]:
         yield from pieces
         if tally["artifacts"] > 1 or tally["rows"]:
-            failed = f"{tally['not_ok']:,} of " * bool(tally["not_ok"])
-            yield f"{failed}{counted(tally['artifacts'], 'artifact')}: {self.verdict(not failed)}{self.counts(tally)}\n"
-
-    def verdict(self, ok: bool) -> str:
-        return self.paint("ok", "ok") if ok else self.paint("failed", "error")
+            artifacts = counted(tally["artifacts"], "artifact")
+            if tally["not_ok"]:
+                artifacts = f"{tally['not_ok']:,} of {artifacts}"
+            yield self.writer.render(None, [[f"{artifacts}: ", verdict(not tally["not_ok"]), self.counts(tally)]])
 
     def counts(self, counts: Counter[str]) -> str:
         parts = [counted(counts[severity], severity) for severity in ("error", "warning") if counts[severity]]
@@ -93,54 +115,19 @@ class Text(Format):
 
     def summary(self, summary: Mapping[str, Any]) -> Iterator[str]:
         for key, value in summary.items():
-            rows = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
-            if not rows or len(f"{key}: {flat(value)}") <= _SUMMARY_WIDTH:
-                yield self.cut(f"{key}: {flat(value)}")
+            line = f"{key}: {flat(value)}"
+            if len(line) <= _SUMMARY_WIDTH or not value or not isinstance(value, dict | list):
+                yield self.cut(line)
                 continue
-            lines = [self.cut(f"  {f'{name}:' if isinstance(name, str) else '-'} {flat(row)}") for name, row in rows]
+            if isinstance(value, dict):
+                rows = [f"  {name}: {flat(item)}" for name, item in value.items()]
+            else:
+                rows = [f"  - {flat(item)}" for item in value]
+            shown = rows if self.verbose else rows[:_SUMMARY_ROWS]
             yield f"{key}:"
-            yield from lines if self.verbose else lines[:_SUMMARY_ROWS]
-            if not self.verbose and len(lines) > _SUMMARY_ROWS:
-                yield f"  … and {len(lines) - _SUMMARY_ROWS:,} more"
+            yield from map(self.cut, shown)
+            if len(shown) < len(rows):
+                yield f"  … and {len(rows) - len(shown):,} more"
 
     def cut(self, line: str) -> str:
-        return line if self.verbose or len(line) <= _SUMMARY_WIDTH else f"{line[: _SUMMARY_WIDTH - 1]}…"
-
-
-def message_of(finding: Finding) -> str:
-    return f"`{dotted(finding.path)}`: " * bool(finding.rule == "schema" and finding.path) + finding.message
-
-
-def _annotations(file: str, report: Report, verbose: bool) -> Iterator[Annotation]:
-    shown = (finding for finding in report.findings if verbose or finding.severity != "info")
-    return (Annotation(each.rule, each.severity, message_of(each), file, each.span) for each in shown)
-
-
-class Github(Format):
-    def piece(self, file: str, document: Document, report: Report) -> str:
-        return "".join(map(Annotation.github, _annotations(file, report, self.verbose)))
-
-
-class Sarif(Format):
-    def piece(self, file: str, document: Document, report: Report) -> str:
-        return "".join(map(Annotation.sarif, _annotations(file, report, self.verbose)))
-
-    def whole(self, pieces: Iterator[str], tally: Tally) -> Iterator[str]:
-        return sarif_log(pieces)
-
-
-class Html(Format):
-    def __init__(self, subject: Subject, verbose: bool) -> None:
-        from groundrules.cli.page.page import Page  # Only this format waits for Jinja.
-
-        super().__init__(subject, verbose)
-        self.page = Page(subject.inputs)
-
-    def piece(self, file: str, document: Document, report: Report) -> str:
-        return self.page.piece(file, document, report)
-
-    def whole(self, pieces: Iterator[str], tally: Tally) -> Iterator[str]:
-        yield self.page.whole(pieces, tally=tally, **self.subject._asdict())
-
-
-FORMATS: dict[str, type[Format]] = {"text": Text, "json": Json, "github": Github, "sarif": Sarif, "html": Html}
+        return line if self.verbose else shortened(line, _SUMMARY_WIDTH)

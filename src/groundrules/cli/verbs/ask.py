@@ -10,13 +10,15 @@ import click
 
 from groundrules.cli import options
 from groundrules.cli.asking import asker_for, model_options
-from groundrules.cli.output.terminal import Painter, printable_lines, progress, show_fault
+from groundrules.cli.output import tell, writer_for
+from groundrules.cli.output.blocks import Block, Diagnostic, Passage
+from groundrules.cli.output.json import Json, json_text
+from groundrules.cli.output.progress import progress
 from groundrules.cli.rows import input_rows, named_inputs, place_of
 from groundrules.documents.document import Document
 from groundrules.documents.files import read_file
-from groundrules.documents.values import to_json
 from groundrules.engine.run.report import Report
-from groundrules.errors import Fault, InputError, counted, printable
+from groundrules.errors import Fault, InputError, counted
 from groundrules.llm import Answer, Asker, AskError
 from groundrules.llm.many import Result
 from groundrules.pack import Pack
@@ -55,18 +57,19 @@ def command(
     ):
         for index, result in _results(asker, pack, prompt, rows, shared):
             row = rows[index]
-            if stream or format == "json":
-                line = to_json({"index": index, "line": row.line, **_as_json(result), **options.revision(pack)})
-                print(line, file=stream, flush=True)
-            elif isinstance(result, Answer):
-                print(_as_text(result, row, is_alone, is_prose=not prompt.reply), flush=True)
+            data = {"index": index, "line": row.line, **_as_json(result), **options.revision(pack)}
+            if stream:
+                stream.write(Json().render(data))
+                stream.flush()
+            else:
+                writer_for(format).write(data, _answer(result, row, is_alone, is_prose=not prompt.reply))
             if format == "text":
-                _remark(result, row, is_alone)
+                tell(*_remarks(result, row, is_alone))
             tally[_outcome(result)] += 1
             advance(tally.total())
     if not is_alone:
-        outcomes = "".join(f", {count:,} {printable(outcome)}" for outcome, count in tally.most_common())
-        print(counted(len(rows), "input") + outcomes, file=sys.stderr)
+        outcomes = "".join(f", {count:,} {outcome}" for outcome, count in tally.most_common())
+        tell(counted(len(rows), "input") + outcomes)
     sys.exit(int(tally["passed"] + tally["fixed"] < len(rows)))
 
 
@@ -118,24 +121,27 @@ def _findings(report: Report | None) -> list[dict[str, Any]]:
     return [finding.as_json() for finding in report.findings] if report else []
 
 
-def _as_text(answer: Answer, row: Document, is_alone: bool, is_prose: bool) -> str:
+def _answer(result: Result, row: Document, is_alone: bool, is_prose: bool) -> Iterator[Block]:
+    if not isinstance(result, Answer):
+        return
     if is_alone:
-        return printable_lines(answer.value if is_prose else to_json(answer.value, indent=2))
-    return printable_lines(f"line {row.line}: {to_json(answer.value)}")
+        yield Passage(result.value if is_prose else json_text(result.value, indent=2))
+    else:
+        yield f"line {row.line}: {json_text(result.value)}"
 
 
-def _remark(result: Result, row: Document, is_alone: bool) -> None:
-    """On standard error, why there is no answer; or what was fixed in it, and what it is warned of."""
-    paint, where = Painter.of(sys.stderr), None if is_alone else f"line {row.line}"
+def _remarks(result: Result, row: Document, is_alone: bool) -> Iterator[Diagnostic]:
+    """Why there is no answer; or what was fixed in it, and what it is warned of."""
+    where = "" if is_alone else f"line {row.line}"
     if isinstance(result, InputError):
-        sys.stderr.write(paint.diagnostic("error", str(result), place_of(result, row) or where))
+        yield Diagnostic("error", str(result), place_of(result, row), where)
     elif isinstance(result, Answer):
         for fix in result.fixes:
-            sys.stderr.write(paint.diagnostic("info", f"fixed: {fix.action} {fix.pointer}", where, fix.rule))
-        for each in result.report.findings:
-            if each.severity == "warning":
-                sys.stderr.write(paint.diagnostic(each.severity, each.message, where, each.rule))
+            yield Diagnostic("info", f"fixed: {fix.action} {fix.pointer}", where=where, rule=fix.rule)
+        for finding in result.report.findings:
+            if finding.severity == "warning":
+                yield Diagnostic("warning", finding.message, where=where, rule=finding.rule)
     elif is_alone:
-        show_fault(Fault(result.message, help=result.help))
+        yield Diagnostic("error", result.message, help=result.help)
     else:
-        sys.stderr.write(paint.diagnostic("error", str(result), where))
+        yield Diagnostic("error", str(result), where=where)

@@ -7,7 +7,7 @@ import click
 from groundrules.cli import options
 from groundrules.cli.fixing import write_fixed
 from groundrules.cli.judging import Judging
-from groundrules.cli.output.reports import FORMATS, Subject
+from groundrules.cli.output.reports import Subject, report_format
 
 
 @click.command("check")
@@ -18,7 +18,7 @@ from groundrules.cli.output.reports import FORMATS, Subject
 @click.option("--fix", metavar="OUT", help="Write the repaired copy. The exit status is then the copy's.")
 @options.fail_on
 @options.jobs
-@options.formats(*list(FORMATS)[2:])
+@options.formats("github", "sarif", "html")
 @click.option("-v", "--verbose", is_flag=True, help="Show info findings, and the whole summary.")
 def command(
     target: str,
@@ -37,6 +37,6 @@ def command(
     in_order = {name: given.get(name) for name in check.inputs}
     says = {rule.id: rule.says for rule in check.rules}
     subject = Subject(f"{pack.name}:{check.name}", options.revision(pack), check.about, says, in_order)
-    job = Judging(check.schema, check.bind(**given), FORMATS[format](subject, verbose))
+    job = Judging(check.schema, check.bind(**given), report_format(format, subject, verbose))
     tally = write_fixed(job, files, fix) if fix else job.print(files, jobs)
     sys.exit(int(any(tally[severity] for severity in fail_on)))

@@ -1,15 +1,18 @@
 """`groundrules decide`."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from textwrap import indent
+from itertools import chain
 from typing import Any
 
 import click
 
 from groundrules.cli import options, streaming
-from groundrules.cli.output.terminal import Painter
+from groundrules.cli.output import writer_for
+from groundrules.cli.output.blocks import Block, Diagnostic, Line, Styled
+from groundrules.cli.output.writer import Writer, emit
 from groundrules.cli.rows import input_rows, named_inputs, place_of
 from groundrules.cli.streaming import Tally
 from groundrules.documents.document import Document
@@ -17,17 +20,16 @@ from groundrules.documents.values import to_json
 from groundrules.engine.language.types import Type
 from groundrules.engine.run.decision import Decision, Verdict
 from groundrules.engine.run.explain import Step
-from groundrules.errors import InputError, printable
+from groundrules.errors import InputError
 
 
 @dataclass
 class _Deciding:
     decision: Decision
     shared: dict[str, Any]
-    revision: dict[str, str] | None
-    """Set if the output is JSON."""
+    revision: dict[str, str]
     explains: bool
-    paint: Painter
+    writer: Writer
 
     @property
     def shape(self) -> Type:
@@ -44,38 +46,47 @@ class _Deciding:
 
     def decide(self, file: str, row: Document, tally: Tally) -> str:
         steps = None
+        data: dict[str, Any]
+        blocks: Iterable[Block]
         try:
             inputs = named_inputs(row, self.shared, self.decision.inputs)
             if self.explains:
-                steps = (explanation := self.decision.explain(**inputs)).steps
-            result = explanation.verdict if self.explains else self.decision(**inputs)
+                explanation = self.decision.explain(**inputs)
+                steps = explanation.steps
+                result = explanation.verdict
+            else:
+                result = self.decision(**inputs)
         except InputError as error:
             tally["error"] += 1
             span = place_of(error, row)
-            if self.revision:
-                return self.json({"error": str(error), "line": span.line if span else row.line}, steps)
-            return self.paint.diagnostic("error", str(error), span or file) + self.trace(steps)
-        if not self.revision:
-            return self.text(row, result if type(result) is list else [result]) + self.trace(steps)
-        rule, out = ([each.rule for each in result], [each.out for each in result]) if type(result) is list else result
-        return self.json({"rule": rule, "out": out, **self.revision}, steps)
+            data = {"error": str(error), "line": span.line if span else row.line}
+            blocks = [Diagnostic("error", str(error), span, file)]
+        else:
+            if type(result) is list:
+                data = {"rule": [each.rule for each in result], "out": [each.out for each in result], **self.revision}
+                blocks = self.lines(row, result)
+            else:
+                data = {"rule": result.rule, "out": result.out, **self.revision}
+                blocks = self.lines(row, [result])
+        if steps is not None:
+            data["explain"] = [step.as_json() for step in steps]
+            blocks = chain(blocks, _trace(steps))
+        return self.writer.render(data, blocks)
 
-    def json(self, row: dict[str, Any], steps: list[Step] | None) -> str:
-        return to_json(row if steps is None else {**row, "explain": [step.as_json() for step in steps]}) + "\n"
-
-    def trace(self, steps: list[Step] | None) -> str:
-        return "".join(indent(self.paint(str(s), "ok" if s.holds else "dim"), "  ") + "\n" for s in steps or ())
-
-    def text(self, row: Document, verdicts: list[Verdict]) -> str:
+    def lines(self, row: Document, verdicts: list[Verdict]) -> Iterator[Line]:
         head = f"line {row.line}: " if row.line else ""
-        lines = [] if verdicts else [f"{head}no rule holds\n"]
+        if not verdicts:
+            yield f"{head}no rule holds"
         for rule, out in verdicts:
-            outputs = ", ".join(
-                f"{name}: {value if isinstance(value, str) else to_json(value)}" for name, value in out.items()
-            )
-            reason = f"  [{rule}] {printable(self.sentences[rule] or '')}".rstrip()
-            lines.append(f"{head}{self.paint(printable(outputs), 'bold')}{self.paint(reason, 'dim')}\n")
-        return "".join(lines)
+            outputs = [f"{name}: {value if isinstance(value, str) else to_json(value)}" for name, value in out.items()]
+            reason = f"  [{rule}] {self.sentences[rule] or ''}".rstrip(" ")
+            yield [head, Styled(", ".join(outputs), "bold"), Styled(reason, "dim")]
+
+
+def _trace(steps: list[Step]) -> Iterator[Line]:
+    for step in steps:
+        for line in str(step).split("\n"):
+            yield ["  ", Styled(line, "ok" if step.holds else "dim")]
 
 
 @click.command("decide")
@@ -100,8 +111,7 @@ def command(
         raise click.UsageError("give a FILE of inputs, `-` for standard input, or -i NAME=FILE")
     pack, decision = options.load_entry(target, "decisions", params)
     shared = options.read_inputs(inputs, decision.inputs, *files)
-    revision = options.revision(pack) if format == "json" else None
-    job = _Deciding(decision, shared, revision, explain, Painter.of(sys.stdout))
+    job = _Deciding(decision, shared, options.revision(pack), explain, writer_for(format))
     tally = Tally()
-    streaming.write(streaming.run(job, files, jobs, tally) if files else iter([job("", Document({}), tally)]))
+    emit(streaming.run(job, files, jobs, tally) if files else [job("", Document({}), tally)])
     sys.exit(int(bool(tally["error"])))

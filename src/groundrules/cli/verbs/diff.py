@@ -9,12 +9,14 @@ from typing import Any
 import click
 
 from groundrules.analysis.changes import Change, diff
-from groundrules.cli import options, streaming
+from groundrules.cli import options
 from groundrules.cli.artifact_changes import Compared, compare_on
 from groundrules.cli.committed import export
-from groundrules.cli.output.terminal import Painter, patch
+from groundrules.cli.output import tell, writer_for
+from groundrules.cli.output.blocks import Block, Diagnostic, Patch, Styled
+from groundrules.cli.output.json import json_text
 from groundrules.documents.values import brief, to_json
-from groundrules.errors import Fault, counted, printable, suggest
+from groundrules.errors import Fault, counted, suggest
 from groundrules.pack import Pack
 from groundrules.spec.roots import find_pack
 
@@ -24,28 +26,31 @@ def _result(result: dict[str, Any]) -> Iterator[str]:
         yield "ok" if result["ok"] else "failed"
         yield from result["findings"]
         yield from (f"{key}: {brief(value)}" for key, value in result["summary"].items())
+    elif "error" in result:
+        yield f"error: {result['error']}"
     else:
-        yield f"error: {result['error']}" if "error" in result else f"{_rules(result['rule'])} {to_json(result['out'])}"
+        yield f"{_rules(result['rule'])} {to_json(result['out'])}"
 
 
 def _rules(rule: str | list[str]) -> str:
     return rule if isinstance(rule, str) else f"[{', '.join(rule)}]"
 
 
-def _text(change: Change | Compared, paint: Painter) -> str:
+def _blocks(change: Change | Compared) -> Iterator[Block]:
     if isinstance(change, Compared):
-        head = f"{change.file}{f':{change.line}' if change.line else ''}: `{change.name}` gives another result"
+        place = f"{change.file}:{change.line}" if change.line else change.file
+        yield Styled(f"{place}: `{change.name}` gives another result", "bold")
     else:
-        head = f"{change.change.replace('verdict', 'decision')} `{change.name}`: {change.message}"
-    text = f"{paint(printable(head), 'bold')}\n"
+        yield Styled(f"{change.change.replace('verdict', 'decision')} `{change.name}`: {change.message}", "bold")
     if isinstance(change.old, str):
-        text += patch(change.old, change.new, paint)
+        yield Patch(change.old, change.new)
     elif change.old is not None:
         for sign, role, result in ("-", "error", change.old), ("+", "ok", change.new):
-            text += "".join(f"  {paint(printable(f'{sign} {line}'), role)}\n" for line in _result(result))
+            for line in _result(result):
+                yield ["  ", Styled(f"{sign} {line}", role)]
     if isinstance(change, Change) and change.example is not None:
-        text += f"  example: {printable(to_json(change.example))}\n"
-    return text + "\n"
+        yield f"  example: {json_text(change.example)}"
+    yield ""
 
 
 def _load(names: list[str], revision: str | None, params: dict[str, str]) -> list[Pack]:
@@ -78,26 +83,25 @@ def command(
     if "-" in (files := [*on, *arguments[count:]]):
         raise click.UsageError("--on reads each file more than once, so it cannot take standard input")
     names, entries = zip(*map(options.split_target, arguments[:count]), strict=True)
-    (old, new), entry, paint = _load(list(names), revision, params), max(entries), Painter.of(sys.stdout)
+    old, new = _load(list(names), revision, params)
+    entry, writer = max(entries), writer_for(format)
     known = [name for pack in (old, new) for name in (*pack.decisions, *pack.checks, *pack.prompts)]
     if entry and entry not in known:
         raise Fault(f"neither pack has an entry `{entry}`", help=suggest(entry, known))
-
-    def write(change: Change | Compared) -> None:
-        streaming.write(iter([to_json(change.as_json()) + "\n" if format == "json" else _text(change, paint)]))
-
     changes = [change for change in diff(old, new) if entry in ("", change.name) or change.change == "schema"]
     for change in changes:
-        write(change)
+        writer.write(change.as_json(), _blocks(change))
     results = changed = 0
     for compared in compare_on(old, new, entry, inputs, files):
         results += 1
         if compared.is_changed:
             changed += 1
-            write(compared)
-    if format == "text":
-        print(counted(len(changes), "change") + f"; {changed:,} of {counted(results, 'result')} changed" * bool(files))
+            writer.write(compared.as_json(), _blocks(compared))
+    totals = counted(len(changes), "change")
+    if files:
+        totals += f"; {changed:,} of {counted(results, 'result')} changed"
+    writer.write(None, [totals])
     if (changed or any(c.change != "unproved" for c in changes)) and (old.name, old.version) == (new.name, new.version):
         message = f"behaviour changed, but `version` is still {new.version}"
-        sys.stderr.write(Painter.of(sys.stderr).diagnostic("warning", message, new.context.content.span(("version",))))
+        tell(Diagnostic("warning", message, new.context.content.span(("version",))))
     sys.exit(int(bool(changes or changed)))

@@ -7,7 +7,8 @@ import click
 
 from groundrules.analysis.examples import examples
 from groundrules.analysis.snapshots import Snapshots
-from groundrules.errors import Fault, printable
+from groundrules.cli.output import writer_for
+from groundrules.errors import Fault
 from groundrules.pack import load
 from groundrules.spec.roots import BUILT_IN_ROOT
 
@@ -30,5 +31,5 @@ def command(folder: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_text(source.read_text("utf-8").replace("pack: starter", f'pack: "{name}"'), "utf-8")
     Snapshots(pack).write({example.id: example.run().text for example in examples(load(pack))})
-    shown = printable(str(pack))
-    print(f"wrote {shown}; edit it, then run:\n  groundrules lint {shown}\n  groundrules test {shown}")
+    advice = [f"wrote {pack}; edit it, then run:", f"  groundrules lint {pack}", f"  groundrules test {pack}"]
+    writer_for("text").write(None, advice)

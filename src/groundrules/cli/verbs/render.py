@@ -3,10 +3,10 @@
 import click
 
 from groundrules.cli import options
-from groundrules.cli.output.terminal import printable_lines
+from groundrules.cli.output import writer_for
+from groundrules.cli.output.blocks import Passage
 from groundrules.cli.rows import named_inputs, place_of
 from groundrules.documents.document import Document
-from groundrules.documents.values import to_json
 from groundrules.errors import Fault, InputError
 
 
@@ -25,8 +25,6 @@ def command(target: str, file: str | None, inputs: dict[str, str], params: dict[
         rendered = prompt(**named_inputs(row, shared, prompt.inputs))
     except InputError as error:
         raise Fault(str(error), place_of(error, row) if error.path else None) from None
-    if format == "json":
-        print(to_json({**rendered._asdict(), **options.revision(pack)}))
-    else:
-        # A lone `user` template needs no heading, and so can be piped to a file.
-        print(printable_lines(str(rendered) if rendered.system else rendered.user))
+    # A lone `user` template needs no heading, and so can be saved as it is.
+    text = str(rendered) if rendered.system else rendered.user
+    writer_for(format).write({**rendered._asdict(), **options.revision(pack)}, [Passage(text)])

@@ -3,8 +3,9 @@
 import click
 
 from groundrules.cli import options
-from groundrules.cli.output.terminal import printable_lines
-from groundrules.documents.values import to_json
+from groundrules.cli.output import writer_for
+from groundrules.cli.output.blocks import Passage
+from groundrules.cli.output.json import json_text
 from groundrules.errors import Fault, suggest
 from groundrules.schemas.bundles import DIALECT
 
@@ -24,4 +25,4 @@ def command(target: str) -> None:
         message = f"`{pack.name}` has no schema `{name}`" if name else f"name a schema: `{path}:NAME`"
         raise Fault(message, help=suggest(name, schemas))
     schema = {"$schema": DIALECT, **schemas[name]} if isinstance(schemas[name], dict) else schemas[name]
-    print(printable_lines(to_json(schema, indent=2)))
+    writer_for("text").write(None, [Passage(json_text(schema, indent=2))])

@@ -1,16 +1,17 @@
 """`groundrules show`."""
 
-import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
 from groundrules.cli import options
+from groundrules.cli.output import writer_for
+from groundrules.cli.output.blocks import Section
 from groundrules.documents.values import to_json
 from groundrules.engine.run.check import Check
 from groundrules.engine.run.decision import Decision
-from groundrules.errors import Fault, printable, suggest
+from groundrules.errors import Fault, suggest
 from groundrules.pack import Pack
 from groundrules.spec.reader import read_pack
 from groundrules.spec.roots import built_in_names
@@ -22,15 +23,10 @@ _HITS = {
 }
 
 
-class Section(NamedTuple):
-    title: str
-    note: str = ""
-    columns: tuple[str, ...] = ()
-    rows: tuple[tuple[str, ...], ...] = ()
-
-
 def _cell(value: Any) -> str:
-    return "" if value is None else " ".join(value.split()) if isinstance(value, str) else to_json(value)
+    if value is None:
+        return ""
+    return " ".join(value.split()) if isinstance(value, str) else to_json(value)
 
 
 def _section(title: str, note: str, columns: list[str], rows: list[list[Any]]) -> Section:
@@ -95,44 +91,6 @@ def _pack(pack: Pack) -> Iterator[Section]:
         yield _section("Prompts", "", ["prompt", "inputs", "judged by", "about"], rows)
 
 
-def _print_text(sections: list[Section]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
-    console = Console(markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = 1000
-    for title, note, columns, rows in sections:
-        console.print(printable(title), style="bold")
-        if note:
-            console.print(printable(note))
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False)
-        for number, column in enumerate(columns):
-            table.add_column(
-                column, overflow="fold", no_wrap=not number and len(columns) > 2, style=None if number else "cyan"
-            )
-        for row in rows:
-            table.add_row(*map(printable, row))
-        with console.capture() as captured:
-            console.print(table if rows else "")
-        print("\n".join(line.rstrip() for line in captured.get().splitlines()) + "\n" * bool(rows))
-
-
-def _print_markdown(sections: list[Section]) -> None:
-    def escaped(text: str) -> str:
-        return re.sub(r"([\\`*\[\]<>|~&]|(?<!\w)_|_(?!\w))", r"\\\1", printable(text))
-
-    for number, (title, note, columns, rows) in enumerate(sections):
-        print(f"{'##' if number else '#'} {escaped(title)}\n")
-        if note:
-            print(f"{escaped(note)}\n")
-        if rows:
-            for row in (map(escaped, columns), ["---"] * len(columns), *(map(escaped, row) for row in rows)):
-                print(f"| {' | '.join(row)} |")
-            print()
-
-
 @click.command("show")
 @click.argument("target", metavar="[PACK[:NAME]]", required=False)
 @options.params
@@ -149,10 +107,8 @@ def command(target: str | None, params: dict[str, str], format: str) -> None:
             raise Fault(
                 f"`{pack.name}` has no decision or check `{name}`", help=suggest(name, [*pack.decisions, *pack.checks])
             )
-    if format == "json":
-        for title, note, columns, rows in sections:
-            print(
-                to_json({"title": title, "note": note, "rows": [dict(zip(columns, row, strict=True)) for row in rows]})
-            )
-    else:
-        (_print_markdown if format == "markdown" else _print_text)(sections)
+    sections[0] = sections[0]._replace(is_top=True)
+    writer = writer_for(format)
+    for section in sections:
+        rows = [dict(zip(section.columns, row, strict=True)) for row in section.rows]
+        writer.write({"title": section.title, "note": section.note, "rows": rows}, [section])

@@ -2,17 +2,17 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import click
 
 from groundrules.analysis.examples import Example, Outcome, examples, unreached
 from groundrules.analysis.snapshots import Snapshots
-from groundrules.cli import options, streaming
-from groundrules.cli.output.terminal import Painter, patch
-from groundrules.documents.values import to_json
-from groundrules.errors import counted, listing, printable
+from groundrules.cli import options
+from groundrules.cli.output import writer_for
+from groundrules.cli.output.blocks import Block, Diagnostic, Line, Patch, Styled
+from groundrules.cli.output.writer import Writer
+from groundrules.errors import counted, listing
 from groundrules.spec.roots import built_in_names, find_pack
 
 
@@ -21,11 +21,10 @@ class _Run:
     params: dict[str, str]
     wanted: str
     update: bool
-    is_json: bool
-    paint: Painter
+    writer: Writer
     tally: Counter[str] = field(default_factory=Counter)
 
-    def pack(self, target: str) -> Iterator[str]:
+    def pack(self, target: str) -> None:
         name, entry = options.split_target(target)
         if self.update and name in built_in_names():
             raise click.UsageError(f"`{name}` is built in, and has no snapshots to update")
@@ -34,9 +33,9 @@ class _Run:
         results = {each: each.run() for each in every if self.wanted in each.id and entry in ("", each.entry.name)}
         if not results:
             self.tally["failed"] += 1
-            yield self.note("error", "no example matches" if every else "this pack has no examples", target)
+            self.note("error", "no example matches" if every else "this pack has no examples", target)
         for example, outcome in results.items():
-            yield self.result(name, example, outcome, snapshots)
+            self.result(name, example, outcome, snapshots)
         is_whole = len(results) == len(every)
         stale = sorted(snapshots.texts.keys() - {example.id for example in every}) if is_whole else []
         if self.update:
@@ -45,37 +44,33 @@ class _Run:
             self.tally["updated"] += sum(snapshots.texts.get(id) != text for id, text in approved.items())
             snapshots.write({id: text for id, text in snapshots.texts.items() if id not in stale} | approved)
         elif stale:
-            yield self.note("warning", f"no example has the snapshot {listing(stale, 'or')}; run --update", name)
+            self.note("warning", f"no example has the snapshot {listing(stale, 'or')}; run --update", name)
         elif results and not snapshots.exists and name not in built_in_names():
-            yield self.note("info", "no snapshots lock its text yet; --update writes them", name)
+            self.note("info", "no snapshots lock its text yet; --update writes them", name)
         if results and is_whole:
-            yield from self.coverage(name, *unreached(pack, results))
+            self.coverage(name, *unreached(pack, results))
 
-    def result(self, name: str, example: Example, outcome: Outcome, snapshots: Snapshots) -> str:
-        failures, locked, shown = outcome.failures, snapshots.texts.get(example.id), ""
+    def result(self, name: str, example: Example, outcome: Outcome, snapshots: Snapshots) -> None:
+        failures, locked = outcome.failures, snapshots.texts.get(example.id)
+        patches: list[Block] = []
         if not failures and not self.update and snapshots.exists and locked != outcome.text:
             cause = "it has no snapshot" if locked is None else "its text differs from its snapshot"
-            failures, shown = (
-                [f"{cause}; if that is right, run --update"],
-                patch(locked or "", outcome.text, self.paint),
-            )
+            failures = [f"{cause}; if that is right, run --update"]
+            patches.append(Patch(locked or "", outcome.text))
         self.tally["failed" if failures else "passed"] += 1
-        if self.is_json:
-            place = {"file": name, "line": example.span and example.span.line}
-            return to_json({"example": example.id, "ok": not failures, "failures": failures, **place}) + "\n"
-        return "".join(self.paint.diagnostic("error", each, example.span, example.id) for each in failures) + shown
+        line = example.span.line if example.span else None
+        data = {"example": example.id, "ok": not failures, "failures": failures, "file": name, "line": line}
+        errors = [Diagnostic("error", failure, example.span, rule=example.id) for failure in failures]
+        self.writer.write(data, [*errors, *patches])
 
-    def coverage(self, name: str, missed: list[str], total: int) -> Iterator[str]:
-        if self.is_json:
-            yield to_json({"file": name, "rules": total, "unreached": missed}) + "\n"
-            return
-        yield f"{printable(name)}: examples reach {total - len(missed):,} of {counted(total, 'rule')}\n"
-        yield from (f"  {self.paint('not reached', 'warning')}: {printable(rule)}\n" for rule in missed)
+    def coverage(self, name: str, missed: list[str], total: int) -> None:
+        lines: list[Line] = [f"{name}: examples reach {total - len(missed):,} of {counted(total, 'rule')}"]
+        lines += [["  ", Styled("not reached", "warning"), f": {rule}"] for rule in missed]
+        self.writer.write({"file": name, "rules": total, "unreached": missed}, lines)
 
-    def note(self, severity: str, message: str, where: str) -> str:
-        if self.is_json:
-            return to_json({"file": where, "severity": severity, "message": message}) + "\n"
-        return self.paint.diagnostic(severity, message, where)
+    def note(self, severity: str, message: str, where: str) -> None:
+        data = {"file": where, "severity": severity, "message": message}
+        self.writer.write(data, [Diagnostic(severity, message, where=where)])
 
 
 @click.command("test")
@@ -86,9 +81,11 @@ class _Run:
 @options.formats()
 def command(packs: list[str], wanted: str, update: bool, params: dict[str, str], format: str) -> None:
     """Run the examples of packs, and compare their prompts and explanations with snapshots."""
-    run = _Run(params, wanted, update, format == "json", Painter.of(sys.stdout))
-    streaming.write(text for target in packs for text in run.pack(target))
-    if format == "text":
-        updated = f", {counted(run.tally['updated'], 'snapshot')} updated" * update
-        print(f"{run.tally['passed']:,} passed, {run.tally['failed']:,} failed{updated}")
+    run = _Run(params, wanted, update, writer_for(format))
+    for target in packs:
+        run.pack(target)
+    totals = f"{run.tally['passed']:,} passed, {run.tally['failed']:,} failed"
+    if update:
+        totals += f", {counted(run.tally['updated'], 'snapshot')} updated"
+    run.writer.write(None, [totals])
     sys.exit(int(bool(run.tally["failed"])))

@@ -10,7 +10,7 @@ import click
 
 from groundrules.cli import options
 from groundrules.cli.judging import Judging
-from groundrules.cli.output.reports import FORMATS, Subject
+from groundrules.cli.output.reports import Subject, report_format
 from groundrules.documents.document import Document
 from groundrules.engine.run.report import Report
 from groundrules.engine.run.schema_stage import check_form
@@ -26,7 +26,7 @@ def _judge(schema: Schema, document: Document) -> Report:
 @click.argument("target", metavar="PACK:SCHEMA")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
 @options.jobs
-@options.formats(*list(FORMATS)[2:])
+@options.formats("github", "sarif", "html")
 @click.option("-v", "--verbose", is_flag=True, help="Show info findings.")
 def command(target: str, files: tuple[str, ...], jobs: int, format: str, verbose: bool) -> None:
     """Judge artifacts by a schema alone: one of a pack's, or a schema file."""
@@ -37,5 +37,5 @@ def command(target: str, files: tuple[str, ...], jobs: int, format: str, verbose
         pack, json = options.load_entry(target, "schemas", {})
         schema, revision = Schema(json), options.revision(pack)
     subject = Subject(target, revision)
-    tally = Judging(schema, partial(_judge, schema), FORMATS[format](subject, verbose)).print(files, jobs)
+    tally = Judging(schema, partial(_judge, schema), report_format(format, subject, verbose)).print(files, jobs)
     sys.exit(int(bool(tally["error"])))

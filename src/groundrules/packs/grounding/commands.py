@@ -1,14 +1,16 @@
 """`groundrules grounding`."""
 
-import sys
 from collections import Counter
+from collections.abc import Iterator
+from typing import Any
 
 import click
 
 from groundrules.cli import options
-from groundrules.cli.output.terminal import Painter
-from groundrules.documents.values import to_json
-from groundrules.errors import Fault, InputError, counted, printable
+from groundrules.cli.output import tell, writer_for
+from groundrules.cli.output.blocks import Diagnostic, Line, Styled
+from groundrules.cli.output.writer import emit
+from groundrules.errors import Fault, InputError, counted, shortened
 from groundrules.packs.grounding import CANNOT_DETERMINE, Classification, Classifier
 
 
@@ -34,21 +36,20 @@ def classify(differentiators: str, records: str, name: str, params: dict[str, st
         raise Fault(str(error), document.locate(error.path[1:])) from None
     for signal in classifier.unscored:
         message = f"`{signal.condition}` moves no score: it is not a list of terms with a target"
-        sys.stderr.write(Painter.of(sys.stderr).diagnostic("warning", message, differentiators))
-    if format == "json":
-        revision = options.revision(pack)
-        sys.stdout.writelines(to_json({**each._asdict(), **revision}) + "\n" for each in classifier(rows))
-        return
-    paint, tally = Painter.of(sys.stdout), Counter[str]()
-    for each, row in zip(classifier(rows), rows, strict=True):
-        tally[each.target] += 1
-        sys.stdout.write(_line(each, row if isinstance(row, str) else row["text"], paint))
-    totals = "".join(f", {count:,} {printable(target)}" for target, count in tally.most_common())
-    print(f"{counted(len(rows), 'record')}{totals}")
+        tell(Diagnostic("warning", message, where=differentiators))
+    writer, revision, tally = writer_for(format), options.revision(pack), Counter[str]()
+    pieces = []
+    for placed, row in zip(classifier(rows), rows, strict=True):
+        tally[placed.target] += 1
+        pieces.append(writer.render({**placed._asdict(), **revision}, _lines(placed, row)))
+    emit(["".join(pieces)])
+    totals = "".join(f", {count:,} {target}" for target, count in tally.most_common())
+    writer.write(None, [counted(len(rows), "record") + totals])
 
 
-def _line(placed: Classification, text: str, paint: Painter) -> str:
-    name = str(placed.id) if placed.id is not None else text if len(text) <= 60 else f"{text[:59]}…"
+def _lines(placed: Classification, row: Any) -> Iterator[Line]:
+    text = row if isinstance(row, str) else row["text"]
+    name = shortened(text, 60) if placed.id is None else placed.id
     signals = ", ".join(f"{' & '.join(each['spans'])} {each['weight']:+g} {each['target']}" for each in placed.signals)
-    target = paint(printable(placed.target), "warning" if placed.target == CANNOT_DETERMINE else "ok")
-    return f"{printable(name)}: {target}{paint(printable(f'  [{placed.rule}] {signals}'.rstrip()), 'dim')}\n"
+    target = Styled(placed.target, "warning" if placed.target == CANNOT_DETERMINE else "ok")
+    yield [f"{name}: ", target, Styled(f"  [{placed.rule}] {signals}".rstrip(), "dim")]

@@ -7,9 +7,11 @@ import click
 
 from groundrules.cli import options
 from groundrules.cli.asking import asker_for, model_options
-from groundrules.cli.output.terminal import progress, show_fault
+from groundrules.cli.output import tell, writer_for
+from groundrules.cli.output.blocks import Diagnostic
+from groundrules.cli.output.progress import progress
 from groundrules.documents.writing import replacing, serialized
-from groundrules.errors import Fault, counted, printable
+from groundrules.errors import counted
 from groundrules.llm.resolver.generation import SAMPLE_SIZE, generate_resolver
 
 
@@ -47,12 +49,13 @@ def command(
     with replacing(out) as stream:
         stream.write(serialized(resolver, "json"))
     for each in resolver["meta"]["failed"]:
-        show_fault(Fault(f"`{each['prompt']}` ({each['call']}) is left out: {each['error']}"))
+        tell(Diagnostic("error", f"`{each['prompt']}` ({each['call']}) is left out: {each['error']}"))
     counts = {
         "pattern": len(resolver["patterns"]),
         "term": sum(map(len, resolver["vocabulary"].values())),
         "hard case": len(resolver["hard_cases"]),
         "rival": len(resolver["differentiators"]),
     }
-    print(f"wrote {printable(out)}: {', '.join(counted(count, noun) for noun, count in counts.items())}")
+    contents = ", ".join(counted(count, noun) for noun, count in counts.items())
+    writer_for("text").write(None, [f"wrote {out}: {contents}"])
     sys.exit(int(bool(resolver["meta"]["failed"])))

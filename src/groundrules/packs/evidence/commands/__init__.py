@@ -8,12 +8,13 @@ from typing import NamedTuple
 import click
 
 from groundrules.cli import options
-from groundrules.cli.output.reports import message_of
-from groundrules.cli.output.terminal import Painter, progress
+from groundrules.cli.output import tell, writer_for
+from groundrules.cli.output.blocks import Block, Diagnostic
+from groundrules.cli.output.progress import progress
+from groundrules.cli.output.reports import diagnostic_of
 from groundrules.documents.document import Document
 from groundrules.documents.files import read_file
-from groundrules.documents.values import to_json
-from groundrules.errors import counted, printable
+from groundrules.errors import counted
 from groundrules.pack import Pack
 from groundrules.packs import evidence
 from groundrules.packs.evidence.commands.balance_table import balance_table
@@ -23,6 +24,8 @@ _pack = options.extension("evidence")
 _files = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
 _seed = click.option("--seed", default=1, show_default=True, help="The first seed.")
 _tier = click.option("--tier", default=1, show_default=True, help="How much is missed or mistaken.")
+
+_Result = tuple[Json | None, list[Block]]
 
 
 class _Where(NamedTuple):
@@ -51,16 +54,14 @@ def compare(file: str, a: str, b: str, name: str, params: dict[str, str], format
     """Compare the items A and B of a case. The exit status is 1 if they cannot be compared."""
     pack, failed = _load(name, params), []
 
-    def compared(where: _Where, case: Document) -> str:
+    def compared(where: _Where, case: Document) -> _Result:
         result = evidence.compare(case, a, b, pack=pack)
-        if not result.success:
-            failed.append(where)
-        if format == "json":
-            return _row(result._asdict(), pack)
-        if not result.success:
-            sys.stderr.write(Painter.of(sys.stderr).diagnostic("error", result.message, str(where)))
-            return ""
-        return printable(f"{result.level} [{result.rule}] {result.message}") + "\n"
+        if result.success:
+            return _row(result._asdict(), pack), [f"{result.level} [{result.rule}] {result.message}"]
+        failed.append(where)
+        if format == "text":
+            tell(Diagnostic("error", result.message, where=str(where)))
+        return _row(result._asdict(), pack), []
 
     sys.exit(_each_case([file], pack, format, compared) or bool(failed))
 
@@ -74,13 +75,11 @@ def solve(files: tuple[str, ...], name: str, params: dict[str, str], format: str
     """Say who did what, when, where and why."""
     pack = _load(name, params)
 
-    def solved(where: _Where, case: Document) -> str:
+    def solved(where: _Where, case: Document) -> _Result:
         solution = evidence.solve(case, pack=pack)
-        if format == "json":
-            return _row({**where._asdict(), **solution._asdict()}, pack)
         answers = (f"{key} {answer or '?'}" for key, answer in zip(solution._fields, solution[:5], strict=False))
-        verdict = {True: " (right)", False: " (wrong)", None: ""}[solution.correct]
-        return printable(f"{where}: {', '.join(answers)}{verdict}") + "\n"
+        mark = {True: " (right)", False: " (wrong)", None: ""}[solution.correct]
+        return _row({**where._asdict(), **solution._asdict()}, pack), [f"{where}: {', '.join(answers)}{mark}"]
 
     sys.exit(_each_case(files, pack, format, solved))
 
@@ -96,8 +95,8 @@ def derive(files: tuple[str, ...], tier: int, seed: int, name: str, params: dict
     """Turn the events of each world into a case."""
     pack = _load(name, params)
 
-    def derived(_: _Where, world: Document) -> str:
-        return _shown(evidence.derive(world, tier=tier, seed=seed, pack=pack), format)
+    def derived(_: _Where, world: Document) -> _Result:
+        return _shown(evidence.derive(world, tier=tier, seed=seed, pack=pack))
 
     sys.exit(_each_case(files, pack, format, derived))
 
@@ -110,7 +109,7 @@ def derive(files: tuple[str, ...], tier: int, seed: int, name: str, params: dict
 def inject(files: tuple[str, ...], name: str, params: dict[str, str], format: str) -> None:
     """Add one event to each case that has no strong signal."""
     pack = _load(name, params)
-    sys.exit(_each_case(files, pack, format, lambda _, case: _shown(evidence.inject(case, pack=pack), format)))
+    sys.exit(_each_case(files, pack, format, lambda _, case: _shown(evidence.inject(case, pack=pack))))
 
 
 @command.command()
@@ -125,7 +124,7 @@ def generate(tier: int, seed: int, count: int, name: str, params: dict[str, str]
     pack = _load(name, params)
     with progress("Generating", count) as advance:
         for done in range(count):
-            sys.stdout.write(_shown(evidence.generate(tier, seed + done, pack=pack), format))
+            writer_for(format).write(*_shown(evidence.generate(tier, seed + done, pack=pack)))
             advance(done + 1)
 
 
@@ -154,9 +153,9 @@ def balance(
     chosen = list(dict.fromkeys(tiers)) or [int(tier) for tier in pack.params["tiers"] if tier.isdecimal()]
     totals, failed = evidence.Balance(pack=pack), False
 
-    def added(_: _Where, case: Document) -> str:
+    def added(_: _Where, case: Document) -> _Result:
         totals.add(case)
-        return ""
+        return None, []
 
     # How many cases a file holds is not known until it has been read.
     with progress("Solving", None if files else len(chosen) * count) as advance:
@@ -166,8 +165,10 @@ def balance(
             for done, (tier, offset) in enumerate(product(chosen, range(count)), 1):
                 totals.add(Document(evidence.simulate(tier, seed + offset, pack=pack)))
                 advance(done)
-    rows = totals.rows()
-    sys.stdout.writelines((_row(row._asdict(), pack) for row in rows) if format == "json" else balance_table(rows))
+    rows, writer = totals.rows(), writer_for(format)
+    for row in rows:
+        writer.write(_row(row._asdict(), pack))
+    writer.write(None, balance_table(rows))
     sys.exit(failed)
 
 
@@ -175,38 +176,30 @@ def _load(name: str, params: dict[str, str]) -> Pack:
     return options.load_extension(name, "evidence", params, ("checks", ""))
 
 
-def _each_case(files: Sequence[str], pack: Pack, format: str, work: Callable[[_Where, Document], str]) -> bool:
+def _each_case(files: Sequence[str], pack: Pack, format: str, work: Callable[[_Where, Document], _Result]) -> bool:
     """Print what `work` makes of each case, or else its errors. Returns whether any case had one."""
-    failed = False
+    writer, failed = writer_for(format), False
     for file in files:
         for case in read_file(file, pack.checks["case"].doc_type):
-            where = _Where(printable(file), case.line)
+            where = _Where(file, case.line)
             try:
-                sys.stdout.write(work(where, case))
+                writer.write(*work(where, case))
             except evidence.CaseError as error:
                 failed = True
-                _report(error, where, pack, format)
-            sys.stdout.flush()
+                findings = [finding.as_json() for finding in error.findings]
+                writer.write(
+                    _row({**where._asdict(), "success": False, "message": str(error), "findings": findings}, pack)
+                )
+                if format == "text":
+                    tell(*(diagnostic_of(each, str(where))._replace(severity="error") for each in error.findings))
     return failed
 
 
-def _report(error: evidence.CaseError, where: _Where, pack: Pack, format: str) -> None:
-    if format == "json":
-        findings = [finding.as_json() for finding in error.findings]
-        sys.stdout.write(_row({**where._asdict(), "success": False, "message": str(error), "findings": findings}, pack))
-        return
-    paint = Painter.of(sys.stderr)
-    for each in error.findings:
-        sys.stderr.write(paint.diagnostic("error", message_of(each), each.span or str(where), each.rule))
+def _row(result: Json, pack: Pack) -> Json:
+    return {**result, **options.revision(pack)}
 
 
-def _row(result: Json, pack: Pack) -> str:
-    return to_json({**result, **options.revision(pack)}) + "\n"
-
-
-def _shown(case: Json, format: str) -> str:
-    if format == "json":
-        return to_json(case) + "\n"
+def _shown(case: Json) -> _Result:
     crime, name = case["crime"], f"{case['id']}: " if "id" in case else ""
     items = counted(len(case["evidence"]), "item") + (f" ({crime['injected']} injected)" if "injected" in crime else "")
-    return printable(f"{name}{items}; culprit {crime['culprit']}, in {crime['place']} in {crime['window']}") + "\n"
+    return case, [f"{name}{items}; culprit {crime['culprit']}, in {crime['place']} in {crime['window']}"]

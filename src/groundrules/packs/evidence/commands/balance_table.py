@@ -1,10 +1,8 @@
 """The report of `groundrules evidence balance`, as text."""
 
-import sys
 from collections.abc import Iterator
 
-from groundrules.cli.output.terminal import Painter
-from groundrules.errors import printable
+from groundrules.cli.output.blocks import Line, Styled
 from groundrules.packs.evidence import BalanceRow
 
 _FIGURES = {
@@ -19,20 +17,23 @@ _FIGURES = {
 }
 
 
-def balance_table(rows: list[BalanceRow]) -> Iterator[str]:
+def balance_table(rows: list[BalanceRow]) -> Iterator[Line]:
     if not rows:
-        yield "no cases to measure\n"
+        yield "no cases to measure"
         return
-    paint, indent = Painter.of(sys.stdout), 2 + max(len(label) for label, _ in _FIGURES.values())
+    indent = 2 + max(len(label) for label, _ in _FIGURES.values())
     for stage in ("before", "after"):
         columns = [row for row in rows if row.stage == stage]
-        heads = ["no tier" if row.tier is None else printable(f"tier {row.tier}") for row in columns]
+        heads = ["no tier" if row.tier is None else f"tier {row.tier}" for row in columns]
         lines = {f"{stage.capitalize()} injection": heads, "  cases": [f"{row.cases:,}" for row in columns]}
         for figure, (label, style) in _FIGURES.items():
             lines[f"  {label}"] = [_figure(getattr(row, figure), style) for row in columns]
         width = 3 + max(len(cell) for cells in lines.values() for cell in cells)
         head, *body = (label.ljust(indent) + "".join(cell.rjust(width) for cell in lines[label]) for label in lines)
-        yield "\n" * (stage == "after") + "\n".join([paint(head, "bold"), *body, ""])
+        if stage == "after":
+            yield ""
+        yield Styled(head, "bold")
+        yield from body
 
 
 def _figure(value: float, style: str) -> str:

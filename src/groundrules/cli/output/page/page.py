@@ -3,7 +3,7 @@
 import json
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -11,7 +11,9 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from groundrules.cli.page.sections import section
+from groundrules.cli.output.page.sections import section
+from groundrules.cli.output.reports import Format, Subject
+from groundrules.cli.output.writer import without_commands
 from groundrules.documents.document import MB, Document
 from groundrules.engine.run.report import Report
 from groundrules.errors import counted, printable
@@ -40,9 +42,9 @@ class _Quota:
         return self.seen[None] <= _MOST_CLEAN
 
 
-class Page:
-    def __init__(self, inputs: Mapping[str, Any]) -> None:
-        self.inputs, self.quota = inputs, _Quota()
+class Page(Format):
+    def __init__(self, subject: Subject) -> None:
+        self.subject, self.quota = subject, _Quota()
 
     def piece(self, file: str, document: Document, report: Report) -> str:
         """A line of JSON: how many findings of each kind there are, and a section if it may be shown."""
@@ -52,10 +54,10 @@ class Page:
         counts = Counter((finding.rule, finding.severity) for finding in report.findings)
         piece: dict[str, Any] = {"file": file, "counts": [(*kind, count) for kind, count in counts.items()]}
         if shown or not report.findings:
-            piece |= section(document, report, shown, self.inputs)
+            piece |= section(document, report, shown, self.subject.inputs)
         return json.dumps(piece) + "\n"
 
-    def whole(self, pieces: Iterable[str], **facts: Any) -> str:
+    def whole(self, pieces: Iterator[str], tally: Counter[str]) -> Iterator[str]:
         quota, room, rules, artifacts = _Quota(), _ROOM_FOR_DETAILS, Counter[str](), []
         for artifact in (json.loads(line) for piece in pieces for line in piece.splitlines()):
             severities = Counter[str]()
@@ -69,7 +71,8 @@ class Page:
                 room -= len(json.dumps(details))
                 artifacts.append(artifact | {"findings": findings, "severities": severities, "details": details})
         artifacts.sort(key=lambda artifact: (artifact["ok"], not artifact["findings"]))
-        return _rendered(artifacts=artifacts, rules=rules, most_of_a_kind=_MOST_OF_A_KIND, **facts)
+        facts = self.subject._asdict()
+        yield _rendered(artifacts=artifacts, rules=rules, tally=tally, most_of_a_kind=_MOST_OF_A_KIND, **facts)
 
 
 def _rendered(**values: Any) -> str:
@@ -83,7 +86,7 @@ def _rendered(**values: Any) -> str:
         **values, counted=counted, severities=SEVERITIES, style=Markup(style), script=Markup(script), hashed=_hashed
     )
     # In ASCII, the page is the same whatever the encoding of the terminal that it passes through.
-    return page.encode("ascii", "xmlcharrefreplace").decode() + "\n"
+    return without_commands(page.encode("ascii", "xmlcharrefreplace").decode(), "&#{};") + "\n"
 
 
 def _hashed(code: str) -> Markup:

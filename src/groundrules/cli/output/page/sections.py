@@ -5,13 +5,13 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from groundrules.cli.page.excerpts import Line, excerpt
-from groundrules.cli.page.quotes import Quotes
+from groundrules.cli.output.page.excerpts import Line, excerpt
+from groundrules.cli.output.page.quotes import Quotes
 from groundrules.documents.document import Document
 from groundrules.documents.json import JsonLocator
 from groundrules.documents.values import dotted, flat, to_json
 from groundrules.engine.run.report import Finding, Report
-from groundrules.errors import Source
+from groundrules.errors import Source, shortened
 
 _MOST_ROWS = 50
 _MOST_COLUMNS = 12
@@ -77,5 +77,4 @@ def _entry(value: Any, quotes: Quotes) -> dict[str, Any]:
 
 
 def _cell(value: Any, longest: int = _LONGEST_CELL) -> str:
-    text = flat(value)
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+    return shortened(flat(value), longest)

@@ -76,11 +76,12 @@ class Quotes:
         by_record: dict[Path, dict[Quote, int]] = {}
         for quote, number in self.numbers.items():
             by_record.setdefault(quote.path, {})[quote] = number
-        return [
-            {"place": dotted(path), "id": id and str(id)[:100], "stretches": list(_stretches(text, numbers))}
-            for path, numbers in by_record.items()
-            for id, text in [self.record(path)]
-        ]
+        passages = []
+        for path, numbers in by_record.items():
+            id, text = self.record(path)
+            stretches = list(_stretches(text, numbers))
+            passages.append({"place": dotted(path), "id": id and str(id)[:100], "stretches": stretches})
+        return passages
 
 
 def _stretches(text: str, numbers: Mapping[Quote, int]) -> Iterator[Stretch]:
@@ -89,8 +90,8 @@ def _stretches(text: str, numbers: Mapping[Quote, int]) -> Iterator[Stretch]:
         is_quoted = any(quote.start <= start < quote.end for quote in numbers)
         opens = tuple(number for quote, number in numbers.items() if quote.start == start)
         kept = _LONGEST_QUOTE // 2 if is_quoted else _CONTEXT
-        head = start + kept * (is_quoted or start > 0)
-        tail = end - kept * (is_quoted or end < len(text))
+        head = start + kept if is_quoted or start > 0 else start
+        tail = end - kept if is_quoted or end < len(text) else end
         if len(text) <= _SHORT_TEXT or tail - head < _CONTEXT:
             yield Stretch(text[start:end], is_quoted, opens)
         else:

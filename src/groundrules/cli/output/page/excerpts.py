@@ -27,7 +27,9 @@ def excerpt(span: Span) -> list[Line]:
         start, end = starts[index], starts[index + 1] - 1 if index + 1 < len(starts) else len(text)
         if start < len(text):
             lines.append(Line(index + first_line, *_window(text, start, end, span)))
-    return lines + [Line(None, "…", "", "")] * is_cut
+    if is_cut:
+        lines.append(Line(None, "…", "", ""))
+    return lines
 
 
 def _window(text: str, start: int, end: int, span: Span) -> tuple[str, str, str]:
@@ -35,4 +37,6 @@ def _window(text: str, start: int, end: int, span: Span) -> tuple[str, str, str]
     left = max(start, span.start - _WIDTH // 4) if end - start > _WIDTH and span.start <= end else start
     right = min(end, left + _WIDTH)
     opens, closes = (min(max(at, left), right) for at in (span.start, span.end))
-    return "…" * (left > start) + text[left:opens], text[opens:closes], text[closes:right] + "…" * (right < end)
+    opening = "…" if left > start else ""
+    closing = "…" if right < end else ""
+    return opening + text[left:opens], text[opens:closes], text[closes:right] + closing
