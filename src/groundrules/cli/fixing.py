@@ -28,9 +28,9 @@ class _Fixing(Judging):
         report = self.judge(document)
         fixes, after = report.repair or ([], report)
         self.left.update([finding.severity for finding in after.findings], fixes=len(fixes), lost=len(document.faults))
-        if document.line is not None and self.out_format != "lines":
+        if document.line is not None and self.out_format != "jsonl":
             raise Fault(f"`{file}` holds an artifact a line", help="give `--fix` a name that ends in `.jsonl`")
-        is_rows = self.out_format == "lines" and document.line is None and isinstance(after.value, list)
+        is_rows = self.out_format == "jsonl" and document.line is None and isinstance(after.value, list)
         try:
             self.out.writelines(serialized(row, self.out_format) for row in (after.value if is_rows else [after.value]))
         except NotJson:
@@ -46,11 +46,11 @@ def write_fixed(job: Judging, files: tuple[str, ...], out: str) -> Tally:
     """Print the reports and write the repaired copy. Returns the count of findings left in it."""
     if len(files) > 1:
         raise click.UsageError("--fix takes one FILE at a time")
-    if format_of(out) == "csv" or out == "-":
+    if format_of(out) in ("csv", "tsv", "xlsx", "toml") or out == "-":
         raise click.UsageError("--fix writes a JSON, JSON Lines or YAML file")
     try:
         with replacing(out) as stream:
-            fixing = _Fixing(job.schema, job.judge, job.format, stream, format_of(out))
+            fixing = _Fixing(job.schema, job.judge, job.format, job.read_as, stream, format_of(out) or "json")
             fixing.print(files, jobs=1)
             if fixing.left["lost"]:
                 raise _Unfixable

@@ -22,6 +22,8 @@ class Judging:
     schema: Schema
     judge: Callable[[Document], Report]
     format: Format
+    read_as: str | None
+    reads_replies = True
 
     @cached_property
     def shape(self) -> Type:

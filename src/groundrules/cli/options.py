@@ -1,13 +1,13 @@
 """The options and arguments that verbs share, and what they lead to."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
 import click
 
 from groundrules.documents.document import Document, Shape
-from groundrules.documents.files import STDIN, read_file
+from groundrules.documents.files import FORMATS, STDIN, files_in, format_of, read_file
 from groundrules.documents.values import dotted
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.types import ANY, Record, Type
@@ -20,6 +20,7 @@ from groundrules.spec.roots import built_in_names, packs_in
 F = TypeVar("F", bound=Callable[..., Any])
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
+FILE_OR_FOLDER = click.Path(exists=True, allow_dash=True)
 
 
 def _assignments(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -38,6 +39,12 @@ params = click.option(
 inputs = click.option(
     "-i", "--input", "inputs", multiple=True, metavar="NAME=FILE", callback=_assignments, help="Give an input."
 )
+read_as = click.option(
+    "--as", "read_as", type=click.Choice(list(FORMATS)), help="What FILE or standard input is, whatever its name."
+)
+records_as = click.option(
+    "--as", "read_as", type=click.Choice(list(FORMATS)), help="What RECORDS is, whatever its name."
+)
 jobs = click.option("-j", "--jobs", type=click.IntRange(1, 256), default=1, help="Work in this many processes.")
 
 
@@ -48,6 +55,28 @@ fail_on = click.option(
     callback=lambda ctx, option, mildest: set(SEVERITIES[: SEVERITIES.index(mildest) + 1]),
     help="The mildest severity that fails.",
 )
+
+
+def each_file(names: Iterable[str]) -> tuple[str, ...]:
+    """A folder stands for its files."""
+    files = []
+    for name in names:
+        if not (found := files_in(name)):
+            raise Fault(f"the folder `{name}` has no files")
+        files += found
+    return tuple(files)
+
+
+def files(metavar: str = "FILE...") -> Callable[[F], F]:
+    """The argument that names files or folders. In brackets, it may be left out."""
+    return click.argument(
+        "files",
+        metavar=metavar,
+        nargs=-1,
+        required=not metavar.startswith("["),
+        type=FILE_OR_FOLDER,
+        callback=lambda ctx, argument, names: each_file(names),
+    )
 
 
 def pack_files(ctx: click.Context, option: click.Parameter, names: tuple[str, ...]) -> list[str]:
@@ -109,9 +138,14 @@ def inputs_shape(slots: Mapping[str, Slot]) -> Type:
     return Type([Record({name: slot.type for name, slot in slots.items()}, required, ANY)])
 
 
-def read_one(file: str, shape: Shape) -> Document:
+def file_format(read_as: str | None, inputs: Mapping[str, str]) -> str | None:
+    """The format that `--as` gives to FILE. While an input comes from standard input, it speaks of that instead."""
+    return None if STDIN in inputs.values() else read_as
+
+
+def read_one(file: str, shape: Shape, format: str | None = None, *, replies: bool = True) -> Document:
     """A file that must hold one readable value."""
-    document, *others = islice(read_file(file, shape), 2)
+    document, *others = islice(read_file(file, shape, format, replies=replies), 2)
     if document.faults:
         raise PackError(document.faults)
     if others:
@@ -119,19 +153,33 @@ def read_one(file: str, shape: Shape) -> Document:
     return document
 
 
-def read_inputs(files: Mapping[str, str], slots: Mapping[str, Slot], *others: str | None) -> dict[str, Any]:
-    """The valid values of `-i NAME=FILE`. `others` are the files that the verb itself reads."""
-    if [*files.values(), *others].count(STDIN) > 1:
+def read_stdin_once(*files: str | None) -> None:
+    if files.count(STDIN) > 1:
         raise Fault("standard input can be read only once")
+
+
+def read_inputs(
+    files: Mapping[str, str], slots: Mapping[str, Slot], *others: str | None, read_as: str | None = None
+) -> dict[str, Any]:
+    """The valid values of `-i NAME=FILE`. `others` are the files that the verb itself reads.
+
+    `read_as` is the format of standard input or, if the verb reads no file itself, of each input whose name gives none.
+    """
+    read_stdin_once(*files.values(), *others)
     values = {}
     for name, file in files.items():
         if name not in slots:
             raise Fault(f"there is no input `{name}`", help=suggest(name, slots) or "none is needed")
-        document = read_one(file, slots[name].given_type)
-        if problems := slots[name].schema.problems(document.value):
-            raise PackError(
-                Fault(f"`{dotted((name, *path))}`: {message}", document.locate(path))
-                for path, _, message, _ in problems[:20]
-            )
-        values[name] = document.value
+        is_meant = file == STDIN or not (any(others) or STDIN in files.values() or format_of(file))
+        values[name] = read_input(file, slots[name], read_as if is_meant else None)
     return values
+
+
+def read_input(file: str, slot: Slot, format: str | None = None) -> Any:
+    document = read_one(file, slot.given_type, format)
+    if problems := slot.schema.problems(document.value):
+        raise PackError(
+            Fault(f"`{dotted((slot.name, *path))}`: {message}", document.locate(path))
+            for path, _, message, _ in problems[:20]
+        )
+    return document.value

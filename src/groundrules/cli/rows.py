@@ -6,30 +6,17 @@ from typing import Any
 
 from groundrules.documents.document import UNREADABLE, Document
 from groundrules.documents.values import Path
-from groundrules.errors import Fault, InputError, Span, listing
+from groundrules.errors import InputError, Span, listing
 
 
 def input_rows(document: Document) -> Iterator[Document]:
     """A document holds one object of named inputs, or a list of them."""
-    if document.is_reply and not document.faults and (fault := _prose(document)):
-        yield Document.unreadable(fault)
-        return
     if type(document.value) is not list or not document.value:
         yield document
         return
     for position, value in enumerate(document.value):
         span = document.locate((position,))
         yield Document(value, partial(_inside, document, position), line=span.line if span else None)
-
-
-def _prose(document: Document) -> Fault | None:
-    """A model's reply may have words round its value. Among inputs, those are rows that went wrong."""
-    span = document.locate(())
-    if not span or (
-        (text := span.source.text.strip()).startswith(("{", "[", "```")) and text.endswith(("}", "]", "```"))
-    ):
-        return None
-    return Fault("there is text here besides the JSON value", span.source.span(1))
 
 
 def _inside(document: Document, position: int, path: Path) -> Span | None:

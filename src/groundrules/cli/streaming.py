@@ -21,6 +21,12 @@ class Job(Protocol):
     @property
     def shape(self) -> Shape: ...
 
+    @property
+    def read_as(self) -> str | None: ...
+
+    @property
+    def reads_replies(self) -> bool: ...
+
     def __call__(self, file: str, document: Document, tally: Tally) -> str:
         """The output for one artifact. What the verb wants to know at the end, it counts in `tally`."""
 
@@ -53,7 +59,7 @@ def _in_turn(job: Job, streams: Streams, tally: Tally) -> Iterator[str]:
     for file, stream, tick in streams:
         # What comes down a pipe may be waiting for its answer.
         most, pieces = _ROWS_A_WRITE if stream.seekable() else 1, []
-        for document in read_stream(stream, file, job.shape):
+        for document in read_stream(stream, file, job.shape, job.read_as, replies=job.reads_replies):
             pieces.append(job(file, document, tally))
             if len(pieces) >= most:
                 tick()
@@ -77,7 +83,7 @@ def _in_parallel(job: Job, streams: Streams, jobs: int, tally: Tally) -> Iterato
     try:
         with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(job,)) as pool:
             for file, stream, tick in streams:
-                for part in split_stream(stream, file, job.shape):
+                for part in split_stream(stream, file, job.shape, job.read_as, replies=job.reads_replies):
                     waiting.append(pool.submit(_work, file, part))
                     tick()
                     yield from finished(keep=4 * jobs)

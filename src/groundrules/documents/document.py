@@ -1,15 +1,33 @@
 """A value that remembers where it came from."""
 
 import os
+import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Protocol
 
-from groundrules.documents.values import Path
+from groundrules.documents.values import NotJson, Path
 from groundrules.errors import Fault, Source, Span
 
 MB = 1 << 20
 MAX_DOCUMENT_BYTES = 256 * MB
+UTF16_MARKS = (BOM_UTF16_LE, BOM_UTF16_BE)
+
+_SIGNATURES = {
+    "a PDF file": rb"%PDF-\d",
+    "a ZIP archive or an Office document": rb"PK\x03\x04",
+    "an old or encrypted Office document": rb"\xd0\xcf\x11\xe0",
+    "a compressed file": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf",
+    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*",
+    "a Parquet file": rb"PAR1\x15",
+    "an Arrow file": rb"ARROW1\x00",
+    "a SQLite database": rb"SQLite format 3\x00",
+    "a Python pickle": rb"\x80[\x02-\x05]",
+    "UTF-32 text": rb"\xff\xfe\x00\x00|\x00\x00\xfe\xff",
+    "UTF-16 text with no byte-order mark": rb"(?:[\t-~]\x00){2}|(?:\x00[\t-~]){2}",
+    "a binary file": rb"(?!\xff\xfe|\xfe\xff).{0,500}?\x00\x00\x00",
+}
 
 
 class _Unreadable:
@@ -35,6 +53,10 @@ class Document:
     """Where it starts, if it is one of many in its file."""
     is_reply: bool = False
     """Whether a model wrote it."""
+    with_nan: Any = None
+    """The value of an unreadable document whose only faults are numbers that JSON cannot hold, such as `NaN`."""
+    spoilt: Sequence[NotJson] = ()
+    """In a list, why some rows are `None`: each held something that JSON cannot."""
 
     @classmethod
     def unreadable(cls, fault: Fault, line: int | None = None) -> "Document":
@@ -61,12 +83,33 @@ class Shape(Protocol):
     def requires(self, name: str) -> bool: ...
 
 
+def wants_array(shape: Shape) -> bool:
+    return "array" in shape.kinds and "object" not in shape.kinds
+
+
+def wants_text(shape: Shape) -> bool:
+    return set(shape.kinds) - {"null", "array"} == {"string"}
+
+
+def wants_lines(shape: Shape) -> bool:
+    return wants_array(shape) and "string" in shape.item.kinds and not wants_text(shape)
+
+
+def refuse_binary(start: bytes, name: str) -> None:
+    """Name a file for what it is, if its first bytes are not those of text."""
+    for kind, signature in _SIGNATURES.items():
+        if re.match(signature, start, re.DOTALL):
+            raise Fault(f"this is {kind}", Source(name).span(1), "save its data as UTF-8 text, such as JSON or CSV")
+
+
 def decode(data: bytes, name: str, first_line: int = 1) -> Source:
     try:
-        text = data.decode("utf-8-sig")
+        text = data.decode("utf-16" if data.startswith(UTF16_MARKS) else "utf-8-sig")
     except UnicodeDecodeError as error:
         line = first_line + data.count(b"\n", 0, error.start)
-        raise Fault("this text is not UTF-8", Source(name, "", line).span(1), "save it as UTF-8") from None
+        raise Fault(
+            f"this text is not {error.encoding.upper()}", Source(name, "", line).span(1), "save it as UTF-8"
+        ) from None
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return Source(name, text, first_line)
@@ -86,4 +129,5 @@ def read_source(stream: BinaryIO, name: str, limit: int = MAX_DOCUMENT_BYTES, st
     data = start + stream.read(limit + 1)
     if len(data) > limit:
         raise too_large(name, limit)
+    refuse_binary(data, name)
     return decode(data, name)

@@ -1,4 +1,4 @@
-"""A file of any supported kind, as documents."""
+"""A file of any supported kind, as documents. Its name says what it is, and it is read whole or refused."""
 
 import io
 import os
@@ -7,137 +7,244 @@ import sys
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import partial
-from itertools import chain
-from typing import Any, BinaryIO
+from itertools import chain, islice
+from typing import Any, BinaryIO, NamedTuple
 
-from groundrules.documents import marked
+from groundrules.documents import unnamed
 from groundrules.documents.csv import read_csv
-from groundrules.documents.document import UNREADABLE, Document, Shape, read_source
-from groundrules.documents.json import JsonLocator, parse_json
-from groundrules.documents.lines import gather_lines, raw_lines, read_lines
-from groundrules.documents.reply import is_message, read_message, read_reply_text
-from groundrules.documents.values import Path, plain
-from groundrules.documents.yaml import load_yaml
+from groundrules.documents.document import (
+    MB,
+    UNREADABLE,
+    Document,
+    Shape,
+    read_source,
+    wants_array,
+    wants_lines,
+    wants_text,
+)
+from groundrules.documents.envelopes import TELLING_KEYS, envelope_of, message_in, saved_message_in
+from groundrules.documents.json import read_json
+from groundrules.documents.lines import gather_lines, raw_lines, read_lines, utf8_stream
+from groundrules.documents.reply import read_message, read_prose, read_value
+from groundrules.documents.toml import read_toml
+from groundrules.documents.values import Path
+from groundrules.documents.yaml import read_yaml
 from groundrules.errors import Fault, Source, Span
 
 STDIN = "-"
+MAX_YAML_BYTES = MAX_TOML_BYTES = 16 * MB
 
 _BATCH_BYTES = 1 << 18
-_FORMATS = {
-    ".json": "json",
-    ".jsonl": "lines",
-    ".ndjson": "lines",
-    ".yaml": "yaml",
-    ".yml": "yaml",
-    ".csv": "csv",
-    ".tsv": "csv",
+
+Reader = Callable[[BinaryIO, str, Shape], Iterable[Document]]
+"""Gives the artifacts of a stream with a name. It may raise a `Fault`, which ends the stream."""
+
+
+def _json(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
+    document = read_json(read_source(stream, name))
+    if type(document.value) is list and document.value and _is_envelope(document.value[0], shape):
+        help = "save one a line, in a `.jsonl` file"
+        raise Fault("this is a list of API messages, and each is an artifact of its own", document.locate((0,)), help)
+    yield _unwrapped(document, shape)
+
+
+def _json_lines(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
+    return _lines(raw_lines(utf8_stream(stream, name)), name, shape)
+
+
+def _lines(lines: Iterator[bytes], name: str, shape: Shape) -> Iterator[Document]:
+    if wants_array(shape):
+        head = list(islice(lines, 10))
+        lines = chain(head, lines)
+        if not any(_is_envelope(row.value, shape) for row in read_lines(head, name)):
+            yield from _unless_empty(gather_lines(lines, name))
+            return
+    for row in read_lines(lines, name):
+        yield _unwrapped(row, shape)
+
+
+def _yaml(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
+    documents = read_yaml(read_source(stream, name, MAX_YAML_BYTES))
+    head = list(islice(documents, 2))
+    if len(head) < 2:
+        yield from (replace(document, line=None) for document in head)
+    elif wants_array(shape) and "array" not in shape.item.kinds and list not in (type(each.value) for each in head):
+        yield _gathered(chain(head, documents))
+    else:
+        yield from chain(head, documents)
+
+
+def _toml(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
+    yield read_toml(read_source(stream, name, MAX_TOML_BYTES))
+
+
+def _csv(stream: BinaryIO, name: str, shape: Shape) -> Iterable[Document]:
+    return _table(partial(read_csv, read_source(stream, name)), shape)
+
+
+def _xlsx(stream: BinaryIO, name: str, shape: Shape) -> Iterable[Document]:
+    from groundrules.documents.xlsx import read_xlsx
+
+    return _table(partial(read_xlsx, stream, name), shape)
+
+
+def _table(rows: Callable[[Shape], Iterable[Document]], shape: Shape) -> Iterable[Document]:
+    return _unless_empty(_gathered(rows(shape.item))) if wants_array(shape) else rows(shape)
+
+
+def _text(stream: BinaryIO, name: str, shape: Shape) -> Iterable[Document]:
+    return _plain_text(read_source(stream, name), shape)
+
+
+def _plain_text(source: Source, shape: Shape) -> Iterable[Document]:
+    if not wants_lines(shape):
+        return [Document(source.text.removesuffix("\n"), lambda _: source.span(1))]
+    lines = re.finditer(r"\S(?:.*\S)?", source.text)
+    return _unless_empty(_gathered(Document(line[0], partial(_spanning, source, *line.span())) for line in lines))
+
+
+def _spanning(source: Source, start: int, end: int, _: Any) -> Span:
+    return Span(source, start, end)
+
+
+def _reply(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
+    document = read_value(source := read_source(stream, name))
+    if message := message_in(document.value):
+        yield read_message(message, document, as_prose=wants_text(shape))
+    else:
+        yield read_prose(source) if wants_text(shape) else document
+
+
+class Format(NamedTuple):
+    endings: tuple[str, ...]
+    read: Reader
+
+
+FORMATS = {
+    "json": Format((".json",), _json),
+    "jsonl": Format((".jsonl", ".ndjson"), _json_lines),
+    "yaml": Format((".yaml", ".yml"), _yaml),
+    "toml": Format((".toml",), _toml),
+    "csv": Format((".csv",), _csv),
+    "tsv": Format((".tsv",), _csv),
+    "xlsx": Format((".xlsx",), _xlsx),
+    "text": Format((), _text),
+    "reply": Format((), _reply),
 }
-_STARTS_AS_JSON = re.compile(r'\s*(?:[\[{"\d-]|true|false|null|\Z)')
-_STARTS_AS_LIST = re.compile(r'\s*\[\s*["{\]]')
 
 
-def format_of(name: str) -> str:
-    """`json`, `lines`, `yaml`, `csv` or `text`, by the ending of a file's name."""
-    return _FORMATS.get(os.path.splitext(name)[1].lower(), "text")
+def format_of(name: str) -> str | None:
+    """The format that the ending of a file's name gives, if it gives one."""
+    ending = os.path.splitext(name)[1].lower()
+    return next((format for format, (endings, _) in FORMATS.items() if ending in endings), None)
+
+
+def files_in(name: str) -> list[str]:
+    """A folder stands for its files at any depth, in order of name, except the hidden ones."""
+    if name == STDIN or not os.path.isdir(name):
+        return [name]
+    entries = sorted(entry for entry in os.listdir(name) if not entry.startswith("."))
+    return [file for entry in entries for file in files_in(os.path.join(name, entry))]
 
 
 def open_file(name: str) -> AbstractContextManager[BinaryIO]:
     return nullcontext(sys.stdin.buffer) if name == STDIN else open(name, "rb")
 
 
-def wants_array(shape: Shape) -> bool:
-    return "array" in shape.kinds and "object" not in shape.kinds
-
-
-def read_file(name: str, shape: Shape) -> Iterator[Document]:
+def read_file(name: str, shape: Shape, format: str | None = None, *, replies: bool = True) -> Iterator[Document]:
     """The artifacts in a file, or on standard input for `-`."""
     with open_file(name) as stream:
-        yield from read_stream(stream, name, shape)
+        yield from read_stream(stream, name, shape, format, replies=replies)
 
 
-def read_stream(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
-    """At least one document. Text that cannot be read is a document with faults, never an exception."""
-    format, head = _format(stream, name, shape)
+def read_stream(
+    stream: BinaryIO, name: str, shape: Shape, format: str | None = None, *, replies: bool = True
+) -> Iterator[Document]:
+    """At least one document. Text that cannot be read is a document with faults, never an exception.
+
+    `format` outranks the name. Where neither gives one, `replies` says whether the text may be a model's.
+    """
+    format, document = format or format_of(name), None
     try:
-        if format == "lines" and wants_array(shape):
-            yield gather_lines(chain(head, raw_lines(stream)), name)
-        elif format == "lines":
-            yield from _rows(read_lines(chain(head, raw_lines(stream)), name), name, shape)
-        elif format == "csv":
-            row_shape = shape.item if wants_array(shape) else shape
-            yield from _rows(read_csv(read_source(stream, name), row_shape), name, shape)
-        else:
-            yield _whole(read_source(stream, name, start=b"".join(head)), format, shape)
+        for document in FORMATS[format].read(stream, name, shape) if format else _unnamed(stream, name, shape, replies):
+            yield document
+        if document is None:
+            raise Fault("the file has no rows", Source(name).span(1))
     except Fault as fault:
         yield Document.unreadable(fault)
+
+
+def _unnamed(stream: BinaryIO, name: str, shape: Shape, replies: bool) -> Iterator[Document]:
+    stream, head = utf8_stream(stream, name), list[bytes]()
+    if _may_be_lines(name, shape, replies) and unnamed.holds_lines(raw_lines(stream), head):
+        yield from _lines(chain(head, raw_lines(stream)), name, shape)
+        return
+    source = read_source(stream, name, start=b"".join(head))
+    if unnamed.is_plain_text(source, shape, is_piped=name == STDIN):
+        yield from _plain_text(source, shape)
+        return
+    document = _unwrapped(read_value(source) if replies else read_json(source), shape)
+    if document.faults and not document.is_reply and not document.faults[0].help:
+        document.faults = [replace(document.faults[0], help=unnamed.advice(source))]
+    yield document
+
+
+def _may_be_lines(name: str, shape: Shape, replies: bool) -> bool:
+    """In a file that may be a reply for one object, two objects are two answers."""
+    return name == STDIN or not replies or (wants_array(shape) and not wants_lines(shape))
 
 
 Part = Callable[[Shape], Iterable[Document]]
 """Some of a file's artifacts, not yet parsed. It can be sent to another process."""
 
 
-def split_stream(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Part]:
+def split_stream(
+    stream: BinaryIO, name: str, shape: Shape, format: str | None = None, *, replies: bool = True
+) -> Iterator[Part]:
     """What `read_stream` gives, in parts: JSON Lines in batches, and anything else whole."""
-    format, head = _format(stream, name, shape)
-    if format != "lines" or wants_array(shape):
-        yield partial(_read_bytes, b"".join(head) + stream.read(), name) if name == STDIN else partial(read_file, name)
+    format, head = format or format_of(name), list[bytes]()
+    is_lines = format == "jsonl" or (format is None and name == STDIN)
+    try:
+        if is_lines := is_lines and not wants_array(shape):
+            stream = utf8_stream(stream, name)
+            is_lines = format == "jsonl" or unnamed.holds_lines(raw_lines(stream), head)
+    except Fault as fault:
+        yield partial(_refuse, fault)
         return
-    start, first, is_blank = b"".join(head), 1, True
+    if not is_lines and name != STDIN:
+        yield partial(read_file, name, format=format, replies=replies)
+    elif not is_lines:
+        yield partial(_read_bytes, b"".join(head) + stream.read(), name, format, replies)
+    else:
+        yield from _batches(stream, name, b"".join(head))
+
+
+def _batches(stream: BinaryIO, name: str, start: bytes) -> Iterator[Part]:
+    first, is_blank = 1, True
     while batch := start + stream.read(_BATCH_BYTES) + next(raw_lines(stream), b""):
         yield partial(_read_batch, batch, name, first)
         is_blank = is_blank and not batch.removeprefix(BOM_UTF8).strip()
         start, first = b"", first + batch.count(b"\n")
     if is_blank:
-        yield partial(_read_bytes, b"", name)
+        yield partial(_read_bytes, b"", name, "jsonl", False)
 
 
-def _read_bytes(data: bytes, name: str, shape: Shape) -> Iterator[Document]:
-    return read_stream(io.BytesIO(data), name, shape)
+def _refuse(fault: Fault, _: Shape) -> list[Document]:
+    return [Document.unreadable(fault)]
+
+
+def _read_bytes(data: bytes, name: str, format: str | None, replies: bool, shape: Shape) -> Iterator[Document]:
+    return read_stream(io.BytesIO(data), name, shape, format, replies=replies)
 
 
 def _read_batch(batch: bytes, name: str, first: int, shape: Shape) -> Iterator[Document]:
-    return (unwrapped(row, shape) for row in read_lines(raw_lines(io.BytesIO(batch)), name, first))
+    return (_unwrapped(row, shape) for row in read_lines(raw_lines(io.BytesIO(batch)), name, first))
 
 
-def _format(stream: BinaryIO, name: str, shape: Shape) -> tuple[str, list[bytes]]:
-    """A stream's format, and the lines that were taken from it to tell."""
-    head: list[bytes] = []
-    is_log = name.lower().endswith(".log") and wants_array(shape) and "string" not in shape.item.kinds
-    return "lines" if (name == STDIN or is_log) and _holds_lines(raw_lines(stream), head) else format_of(name), head
-
-
-def _holds_lines(lines: Iterator[bytes], head: list[bytes]) -> bool:
-    """Whether nameless input is JSON Lines: an early line is a whole object, and a later one opens another.
-
-    `head` gets the lines that were read.
-    """
-    texts: list[bytes] = []
-    for line in lines:
-        head.append(line)
-        if not (text := line.removeprefix(BOM_UTF8).rstrip()):
-            continue
-        if text in (b"[", b"{") or text.startswith((b"```", b"[{", b"]")) or len(texts) == 10:
-            return False
-        if text.startswith(b"{") and any(map(_is_whole, texts)):
-            return True
-        texts.append(text)
-    return any(map(_is_whole, texts)) and all(text.startswith(b"{") for text in texts) and not texts[0].endswith(b"[")
-
-
-def _is_whole(line: bytes) -> bool:
-    return line.startswith(b"{") and line.endswith(b"}")
-
-
-def _rows(rows: Iterable[Document], name: str, shape: Shape) -> Iterator[Document]:
-    if wants_array(shape):
-        yield _gathered(rows)
-        return
-    row = None
-    for row in rows:
-        yield unwrapped(row, shape)
-    if row is None:
-        raise Fault("the file has no rows", Source(name).span(1))
+def _unless_empty(rows: Document) -> list[Document]:
+    return [rows] if rows.value or rows.faults else []
 
 
 def _gathered(rows: Iterable[Document]) -> Document:
@@ -155,32 +262,15 @@ def _gathered(rows: Iterable[Document]) -> Document:
     return Document(values, locate, faults)
 
 
-def unwrapped(document: Document, shape: Shape) -> Document:
-    """The answer inside a saved API message, unless the schema is about messages themselves."""
-    if is_message(document.value) and not ("role" in shape.names and "content" in shape.names):
-        return read_message(document)
-    return document
+def _is_envelope(row: Any, shape: Shape) -> bool:
+    """Whether a row of a list is a saved API message, of which the list's schema knows nothing."""
+    envelope = envelope_of(row) if wants_array(shape) else None
+    return envelope is not None and not envelope.is_described_by(shape.item.names)
 
 
-def _whole(source: Source, format: str, shape: Shape) -> Document:
-    if format == "yaml":
-        faults: list[Fault] = []
-        value = load_yaml(source, faults)
-        return Document(UNREADABLE if faults else plain(value), partial(marked.locate, value), faults)
-    if format == "json" and _STARTS_AS_JSON.match(source.text):
-        return unwrapped(Document(parse_json(source), JsonLocator(source)), shape)
-    is_list = source.name == STDIN and "array" in shape.kinds and _STARTS_AS_LIST.match(source.text)
-    if format == "text" and set(shape.kinds) - {"null", "array"} == {"string"} and not is_list:
-        return Document(source.text.removesuffix("\n"), lambda _: source.span(1))
-    if format == "text" and wants_array(shape) and "string" in shape.item.kinds and not is_list:
-        return _gathered(_text_lines(source))
-    return unwrapped(read_reply_text(source), shape)
-
-
-def _text_lines(source: Source) -> Iterator[Document]:
-    for match in re.finditer(r"\S(?:.*\S)?", source.text):
-        yield Document(match[0], partial(_spanning, source, *match.span()))
-
-
-def _spanning(source: Source, start: int, end: int, _: Any) -> Span:
-    return Span(source, start, end)
+def _unwrapped(document: Document, shape: Shape) -> Document:
+    """The answer inside a saved API message, or else the document itself."""
+    if type(document.value) is not dict or TELLING_KEYS.isdisjoint(document.value):
+        return document
+    message = saved_message_in(document.value, (shape.item if wants_array(shape) else shape).names)
+    return read_message(message, document, as_prose=wants_text(shape)) if message else document

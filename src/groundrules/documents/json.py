@@ -1,11 +1,14 @@
 """Strict JSON. Positions are found only when something asks for one."""
 
 import json
+import math
 import re
+from contextlib import suppress
 from typing import Any
 
 import jiter
 
+from groundrules.documents.document import UNREADABLE, Document
 from groundrules.documents.values import TOO_DEEP, Path, too_deep
 from groundrules.errors import Fault, Source, Span
 
@@ -13,6 +16,8 @@ scan = json.JSONDecoder().raw_decode
 """The value that starts at an offset, and the offset after it."""
 
 _ERROR = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
+_STRING_OR_FLOAT = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<float>-?\d++[.eE][\d.eE+-]*+)|\d++')
+_NOT_FINITE = re.compile(r"(?:NaN|-?Infinity)\b")
 _PUNCTUATION = re.compile(r"[\s,:]*")
 
 
@@ -20,7 +25,31 @@ def parse_bytes(data: bytes) -> Any:
     value = jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
     if too_deep(value, data):
         raise ValueError(TOO_DEEP)
+    try:
+        # jiter reads `1e999` as infinity, and writing the value is the quickest way to find one.
+        jiter.to_json(value, allow_inf_nan=False)
+    except ValueError:
+        raise _TooLarge from None
     return value
+
+
+class _TooLarge(ValueError):
+    pass
+
+
+def not_finite(number: str, span: Span) -> Fault:
+    return Fault(f"`{number[:40]}` is not a number that JSON can hold", span)
+
+
+def read_json(source: Source) -> Document:
+    try:
+        return Document(parse_json(source), JsonLocator(source))
+    except Fault as fault:
+        document = Document(UNREADABLE, faults=[fault])
+    with suppress(ValueError):
+        document.with_nan = jiter.from_json(source.text.encode(), catch_duplicate_keys=True)
+        document.locate = JsonLocator(source)
+    return document
 
 
 def parse_json(source: Source, start: int = 0, end: int | None = None) -> Any:
@@ -28,6 +57,10 @@ def parse_json(source: Source, start: int = 0, end: int | None = None) -> Any:
     data = source.text[start:end].encode(errors="surrogatepass")
     try:
         return parse_bytes(data)
+    except _TooLarge:
+        floats = (match for match in _STRING_OR_FLOAT.finditer(source.text, start) if match["float"])
+        number = next(match for match in floats if math.isinf(float(match[0])))
+        raise not_finite(number[0], Span(source, *number.span())) from None
     except ValueError as error:
         raise _fault(str(error), data, source, start) from None
 
@@ -51,6 +84,10 @@ def _fault(error: str, data: bytes, source: Source, start: int) -> Fault:
         return Fault(f"duplicate key `{key[1]}`", span)
     if cause == "trailing characters":
         return Fault("more text follows the JSON value", span, "for one value a line, name the file `.jsonl`")
+    if number := _NOT_FINITE.match(source.text, span.start):
+        return not_finite(number[0], span)
+    if not start and source.text.startswith(("```", "<think"), span.start):
+        return Fault("this is a model's reply, not JSON", span, "give `--as reply`, or name the file `.txt`")
     return Fault(f"invalid JSON: {cause}", span)
 
 

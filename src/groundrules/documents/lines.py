@@ -8,12 +8,32 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, BinaryIO
 
-from groundrules.documents.document import MAX_DOCUMENT_BYTES, UNREADABLE, Document, decode, too_large
+from groundrules.documents.document import (
+    MAX_DOCUMENT_BYTES,
+    UNREADABLE,
+    UTF16_MARKS,
+    Document,
+    decode,
+    read_source,
+    refuse_binary,
+    too_large,
+)
 from groundrules.documents.json import JsonLocator, parse_bytes, parse_json
 from groundrules.documents.values import Path
 from groundrules.errors import Fault, Span
 
 _LINES_A_BLOCK = 128
+
+
+def utf8_stream(stream: BinaryIO, name: str) -> BinaryIO:
+    """A stream that can be cut into lines as bytes. UTF-16 cannot, so it is converted whole."""
+    if isinstance(stream, io.BufferedReader):
+        start = stream.peek()
+    else:
+        start = stream.read(io.DEFAULT_BUFFER_SIZE)
+        stream.seek(-len(start), io.SEEK_CUR)
+    refuse_binary(start, name)
+    return io.BytesIO(read_source(stream, name).text.encode()) if start.startswith(UTF16_MARKS) else stream
 
 
 def raw_lines(stream: BinaryIO) -> Iterator[bytes]:

@@ -10,6 +10,8 @@ _BEFORE_TEXT = re.compile(r"""(?:&\S+\s+)?(?:[|>].*|['"])?""")
 
 
 class MarkedDict(dict[str, Any]):
+    __slots__ = ("key_spans", "span", "spans")
+
     def __init__(self, span: Span) -> None:
         self.span = span
         self.key_spans: dict[str, Span] = {}
@@ -36,6 +38,8 @@ class MarkedDict(dict[str, Any]):
 
 
 class MarkedList(list[Any]):
+    __slots__ = ("span", "spans")
+
     def __init__(self, span: Span) -> None:
         self.span = span
         self.spans: list[Span] = []

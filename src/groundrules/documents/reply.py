@@ -1,93 +1,90 @@
-"""The one JSON value in a model's reply."""
+"""A model's reply, as text or in its provider's envelope, as a document."""
 
-import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from groundrules.documents.document import Document
-from groundrules.documents.json import JsonLocator, parse_json, scan
-from groundrules.documents.values import identity, plain
-from groundrules.errors import Fault, Source, Span
+from groundrules.documents.envelopes import Message, message_in
+from groundrules.documents.json import JsonLocator, parse_json
+from groundrules.documents.prose import after_reasoning, find_answer
+from groundrules.documents.values import NotJson, identity, plain
+from groundrules.errors import Fault, Source
 
-# An opening bracket that is meant as JSON, however badly, and not as prose such as "[sic]" or "{name}".
-_OPENING = re.compile(
-    r"""\{\s*+(?:["'}{]|\w++\s*+:|//|/\*|\Z)"""
-    r"""|\[\s*+(?:["'{\[\]]|//|/\*|\Z|(?:-?\d[\d.eE+-]*+|true|false|null)\s*+(?:[,\]]|\Z))"""
-)
-_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
+_NO_ANSWER = {
+    "cut_off": "the reply ends early",
+    "refused": "the reply is a refusal",
+    "stopped": "the reply is not an answer",
+}
 
 
 def read_reply(reply: Any) -> Document:
     """Read a model's reply, as text or as an API message, into a document that a check can take."""
     if isinstance(reply, str):
-        return read_reply_text(Source("reply", reply))
-    message = plain(reply)
-    if not is_message(message):
+        return read_value(Source("reply", reply.removeprefix("\ufeff").replace("\r\n", "\n")))
+    if (message := _message(reply)) is None:
         return Document.unreadable(Fault("this is neither text nor an assistant's message"))
-    return read_message(Document(message))
+    return read_message(message, Document(reply))
 
 
-def is_message(value: Any) -> bool:
-    return type(value) is dict and value.get("role") == "assistant" and "content" in value
+def is_reply(value: Any) -> bool:
+    """Whether a Python value is a reply that is still to be read."""
+    return isinstance(value, str) or _message(value) is not None
 
 
-def read_message(message: Document) -> Document:
-    """The answer inside an API message. All of it is placed where the message's text is."""
-    content, stop = message.value["content"], message.value.get("stop_reason")
-    blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
-    texts = {
-        index: block["text"]
-        for index, block in enumerate(blocks)
-        if isinstance(block, dict) and block.get("type") == "text" and isinstance(block.get("text"), str)
-    }
-    span = message.locate(("content", next(iter(texts), 0), "text"))
-    if stop not in (None, "end_turn"):
-        cause = "the reply ends early" if stop in _CUT_OFF else "the reply is not an answer"
-        fault = Fault(f"{cause}: the model stopped with `{stop}`", message.locate(("stop_reason",)))
-        return Document.unreadable(fault, message.line)
-    answer = read_reply_text(Source("reply", "".join(texts.values())))
+def _message(reply: Any) -> Message | None:
+    try:
+        return message_in(plain(reply))
+    except NotJson:
+        return None
+
+
+def read_message(message: Message, saved: Document, *, as_prose: bool = False) -> Document:
+    """The answer in a message. All of it is placed where `saved` has the message's text."""
+    span = saved.locate(message.path)
+    answer = _answer(message, as_prose)
     faults = [Fault(fault.message, span, fault.help) for fault in answer.faults]
-    return Document(answer.value, lambda _: span, faults, message.line, is_reply=True)
+    return Document(answer.value, lambda _: span, faults, saved.line, is_reply=True)
 
 
-def read_reply_text(source: Source) -> Document:
+def _answer(message: Message, as_prose: bool) -> Document:
+    if message.failure:
+        return Document.unreadable(Fault(message.failure))
+    if message.finish != "finished":
+        return Document.unreadable(Fault(f"{_NO_ANSWER[message.finish]}: the model stopped with `{message.stop}`"))
+    if not message.calls:
+        return read_prose(Source("reply", message.text)) if as_prose else read_reply(message.text)
+    if len(message.calls) > 1:
+        return Document.unreadable(Fault(f"the reply is ambiguous: it makes {len(message.calls)} tool calls"))
+    arguments, said = message.calls[0].arguments, read_reply(message.text)
+    try:
+        value = parse_json(Source("reply", arguments)) if isinstance(arguments, str) and arguments else arguments
+    except Fault as fault:
+        return Document.unreadable(replace(fault, message=f"in the tool call, {fault.message}"))
+    if not isinstance(value, dict):
+        return Document.unreadable(Fault("the tool call has no object of arguments"))
+    if not said.faults and identity(said.value) != identity(value):
+        return Document.unreadable(Fault("the reply is ambiguous: its text and its tool call hold different values"))
+    return Document(value)
+
+
+def read_value(source: Source) -> Document:
+    """The JSON value that a reply's text gives as its answer."""
     with suppress(Fault):
         return Document(parse_json(source), JsonLocator(source), is_reply=True)
     try:
-        start, value = _only_value(source)
+        start, value = find_answer(source)
     except Fault as fault:
         return Document.unreadable(fault)
     return Document(value, JsonLocator(source, start), is_reply=True)
 
 
-def _only_value(source: Source) -> tuple[int, Any]:
-    found = _values(source)
-    if any(isinstance(value, dict) for _, value in found):
-        found = [(start, value) for start, value in found if not _is_footnote(value)]
-    if not found:
-        raise Fault("no JSON value was found in this text", source.span(1))
-    first = identity(found[0][1])
-    for start, value in found[1:]:
-        if identity(value) != first:
-            message = f"the reply is ambiguous: it holds {len(found)} JSON values"
-            raise Fault(message, Span(source, start, start + 1), "give exactly one")
-    return found[0]
-
-
-def _is_footnote(value: Any) -> bool:
-    return isinstance(value, list) and all(type(item) is int for item in value)
-
-
-def _values(source: Source) -> list[tuple[int, Any]]:
-    """Every JSON object or array in a text. A broken one is a fault: a piece of it must never pass for it."""
-    found, end = [], 0
-    while opening := _OPENING.search(source.text, end):
-        start = opening.start()
-        try:
-            end = scan(source.text, start)[1]
-        except (ValueError, RecursionError):
-            # Left to the strict parser, which names the cause. A closing fence is not part of the value.
-            end = source.text.rfind("\n```", start)
-            end = end if end > 0 else len(source.text)
-        found.append((start, parse_json(source, start, end)))
-    return found
+def read_prose(source: Source) -> Document:
+    """A reply whose answer is its text, less the reasoning that it starts with."""
+    try:
+        start = after_reasoning(source)
+    except Fault as fault:
+        return Document.unreadable(fault)
+    if not source.text[start:].strip():
+        return Document.unreadable(Fault("the reply has only reasoning" if start else "the reply is empty"))
+    return Document(source.text[start:].lstrip() if start else source.text)

@@ -45,7 +45,7 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 
 def serialized(value: Any, format: str) -> str:
-    """A value as the text of a `json`, `lines` or `yaml` file."""
+    """A value as the text of a `json`, `jsonl` or `yaml` file."""
     if format == "yaml":
         return yaml.dump(plain(value), Dumper=_Dumper, sort_keys=False, allow_unicode=True)
-    return to_json(plain(value), indent=None if format == "lines" else 2) + "\n"
+    return to_json(plain(value), indent=None if format == "jsonl" else 2) + "\n"

@@ -2,13 +2,17 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import yaml
 
-from groundrules.documents.marked import MarkedDict, MarkedList
-from groundrules.documents.values import MAX_DEPTH, TOO_DEEP
+from groundrules.documents.document import UNREADABLE, Document
+from groundrules.documents.json import not_finite
+from groundrules.documents.marked import MarkedDict, MarkedList, locate
+from groundrules.documents.values import MAX_DEPTH, TOO_DEEP, plain
 from groundrules.errors import Fault, Source, Span
 
 MAX_ALIASED_NODES = 1_000_000
@@ -30,8 +34,30 @@ _QUOTING_HELP = "check the indentation; text that holds `: ` or starts with `[`,
 
 def load_yaml(source: Source, faults: list[Fault]) -> Any:
     """Read one document. A fault that leaves the rest readable joins `faults`; any other is raised."""
-    try:
+    with _as_faults(source):
         return _Loader(source, faults).document()
+
+
+def read_yaml(source: Source) -> Iterator[Document]:
+    """Each document of a file that is not blank. Nothing can be read past a fault of syntax."""
+    is_first = True
+    try:
+        with _as_faults(source):
+            for document in _Loader(source, [], unheld=math.nan).documents():
+                is_first = False
+                yield document
+    except Fault as fault:
+        message = fault.message if is_first else f"{fault.message}, so nothing after it is read"
+        yield Document.unreadable(Fault(message, fault.span, fault.help), fault.line)
+    else:
+        if is_first:
+            yield Document.unreadable(Fault("the file is empty", source.span(1)))
+
+
+@contextmanager
+def _as_faults(source: Source) -> Iterator[None]:
+    try:
+        yield
     except yaml.MarkedYAMLError as error:
         start = error.problem_mark.index if error.problem_mark else 0
         if "nesting depth" in str(error.problem):
@@ -53,12 +79,15 @@ class _Anchored(NamedTuple):
 class _Loader:
     # Built on libyaml's events: its composer recurses in C, and deep nesting would crash the process.
 
-    def __init__(self, source: Source, faults: list[Fault]) -> None:
+    def __init__(self, source: Source, faults: list[Fault], unheld: float = 0) -> None:
         self.source = source
+        self.unheld = unheld
+        """What stands for a number that JSON cannot hold."""
         self.faults = faults
         self.next: Callable[[], Any] = yaml.CBaseLoader(source.text).get_event
         self.anchors: dict[str, _Anchored] = {}
         self.nodes = self.aliased_nodes = self.deepest = 0
+        self.nans = 0
 
     def document(self) -> Any:
         self.next()
@@ -69,6 +98,21 @@ class _Loader:
         if isinstance(event := self.next(), yaml.DocumentStartEvent):
             raise Fault("a second YAML document starts here", self.span(event), "keep one to a file")
         return value
+
+    def documents(self) -> Iterator[Document]:
+        self.next()
+        while not isinstance(self.next(), yaml.StreamEndEvent):
+            first, self.faults, self.anchors, self.nans = self.next(), [], {}, 0
+            value = self.node(first, 0)
+            self.next()
+            if value is None and not self.span(first).text:
+                continue
+            line = first.start_mark.line + 1
+            if self.faults:
+                with_nan = value if len(self.faults) == self.nans else None
+                yield Document(UNREADABLE, partial(locate, value), self.faults, line, with_nan=with_nan)
+            else:
+                yield Document(plain(value), partial(locate, value), (), line)
 
     def span(self, event: Any) -> Span:
         return Span(self.source, event.start_mark.index, event.end_mark.index)
@@ -132,8 +176,9 @@ class _Loader:
             return int(text, 10 if number.lastgroup == "decimal" else 0)
         if number.lastgroup == "float" and math.isfinite(value := float(text)):
             return value
-        self.faults.append(Fault(f"`{text[:40]}` is not a number that JSON can hold", self.span(event)))
-        return 0
+        self.faults.append(not_finite(text, self.span(event)))
+        self.nans += 1
+        return self.unheld
 
     def mapping(self, start: Any, depth: int) -> MarkedDict:
         mapping = MarkedDict(self.span(start))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from groundrules.documents.envelopes import ENVELOPES
 from groundrules.engine.run.fixes import Fix
 from groundrules.engine.run.report import Report
 from groundrules.errors import GroundrulesError
@@ -47,7 +48,7 @@ class Attempt:
 
 
 def text_of(reply: dict[str, Any]) -> str:
-    return "".join(block["text"] for block in reply["content"] if block["type"] == "text")
+    return ENVELOPES["anthropic"].open(reply).text
 
 
 @dataclass(frozen=True)

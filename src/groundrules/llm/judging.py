@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from groundrules.documents.document import Document
-from groundrules.documents.reply import read_reply
+from groundrules.documents.reply import read_prose, read_reply
 from groundrules.engine.run.fixes import Fix
 from groundrules.engine.run.report import Repair, Report
 from groundrules.engine.run.schema_stage import check_form
-from groundrules.errors import Fault
+from groundrules.errors import Source
 from groundrules.llm.wire import WRAPPER, WireError, reduced
 from groundrules.prompts.prompt import Prompt
 from groundrules.schemas.validator import Schema
@@ -49,7 +49,7 @@ class Judge:
     def __call__(self, text: str) -> Report:
         if self._form:
             return self._judge(self._form.schema, self._form.read(text))
-        return self._judge(_ANY, Document(text) if text.strip() else Document.unreadable(Fault("the reply is empty")))
+        return self._judge(_ANY, read_prose(Source("reply", text)))
 
     def _judge(self, schema: Schema, document: Document) -> Report:
         _, report, is_valid = check_form(schema, document)

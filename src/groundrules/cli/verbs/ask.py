@@ -28,6 +28,7 @@ from groundrules.prompts.prompt import Prompt
 @click.command("ask")
 @click.argument("target", metavar="PACK:PROMPT")
 @click.argument("file", required=False, type=options.FILE)
+@options.read_as
 @options.inputs
 @options.params
 @click.option("--out", type=click.Path(dir_okay=False), help="Write results here as they come. A rerun resumes.")
@@ -36,6 +37,7 @@ from groundrules.prompts.prompt import Prompt
 def command(
     target: str,
     file: str | None,
+    read_as: str | None,
     inputs: dict[str, str],
     params: dict[str, str],
     out: str | None,
@@ -44,8 +46,9 @@ def command(
 ) -> None:
     """Get an answer that passes the prompt's checks, for each object of named inputs in FILE."""
     pack, prompt = options.load_entry(target, "prompts", params)
-    shared = options.read_inputs(inputs, prompt.inputs, file)
-    documents = read_file(file, options.inputs_shape(prompt.inputs)) if file else [Document({})]
+    shared = options.read_inputs(inputs, prompt.inputs, file, read_as=read_as)
+    shape, file_format = options.inputs_shape(prompt.inputs), options.file_format(read_as, inputs)
+    documents = read_file(file, shape, file_format, replies=False) if file else [Document({})]
     rows = [row for document in documents for row in input_rows(document)]
     is_alone, tally = len(rows) == 1 and rows[0].line is None, Counter[str]()
     if is_alone:

@@ -12,7 +12,8 @@ from groundrules.cli.output.reports import Subject, report_format
 
 @click.command("check")
 @click.argument("target", metavar="PACK:CHECK")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
+@options.files()
+@options.read_as
 @options.inputs
 @options.params
 @click.option("--fix", metavar="OUT", help="Write the repaired copy. The exit status is then the copy's.")
@@ -23,6 +24,7 @@ from groundrules.cli.output.reports import Subject, report_format
 def command(
     target: str,
     files: tuple[str, ...],
+    read_as: str | None,
     inputs: dict[str, str],
     params: dict[str, str],
     fix: str | None,
@@ -33,10 +35,12 @@ def command(
 ) -> None:
     """Judge artifacts: their schema first, then the rules."""
     pack, check = options.load_entry(target, "checks", params)
-    given = options.read_inputs(inputs, check.inputs, *files)
+    given = options.read_inputs(inputs, check.inputs, *files, read_as=read_as)
     in_order = {name: given.get(name) for name in check.inputs}
     says = {rule.id: rule.says for rule in check.rules}
     subject = Subject(f"{pack.name}:{check.name}", options.revision(pack), check.about, says, in_order)
-    job = Judging(check.schema, check.bind(**given), report_format(format, subject, verbose))
+    job = Judging(
+        check.schema, check.bind(**given), report_format(format, subject, verbose), options.file_format(read_as, inputs)
+    )
     tally = write_fixed(job, files, fix) if fix else job.print(files, jobs)
     sys.exit(int(any(tally[severity] for severity in fail_on)))

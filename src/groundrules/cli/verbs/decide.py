@@ -30,6 +30,8 @@ class _Deciding:
     revision: dict[str, str]
     explains: bool
     writer: Writer
+    read_as: str | None
+    reads_replies = False
 
     @property
     def shape(self) -> Type:
@@ -40,7 +42,7 @@ class _Deciding:
         return {rule.id: rule.says for rule in filter(None, [*self.decision.rules, self.decision.otherwise])}
 
     def __call__(self, file: str, document: Document, tally: Tally) -> str:
-        if document.is_reply or type(document.value) is list:
+        if type(document.value) is list:
             return "".join([self.decide(file, row, tally) for row in input_rows(document)])
         return self.decide(file, document, tally)
 
@@ -91,7 +93,8 @@ def _trace(steps: list[Step]) -> Iterator[Line]:
 
 @click.command("decide")
 @click.argument("target", metavar="PACK:DECISION")
-@click.argument("files", metavar="[FILE]...", nargs=-1, type=options.FILE)
+@options.files("[FILE]...")
+@options.read_as
 @options.inputs
 @options.params
 @click.option("--explain", is_flag=True, help="Show each rule tried, and the values that settled it.")
@@ -100,6 +103,7 @@ def _trace(steps: list[Step]) -> Iterator[Line]:
 def command(
     target: str,
     files: tuple[str, ...],
+    read_as: str | None,
     inputs: dict[str, str],
     params: dict[str, str],
     explain: bool,
@@ -110,8 +114,10 @@ def command(
     if not files and not inputs:
         raise click.UsageError("give a FILE of inputs, `-` for standard input, or -i NAME=FILE")
     pack, decision = options.load_entry(target, "decisions", params)
-    shared = options.read_inputs(inputs, decision.inputs, *files)
-    job = _Deciding(decision, shared, options.revision(pack), explain, writer_for(format))
+    shared = options.read_inputs(inputs, decision.inputs, *files, read_as=read_as)
+    job = _Deciding(
+        decision, shared, options.revision(pack), explain, writer_for(format), options.file_format(read_as, inputs)
+    )
     tally = Tally()
     emit(streaming.run(job, files, jobs, tally) if files else [job("", Document({}), tally)])
     sys.exit(int(bool(tally["error"])))

@@ -64,7 +64,10 @@ def _load(names: list[str], revision: str | None, params: dict[str, str]) -> lis
 @click.command("diff")
 @click.argument("arguments", metavar="OLD NEW[:NAME]", nargs=-1, required=True)
 @click.option("--git", "revision", metavar="REV", help="OLD is NEW as committed at this revision.")
-@click.option("--on", metavar="FILE...", multiple=True, type=options.FILE, help="Also compare results on these files.")
+@click.option(
+    "--on", metavar="FILE...", multiple=True, type=options.FILE_OR_FOLDER, help="Also compare results on these files."
+)
+@options.read_as
 @options.inputs
 @options.params
 @options.formats()
@@ -72,6 +75,7 @@ def command(
     arguments: tuple[str, ...],
     revision: str | None,
     on: tuple[str, ...],
+    read_as: str | None,
     inputs: dict[str, str],
     params: dict[str, str],
     format: str,
@@ -80,7 +84,7 @@ def command(
     count = 2 if revision is None else 1
     if len(arguments) < count or (arguments[count:] and not on):
         raise click.UsageError("give OLD and NEW, or --git REV and one pack")
-    if "-" in (files := [*on, *arguments[count:]]):
+    if "-" in (files := options.each_file([*on, *arguments[count:]])):
         raise click.UsageError("--on reads each file more than once, so it cannot take standard input")
     names, entries = zip(*map(options.split_target, arguments[:count]), strict=True)
     old, new = _load(list(names), revision, params)
@@ -92,7 +96,7 @@ def command(
     for change in changes:
         writer.write(change.as_json(), _blocks(change))
     results = changed = 0
-    for compared in compare_on(old, new, entry, inputs, files):
+    for compared in compare_on(old, new, entry, inputs, files, read_as):
         results += 1
         if compared.is_changed:
             changed += 1

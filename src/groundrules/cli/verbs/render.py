@@ -13,14 +13,18 @@ from groundrules.errors import Fault, InputError
 @click.command("render")
 @click.argument("target", metavar="PACK:PROMPT")
 @click.argument("file", required=False, type=options.FILE)
+@options.read_as
 @options.inputs
 @options.params
 @options.formats()
-def command(target: str, file: str | None, inputs: dict[str, str], params: dict[str, str], format: str) -> None:
+def command(
+    target: str, file: str | None, read_as: str | None, inputs: dict[str, str], params: dict[str, str], format: str
+) -> None:
     """Print a prompt. Its inputs come from -i, or by name from the object in FILE."""
     pack, prompt = options.load_entry(target, "prompts", params)
-    shared = options.read_inputs(inputs, prompt.inputs, file)
-    row = options.read_one(file, options.inputs_shape(prompt.inputs)) if file else Document({})
+    shared = options.read_inputs(inputs, prompt.inputs, file, read_as=read_as)
+    shape, file_format = options.inputs_shape(prompt.inputs), options.file_format(read_as, inputs)
+    row = options.read_one(file, shape, file_format, replies=False) if file else Document({})
     try:
         rendered = prompt(**named_inputs(row, shared, prompt.inputs))
     except InputError as error:

@@ -24,11 +24,12 @@ def _judge(schema: Schema, document: Document) -> Report:
 
 @click.command("validate")
 @click.argument("target", metavar="PACK:SCHEMA")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
+@options.files()
+@options.read_as
 @options.jobs
 @options.formats("github", "sarif", "html")
 @click.option("-v", "--verbose", is_flag=True, help="Show info findings.")
-def command(target: str, files: tuple[str, ...], jobs: int, format: str, verbose: bool) -> None:
+def command(target: str, files: tuple[str, ...], read_as: str | None, jobs: int, format: str, verbose: bool) -> None:
     """Judge artifacts by a schema alone: one of a pack's, or a schema file."""
     revision: dict[str, Any] = dict.fromkeys(["pack", "version", "digest"])
     if os.path.isfile(target):
@@ -37,5 +38,6 @@ def command(target: str, files: tuple[str, ...], jobs: int, format: str, verbose
         pack, json = options.load_entry(target, "schemas", {})
         schema, revision = Schema(json), options.revision(pack)
     subject = Subject(target, revision)
-    tally = Judging(schema, partial(_judge, schema), report_format(format, subject, verbose)).print(files, jobs)
+    job = Judging(schema, partial(_judge, schema), report_format(format, subject, verbose), read_as)
+    tally = job.print(files, jobs)
     sys.exit(int(bool(tally["error"])))

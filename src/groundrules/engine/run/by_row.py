@@ -1,21 +1,39 @@
 """A check with `by_row`: its artifact is a list of rows, and a bad one does not hide what is in the others."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from groundrules.documents.document import Document
-from groundrules.documents.values import Path
+from groundrules.documents.values import NotJson, Path, plain
 from groundrules.engine.run.places import Place, Places
 from groundrules.engine.run.report import Report
 from groundrules.errors import Span
 
 
 def as_rows(doc: Any) -> Any:
-    """A lone object is a list of one."""
+    """A lone object is a list of one, and what JSON cannot hold spoils only its row."""
+    if isinstance(doc, Document) and isinstance(doc.with_nan, list):
+        return replace(_row_by_row(doc.with_nan), locate=doc.locate, line=doc.line)
     if isinstance(doc, Document) and isinstance(doc.value, dict):
         return replace(doc, value=[doc.value], locate=lambda path: doc.locate(path[1:]))
+    if isinstance(doc, list | tuple):
+        with suppress(NotJson):
+            return Document(plain(doc))
+        return _row_by_row(doc)
     return [doc] if isinstance(doc, Mapping) else doc
+
+
+def _row_by_row(rows: Sequence[Any]) -> Document:
+    values, spoilt = [], []
+    for position, row in enumerate(rows):
+        try:
+            values += plain([row])
+        except NotJson as error:
+            values.append(None)
+            spoilt.append(NotJson(str(error), (position, *error.path[1:])))
+    return Document(values, spoilt=spoilt)
 
 
 def valid_rows(document: Document, report: Report) -> Places | None:

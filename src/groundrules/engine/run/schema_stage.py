@@ -20,7 +20,7 @@ def check_form(schema: Schema, doc: Any) -> tuple[Document, Report, bool]:
         except NotJson as error:
             doc = Document(UNREADABLE)
             return doc, Report([_finding(doc, "schema", "error", str(error), error.path, {})], {}, None), False
-    if not doc.faults and schema.validator.is_valid(doc.value):
+    if not doc.faults and not doc.spoilt and schema.validator.is_valid(doc.value):
         return doc, Report([], {}, doc.value), True
     findings = [Finding("syntax", "error", fault.sentence, {}, ((), "", fault.span), tuple) for fault in doc.faults]
     if (value := doc.value) is UNREADABLE:
@@ -35,9 +35,12 @@ def check_form(schema: Schema, doc: Any) -> tuple[Document, Report, bool]:
             findings.append(_finding(doc, "enum_case", "info", message, path, {"read_as": spelling}))
         value = apply(value, changes)[0]
         problems = schema.problems(value)
+    findings += [_finding(doc, "schema", "error", str(error), error.path, {}) for error in doc.spoilt]
+    spoilt_rows = {error.path[:1] for error in doc.spoilt}
     for path, keyword, message, _ in problems:
-        findings.append(_finding(doc, "schema", "error", message, path, {"keyword": keyword}))
-    return doc, Report(findings, {}, value), not problems
+        if path not in spoilt_rows:
+            findings.append(_finding(doc, "schema", "error", message, path, {"keyword": keyword}))
+    return doc, Report(findings, {}, value), not problems and not spoilt_rows
 
 
 def _finding(doc: Document, rule: str, severity: str, message: str, path: Path, data: Any) -> Finding:

@@ -22,13 +22,17 @@ def command() -> None:
 @command.command("classify")
 @click.argument("differentiators", type=options.FILE)
 @click.argument("records", type=options.FILE)
+@options.records_as
 @options.extension("grounding")
 @options.params
 @options.formats()
-def classify(differentiators: str, records: str, name: str, params: dict[str, str], format: str) -> None:
+def classify(
+    differentiators: str, records: str, read_as: str | None, name: str, params: dict[str, str], format: str
+) -> None:
     """Place each of RECORDS by the signals in it. DIFFERENTIATORS is a model's reply, or a resolver."""
     pack = options.load_extension(name, "grounding", params, ("checks", ""))
-    rows = options.read_inputs({"records": records}, pack.checks["patterns"].inputs, differentiators)["records"]
+    options.read_stdin_once(differentiators, records)
+    rows = options.read_input(records, pack.checks["patterns"].inputs["records"], read_as)
     document = options.read_one(differentiators, pack.checks["differentiators"].doc_type)
     try:
         classifier = Classifier(document, pack=pack)

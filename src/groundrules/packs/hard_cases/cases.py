@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from groundrules.documents.reply import is_message, read_reply
+from groundrules.documents.reply import is_reply, read_reply
 from groundrules.errors import InputError
 from groundrules.pack import Pack
 from groundrules.packs import built_in
@@ -41,9 +41,8 @@ def parse_hard_cases(response: Any, phase_name: str = "", *, pack: Pack | None =
 
     A missing or unknown layer is logged and becomes `unknown`. Any other fault raises `InputError`.
     """
-    is_unread = isinstance(response, str) or is_message(response) or hasattr(response, "stop_reason")
     pack = pack or built_in("hard_cases")
-    report = pack.checks["flags"](read_reply(response) if is_unread else response)
+    report = pack.checks["flags"](read_reply(response) if is_reply(response) else response)
     for finding in report.findings:
         if finding.severity == "error":
             raise InputError(f"the reply at `{finding.pointer or '/'}`: {finding.message}", ("reply", *finding.path))

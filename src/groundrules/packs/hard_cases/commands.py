@@ -19,6 +19,7 @@ from groundrules.llm.resolver.generation import SAMPLE_SIZE, generate_resolver
 @click.argument("hierarchy", type=options.FILE)
 @click.argument("records", type=options.FILE)
 @click.argument("target")
+@options.records_as
 @click.option("--out", required=True, type=click.Path(dir_okay=False), help="The JSON file. A rerun resumes.")
 @options.extension("hard_cases")
 @options.params
@@ -28,6 +29,7 @@ def command(
     hierarchy: str,
     records: str,
     target: str,
+    read_as: str | None,
     out: str,
     name: str,
     params: dict[str, str],
@@ -36,7 +38,9 @@ def command(
 ) -> None:
     """Have a model find what tells the component TARGET from its rivals, in labelled RECORDS."""
     pack = options.load_extension(name, "hard_cases", params)
-    given = options.read_inputs({"hierarchy": hierarchy, "records": records}, pack.prompts["patterns"].inputs)
+    slots = pack.prompts["patterns"].inputs
+    given = options.read_inputs({"hierarchy": hierarchy}, slots, records)
+    given["records"] = options.read_input(records, slots["records"], read_as)
     with asker_for(out, **settings) as asker, progress("Asking", 100) as advance:
         resolver = generate_resolver(
             **given,

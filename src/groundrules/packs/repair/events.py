@@ -31,7 +31,7 @@ class Happening(NamedTuple):
 
 def append(path: str | os.PathLike[str], events: list[Event]) -> None:
     """Add events to a JSON Lines file in one write, so that sessions can share it."""
-    data = "".join(serialized(event, "lines") for event in events).encode()
+    data = "".join(serialized(event, "jsonl") for event in events).encode()
     with open(path, "ab") as file:
         # A line that a crash cut short must not take the next event with it.
         file.write(b"\n" + data if file.seekable() and file.tell() and not _ends_a_line(path) else data)

@@ -21,7 +21,6 @@ from groundrules.packs.evidence.commands.balance_table import balance_table
 from groundrules.packs.evidence.policy import Json
 
 _pack = options.extension("evidence")
-_files = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.FILE)
 _seed = click.option("--seed", default=1, show_default=True, help="The first seed.")
 _tier = click.option("--tier", default=1, show_default=True, help="How much is missed or mistaken.")
 
@@ -47,10 +46,11 @@ def command() -> None:
 @click.argument("file", type=options.FILE)
 @click.argument("a")
 @click.argument("b")
+@options.read_as
 @_pack
 @options.params
 @options.formats()
-def compare(file: str, a: str, b: str, name: str, params: dict[str, str], format: str) -> None:
+def compare(file: str, a: str, b: str, read_as: str | None, name: str, params: dict[str, str], format: str) -> None:
     """Compare the items A and B of a case. The exit status is 1 if they cannot be compared."""
     pack, failed = _load(name, params), []
 
@@ -63,15 +63,16 @@ def compare(file: str, a: str, b: str, name: str, params: dict[str, str], format
             tell(Diagnostic("error", result.message, where=str(where)))
         return _row(result._asdict(), pack), []
 
-    sys.exit(_each_case([file], pack, format, compared) or bool(failed))
+    sys.exit(_each_case([file], read_as, pack, format, compared) or bool(failed))
 
 
 @command.command()
-@_files
+@options.files()
+@options.read_as
 @_pack
 @options.params
 @options.formats()
-def solve(files: tuple[str, ...], name: str, params: dict[str, str], format: str) -> None:
+def solve(files: tuple[str, ...], read_as: str | None, name: str, params: dict[str, str], format: str) -> None:
     """Say who did what, when, where and why."""
     pack = _load(name, params)
 
@@ -81,35 +82,39 @@ def solve(files: tuple[str, ...], name: str, params: dict[str, str], format: str
         mark = {True: " (right)", False: " (wrong)", None: ""}[solution.correct]
         return _row({**where._asdict(), **solution._asdict()}, pack), [f"{where}: {', '.join(answers)}{mark}"]
 
-    sys.exit(_each_case(files, pack, format, solved))
+    sys.exit(_each_case(files, read_as, pack, format, solved))
 
 
 @command.command()
-@_files
+@options.files()
+@options.read_as
 @_tier
 @_seed
 @_pack
 @options.params
 @options.formats()
-def derive(files: tuple[str, ...], tier: int, seed: int, name: str, params: dict[str, str], format: str) -> None:
+def derive(
+    files: tuple[str, ...], read_as: str | None, tier: int, seed: int, name: str, params: dict[str, str], format: str
+) -> None:
     """Turn the events of each world into a case."""
     pack = _load(name, params)
 
     def derived(_: _Where, world: Document) -> _Result:
         return _shown(evidence.derive(world, tier=tier, seed=seed, pack=pack))
 
-    sys.exit(_each_case(files, pack, format, derived))
+    sys.exit(_each_case(files, read_as, pack, format, derived))
 
 
 @command.command()
-@_files
+@options.files()
+@options.read_as
 @_pack
 @options.params
 @options.formats()
-def inject(files: tuple[str, ...], name: str, params: dict[str, str], format: str) -> None:
+def inject(files: tuple[str, ...], read_as: str | None, name: str, params: dict[str, str], format: str) -> None:
     """Add one event to each case that has no strong signal."""
     pack = _load(name, params)
-    sys.exit(_each_case(files, pack, format, lambda _, case: _shown(evidence.inject(case, pack=pack))))
+    sys.exit(_each_case(files, read_as, pack, format, lambda _, case: _shown(evidence.inject(case, pack=pack))))
 
 
 @command.command()
@@ -129,7 +134,8 @@ def generate(tier: int, seed: int, count: int, name: str, params: dict[str, str]
 
 
 @command.command()
-@click.argument("files", metavar="[FILE...]", nargs=-1, type=options.FILE)
+@options.files("[FILE...]")
+@options.read_as
 @click.option("--tier", "tiers", type=int, multiple=True, help="Only this tier. It can be given again.")
 @_seed
 @click.option("--count", type=click.IntRange(1), default=100, show_default=True, help="How many seeds a tier.")
@@ -138,6 +144,7 @@ def generate(tier: int, seed: int, count: int, name: str, params: dict[str, str]
 @options.formats()
 def balance(
     files: tuple[str, ...],
+    read_as: str | None,
     tiers: tuple[int, ...],
     seed: int,
     count: int,
@@ -160,7 +167,7 @@ def balance(
     # How many cases a file holds is not known until it has been read.
     with progress("Solving", None if files else len(chosen) * count) as advance:
         if files:
-            failed = _each_case(files, pack, format, added)
+            failed = _each_case(files, read_as, pack, format, added)
         else:
             for done, (tier, offset) in enumerate(product(chosen, range(count)), 1):
                 totals.add(Document(evidence.simulate(tier, seed + offset, pack=pack)))
@@ -176,11 +183,13 @@ def _load(name: str, params: dict[str, str]) -> Pack:
     return options.load_extension(name, "evidence", params, ("checks", ""))
 
 
-def _each_case(files: Sequence[str], pack: Pack, format: str, work: Callable[[_Where, Document], _Result]) -> bool:
+def _each_case(
+    files: Sequence[str], read_as: str | None, pack: Pack, format: str, work: Callable[[_Where, Document], _Result]
+) -> bool:
     """Print what `work` makes of each case, or else its errors. Returns whether any case had one."""
     writer, failed = writer_for(format), False
     for file in files:
-        for case in read_file(file, pack.checks["case"].doc_type):
+        for case in read_file(file, pack.checks["case"].doc_type, read_as):
             where = _Where(file, case.line)
             try:
                 writer.write(*work(where, case))

@@ -1,0 +1,256 @@
+"""The envelopes in which providers send a model's answer: one row of `ENVELOPES` for each."""
+
+from collections.abc import Callable, Collection
+from typing import Any, Literal, NamedTuple
+
+from groundrules.documents.values import Path
+
+Json = dict[str, Any]
+Finish = Literal["finished", "cut_off", "refused", "stopped"]
+
+_FINISHES: dict[str, Finish] = {
+    **dict.fromkeys(["end_turn", "stop", "completed", "tool_use", "tool_calls", "function_call"], "finished"),
+    **dict.fromkeys(["max_tokens", "model_context_window_exceeded", "length", "max_output_tokens"], "cut_off"),
+    **dict.fromkeys(["refusal", "content_filter"], "refused"),
+}
+
+
+class ToolCall(NamedTuple):
+    """A call that the model asks its client to make."""
+
+    id: str | None
+    name: str | None
+    arguments: Any
+    """An object, or the text of one as the model wrote it."""
+
+
+class Message(NamedTuple):
+    """What a model said, whoever served it."""
+
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    stop: str | None = None
+    """The provider's own word for why the model stopped."""
+    path: Path = ()
+    """Where the answer is in its envelope."""
+    failure: str | None = None
+    """Why the envelope holds no one answer, if the model is not the cause."""
+
+    @property
+    def finish(self) -> Finish:
+        return "finished" if self.stop is None else _FINISHES.get(self.stop.lower(), "stopped")
+
+
+class Envelope(NamedTuple):
+    fits: Callable[[Json], bool]
+    open: Callable[[Json], Message]
+    keys: tuple[str, ...]
+    """Keys that an answer seldom has. A schema that names two of them is about the envelope itself."""
+
+    def is_described_by(self, names: Collection[str]) -> bool:
+        return sum(key in names for key in self.keys) >= min(2, len(self.keys))
+
+
+# Nothing vouches for a saved envelope, so each part is taken only if it has the type that it should.
+
+
+def _object(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def _objects(value: Any) -> list[Json]:
+    return [_object(item) for item in value] if isinstance(value, list) else []
+
+
+def _word(*values: Any) -> str | None:
+    return next((str(value) for value in values if value), None)
+
+
+def _is_tool_use(block: Json) -> bool:
+    return str(block.get("type")).endswith(("tool_use", "_call", "_result", "_output"))
+
+
+def _content(content: Any) -> Message:
+    """Text, or a list of blocks. What a model writes before a server runs a tool for it is not its answer."""
+    if not isinstance(content, list):
+        return Message(content if isinstance(content, str) else "", path=("content",))
+    texts: dict[int, str] = {}
+    calls, stop = [], None
+    for index, written in enumerate(content):
+        block = {"type": "text", "text": written} if isinstance(written, str) else _object(written)
+        kind = block.get("type")
+        if kind in ("text", "output_text") and block.get("phase") != "commentary":
+            texts[index] = _word(block.get("text")) or ""
+        elif kind == "refusal":
+            stop = "refusal"
+        elif kind == "tool_use":
+            calls.append(ToolCall(block.get("id"), block.get("name"), block.get("input")))
+        elif _is_tool_use(block) and kind not in ("tool_call", "function_call"):
+            texts.clear()
+    return Message("".join(texts.values()), tuple(calls), stop, ("content", next(iter(texts), 0), "text"))
+
+
+def _inside(message: Message, *path: str | int) -> Message:
+    return message._replace(path=(*path, *message.path))
+
+
+def _turn(turn: Json) -> Message:
+    """An assistant's turn, as Anthropic or Chat Completions writes one."""
+    message = _content(turn.get("content"))
+    calls = _objects(turn.get("tool_calls"))
+    if not calls and turn.get("function_call"):
+        calls = [{"function": turn["function_call"]}]
+    stop = "refusal" if turn.get("refusal") else _word(message.stop, turn.get("stop_reason"))
+    return message._replace(calls=message.calls + tuple(map(_chat_call, calls)), stop=stop)
+
+
+def _chat_call(call: Json) -> ToolCall:
+    function = _object(call.get("function") or call.get("custom"))
+    return ToolCall(call.get("id"), function.get("name"), function.get("arguments", function.get("input")))
+
+
+def _chat(completion: Json) -> Message:
+    if completion.get("object") == "chat.completion.chunk":
+        return Message(failure="this is one chunk of a streamed reply")
+    if len(choices := _objects(completion["choices"])) != 1:
+        return Message(failure=f"the reply has {len(choices)} choices, and one is needed")
+    message = _inside(_turn(_object(choices[0].get("message"))), "choices", 0, "message")
+    return message._replace(stop=_word(message.stop, choices[0].get("finish_reason")))
+
+
+def _response(response: Json) -> Message:
+    if response.get("error"):
+        return _failed(response)
+    said, calls = list[Message](), []
+    for index, item in enumerate(_objects(response["output"])):
+        if item.get("type") == "message" and item.get("phase") != "commentary":
+            said.append(_inside(_content(item.get("content")), "output", index))
+        elif item.get("type") in ("function_call", "custom_tool_call"):
+            calls.append(ToolCall(item.get("call_id"), item.get("name"), item.get("arguments", item.get("input"))))
+        elif _is_tool_use(item):
+            said.clear()
+    stop = _word(*(each.stop for each in said), _incomplete(response), response.get("status"))
+    return Message("\n\n".join(each.text for each in said), tuple(calls), stop, said[0].path if said else ("output",))
+
+
+def _incomplete(response: Json) -> Any:
+    return _object(response.get("incomplete_details")).get("reason")
+
+
+def _langchain_path(saved: Json) -> Path:
+    """`dumpd` keeps a message's fields under `kwargs`, `message_to_dict` under `data`, and `model_dump` bare."""
+    return ("kwargs",) if "lc" in saved else () if "content" in saved else ("data",)
+
+
+def _langchain_fields(saved: Json) -> Json:
+    return _object(saved.get(str(path[0]))) if (path := _langchain_path(saved)) else saved
+
+
+def _is_langchain(saved: Json) -> bool:
+    fields = _langchain_fields(saved)
+    return fields.get("type") in ("ai", "AIMessageChunk") and ("lc" in saved or "response_metadata" in fields)
+
+
+def _langchain(saved: Json) -> Message:
+    fields = _langchain_fields(saved)
+    message, about = _content(fields.get("content")), _object(fields.get("response_metadata"))
+    calls = _objects(fields.get("tool_calls")) + _objects(fields.get("invalid_tool_calls"))
+    refusal = "refusal" if _object(fields.get("additional_kwargs")).get("refusal") else message.stop
+    reasons = (about.get(key) for key in ("stop_reason", "finish_reason", "stopReason", "done_reason", "status"))
+    return _inside(message, *_langchain_path(saved))._replace(
+        calls=tuple(ToolCall(call.get("id"), call.get("name"), call.get("args")) for call in calls) or message.calls,
+        stop=_word(refusal, _incomplete(about), *reasons),
+    )
+
+
+def _is_anthropic_batch_line(line: Json) -> bool:
+    result = _object(line.get("result"))
+    has_body = result.get("type") in ("succeeded", "errored") and ("message" in result or "error" in result)
+    return "custom_id" in line and (has_body or result in ({"type": "canceled"}, {"type": "expired"}))
+
+
+def _anthropic_batch_line(line: Json) -> Message:
+    if (result := line["result"])["type"] != "succeeded":
+        return Message(failure=f"the request's result is `{result['type']}`", path=("result",))
+    return _inside(_turn(_object(result.get("message"))), "result", "message")
+
+
+def _is_openai_batch_line(line: Json) -> bool:
+    if "custom_id" not in line or "response" not in line:
+        return False
+    return "status_code" in _object(line["response"]) or (line["response"] is None and bool(line.get("error")))
+
+
+def _openai_batch_line(line: Json) -> Message:
+    body = _object(_object(line["response"]).get("body"))
+    return _inside(envelope.open(body), "response", "body") if (envelope := envelope_of(body)) else _failed(line)
+
+
+def _is_error(body: Json) -> bool:
+    error = _object(body.get("error")).keys()
+    is_anthropic = body.get("type") == "error" and error >= {"type", "message"} and len(body) <= 3
+    return is_anthropic or (len(body) == 1 and error >= {"type", "message", "code"})
+
+
+def _failed(body: Json) -> Message:
+    # The error's own text is not quoted: a provider may put a part of the key in it.
+    error = _object(body.get("error"))
+    code = _word(error.get("code"), error.get("type"))
+    return Message(failure=f"the request failed with `{code}`" if code else "the request failed", path=("error",))
+
+
+def _is_anthropic(message: Json) -> bool:
+    is_marked = "stop_reason" in message or (message.get("type") == "message" and "model" in message)
+    return is_marked and message.get("role") == "assistant" and isinstance(message.get("content"), list)
+
+
+def _is_chat(completion: Json) -> bool:
+    if completion.get("object") in ("chat.completion", "chat.completion.chunk"):
+        return "choices" in completion
+    return any("finish_reason" in choice and "message" in choice for choice in _objects(completion.get("choices")))
+
+
+def _is_response(response: Json) -> bool:
+    return response.get("object") == "response" and "output" in response
+
+
+ENVELOPES = {
+    "anthropic": Envelope(_is_anthropic, _turn, ("role", "content", "stop_reason", "usage")),
+    "anthropic_batch": Envelope(_is_anthropic_batch_line, _anthropic_batch_line, ("custom_id", "result")),
+    "openai_chat": Envelope(_is_chat, _chat, ("object", "choices", "usage")),
+    "openai_responses": Envelope(_is_response, _response, ("object", "output", "usage")),
+    "openai_batch": Envelope(_is_openai_batch_line, _openai_batch_line, ("custom_id", "response")),
+    "langchain": Envelope(_is_langchain, _langchain, ("content", "tool_calls", "response_metadata", "kwargs")),
+    "api_error": Envelope(_is_error, _failed, ("error",)),
+}
+# Every envelope has one of these keys, so that most rows are passed over in one step.
+TELLING_KEYS = frozenset(["role", "custom_id", "choices", "object", "response_metadata", "data", "lc", "error"])
+_TURN_KEYS = {"role", "content", "refusal", "annotations", "audio", "tool_calls", "function_call", "reasoning_content"}
+
+
+def envelope_of(value: Any) -> Envelope | None:
+    """The envelope that a value is, by marks that only its provider gives it."""
+    if type(value) is not dict or TELLING_KEYS.isdisjoint(value):
+        return None
+    return next((envelope for envelope in ENVELOPES.values() if envelope.fits(value)), None)
+
+
+def _is_turn(value: Any) -> bool:
+    return type(value) is dict and value.get("role") == "assistant" and ("content" in value or "tool_calls" in value)
+
+
+def message_in(value: Any) -> Message | None:
+    """The message in a value that is known to be a reply: any envelope, or an assistant's turn alone."""
+    if envelope := envelope_of(value):
+        return envelope.open(value)
+    return _turn(value) if _is_turn(value) else None
+
+
+def saved_message_in(value: Any, names: Collection[str]) -> Message | None:
+    """The message in a value that may as well be a user's own row, whose schema names the fields `names`."""
+    if envelope := envelope_of(value):
+        return None if envelope.is_described_by(names) else envelope.open(value)
+    # A turn alone is a row of a chat log, unless the schema is plainly about something else.
+    if _is_turn(value) and names and value.keys() <= _TURN_KEYS and value.keys().isdisjoint(names):
+        return _turn(value)
+    return None

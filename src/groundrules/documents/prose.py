@@ -1,0 +1,255 @@
+"""The JSON value that is plainly the answer in a model's text."""
+
+import re
+from typing import Any, NamedTuple
+
+from groundrules.documents.json import parse_json, scan
+from groundrules.documents.values import identity
+from groundrules.errors import Fault, Source, Span
+
+_THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratch_?pad|analysis|inner_monologue)"
+_OPENS_THOUGHT = rf"<(?P<tag>{_THOUGHT})(?:\s[^<>\n]*)?>|\[THINK\]|<\|begin_of_thought\|>|<\|channel\|>analysis"
+_CLOSES_UNTAGGED = r"\[/THINK\]|<\|end_of_thought\|>|<\|end\|>"
+_CLOSES_THOUGHT = rf"</{_THOUGHT}\s*>|\[/THINK\]"
+_LEADING_THOUGHT = re.compile(rf"\s*(?:{_OPENS_THOUGHT})", re.IGNORECASE)
+# Where the chat template writes the opening tag, the reply has only the closing one.
+_LONE_CLOSE = re.compile(rf"(?:{_CLOSES_THOUGHT})(?=[ \t]*\n)", re.IGNORECASE)
+_TOKEN = re.compile(
+    r"(?=[<`~\[\]{}\\])(?:"
+    rf"(?P<thought>{_OPENS_THOUGHT})|(?P<thought_end>{_CLOSES_THOUGHT})"
+    r"|(?P<fence>(?P<mark>`{3,}+|^~{3,}+)[ \t]*+(?P<language>[a-z][\w+-]*+)?+\s*+)"
+    r"|(?P<escape>\\[\[\]])|(?P<bracket>[\[{])|(?P<stray>[\]}]))",
+    re.IGNORECASE | re.MULTILINE,
+)
+# A bracket that is meant as JSON, however badly, and not as prose such as "[sic]" or "{name}".
+_MEANT_AS_JSON = re.compile(
+    r"""\{(?![\w .,|…-]++\})"""
+    r"""|\[\s*+(?:["'“‘{\[\]]|\\"|//|/\*|#\s|\Z|(?:-?\d[\d.eE+-]*+|true|false|null)\s*+(?:[,\]]|\Z))"""
+)
+
+
+def _brackets_in_a_line(depth: int) -> str:
+    inner = f"|{_brackets_in_a_line(depth - 1)}" if depth else ""
+    return rf"""[\[{{](?:[^\[\]{{}}"\n]++|"(?:[^"\\\n]|\\.)*+"{inner})*+[\]}}]"""
+
+
+_CLOSED_IN_ITS_LINE = re.compile(_brackets_in_a_line(4))
+
+_NEARBY = 200
+_ANSWER = r"(?:final[_ ])?(?:answer|json|output|result|response|reply)"
+_ANSWER_TAG_BEFORE = re.compile(rf"(?:<{_ANSWER}>|<\|(?:message|begin_of_solution)\|>)\s*\Z", re.IGNORECASE)
+_SENTENCE_END = r"[.!?:。！？：][*_\"”)]*"
+_BREAK_BEFORE = re.compile(rf"(?:\A|{_SENTENCE_END}|\n[ \t]*\n|(?:^(?:#+ .*|json|---+)|\*\*)\n)\s*\Z", re.MULTILINE)
+_LEAD_IN = re.compile(
+    rf"\**(?:(?:{_ANSWER}|final|sure|here)|[^\W\d_]\S* .*|[^\x00-\x7f].*|\w+(?=[.!])){_SENTENCE_END}\s*", re.I
+)
+_BREAK_AFTER = re.compile(r"[.!]?\s*\Z|[.!]?[ \t]*\n[ \t]*\n|\s*<[/|]|[.!]?\s+[*(]*(?P<sentence>[^\W\d_].*)")
+_LINE_END = re.compile(r"\.?[ \t]*(?:\n|\Z|</)")
+_DATA_LINE = re.compile(r'^[ \t]*+(?:[a-z_][\w.-]*+(?::\s| = )|"[^"\n]*+"[ \t]*+:|Traceback \()', re.MULTILINE)
+_YAML_BLOCK_TEXT = re.compile(r"(?::|^[ \t]*+-) [|>][-+]?\n[ \t]", re.MULTILINE)
+
+
+class _Piece(NamedTuple):
+    """A value in a text, or the fault of something that was meant as one."""
+
+    start: int
+    end: int
+    value: Any = None
+    is_fenced: bool = False
+    fault: Fault | None = None
+
+
+def has_reasoning(text: str) -> bool:
+    return bool(_LEADING_THOUGHT.match(text) or _LONE_CLOSE.search(text))
+
+
+def after_reasoning(source: Source) -> int:
+    """Where a text goes on after the reasoning blocks that it starts with."""
+    position = 0
+    while opening := _LEADING_THOUGHT.match(source.text, position):
+        position = _end_of_thought(source, opening)
+    if not position and (closing := _LONE_CLOSE.search(source.text)):
+        return closing.end()
+    return position
+
+
+def _end_of_thought(source: Source, opening: re.Match[str]) -> int:
+    closing = re.compile(rf"</{opening['tag']}\s*>" if opening["tag"] else _CLOSES_UNTAGGED, re.IGNORECASE)
+    if not (match := closing.search(source.text, opening.end())):
+        raise Fault("the reply ends early, inside its reasoning", Span(source, *opening.span()))
+    return match.end()
+
+
+def find_answer(source: Source) -> tuple[int, Any]:
+    """The answer's offset and its value. A text that leaves any doubt is a fault."""
+    reply = _Reply(source, after_reasoning(source))
+    fenced = [piece for piece in reply.pieces if piece.is_fenced]
+    answer = reply.fenced_answer(fenced) if fenced else reply.bare_answer()
+    return answer.start, answer.value
+
+
+class _Reply:
+    """A text, cut into its values and the prose between them."""
+
+    def __init__(self, source: Source, start: int) -> None:
+        self.source, self.text, self.start = source, source.text, start
+        self.after_thoughts = {start}
+        self.stray: int | None = None
+        """Where a bracket closes that was never opened."""
+        self.pieces = self.cut()
+
+    def cut(self) -> list[_Piece]:
+        pieces, position = list[_Piece](), self.start
+        while token := _TOKEN.search(self.text, position):
+            piece, position = None, token.end()
+            if token["thought"]:
+                position = _end_of_thought(self.source, token)
+                self.after_thoughts.add(position)
+            elif token["thought_end"]:
+                pieces.clear()
+                self.after_thoughts.add(position)
+            elif token["fence"]:
+                piece, position = self.fence(token)
+            elif token["bracket"]:
+                piece, position = self.bracket(token.start())
+            elif token["stray"]:
+                self.stray = token.start()
+            if piece:
+                pieces.append(piece)
+        return pieces
+
+    def fence(self, opening: re.Match[str]) -> tuple[_Piece | None, int]:
+        """The value that fills a fence, if it is not one of code or of text, and where the fence ends."""
+        start, mark, language = opening.end(), opening["mark"][:3], (opening["language"] or "").lower()
+        end = self.text.find(mark, start)
+        end = len(self.text) if end < 0 else end
+        is_json = language.startswith("json") or _MEANT_AS_JSON.match(self.text, start)
+        if re.fullmatch(_THOUGHT, language) or not (is_json or (not language and "{" in self.text[start:end])):
+            return None, self.past(end, mark)
+        try:
+            # A string in the value may hold a fence of its own.
+            end = self.text.find(mark, scan(self.text, start)[1])
+        except (ValueError, RecursionError):
+            end = self.text.find(f"\n{mark}", start - 1)
+        end = len(self.text) if end < 0 else end
+        if not self.text[start:end].strip():
+            raise Fault("the reply ends early: its fence is empty", Span(self.source, *opening.span("mark")))
+        return _Piece(start, end, parse_json(self.source, start, end), is_fenced=True), self.past(end, mark)
+
+    def past(self, position: int, mark: str) -> int:
+        while self.text.startswith(mark[0], position):
+            position += 1
+        return position
+
+    def bracket(self, start: int) -> tuple[_Piece | None, int]:
+        """What a bracket opens, and where that ends. Nothing inside it is ever a piece of its own."""
+        closed = _CLOSED_IN_ITS_LINE.match(self.text, start)
+        if not _MEANT_AS_JSON.match(self.text, start) and (closed or not self.starts_line(start)):
+            return None, closed.end() if closed else start + 1
+        if closed:
+            try:
+                return _Piece(start, closed.end(), parse_json(self.source, start, closed.end())), closed.end()
+            except Fault as fault:
+                return _Piece(start, closed.end(), fault=fault), closed.end()
+        try:
+            end = scan(self.text, start)[1]
+        except (ValueError, RecursionError):
+            # There is no telling where it ends. The strict parser names the cause.
+            end = len(self.text)
+        return _Piece(start, end, parse_json(self.source, start, end)), end
+
+    def before(self, start: int) -> str:
+        """The end of the prose that leads up to a place."""
+        nearby = range(start, max(start - _NEARBY, 0) - 1, -1)
+        return self.text[next((each for each in nearby if each in self.after_thoughts), nearby[-1]) : start]
+
+    def starts_line(self, start: int) -> bool:
+        return not self.before(start).rpartition("\n")[2].strip()
+
+    def has_own_line(self, piece: _Piece) -> bool:
+        return bool(_LINE_END.match(self.text, piece.end)) and self.starts_line(piece.start)
+
+    def follows_break(self, piece: _Piece) -> bool:
+        """Whether no sentence, key or comment runs into a piece."""
+        before = self.before(piece.start)
+        if _ANSWER_TAG_BEFORE.search(before):
+            return True
+        if not (lead_in := before.rpartition("\n")[2]).strip():
+            return bool(_BREAK_BEFORE.search(before))
+        return bool(_LEAD_IN.fullmatch(lead_in if len(lead_in) < _NEARBY else f"The {lead_in}"))
+
+    def precedes_break(self, piece: _Piece) -> bool:
+        """Whether no sentence runs on from a piece."""
+        if not (after := _BREAK_AFTER.match(self.text, piece.end, piece.end + _NEARBY)):
+            return False
+        return not (after["sentence"] or "")[:1].islower()
+
+    def is_mark(self, piece: _Piece) -> bool:
+        """Whether it is a footnote's mark such as `[1]`, or the empty brackets of a sentence or a check box."""
+        is_slight = piece.value == {} or (type(piece.value) is list and all(type(item) is int for item in piece.value))
+        if not is_slight or self.has_own_line(piece):
+            return False
+        is_announced = self.before(piece.start).rstrip("* ").endswith((":", ">"))
+        return not (is_announced and _LINE_END.match(self.text, piece.end))
+
+    def fenced_answer(self, fenced: list[_Piece]) -> _Piece:
+        """A fenced value wins over brackets in the prose, but not over a second answer."""
+        answer = fenced[0]
+        if _YAML_BLOCK_TEXT.search(self.text, self.start, answer.start):
+            raise self.inside_data(answer)
+        return self.only([piece for piece in self.pieces if piece.is_fenced or self.rivals(piece, answer)])
+
+    def rivals(self, piece: _Piece, answer: _Piece) -> bool:
+        if type(piece.value) is list and type(answer.value) is dict and not self.has_own_line(piece):
+            return False
+        if self.is_mark(piece):
+            return False
+        if self.starts_line(piece.start) or (self.follows_break(piece) and self.precedes_break(piece)):
+            return True
+        is_alike = type(piece.value) is dict and type(answer.value) is dict and piece.value.keys() & answer.value.keys()
+        return bool(is_alike) and piece.start > answer.start
+
+    def bare_answer(self) -> _Piece:
+        pieces = [piece for piece in self.pieces if not self.is_mark(piece)]
+        if any(type(piece.value) is dict and piece.value for piece in pieces):
+            pieces = [piece for piece in pieces if not _is_footnote(piece.value)]
+        if not pieces:
+            where = " after the reasoning" if len(self.after_thoughts) > 1 or self.start else " in this text"
+            raise Fault(f"no JSON value was found{where}", Span(self.source, self.start, self.start + 1))
+        self.only(pieces)
+        if self.stray is not None:
+            span = Span(self.source, self.stray, self.stray + 1)
+            raise Fault(f"invalid JSON: this `{span.text}` closes nothing", span)
+        answer = next((piece for piece in pieces if self.follows_break(piece) and self.precedes_break(piece)), None)
+        data = _DATA_LINE.search(self.text, max(each for each in self.after_thoughts if each <= pieces[0].start))
+        if (
+            data
+            and data.end() <= pieces[0].start
+            and not re.fullmatch(_ANSWER, self.before(pieces[0].start).strip(": \n"))
+        ):
+            raise self.inside_data(pieces[0])
+        if answer is None:
+            span = Span(self.source, pieces[0].start, pieces[0].end)
+            raise Fault("this JSON value is inside a sentence, so it may not be the answer", span, "give it alone")
+        return answer
+
+    def inside_data(self, piece: _Piece) -> Fault:
+        return Fault(
+            "this JSON value is only a part of a text that is not JSON", Span(self.source, piece.start, piece.end)
+        )
+
+    def only(self, pieces: list[_Piece]) -> _Piece:
+        """The first of some pieces, if all are sound and say the same."""
+        for piece in pieces:
+            if piece.fault:
+                raise piece.fault
+        first = identity(pieces[0].value) if len(pieces) > 1 else None
+        for piece in pieces[1:]:
+            if identity(piece.value) != first:
+                message = f"the reply is ambiguous: it holds {len(pieces)} JSON values"
+                raise Fault(message, Span(self.source, piece.start, piece.start + 1), "give exactly one")
+        return pieces[0]
+
+
+def _is_footnote(value: Any) -> bool:
+    return type(value) is list and bool(value) and all(type(item) is int for item in value)

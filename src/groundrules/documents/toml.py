@@ -1,0 +1,27 @@
+"""TOML. Dates and times become text, as in JSON. The parser keeps no places, so a finding has only its pointer."""
+
+import re
+
+from groundrules.documents.document import Document
+from groundrules.documents.values import TOO_DEEP, NotJson, dotted, plain
+from groundrules.errors import Fault, Source
+
+_PLACED = re.compile(r"(.*) \(at line (\d+), column (\d+)\)", re.DOTALL)
+
+
+def read_toml(source: Source) -> Document:
+    import tomllib
+
+    try:
+        value = plain(tomllib.loads(source.text))
+    except NotJson as error:
+        raise Fault(f"`{dotted(error.path)}`: {error}" if error.path else str(error), source.span(1)) from None
+    except RecursionError:
+        raise Fault(TOO_DEEP, source.span(1)) from None
+    except ValueError as error:
+        if placed := _PLACED.fullmatch(str(error)):
+            raise Fault(f"invalid TOML: {placed[1]}", source.span(int(placed[2]), int(placed[3]))) from None
+        raise Fault(f"invalid TOML: {error}", source.span(len(source.line_starts))) from None
+    if not value:
+        raise Fault("the file is empty", source.span(1))
+    return Document(value)

@@ -1,0 +1,64 @@
+"""What to read a stream as, when neither its name nor `--as` says."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+
+from groundrules.documents.document import Shape, wants_lines, wants_text
+from groundrules.documents.prose import has_reasoning
+from groundrules.errors import Fault, Source, Span
+
+_STARTS_AS_JSON = re.compile(r'\s*(?:\[\s*(?:["\'{]|\](?=\s*\Z))|\{\s*"[^"\n]*"\s*:)')
+_FENCED_OR_ANNOUNCED = re.compile(r"""\A\s*(?:```|[^\n]*:\s*\[\s*["'][^\n]*\s*\Z)|```\w*\s*[\[{]""")
+_LIST_AMONG_LINES = re.compile(r"""^\s*\[\s*["']|\A[^\n]*\[\s*["'][^\n]*\s*\Z""", re.MULTILINE)
+_YAML_LIST = re.compile(r"(?:(?:---|#.*|[ \t]*)\n)*+(?:- .*(?:\n(?: .*)?)*+)++")
+
+
+def holds_lines(lines: Iterator[bytes], head: list[bytes]) -> bool:
+    """Whether a stream is JSON Lines: an early line is a whole object, and a later one opens another.
+
+    `head` gets the lines that were read.
+    """
+    texts: list[bytes] = []
+    for line in lines:
+        head.append(line)
+        if not (text := line.removeprefix(BOM_UTF8).rstrip()):
+            continue
+        if text in (b"[", b"{") or text.startswith((b"```", b"[{", b"]", b"<")) or len(texts) == 10:
+            return False
+        if text.startswith(b"{") and any(map(_is_whole, texts)):
+            return True
+        texts.append(text)
+    return any(map(_is_whole, texts)) and all(text.startswith(b"{") for text in texts) and not texts[0].endswith(b"[")
+
+
+def _is_whole(line: bytes) -> bool:
+    return line.startswith(b"{") and line.endswith(b"}")
+
+
+def is_plain_text(source: Source, shape: Shape, is_piped: bool) -> bool:
+    """Whether a text is the string, or the lines, that a schema wants. If not, it is a reply."""
+    text = source.text
+    if wants_text(shape):
+        return not (is_piped and "array" in shape.kinds and text.lstrip()[:1] == "[" and _STARTS_AS_JSON.match(text))
+    if not wants_lines(shape):
+        return False
+    if _STARTS_AS_JSON.match(text) or _FENCED_OR_ANNOUNCED.search(text) or has_reasoning(text):
+        return False
+    if found := _LIST_AMONG_LINES.search(text):
+        span = Span(source, found.start(), found.end())
+        raise Fault("this may be a line of text, or a JSON list", span, "say which, with `--as text` or `--as reply`")
+    if is_piped and _YAML_LIST.fullmatch(text):
+        help = "say which, with `--as text` or `--as yaml`"
+        raise Fault("this may be lines of text, or a YAML list", source.span(1), help)
+    return True
+
+
+def advice(source: Source) -> str:
+    """What to do about a text that could not be read as a reply."""
+    first = source.text[:1000].lstrip().partition("\n")[0]
+    if "\t" in first:
+        return "for a table, name the file `.tsv` or give `--as tsv`"
+    if first.startswith("{") and first.endswith("}"):
+        return "for one value a line, name the file `.jsonl` or give `--as jsonl`"
+    return "if it is not a model's reply, give its format with `--as`"
