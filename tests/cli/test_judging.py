@@ -149,4 +149,4 @@ def test_fix_refuses_a_number_that_it_cannot_write(cli, pack_file, write):
     schema = {"type": "object", "required": ["n"], "properties": {"n": {"type": "integer"}}}
     pack = pack_file({"checks": {"c": {"schema": schema, "rules": rules}}})
     result = cli("check", pack, write("a.json", '{"n": 0, "z": 1e999}'), "--fix", "out.json")
-    assert result.exit_code == 2 and "too large" in result.stderr and not Path("out.json").exists()
+    assert result.exit_code == 1 and "`1e999` is not a number" in result.stdout and not Path("out.json").exists()

@@ -1,4 +1,8 @@
+import io
+
 import pytest
+
+from groundrules.documents.files import read_stream
 
 PACK = """
 checks:
@@ -21,7 +25,30 @@ def test_rules_run_on_the_valid_rows_which_keep_their_places(load):
     assert (report.summary, report.fixed) == ({"total": 21}, ["x", 1, None, 9])
 
 
-@pytest.mark.parametrize("doc", [[20] * 5, 20, [20, float("nan")]])
+@pytest.mark.parametrize("odd", [float("nan"), float("-inf"), {1, 2}])
+def test_what_json_cannot_hold_spoils_only_its_row(load, odd):
+    report = load(PACK).checks["sizes"]([1, odd, 20])
+    assert [(each.rule, each.pointer) for each in report.findings] == [("schema", "/1"), ("small", "/2")]
+    assert "is not a JSON value" in report.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", "[1,\nNaN,\n20]"),
+        ("a.json", "[1,\n1e999,\n20]"),
+        ("a.yaml", "- 1\n- .nan\n- 20"),
+        ("a.jsonl", "1\nNaN\n20"),
+    ],
+)
+def test_so_it_does_in_a_file(load, name, text):
+    check = load(PACK).checks["sizes"]
+    [document] = read_stream(io.BytesIO(text.encode()), name, check.doc_type)
+    report = check(document)
+    assert ([each.line for each in report.errors], report.summary) == ([2, 3], {"total": 21})
+
+
+@pytest.mark.parametrize("doc", [[20] * 5, 20])
 def test_no_rule_runs_if_the_whole_is_at_fault(load, doc):
     report = load(PACK).checks["sizes"](doc)
     assert ([each.rule for each in report.findings], report.summary) == (["schema"], {})
