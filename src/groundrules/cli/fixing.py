@@ -1,62 +1,125 @@
 """`check --fix`: judging a file, and writing its repaired copy."""
 
+import os
+import shutil
 import sys
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from typing import TextIO
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
 import click
 
 from groundrules.cli.judging import Judging
 from groundrules.cli.output import tell
+from groundrules.cli.output.writer import emit
 from groundrules.cli.streaming import Tally
-from groundrules.documents.document import Document
-from groundrules.documents.files import format_of
-from groundrules.documents.values import NotJson
-from groundrules.documents.writing import replacing, serialized
+from groundrules.documents.editing.changes import Change
+from groundrules.documents.editing.copies import Original, repaired_copy
+from groundrules.documents.editing.texts import Repaired
+from groundrules.documents.files import STDIN, open_file
+from groundrules.documents.writing import replacing
+from groundrules.engine.run.fixes import removed_items
 from groundrules.errors import Fault, counted
 
-
-@dataclass
-class _Fixing(Judging):
-    """Also writes each artifact's repaired copy, and counts what is left in it."""
-
-    out: TextIO
-    out_format: str
-    left: Tally = field(default_factory=Tally)
-
-    def __call__(self, file: str, document: Document, tally: Tally) -> str:
-        report = self.judge(document)
-        fixes, after = report.repair or ([], report)
-        self.left.update([finding.severity for finding in after.findings], fixes=len(fixes), lost=len(document.faults))
-        if document.line is not None and self.out_format != "jsonl":
-            raise Fault(f"`{file}` holds an artifact a line", help="give `--fix` a name that ends in `.jsonl`")
-        is_rows = self.out_format == "jsonl" and document.line is None and isinstance(after.value, list)
-        try:
-            self.out.writelines(serialized(row, self.out_format) for row in (after.value if is_rows else [after.value]))
-        except NotJson:
-            raise Fault("no copy can be written: a number here is too large", document.locate(())) from None
-        return self.rendered(file, document, report, tally)
+_REPORTS_A_WRITE = 500
 
 
-class _Unfixable(Exception):
-    pass
+def write_fixed(job: Judging, files: tuple[str, ...], out: str, protected: Mapping[str, str]) -> Tally:
+    """Print the reports and write the repaired copy. Returns the count of findings left in it.
 
-
-def write_fixed(job: Judging, files: tuple[str, ...], out: str) -> Tally:
-    """Print the reports and write the repaired copy. Returns the count of findings left in it."""
+    `protected` says what each file is that the copy must not replace.
+    """
     if len(files) > 1:
         raise click.UsageError("--fix takes one FILE at a time")
-    if format_of(out) in ("csv", "tsv", "xlsx", "toml") or out == "-":
-        raise click.UsageError("--fix writes a JSON, JSON Lines or YAML file")
+    if out == STDIN:
+        raise click.UsageError("--fix writes a file, and not standard output")
+    for file, role in protected.items():
+        if _is_same_file(file, out):
+            raise Fault(f"`--fix` would write over `{out}`, which is {role}", help="give it another name")
+    [name] = files
     try:
-        with replacing(out) as stream:
-            fixing = _Fixing(job.schema, job.judge, job.format, job.read_as, stream, format_of(out) or "json")
-            fixing.print(files, jobs=1)
-            if fixing.left["lost"]:
-                raise _Unfixable
-    except _Unfixable:
+        with _opened_twice(name) as (first, second), replacing(out) as copy:
+            fixing = _Fixing(job, Original(second, name, job.read_as, job.shape), out)
+            emit(job.format.whole(fixing.run(first, copy.buffer), fixing.tally))
+            if fixing.refusal:
+                raise fixing.refusal
+    except _PartlyUnread:
         tell(f"did not write {out}: a copy would lose the text that could not be read")
         sys.exit(1)
     changes, errors = counted(fixing.left["fixes"], "change"), counted(fixing.left["error"], "error")
     tell(f"wrote {out}: {changes}, {errors} left")
     return fixing.left
+
+
+def _is_same_file(one: str, other: str) -> bool:
+    return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)
+
+
+@contextmanager
+def _opened_twice(name: str) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """Once to judge and once to copy. A pipe can be read only once, so it is saved first."""
+    with ExitStack() as stack:
+        path = name
+        if name == STDIN or not os.path.isfile(name):
+            path = os.path.join(stack.enter_context(TemporaryDirectory()), "piped")
+            with open_file(name) as pipe, open(path, "wb") as saved:
+                shutil.copyfileobj(pipe, saved)
+        yield stack.enter_context(open(path, "rb")), stack.enter_context(open(path, "rb"))
+
+
+class _PartlyUnread(Exception):
+    pass
+
+
+@dataclass
+class _Fixing:
+    job: Judging
+    original: Original
+    out: str
+    tally: Tally = field(default_factory=Tally)
+    left: Tally = field(default_factory=Tally)
+    """The findings in the copy, and the fixes that made it."""
+    refusal: Exception | None = None
+    reports: list[str] = field(default_factory=list)
+
+    def run(self, stream: BinaryIO, copy: BinaryIO) -> Iterator[str]:
+        """Write the copy, and give the reports meanwhile. They all come, even if no copy can be written."""
+        artifacts = self.judged(stream)
+        in_place = _is_same_file(self.original.name, self.out)
+        try:
+            for piece in repaired_copy(self.original, map(_whole, artifacts), self.out, in_place=in_place):
+                copy.write(piece)
+                yield from self.taken(_REPORTS_A_WRITE)
+        except (Fault, _PartlyUnread) as refusal:
+            self.refusal = refusal
+        for _ in artifacts:
+            yield from self.taken(_REPORTS_A_WRITE)
+        yield from self.taken(1)
+
+    def taken(self, fewest: int) -> Iterator[str]:
+        if len(self.reports) >= fewest:
+            yield "".join(self.reports)
+            self.reports.clear()
+
+    def judged(self, stream: BinaryIO) -> Iterator[Repaired]:
+        name = self.original.name
+        for document in self.original.read(stream):
+            report = self.job.judge(document)
+            self.reports.append(self.job.rendered(name, document, report, self.tally))
+            fixes, after = report.repair or ([], report)
+            self.left["fixes"] += len(fixes)
+            for finding in after.findings:
+                self.left[finding.severity] += 1
+            change = Change(document.value, after.value, removed_items(after.rounds))
+            # A check by row takes a lone object for a list of one.
+            if isinstance(document.value, dict) and isinstance(report.value, list) and isinstance(after.value, list):
+                change = change._replace(new=after.value[0], pointer="/0") if len(after.value) == 1 else change
+            yield Repaired(document, change)
+
+
+def _whole(artifact: Repaired) -> Repaired:
+    if artifact.document.faults:
+        raise _PartlyUnread
+    return artifact

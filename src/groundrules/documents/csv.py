@@ -18,6 +18,7 @@ MAX_CELLS = 12_000_000
 MAX_COLUMNS = 16_384
 
 _SEPARATORS = ",;\t|"
+_FENCE = re.compile("```(?:csv|tsv)?")
 _LINE = re.compile(r".*\n|.+")
 
 
@@ -45,7 +46,7 @@ def read_csv(source: Source, shape: Shape) -> Iterator[Document]:
 
     def checked(row: Row) -> Row:
         """Two stray quotes, such as ditto marks, make one cell of the rows between them."""
-        if not numeric or "\n" not in "".join(row.cells):
+        if row.fault or not numeric or "\n" not in row.span.text:
             return row
         lines = [line.split(separator) for line in row.span.text.split("\n")]
         if all(len(cells) == len(columns) and is_number(cells[numeric[-1]].strip()) for cells in lines):
@@ -72,7 +73,7 @@ def find_layout(source: Source, shape: Shape) -> tuple[str, Row]:
 
 
 def rows_of(source: Source, separator: str) -> Iterator[Row]:
-    """The rows that are not blank. After one with a bad quote, the rest go on."""
+    """The rows that are not blank, nor a Markdown fence. After one with a bad quote, the rest go on."""
     start = end = 0
 
     def lines() -> Iterator[str]:
@@ -90,7 +91,7 @@ def rows_of(source: Source, separator: str) -> Iterator[Row]:
             locate = partial(_span, source, start, end)
             yield Row(line, [], locate, _unread(error, locate(()), source.first_line + reader.line_num - 1))
         else:
-            if any(cells):
+            if any(cells) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
                 yield Row(line, cells, partial(_span, source, start, end))
         start = end
 

@@ -57,6 +57,8 @@ class Content:
     borrowed: dict[str, "Content"] = field(default_factory=dict)
     whole: "Content | None" = None
     """Set if this is an excerpt."""
+    files: list[str] = field(default_factory=list)
+    """The names of the files that it was read from."""
 
     def span(self, path: Path, *, key: bool = False) -> Span | None:
         return marked.locate(self.tree, path, key=key)
@@ -96,6 +98,7 @@ class _Reader:
         self.library = Library(self.files, spec.terms, self.lender_of_schema, faults, broken)
         self.read_schemas(spec)
         self.read_prompts(spec)
+        self.content.files += self.files.by_name
 
     def tree(self, file: File, extenders: tuple[FilePath, ...]) -> MarkedDict:
         source = self.files.read(file)

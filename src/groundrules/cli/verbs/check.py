@@ -5,9 +5,9 @@ import sys
 import click
 
 from groundrules.cli import options
-from groundrules.cli.fixing import write_fixed
 from groundrules.cli.judging import Judging
 from groundrules.cli.output.reports import Subject, report_format
+from groundrules.documents.files import files_in
 
 
 @click.command("check")
@@ -42,5 +42,13 @@ def command(
     job = Judging(
         check.schema, check.bind(**given), report_format(format, subject, verbose), options.file_format(read_as, inputs)
     )
-    tally = write_fixed(job, files, fix) if fix else job.print(files, jobs)
+    if fix:
+        # Only `--fix` needs the editors, and they would slow every start.
+        from groundrules.cli.fixing import write_fixed
+
+        protected = dict.fromkeys(pack.context.content.files, "a file of the pack")
+        protected |= {file: f"the input `{name}`" for name, path in inputs.items() for file in files_in(path)}
+        tally = write_fixed(job, files, fix, protected)
+    else:
+        tally = job.print(files, jobs)
     sys.exit(int(any(tally[severity] for severity in fail_on)))

@@ -1,0 +1,104 @@
+"""How a value changed, and the edits that carry that into its text."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from groundrules.documents.values import identity, pointer, to_json
+
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Change(NamedTuple):
+    """A value before and after its repair."""
+
+    old: Any
+    new: Any
+    removed: Mapping[str, Sequence[int]]
+    """By the pointer of each list in the whole artifact, the positions that it lost."""
+    pointer: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        return is_same(self.old, self.new)
+
+    def inside(self, old_key: str | int, new_key: str | int) -> "Change":
+        return Change(self.old[old_key], self.new[new_key], self.removed, self.pointer + pointer((old_key,)))
+
+    def survivors(self) -> dict[int, int]:
+        """For two lists: the new position of each old item that stays, changed or not."""
+        gone = set(self.removed.get(self.pointer, ()))
+        kept = [position for position in range(len(self.old)) if position not in gone]
+        if len(kept) == len(self.new):
+            return {old: new for new, old in enumerate(kept)}
+        # A fix set the list as a whole.
+        if len(self.old) > len(self.new):
+            return {old: new for new, old in enumerate(_embedded(self.new, self.old))}
+        return dict(enumerate(_embedded(self.old, self.new)))
+
+
+def _embedded(short: list[Any], long: list[Any]) -> list[int]:
+    """Rising positions in a list for the items of a shorter one: each at its equal, where there is one in reach."""
+    places: dict[Any, list[int]] = {}
+    for position, item in enumerate(long):
+        places.setdefault(identity(item), []).append(position)
+    positions, earliest = [], 0
+    for latest, item in enumerate(short, len(long) - len(short)):
+        equals = places.get(identity(item), [])
+        nth = bisect_left(equals, earliest)
+        positions.append(equals[nth] if nth < len(equals) and equals[nth] <= latest else earliest)
+        earliest = positions[-1] + 1
+    return positions
+
+
+def is_same(one: Any, other: Any) -> bool:
+    """Equal as JSON. Python alone would take `True` for `1`, and `identity` alone is slow."""
+    return bool(one == other and (to_json(one) == to_json(other) or identity(one) == identity(other)))
+
+
+def additions(survivors: Mapping[int, int], items: Sequence[Any]) -> dict[int, list[Any]]:
+    """The new items of a list, by the old position that they follow, or -1 if they come first."""
+    origins = {new: old for old, new in survivors.items()}
+    added, after = dict[int, list[Any]](), -1
+    for position, item in enumerate(items):
+        if position in origins:
+            after = origins[position]
+        else:
+            added.setdefault(after, []).append(item)
+    return added
+
+
+class Edit(NamedTuple):
+    """New text for a range of a source, in which every line end is `\\n`."""
+
+    start: int
+    end: int
+    text: str = ""
+
+
+def spliced(written: str, edits: Iterable[Edit]) -> str:
+    """A text with edits made. It keeps its own line ends, and new lines end as its first does."""
+    line_end = first[0] if (first := LINE_END.search(written)) else "\n"
+    pairs = [match.start() - nth for nth, match in enumerate(re.finditer("\r\n", written))]
+    pieces, done = list[str](), 0
+    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
+        pieces += written[done : start + bisect_left(pairs, start)], text.replace("\n", line_end)
+        done = max(done, end + bisect_left(pairs, end))
+    return "".join([*pieces, written[done:]])
+
+
+def line_start(text: str, offset: int) -> int:
+    return text.rfind("\n", 0, offset) + 1
+
+
+def next_line(text: str, offset: int) -> int:
+    return text.find("\n", offset) + 1 or len(text)
+
+
+def indent_before(text: str, offset: int) -> str | None:
+    """The space before an offset, if nothing else is before it on its line."""
+    start = offset
+    while start and text[start - 1] in " \t":
+        start -= 1
+    return text[start:offset] if not start or text[start - 1] == "\n" else None

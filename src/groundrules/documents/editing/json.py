@@ -1,0 +1,75 @@
+"""Edits to JSON text."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from groundrules.documents.editing.brackets import regrouped
+from groundrules.documents.editing.changes import Change, Edit, additions, indent_before
+from groundrules.documents.json import JsonLocator
+from groundrules.errors import Source
+
+_INDENT = re.compile(r"\n([ \t]+)\S")
+_COLON = re.compile(r'"(: ?)')
+
+
+def json_edits(text: str, change: Change, start: int = 0, end: int | None = None) -> list[Edit]:
+    """The edits to the one value in a text, or in a range of it."""
+    if change.is_empty:
+        return []
+    value = text[start:end]
+    edits = _Editor(value).edits(len(value) - len(value.lstrip()), len(value.rstrip()), change, indent="")
+    return [Edit(start + edit.start, start + edit.end, edit.text) for edit in edits]
+
+
+class _Editor:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.locator = JsonLocator(Source("", text))
+
+    @cached_property
+    def step(self) -> str | None:
+        """One level of the text's indentation."""
+        return found[1] if (found := _INDENT.search(self.text)) else None
+
+    @cached_property
+    def separators(self) -> tuple[str, str]:
+        is_tight = (colon := _COLON.search(self.text)) and colon[1] == ":"
+        return (",", ":") if is_tight else (", ", ": ")
+
+    def written(self, value: Any, indent: str | None) -> str:
+        """A new value, laid out as the text is. `indent` is that of its line, if it has one to itself."""
+        if indent is None or self.step is None:
+            return json.dumps(value, ensure_ascii=False, separators=self.separators)
+        text = json.dumps(value, ensure_ascii=False, separators=(",", self.separators[1]), indent=self.step)
+        return text.replace("\n", f"\n{indent}")
+
+    def edits(self, start: int, end: int, change: Change, indent: str | None) -> Iterator[Edit]:
+        old, new = change.old, change.new
+        kept: dict[Any, Any] = {}
+        if isinstance(old, dict) and isinstance(new, dict):
+            kept = {key: key for key in old if key in new}
+        elif isinstance(old, list) and isinstance(new, list):
+            kept = change.survivors()
+        if not kept:
+            yield Edit(start, end, self.written(new, indent))
+            return
+        members = self.locator.scan_members(start)
+        for old_key, new_key in kept.items():
+            if not (inner := change.inside(old_key, new_key)).is_empty:
+                span, value_start = members[old_key]
+                yield from self.edits(value_start, span.end, inner, indent_before(self.text, span.start))
+        if len(old) == len(kept) == len(new):
+            return
+        ranges = [(span.start, span.end) for span, _ in members.values()]
+        positions = {position for position, key in enumerate(members) if key in kept}
+        indent = indent_before(self.text, ranges[max(positions)][0])
+        if isinstance(new, list):
+            added = {at: [self.written(item, indent) for item in items] for at, items in additions(kept, new).items()}
+        else:
+            colon = self.separators[1]
+            fields = [self.written(key, None) + colon + self.written(new[key], indent) for key in new if key not in old]
+            added = {max(positions): fields} if fields else {}
+        yield from regrouped(self.text, ranges, positions, added, self.separators[0])
