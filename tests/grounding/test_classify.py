@@ -146,7 +146,7 @@ def test_command_takes_a_pack_that_extends_grounding(cli, write, pack_file):
         ),
         ({"differentiators": {"b": {}}}, "ABN", "`resolver.differentiators.b`"),
         ('{"positive_signals": [', "ABN", "ends early"),
-        (REPLY, "\n", "`records`"),
+        (REPLY, "\n", "records.txt:1:1: error: the file has no rows"),
     ],
 )
 def test_bad_input_has_its_place(cli, write, differentiators, records, message):
