@@ -115,13 +115,15 @@ class _Loader:
                 yield Document(plain(value), partial(locate, value), (), line)
 
     def span(self, event: Any) -> Span:
-        return Span(self.source, event.start_mark.index, event.end_mark.index)
+        # A named tuple's own constructor is Python, and a fifth of the time that a load takes.
+        return tuple.__new__(Span, (self.source, event.start_mark.index, event.end_mark.index))
 
     def span_of(self, value: Any, event: Any) -> Span:
         """A value is placed where it was written, though an alias may have brought it here."""
-        if type(event) is yaml.AliasEvent:
-            return self.anchors[str(event.anchor)].span
-        return value.span if isinstance(value, MarkedDict | MarkedList) else self.span(event)
+        if type(event) is yaml.ScalarEvent:
+            return self.span(event)
+        span: Span = self.anchors[str(event.anchor)].span if type(event) is yaml.AliasEvent else value.span
+        return span
 
     def node(self, event: Any, depth: int) -> Any:
         if type(event) is yaml.AliasEvent:
@@ -165,7 +167,7 @@ class _Loader:
         while type(event := self.next()) is not yaml.SequenceEndEvent:
             item = self.node(event, depth + 1)
             items.put(len(items), item, self.span_of(item, event))
-        items.span = items.span._replace(end=self.span(event).end)
+        items.span = Span(self.source, items.span.start, self.span(event).end)
         return items
 
     def scalar(self, event: Any) -> Any:
@@ -193,7 +195,7 @@ class _Loader:
             else:
                 mapping.put(key.value, value, self.span(key), self.span_of(value, event))
                 merges |= key.value == "<<" and not key.style
-        mapping.span = mapping.span._replace(end=self.span(key).end)
+        mapping.span = Span(self.source, mapping.span.start, self.span(key).end)
         return _merged(mapping) if merges else mapping
 
 
