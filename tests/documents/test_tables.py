@@ -7,6 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 
+from groundrules.documents.csv import AS_ONE_LIST
 from groundrules.documents.files import read_stream
 from groundrules.engine.language.schema_types import schema_type
 
@@ -105,7 +106,8 @@ def test_numbers(title, cells, expected):
 
 
 def test_a_table_past_a_limit_is_refused():
-    assert outcomes("name\n" + "a\n" * 2_000_000) == ["1: this table is larger than the limit of 2,000,000 lines"]
+    found = outcomes("name\n" + "a\n" * 1_200_000, schema={"type": "array", "items": ROW})
+    assert found == ["1: this table is larger than the limit of 1,200,000 lines"]
 
 
 def test_only_the_command_line_raises_the_limit_on_a_cell(cli, write):
@@ -195,5 +197,5 @@ def test_every_sheet_is_read_or_reported():
     ids=["bomb", "entity", "damaged", "far row"],
 )
 def test_a_workbook_that_is_damaged_or_would_grow_huge(edit, message, monkeypatch):
-    monkeypatch.setattr("groundrules.documents.xlsx.MAX_LINES", 100)
+    monkeypatch.setattr("groundrules.documents.xlsx.AS_ONE_LIST", AS_ONE_LIST._replace(lines=100))
     assert message in outcomes(workbook(edit, One=[["name"], ["a"]]), "a.xlsx")[-1]

@@ -5,16 +5,25 @@ import re
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from groundrules.documents.cells import is_continental, is_number
 from groundrules.documents.columns import column_for
-from groundrules.documents.document import Document, Shape
+from groundrules.documents.document import MAX_DOCUMENT_BYTES, MB, Document, Shape
 from groundrules.documents.table import TOP_ROWS, Row, fields_named, find_header, read_table
 from groundrules.errors import Fault, Source, Span
 
-MAX_LINES = 2_000_000
-MAX_CELLS = 12_000_000
+
+class Limits(NamedTuple):
+    """What a table takes in memory goes by its rows and cells more than by its bytes."""
+
+    bytes: int
+    lines: int
+    cells: int
+
+
+AS_ONE_LIST = Limits(64 * MB, 1_200_000, 12_000_000)
+ROW_BY_ROW = Limits(MAX_DOCUMENT_BYTES, 30_000_000, 40_000_000)
 MAX_COLUMNS = 16_384
 
 _SEPARATORS = ",;\t|"
@@ -22,19 +31,10 @@ _FENCE = re.compile("```(?:csv|tsv)?")
 _LINE = re.compile(r".*\n|.+")
 
 
-def read_csv(source: Source, shape: Shape) -> Iterator[Document]:
+def read_csv(source: Source, limits: Limits, shape: Shape) -> Iterator[Document]:
     """One document a row."""
     separator, header = find_layout(source, shape)
-    # What a table takes in memory goes by its rows and cells, and hardly by its bytes.
-    lines = source.text.count("\n")
-    for count, limit, what in (
-        (lines, MAX_LINES, "lines"),
-        (lines + source.text.count(separator), MAX_CELLS, "cells"),
-        (len(header.cells), MAX_COLUMNS, "columns"),
-    ):
-        if count > limit:
-            help = "split it, or save it as JSON Lines"
-            raise Fault(f"this table is larger than the limit of {limit:,} {what}", Source(source.name).span(1), help)
+    _check_size(source, separator, header, limits)
     columns = [column_for(title, shape) for title in header.cells]
     numeric = [index for index, each in enumerate(columns) if each.known and "number" in each.shape.kinds]
 
@@ -56,6 +56,18 @@ def read_csv(source: Source, shape: Shape) -> Iterator[Document]:
 
     rows = rows_of(source, separator)
     return read_table(map(checked, rows) if '"' in source.text else rows, shape, points_may_group)
+
+
+def _check_size(source: Source, separator: str, header: Row, limits: Limits) -> None:
+    lines = source.text.count("\n")
+    for count, limit, what in (
+        (lines, limits.lines, "lines"),
+        (lines + source.text.count(separator), limits.cells, "cells"),
+        (len(header.cells), MAX_COLUMNS, "columns"),
+    ):
+        if count > limit:
+            help = "split it, or save it as JSON Lines"
+            raise Fault(f"this table is larger than the limit of {limit:,} {what}", Source(source.name).span(1), help)
 
 
 def find_layout(source: Source, shape: Shape) -> tuple[str, Row]:

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from typing import Any, BinaryIO, NamedTuple
 
 from groundrules.documents import unnamed
-from groundrules.documents.csv import read_csv
+from groundrules.documents.csv import AS_ONE_LIST, ROW_BY_ROW, read_csv
 from groundrules.documents.document import (
     MB,
     UNREADABLE,
@@ -81,7 +81,8 @@ def _toml(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
 
 
 def _csv(stream: BinaryIO, name: str, shape: Shape) -> Iterable[Document]:
-    return _table(partial(read_csv, read_source(stream, name)), shape)
+    limits = AS_ONE_LIST if wants_array(shape) else ROW_BY_ROW
+    return _table(partial(read_csv, read_source(stream, name, limits.bytes), limits), shape)
 
 
 def _xlsx(stream: BinaryIO, name: str, shape: Shape) -> Iterable[Document]:

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Any, BinaryIO
 
 from groundrules.documents.cells import Number
-from groundrules.documents.csv import MAX_CELLS, MAX_LINES
+from groundrules.documents.csv import AS_ONE_LIST
 from groundrules.documents.document import MB, Document, Shape, too_large
 from groundrules.documents.table import Row, read_table
 from groundrules.errors import Fault, Source, Span
@@ -127,8 +127,8 @@ class _Workbook:
         self.lines += 1
         self.cells += len(texts)
         self.characters += sum(map(len, texts))
-        if self.lines > MAX_LINES or self.cells > MAX_CELLS:
-            raise self.past(f"{MAX_LINES:,} rows or {MAX_CELLS:,} cells")
+        if self.lines > AS_ONE_LIST.lines or self.cells > AS_ONE_LIST.cells:
+            raise self.past(f"{AS_ONE_LIST.lines:,} rows or {AS_ONE_LIST.cells:,} cells")
         if self.characters > MAX_WORKBOOK_BYTES:
             raise self.past(f"{MAX_WORKBOOK_BYTES // MB} MB, once unpacked")
 
