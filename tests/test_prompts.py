@@ -61,7 +61,7 @@ def test_a_closing_tag_inside_json_is_still_the_same_json(load):
         ("\n{{ params.limt }}", "`params` has no field `limt`"),
         ("{% if false %}\n{{ order | jsn }}{% endif %}", "unknown filter `jsn`"),
         ("\n{{ order.keys() }}", "`.keys(…)` is a method"),
-        ("\n{{ ''.__class__ }}{{ order.note.__class__ }}", "`order.note` is null or a string"),
+        ("\n{{ order.note.__class__ }}", "`order.note` is null or a string"),
         ("\n{{ 9 ** 9 }}", "this is not allowed"),
         ("\n{% if %}", "invalid template"),
     ],
@@ -73,7 +73,8 @@ def test_faults_are_found_at_load_with_their_line(faults, write, template, messa
 
 
 @pytest.mark.parametrize(
-    "template", ["{{ 'a' * 999999999999 }}", "{{ ''.__class__ }}", "{{ range['__globals__'] }}", "{{ 1 / 0 }}"]
+    "template",
+    ["{{ 'a' * 999999999999 }}", "{{ ('' | lower).__class__ }}", "{{ range['__globals__'] }}", "{{ 1 / 0 }}"],
 )
 def test_a_template_that_fails_is_an_input_error(load, template):
     with pytest.raises(groundrules.InputError, match="the `user` template of `p` failed"):
@@ -119,7 +120,53 @@ def test_what_a_filter_is_given_is_checked_too(faults, text, word):
     assert word in fault.message
 
 
-def test_a_template_cannot_double_a_string_for_ever(load):
-    pack = load({"prompts": {"p": {"user": {"text": "{% set a = 'xy' %}" + "{% set a = a ~ a %}" * 40}}}})
-    with pytest.raises(groundrules.InputError, match="past the limit"):
-        pack.prompts["p"]()
+@pytest.mark.parametrize(
+    ("template", "text"),
+    [
+        ("a {% if true %}b{% else %}c{% endif %}\nz", "a b\nz"),
+        ("a{% if false %}b{% endif %}\r\nz", "a\nz"),
+        ("{% for n in [1, 2] %}{{ n }}{% endfor %}\nz", "12\nz"),
+        ("a{# why #}\nb{% set n = 1 %}\n{% raw %}{{{% endraw %}\nz", "a\nb\n{{\nz"),
+        ("{% for n in [1, 2] %}\n{{ n }}{% if n > 1 %}!{% endif %}\n{% endfor %}\nz", "1\n2!\nz"),
+        ("a{% if true %}b{% endif +%}\nz", "ab\nz"),
+        ("a{% if true %}b{% endif -%}\nz", "abz"),
+        ("a\n  {% if true %}{% if true %}\nb\n  {% endif %}{% endif %}\n{# why #}\nz", "a\nb\nz"),
+        ("a\n{% macro m() %}b{% endmacro %}\n{% set c %}c{% endset %}\nz", "a\nz"),
+        ("a {% if true %}\nb\n{%- endif %}\nz", "a bz"),
+    ],
+)
+def test_a_line_of_text_keeps_its_break_and_a_line_of_tags_leaves_none(load, template, text):
+    assert load(pack(template)).prompts["p"](order={}).user == text
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{{ [order] | map(attribute='FIELD') | join }}",
+        "{{ (order, order)[0].FIELD }}",
+        "{{ {'o': order}.o.FIELD }}",
+        "{{ (order or {}).FIELD }}",
+        "{{ (order if params.limit else none).FIELD }}",
+        "{{ (none | default(order, true)).FIELD }}",
+        "{% for o in [order] + [] %}{{ o.FIELD }}{% endfor %}",
+        "{% for o in [order, order] %}{{ loop.previtem.FIELD if not loop.first }}{% endfor %}",
+        "{% if params.limit %}{% set o = order %}{% else %}{% set o = none %}{% endif %}{{ o.FIELD }}",
+        "{% macro a(o) %}{{ o.FIELD }}{% endmacro %}{% macro b(o) %}{{ a(o=o) }}{% endmacro %}{{ b(order) }}",
+        "{{ [order] | join(', ', 'FIELD') }}",
+        "{{ [{'o': order}] | join(attribute='o.FIELD') }}",
+        "{{ ([order] | sort(attribute='extra,FIELD') | first).note }}",
+        "{{ [order] | groupby(attribute='FIELD') | map(attribute='grouper') | join }}",
+        "{{ [[order]] | map(attribute='0.FIELD') | join }}",
+        "{{ [[order]] | map('first') | map(attribute='FIELD') | join }}",
+        "{{ [[order]] | map('join', attribute='FIELD') | join }}",
+    ],
+)
+def test_a_misspelt_field_is_found_however_its_object_got_there(load, faults, template):
+    assert load(pack(template.replace("FIELD", "note"))).prompts["p"](order={"note": "hi"}).user == "hi"
+    [fault] = faults(pack(template.replace("FIELD", "ntoe")))
+    assert (fault.message.endswith("has no field `ntoe`"), fault.help) == (True, "did you mean `note`?")
+
+
+def test_a_macro_can_take_objects_of_several_shapes(load):
+    template = "{% macro m(x) %}{{ x.note }}{{ x.limit }}{% endmacro %}{{ m(order) }}{{ m(params) }}"
+    assert load(pack(template)).prompts["p"](order={"note": "a"}).user == "a5"

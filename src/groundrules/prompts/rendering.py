@@ -11,6 +11,8 @@ from groundrules.engine.language.types import UNCHECKED, Type
 from groundrules.engine.python.runtime import cause
 from groundrules.errors import Fault, InputError
 from groundrules.functions.limits import check_length
+from groundrules.prompts.budget import Budget
+from groundrules.prompts.filters import BUDGET
 from groundrules.prompts.sandbox import Sandbox, for_template
 from groundrules.prompts.typecheck import TemplateChecker, line_of
 from groundrules.spec.reader import Template
@@ -37,7 +39,8 @@ class Renderer:
         self.forged = re.compile(rf"<(\s*)/(?={names})", re.IGNORECASE) if tags else None
 
     def register(self, template: Template) -> str:
-        self.sources[key := str(id(template))] = template
+        key = str(id(template))
+        self.sources[key] = template
         for included in template.includes.values():
             self.register(included)
         return key
@@ -59,15 +62,26 @@ class Renderer:
         pieces, length = [], 0
         try:
             template = self.sandbox.get_template(self.roles[role])
-            for piece in template.generate({**self.view, **for_template(dict(inputs))}):
+            given = for_template(dict(inputs))
+            for piece in template.generate({**self.view, **given, BUDGET: Budget(given)}):
                 pieces.append(piece)
-                check_length(length := length + len(piece))
+                length += len(piece)
+                check_length(length)
         except Exception as error:
-            why = error.message if isinstance(error, TemplateError) else cause(error)
-            raise InputError(f"the `{role}` template of `{self.name}` failed{self.place(error)}: {why}") from error
+            raise InputError(
+                f"the `{role}` template of `{self.name}` failed{self.place(error)}: {_why(error)}"
+            ) from error
         text = "".join(pieces)
-        # `<\/` is still the same text inside a JSON string.
-        return (self.forged.sub(r"<\1\\/", text) if self.forged else text).replace(_OWN, "</").strip("\n")
+        if self.forged:
+            # `<\/` is still the same text inside a JSON string.
+            text = self.forged.sub(r"<\1\\/", text)
+        return text.replace(_OWN, "</").strip("\n")
+
+
+def _why(error: Exception) -> str | None:
+    if isinstance(error, RecursionError):
+        return "its calls or values nest past the limit of Python's stack"
+    return error.message if isinstance(error, TemplateError) else cause(error)
 
 
 class _Includes(Sandbox):

@@ -1,37 +1,20 @@
 """The Jinja environment that templates run in. They see data, and never Python's objects or words."""
 
-import json
-import re
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
-from jinja2 import StrictUndefined, TemplateRuntimeError, Undefined, filters, nodes
+from jinja2 import StrictUndefined, nodes, pass_context
+from jinja2.lexer import TokenStream
 from jinja2.runtime import Context, LoopContext
-from jinja2.sandbox import SandboxedEnvironment, safe_range
-from jinja2.visitor import NodeTransformer
+from jinja2.sandbox import SandboxedEnvironment
 
 from groundrules.engine.python.runtime import add, multiply, remainder
-from groundrules.functions.limits import check_length
+from groundrules.prompts.budget import CALL, ITEM, Budget
+from groundrules.prompts.filters import BUDGET, FILTERS, NULL, TESTS, as_text
+from groundrules.prompts.line_breaks import with_line_breaks
+from groundrules.prompts.metering import CONCATENATE, READ, SPEND, Metering
 
-FILTERS = frozenset(
-    "abs capitalize count d default dictsort first float groupby int items last length list lower map max min "
-    "reject rejectattr reverse select selectattr sort sum title trim truncate unique upper".split()
-)
-
-
-class _Null(Undefined):
-    """Null, or an optional field that is absent: false, empty, and blank when printed."""
-
-    __slots__ = ()
-
-    def __eq__(self, other: object) -> bool:
-        return other is None or isinstance(other, _Null)
-
-    def __hash__(self) -> int:
-        return hash(None)
-
-
-NULL = _Null(hint="a value is null or absent here; test it first")
+LOOP_FIELDS = "index index0 revindex revindex0 first last length depth depth0 previtem nextitem".split()
+_OPERATORS = {"*": multiply, "%": remainder, "+": add}
 
 
 def for_template(value: Any) -> Any:
@@ -42,73 +25,57 @@ def for_template(value: Any) -> Any:
     return NULL if value is None else value
 
 
-def as_json(value: Any, indent: int | None = None) -> str:
-    """JSON with its text and key order kept, unlike Jinja's `tojson`, which is meant for HTML."""
-
-    def listed(other: Any) -> Any:
-        return None if other is NULL else list(other)
-
-    return json.dumps(value, ensure_ascii=False, indent=indent and min(indent, 8), default=listed)
+@pass_context
+def _spend(context: Context, steps: int) -> bool:
+    context.parent[BUDGET].spend(steps)
+    return True
 
 
-def as_text(value: Any) -> str:
-    if value is None or isinstance(value, str | Undefined):
-        return "" if value is None else str(value)
-    return as_json(value)
+@pass_context
+def _read(context: Context, value: Any) -> Any:
+    context.parent[BUDGET].read(value)
+    return value
 
 
-def _join(items: Any, separator: str = "", attribute: str | None = None) -> str:
-    texts = [as_text(item if attribute is None else item.get(attribute)) for item in items]
-    check_length(sum(map(len, texts)) + len(separator) * len(texts))
-    return separator.join(texts)
+@pass_context
+def _printed(context: Context, value: Any) -> str:
+    budget: Budget = context.parent[BUDGET]
+    if type(value) is str:
+        budget.read(value)
+        return value
+    budget.spend(CALL)
+    if type(value) is int:
+        return str(value)
+    budget.read(value)
+    return as_text(value)
 
 
-def _replace(text: Any, old: str, new: str) -> str:
-    check_length(as_text(text).count(old) * len(new))
-    return as_text(text).replace(old, new)
+@pass_context
+def _concatenate(context: Context, parts: list[Any]) -> str:
+    return "".join([_printed(context, part) for part in parts])
 
 
-def _indent(text: Any, width: int = 4, first: bool = False, blank: bool = False) -> str:
-    return filters.do_indent(as_text(text), min(width, 80), first, blank)
-
-
-def _round(number: float, precision: int = 0, method: Any = "common") -> float:
-    return filters.do_round(number, max(-20, min(precision, 20)), method)
-
-
-def _format(form: str, *values: Any) -> str:
-    if re.search(r"%[^a-zA-Z%]*(\*|\d{4})|%[^a-zA-Z%]*[ra]", form):
-        raise ValueError("this format is not allowed")
-    return form % values
-
-
-def _fail(message: Any) -> str:
-    raise TemplateRuntimeError(as_text(message))
+@pass_context
+def _range(context: Context, *bounds: int) -> list[int]:
+    numbers = range(*bounds)
+    context.parent[BUDGET].spend(ITEM * len(numbers))
+    return list(numbers)
 
 
 class Sandbox(SandboxedEnvironment):
-    intercepted_binops = frozenset({"*", "%", "+"})
+    """A template is rendered with a `Budget` among its variables, under the name `BUDGET`."""
+
+    intercepted_binops = frozenset(_OPERATORS)
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined, finalize=as_text, **options)
-        own: dict[str, Callable[..., Any]] = {
-            "json": as_json,
-            "tojson": as_json,
-            "string": as_text,
-            "join": _join,
-            "replace": _replace,
-            "indent": _indent,
-            "format": _format,
-            "fail": _fail,
-            "round": _round,
-        }
-        self.filters = {name: self.filters[name] for name in FILTERS} | own
-        self.tests["none"] = lambda value: value is None or value is NULL
-        self.globals = {"range": safe_range}
+        super().__init__(trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined, finalize=_printed, **options)
+        self.filters = {**FILTERS, SPEND: _spend, READ: _read, CONCATENATE: _concatenate}
+        self.tests = dict(TESTS)
+        self.globals = {"range": _range}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        if isinstance(obj, LoopContext) or (isinstance(obj, tuple) and attribute in ("grouper", "list")):
-            return super().getattr(obj, attribute)
+        if type(obj) is dict:
+            return obj.get(attribute, NULL)
         return self.getitem(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
@@ -116,21 +83,29 @@ class Sandbox(SandboxedEnvironment):
             return obj.get(argument, NULL)
         if obj is NULL:
             return NULL
+        is_group_field = isinstance(obj, tuple) and argument in getattr(obj, "_fields", ())
+        if is_group_field or (isinstance(obj, LoopContext) and argument in LOOP_FIELDS):
+            return getattr(obj, argument)
         if isinstance(obj, list | tuple | str) and isinstance(argument, int) and -len(obj) <= argument < len(obj):
             return obj[argument]
         return self.undefined(hint=f"there is no `{argument}` in this value")
 
+    def call(self, context: Context, obj: Any, /, *args: Any, **kwargs: Any) -> Any:
+        context.parent[BUDGET].spend(2 * CALL + ITEM * (len(args) + len(kwargs)))
+        result = super().call(context, obj, *args, **kwargs)
+        context.parent[BUDGET].copy(result)
+        return result
+
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        return {"*": multiply, "%": remainder, "+": add}[operator](left, right)
+        result = _OPERATORS[operator](left, right)
+        context.parent[BUDGET].copy(result)
+        return result
 
-    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
-        return cast(nodes.Template, _Concatenations().visit(super()._parse(source, name, filename)))
+    def _tokenize(
+        self, source: str, name: str | None, filename: str | None = None, state: str | None = None
+    ) -> TokenStream:
+        tokens = with_line_breaks(self.lexer.tokeniter(source, name, filename, state))
+        return TokenStream(self.lexer.wrap(tokens, name, filename), name, filename)
 
-
-class _Concatenations(NodeTransformer):
-    """Jinja has no hook for `~`, so it becomes `join`, which bounds its result."""
-
-    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
-        parts = nodes.List([self.visit(part) for part in node.nodes])
-        joined = nodes.Filter(parts, "join", [], [], None, None).set_lineno(node.lineno)
-        return joined.set_environment(node.environment) if node.environment else joined
+    def _generate(self, source: nodes.Template, *args: Any, **kwargs: Any) -> str:
+        return super()._generate(Metering(source).visit(source).set_environment(self), *args, **kwargs)

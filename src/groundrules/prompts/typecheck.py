@@ -1,7 +1,8 @@
 """Checking a template's names and fields at load, in every branch."""
 
-from collections.abc import Mapping
-from typing import Any
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from jinja2 import TemplateSyntaxError, nodes
 
@@ -11,29 +12,45 @@ from groundrules.engine.language.operators import Mistyped
 from groundrules.engine.language.tree import Var, Variable
 from groundrules.engine.language.types import UNCHECKED, Type, join
 from groundrules.errors import Fault, Span, suggest
-from groundrules.prompts.sandbox import Sandbox
+from groundrules.prompts.filters import FILTERS, TESTS
+from groundrules.prompts.sandbox import LOOP_FIELDS, Sandbox
 from groundrules.spec.reader import Template
 
 Names = dict[str, Type]
 
-_LOOP_FIELDS = "index index0 revindex revindex0 first last length depth depth0 previtem nextitem"
-_LOOP = types.record_of(dict.fromkeys(_LOOP_FIELDS.split(), UNCHECKED))
 _KEEPS_ITEMS = ("list", "reject", "rejectattr", "reverse", "select", "selectattr", "sort", "unique")
 _PICKS_ITEM = ("first", "last", "max", "min")
 _DEEPEST = 16
-_NAMES_ANOTHER = {
-    "map": (0, "filter"),
-    "select": (0, "test"),
-    "reject": (0, "test"),
-    "selectattr": (1, "test"),
-    "rejectattr": (1, "test"),
+_CONSTANTS = {type(None): types.NULL, bool: types.BOOLEAN, str: types.STRING}
+# Where among its arguments a filter takes the name of a field, and the name of a test.
+_ATTRIBUTE_AT = {
+    "selectattr": 0,
+    "rejectattr": 0,
+    "groupby": 0,
+    "sum": 0,
+    "join": 1,
+    "max": 1,
+    "min": 1,
+    "unique": 1,
+    "sort": 2,
 }
+_TEST_AT = {"select": 0, "reject": 0, "selectattr": 1, "rejectattr": 1}
 _REFUSED = (nodes.Extends, nodes.Import, nodes.FromImport, nodes.Block, nodes.Pow, nodes.ScopedEvalContextModifier)
+
+
+class _Macro(NamedTuple):
+    """A macro, the names that it sees, and the types of what each parameter has been given."""
+
+    node: nodes.Macro
+    names: Names
+    given: dict[str, list[Type]]
 
 
 class TemplateChecker:
     def __init__(self, sandbox: Sandbox, template: Template, faults: list[Fault], used: set[str]) -> None:
         self.sandbox, self.template, self.faults, self.used = sandbox, template, faults, used
+        self.own_macros: list[_Macro] = []
+        self.macros: dict[str, _Macro] = {}
 
     def check(self, names: Mapping[str, Type]) -> None:
         try:
@@ -42,6 +59,9 @@ class TemplateChecker:
                 message = f"this template nests blocks past the limit of {_DEEPEST}"
                 self.faults.append(Fault(message, line_of(self.template, 1)))
             self.visit(tree, dict(names))
+            # Last first, so that the calls of a macro have been seen when its body is.
+            while self.own_macros:
+                self.macro_body(self.own_macros.pop())
         except TemplateSyntaxError as error:
             message = (error.message or "").replace("'", "`")
             self.faults.append(Fault(f"invalid template: {message}", line_of(self.template, error.lineno)))
@@ -65,17 +85,36 @@ class TemplateChecker:
                 self.visit(at, names)
                 self.used.add(f"{_written(target)}.*")
                 return type if isinstance(at, nodes.Slice) else _known(join([type.item, type.any_field]))
+            case nodes.Const(value=value):
+                if isinstance(value, int) and value > sys.float_info.max:
+                    return self.fault(node, "", "this number is too large")
+                return _CONSTANTS.get(value.__class__, types.NUMBER)
+            case nodes.List(items=items) | nodes.Tuple(items=items):
+                return types.tuple_of([self.visit(item, names) for item in items])
+            case nodes.Dict():
+                return self.record(node, names)
+            case nodes.CondExpr():
+                self.visit(node.test, names)
+                return _either(self.visit(branch, names) for branch in (node.expr1, node.expr2) if branch)
+            case nodes.Or() | nodes.And():
+                return _either([self.visit(node.left, names), self.visit(node.right, names)])
+            case nodes.Add():
+                type = _either([self.visit(node.left, names), self.visit(node.right, names)])
+                return types.array_of(type.item) if type.arrays else UNCHECKED
+            case nodes.If():
+                self.branches(node, names)
             case nodes.For():
-                source = self.visit(node.iter, names)
-                inner = {**names, "loop": _LOOP}
-                self.assign(node.target, _known(source.item), inner)
+                item = _known(self.visit(node.iter, names).item)
+                loop = dict.fromkeys(LOOP_FIELDS, UNCHECKED) | {"previtem": item, "nextitem": item}
+                inner = {**names, "loop": types.record_of(loop)}
+                self.assign(node.target, item, inner)
                 self.each([*filter(None, [node.test]), *node.body], inner)
                 self.each(node.else_, dict(names))
             case nodes.Assign(target=target, node=value):
                 self.assign(target, self.visit(value, names), names)
             case nodes.AssignBlock():
                 self.each(node.body, dict(names))
-                self.assign(node.target, types.STRING, names)
+                self.assign(node.target, self.visit(node.filter, names) if node.filter else types.STRING, names)
             case nodes.With():
                 inner = dict(names)
                 for target, value in zip(node.targets, node.values, strict=True):
@@ -83,16 +122,19 @@ class TemplateChecker:
                 self.each(node.body, inner)
             case nodes.Macro():
                 names[node.name] = UNCHECKED
-                self.each([*node.defaults, *node.body], {**names, **{each.name: UNCHECKED for each in node.args}})
+                self.macros[node.name] = _Macro(node, dict(names), {parameter.name: [] for parameter in node.args})
+                self.own_macros.append(self.macros[node.name])
+            case nodes.Call(node=nodes.Name(name=name)) if name in self.macros and name in names:
+                self.macro_call(node, self.macros[name], names)
             case nodes.Include(template=nodes.Const(value=name)) if name in self.template.includes:
-                TemplateChecker(self.sandbox, self.template.includes[name], self.faults, self.used).check(
-                    # Jinja does not hand a loop's own variable on.
-                    {key: type for key, type in names.items() if key != "loop"}
-                )
+                included = TemplateChecker(self.sandbox, self.template.includes[name], self.faults, self.used)
+                included.macros.update(self.macros)
+                # Jinja does not hand a loop's own variable on.
+                included.check({key: type for key, type in names.items() if key != "loop"})
             case nodes.Include():
                 self.fault(node, "include", "`include` takes the name of a file, in quotes")
             case nodes.Call(node=nodes.Getattr(attr=name)):
-                help = f"use a filter, such as `| {name}`" if name in self.sandbox.filters else "use a filter"
+                help = f"use a filter, such as `| {name}`" if name in FILTERS else "use a filter"
                 self.fault(node, name, f"`.{name}(…)` is a method, and values have none", help)
             case nodes.Filter() | nodes.Test():
                 return self.filtered(node, names)
@@ -106,6 +148,49 @@ class TemplateChecker:
         for node in inner:
             self.visit(node, names)
 
+    def record(self, node: nodes.Dict, names: Names) -> Type:
+        fields, others = {}, []
+        for pair in node.items:
+            self.visit(pair.key, names)
+            if key := _text(pair.key):
+                fields[key] = self.visit(pair.value, names)
+            else:
+                others.append(self.visit(pair.value, names))
+        return types.record_of(fields, join(others))
+
+    def branches(self, node: nodes.If, names: Names) -> None:
+        """After an `if`, a name has whichever type a branch may have left it with."""
+        self.each([branch.test for branch in (node, *node.elif_)], names)
+        assigned: dict[str, list[Type]] = {}
+        for body in (node.body, *(branch.body for branch in node.elif_), node.else_):
+            scope = dict(names)
+            self.each(body, scope)
+            for name, type in scope.items():
+                assigned.setdefault(name, []).append(type)
+        names.update({name: _either(choices) for name, choices in assigned.items()})
+
+    def macro_call(self, node: nodes.Call, macro: _Macro, names: Names) -> None:
+        given = dict(zip(macro.given, [self.visit(argument, names) for argument in node.args], strict=False))
+        given |= {keyword.key: self.visit(keyword.value, names) for keyword in node.kwargs}
+        if spread := [each for each in (node.dyn_args, node.dyn_kwargs) if each]:
+            self.each(spread, names)
+            given = dict.fromkeys(macro.given, UNCHECKED)
+        for name in given.keys() & macro.given.keys():
+            macro.given[name].append(given[name])
+
+    def macro_body(self, macro: _Macro) -> None:
+        node, names, given = macro
+        is_recursive = any(name.name == node.name for name in node.find_all(nodes.Name))
+        names |= dict.fromkeys(given, UNCHECKED)
+        for parameter, default in zip(reversed(given), reversed(node.defaults), strict=False):
+            given[parameter].append(self.visit(default, names))
+        for parameter, choices in given.items():
+            type = _either(choices)
+            # A macro may be written for more kinds of value than this template gives it.
+            if (type.records or type.arrays) and not is_recursive:
+                names[parameter] = type
+        self.each(node.body, names)
+
     def assign(self, target: nodes.Node, type: Type, names: Names) -> None:
         if isinstance(target, nodes.Name):
             names[target.name] = type
@@ -116,6 +201,8 @@ class TemplateChecker:
 
     def field(self, node: nodes.Node, written: str, type: Type, key: str) -> Type:
         self.used.add(f"{written}.{key}")
+        if type.is_unchecked:
+            return UNCHECKED
         records = Type(type.records) if type.records else type
         try:
             return operators.get(Var(records, Variable(written, records)), key).type
@@ -125,40 +212,61 @@ class TemplateChecker:
 
     def filtered(self, node: nodes.Filter | nodes.Test, names: Names) -> Type:
         type = self.visit(node.node, names) if node.node else UNCHECKED
-        self.each([*node.args, *node.kwargs], names)
-        kind, known = (
-            ("filter", self.sandbox.filters) if isinstance(node, nodes.Filter) else ("test", self.sandbox.tests)
-        )
-        if node.name not in known:
-            return self.fault(node, node.name, f"unknown {kind} `{node.name}`", suggest(node.name, known))
+        arguments = [self.visit(argument, names) for argument in node.args]
+        self.each([*node.kwargs, *filter(None, [node.dyn_args, node.dyn_kwargs])], names)
         self.used.add(f"{_written(node.node)}.*")
-        named = [each.value for each in node.kwargs if each.key == "attribute"]
-        item = attribute = _known(type.item)
-        for argument in node.args[:1] if node.name in ("selectattr", "rejectattr", "groupby") else named:
-            if isinstance(argument, nodes.Const) and isinstance(argument.value, str):
-                for key in argument.value.partition(",")[0].split("."):
-                    attribute = UNCHECKED if key.isdigit() else self.field(node, "item", attribute, key)
-        if node.name in _NAMES_ANOTHER:
-            position, kind = _NAMES_ANOTHER[node.name]
-            known = getattr(self.sandbox, f"{kind}s")
-            for name in (each.value for each in node.args[position : position + 1] if isinstance(each, nodes.Const)):
-                if name not in known:
-                    self.fault(node, str(name), f"unknown {kind} `{name}`", suggest(str(name), known))
-        if node.name == "groupby":
+        if isinstance(node, nodes.Test):
+            self.is_known(node, "test", node.name)
+            return UNCHECKED
+        if node.name in ("default", "d"):
+            type = _either([type, *arguments[:1]])
+            return type if type.records or type.arrays else UNCHECKED
+        return self.result(node, node.name, type, [_text(argument) for argument in node.args])
+
+    def is_known(self, node: nodes.Node, kind: str, name: str) -> bool:
+        known = FILTERS if kind == "filter" else TESTS
+        if name not in known:
+            self.fault(node, name, f"unknown {kind} `{name}`", suggest(name, known))
+        return name in known
+
+    def result(self, node: nodes.Filter, name: str, type: Type, texts: list[str | None]) -> Type:
+        """What the filter `name` makes of a type. `texts` has those of its arguments that are written in quotes."""
+        if not self.is_known(node, "filter", name):
+            return UNCHECKED
+        item, by_position = _known(type.item), dict(enumerate(texts))
+        if name == "map" and texts:
+            return types.array_of(self.result(node, texts[0], item, texts[1:]) if texts[0] else UNCHECKED)
+        if test := by_position.get(_TEST_AT.get(name, -1)):
+            self.is_known(node, "test", test)
+        by_name = {str(keyword.key): _text(keyword.value) for keyword in node.kwargs}
+        attribute = self.attribute(node, item, by_name.get("attribute") or by_position.get(_ATTRIBUTE_AT.get(name, -1)))
+        if name == "groupby":
             group = types.record_of({"grouper": attribute, "list": types.array_of(item)})
             return types.array_of(join([group, types.tuple_of([attribute, types.array_of(item)])]))
-        if node.name in ("items", "dictsort"):
+        if name in ("items", "dictsort"):
             return types.array_of(types.tuple_of([types.STRING, _known(type.any_field)]))
-        if node.name == "map" and named:
+        if name == "map":
             return types.array_of(attribute)
-        if node.name in ("default", "d"):
-            return type if type.records or type.arrays else UNCHECKED
-        return types.array_of(item) if node.name in _KEEPS_ITEMS else item if node.name in _PICKS_ITEM else UNCHECKED
+        if name == "sum" and attribute.arrays:
+            return types.array_of(attribute.item)
+        if name in _KEEPS_ITEMS:
+            return types.array_of(item)
+        return item if name in _PICKS_ITEM else UNCHECKED
+
+    def attribute(self, node: nodes.Node, item: Type, paths: str | None) -> Type:
+        """The type at a path such as `a.0.b` in an item. `sort` takes several, with commas between."""
+        type = UNCHECKED
+        for path in paths.split(",") if paths else ():
+            type = item
+            for key in path.split("."):
+                type = _known(type.item) if key.isdigit() else self.field(node, "item", type, key)
+        return type
 
 
 def _nesting(node: nodes.Node) -> int:
     """Python cannot compile what Jinja makes of very deep blocks."""
-    return isinstance(node, nodes.For | nodes.If) + max(map(_nesting, node.iter_child_nodes()), default=0)
+    deepest = max(map(_nesting, node.iter_child_nodes()), default=0)
+    return deepest + 1 if isinstance(node, nodes.For | nodes.If) else deepest
 
 
 def line_of(template: Template, line_number: int, word: str = "") -> Span:
@@ -174,6 +282,16 @@ def line_of(template: Template, line_number: int, word: str = "") -> Span:
 
 def _known(type: Type) -> Type:
     return type if type.members else UNCHECKED
+
+
+def _either(choices: Iterable[Type]) -> Type:
+    distinct = list(dict.fromkeys(choices))
+    type = distinct[0] if len(distinct) == 1 else join(distinct)
+    return UNCHECKED if type.is_unchecked else _known(type)
+
+
+def _text(node: nodes.Node) -> str | None:
+    return node.value if isinstance(node, nodes.Const) and isinstance(node.value, str) else None
 
 
 def _written(node: nodes.Node | None) -> str:
