@@ -29,7 +29,9 @@ def json_logic(node: tree.Node) -> Any:
 
 def on_datalogic(decision: Decision) -> Callable[[dict], str]:
     """Gives the id of the rule that holds. It validates nothing."""
-    branches = [part for row in decision.table.rows for way in row.ways for part in (json_logic(way.when), row.id)]
+    branches = [
+        part for rule in decision.typed.rules for when, _ in rule.branches for part in (json_logic(when), rule.id)
+    ]
     engine = datalogic_py.Engine()
     rule, evaluate = engine.compile({"if": [*branches, decision.otherwise.id]}), engine.session().evaluate
     return partial(evaluate, rule)

@@ -1,21 +1,19 @@
-"""`load()`: ties the format, the engine and the prompts together."""
+"""`load()`, and the pack that it gives."""
 
 import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from groundrules.documents.values import FrozenDict, frozen, plain
-from groundrules.engine.program.builder import Context
-from groundrules.engine.program.checks import read_check
-from groundrules.engine.program.decisions import read_tables
-from groundrules.engine.python.runtime import uncollected
+from groundrules.documents.values import FrozenDict, plain
+from groundrules.engine.program.build import build
+from groundrules.engine.program.model import Program
+from groundrules.engine.python.backend import Backend
 from groundrules.engine.run.check import Check, make_check
 from groundrules.engine.run.decision import Decision, make_decision
 from groundrules.errors import Fault, PackError, suggest
 from groundrules.prompts.prompt import Prompt, check_prompts, make_prompt
-from groundrules.spec.excerpts import excerpt
+from groundrules.prompts.view import template_view
 from groundrules.spec.reader import Content, read_pack
-from groundrules.spec.roots import built_in_names
 
 Functions = Mapping[str, Callable[..., Any]]
 
@@ -31,49 +29,56 @@ class Pack:
     decisions: Mapping[str, Decision]
     checks: Mapping[str, Check]
     prompts: Mapping[str, Prompt]
-    context: Context
+    content: Content
+    """The pack as it was written, with its examples."""
+    program: Program
+    """The pack as it was typed."""
+    _functions: Functions
 
-    def __init__(self, content: Content, functions: Functions, faults: list[Fault]) -> None:
-        spec, context = content.spec, Context(content, functions, faults)
-        tables = read_tables(context)
-        checks = {name: make_check(self, read_check(context, name, each)) for name, each in spec.checks.items()}
-        context.check_unused_defines()
+    def __init__(self, content: Content, backend: Backend, functions: Functions) -> None:
+        spec, program = content.spec, backend.program
+        decisions = {name: make_decision(self, backend, name, each) for name, each in spec.decisions.items()}
+        checks = {name: make_check(self, backend, name, each) for name, each in spec.checks.items()}
         vars(self).update(
             name=spec.pack,
             version=spec.version,
             about=spec.about,
-            context=context,
-            params=frozen(content.params),
-            terms=frozen(context.terms),
-            decisions=_Entries("decision", {name: make_decision(self, table) for name, table in tables.items()}),
+            params=program.params,
+            terms=program.terms,
+            decisions=_Entries("decision", decisions),
             checks=_Entries("check", checks),
+            content=content,
+            program=program,
+            _functions=functions,
         )
-        # By prefix: a template or a `reply` may name an entry of a built-in pack as `pack:entry`.
-        packs = {f"{name}:": Pack(other, {}, faults) for name, other in content.borrowed.items()}
-        packs |= dict.fromkeys(["", *(f"{name}:" for name in content.lineage)], self)
-        judges = {prefix + name: check for prefix, pack in packs.items() for name, check in pack.checks.items()}
-        view = _view(packs) if spec.prompts else {}
-        prompts = {name: make_prompt(self, context, name, each, judges, view) for name, each in spec.prompts.items()}
-        vars(self).update(prompts=_Entries("prompt", prompts))
+        vars(self).update(prompts=_Entries("prompt", self._prompts() if program.prompts else {}))
+
+    def _prompts(self) -> dict[str, Prompt]:
+        content, program = self.content, self.program
+        lenders = {name: Pack(content.borrowed[name], Backend(each), {}) for name, each in program.borrowed.items()}
+        lenders |= dict.fromkeys(content.lineage, self)
+        view = template_view({"": self} | {f"{name}:": pack for name, pack in lenders.items()})
+        prompts = {}
+        for name, typed in program.prompts.items():
+            reply = tuple(lenders.get(lender, self).checks[check] for lender, check in typed.reply)
+            prompts[name] = make_prompt(self, typed, content.spec.prompts[name].about, reply, view)
+        return prompts
 
     @property
     def schemas(self) -> Mapping[str, Any]:
         """A copy of each, as one self-contained JSON Schema."""
-        content = self.context.content
-        return _Entries(
-            "schema", {name: plain(content.schemas.get(("schemas", name))) for name in content.spec.schemas}
-        )
+        return _Entries("schema", {name: plain(schema.json) for name, schema in self.program.schemas.items()})
 
     @property
     def digest(self) -> str:
         """A hash of the resolved content: comments and line ends do not change it, and a param does."""
-        return self.context.content.digest
+        return self.content.digest
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError("a loaded pack cannot be changed; load it again with other `params`")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pack, (self.context.content, self.context.user_functions, [])
+        return _built, (self.content, self._functions, [])
 
     def __repr__(self) -> str:
         return f"<Pack {self.name} {self.version}>"
@@ -91,32 +96,6 @@ class _Entries(FrozenDict):
         return _Entries, (self.noun, dict(self))
 
 
-def _view(packs: Mapping[str, Pack]) -> dict[str, Any]:
-    """What templates see of their pack. Another pack's entries are there only if a template names them."""
-    own = packs[""]
-    texts = "".join(text for each in own.context.content.templates.values() for text in each.texts())
-
-    def section(name: str, show: Callable[[Any], Any]) -> dict[str, Any]:
-        return {
-            prefix + key: show(entry)
-            for prefix, pack in sorted(packs.items(), key=lambda item: item[0])
-            for key, entry in getattr(pack, name).items()
-            if not prefix or prefix + key in texts
-        }
-
-    def rules(entry: Decision | Check) -> dict[str, Any]:
-        shown = {"name": entry.name, "about": entry.about, "rules": [rule._asdict() for rule in entry.rules]}
-        if isinstance(entry, Decision):
-            return {**shown, "otherwise": entry.otherwise and entry.otherwise._asdict()}
-        return {**shown, "schema": entry.schema.json}
-
-    return {
-        "pack": {"name": own.name, "version": own.version, "about": own.about},
-        **{name: section(name, plain) for name in ("params", "terms", "schemas")},
-        **{name: section(name, rules) for name in ("decisions", "checks")},
-    }
-
-
 def load(
     pack: str | os.PathLike[str], *, params: Mapping[str, Any] | None = None, functions: Functions | None = None
 ) -> Pack:
@@ -124,26 +103,32 @@ def load(
 
     `params` override the pack's own. Expressions may call `functions`, which their annotations type.
     """
-    return load_for(pack, params or {}, functions or {})
+    return load_from(pack, params or {}, functions or {}, will_render=True)
 
 
-def load_for(
-    name: str | os.PathLike[str], params: Mapping[str, Any], functions: Functions, use: tuple[str, str] | None = None
+def load_from(
+    name: str | os.PathLike[str], params: Mapping[str, Any], functions: Functions, *, will_render: bool
 ) -> Pack:
-    """A command that has one `use` for a pack, a section and a name, starts sooner.
-
-    Unless that is a prompt it does without Jinja, if the pack is not broken anyway. And a built-in pack, as it
-    was shipped, has no faults to find in its other entries.
-    """
+    """A command that renders no prompt starts sooner: it checks no template, and so does without Jinja."""
     faults: list[Fault] = []
-    section, entry = use or ("prompts", "")
-    content = uncollected(read_pack, name, params, faults)
-    is_shipped = name in built_in_names() and not params
-    if is_shipped and section in ("checks", "decisions") and entry in getattr(content.spec, section):
-        content = excerpt(content, section, entry)
-    pack = uncollected(Pack, content, dict(functions), faults)
-    if pack.prompts and (section == "prompts" or faults):
-        check_prompts(pack.context, pack.prompts)
+    content = read_pack(name, params, faults)
+    pack = _built(content, dict(functions), faults)
+    if will_render or faults or content.missing_files:
+        used = pack.program.used | check_prompts(pack.prompts, faults, is_whole=not content.broken)
+        faults += [fault for param, fault in content.missing_files.items() if f"params.{param}.file" not in used]
     if faults:
         raise PackError(faults)
     return pack
+
+
+def _built(content: Content, functions: Functions, faults: list[Fault]) -> Pack:
+    backend = Backend(build(content, functions, faults))
+    unsayable = []
+    for rule in backend.program.rules():
+        try:
+            backend.says(rule)
+        except Fault as fault:
+            unsayable.append(fault)
+    if unsayable:
+        raise PackError(faults + unsayable)
+    return Pack(content, backend, functions)

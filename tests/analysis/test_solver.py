@@ -17,7 +17,7 @@ def test_the_formulas_allow_every_real_verdict(seed, write):
     decisions, inputs = decisions_and_inputs(seed, write)
     for text, decision in list(decisions.items())[:60]:
         search = Search(decision.inputs)
-        world, outcomes = search.world, search.outcomes(decision.table)
+        world, outcomes = search.world, search.outcomes(decision)
         [trial], [fires] = outcomes.trials, outcomes.fires
         # A search that is never satisfied runs every lesson, and those must be true as well.
         with suppress(Unproved):

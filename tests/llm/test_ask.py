@@ -290,7 +290,7 @@ def test_the_server_takes_every_built_in_prompt_with_its_schema(api, name):
     pack = groundrules.load(name)
     api.model = lambda request: Stop("refusal")
     with anthropic.Anthropic() as client:
-        for prompt, spec in pack.context.content.spec.prompts.items():
+        for prompt, spec in pack.content.spec.prompts.items():
             with pytest.raises(AskError, match="a refusal"):
                 groundrules.ask(pack, prompt, spec.examples[0].given, client=client)
             assert ("output_config" in api.requests[-1]) == bool(spec.reply)

@@ -5,10 +5,8 @@ import jsonschema
 import pytest
 
 import groundrules
-from groundrules.analysis.examples import examples
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Source
-from groundrules.pack import load_for
 from groundrules.spec.model import editor_schema
 from groundrules.spec.roots import built_in_names, built_in_path
 
@@ -177,17 +175,6 @@ def test_the_published_schema_is_current():
 def test_built_in_packs_meet_the_published_schema(name):
     tree = load_yaml(Source(name, built_in_path(name).read_text()), [])
     assert list(jsonschema.Draft202012Validator(editor_schema()).iter_errors(tree)) == []
-
-
-@pytest.mark.parametrize("name", built_in_names())
-def test_each_entry_of_a_built_in_pack_passes_its_examples_alone(name):
-    whole = groundrules.load(name)
-    for section, entry in {(each.entry.section, each.entry.name) for each in examples(whole)} - {
-        ("prompts", p) for p in whole.prompts
-    }:
-        part = load_for(name, {}, {}, (section, entry))
-        assert part.digest == whole.digest and len(part.checks) <= 1
-        assert [failure for example in examples(part) for failure in example.run().failures] == []
 
 
 def doubling(first, next):

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from typing import Any
 
+from groundrules.analysis.canonical import canonical, canonical_decision
 from groundrules.analysis.solver.search import Example, Search, Unproved
 from groundrules.analysis.verdict_changes import outcome, ways_to_differ
-from groundrules.documents.values import dotted, identity, plain, to_json
-from groundrules.engine.language import tree
-from groundrules.engine.program.checks import Checklist
-from groundrules.engine.program.model import Table
+from groundrules.documents.values import dotted, plain, to_json
 from groundrules.errors import InputError
 from groundrules.pack import Pack
 from groundrules.prompts.prompt import Prompt
@@ -43,38 +41,13 @@ def _come_and_gone(noun: str, old: Mapping[str, Any], new: Mapping[str, Any]) ->
     yield from (Change(noun, name, "it was added") for name in new if name not in old)
 
 
-def _form(part: Any, called: Any) -> Any:
-    """Equal for trees that are the same once defines and params are written out. `called` gives a decision's."""
-    match part:
-        case tree.Const():
-            return tree.Const, identity(part.value)
-        case tree.Variable():
-            return part.name
-        case tree.Decide():
-            return called(part.table), _form(part.arguments, called)
-        case tree.Validated():
-            return to_json(part.slot.schema.json), _form(part.value, called)
-        case list() | tuple():
-            return [_form(each, called) for each in part]
-        case _ if is_dataclass(part):
-            own = (each.name for each in fields(part) if each.compare and each.name not in ("path", "says"))
-            return type(part), *(_form(getattr(part, name), called) for name in own)
-    return part
-
-
-def _table_form(table: Table) -> Any:
-    rows = [(row.id, row.ways) for row in table.every_row]
-    instants = [node.type.is_instant for _, ways in rows for way in ways for node in tree.walk(way.when)]
-    return table.spec.hit, len(table.rows), list(table.inputs), instants, _form(rows, _table_form)
-
-
 def _decisions(old: Pack, new: Pack) -> Iterator[Change]:
     yield from _come_and_gone("decision", old.decisions, new.decisions)
     for name in (name for name in new.decisions if name in old.decisions):
         before, after = old.decisions[name], new.decisions[name]
-        if (hits := (before.table.spec.hit, after.table.spec.hit)).count("all") == 1:
+        if (hits := (before.typed.hit, after.typed.hit)).count("all") == 1:
             yield Change("decision", name, "`hit` went from `{}` to `{}`, and only `all` gives a list".format(*hits))
-        if _table_form(before.table) != _table_form(after.table):
+        if canonical_decision(old.program, name) != canonical_decision(new.program, name):
             for way in ways_to_differ(before, after):
                 if isinstance(way, Unproved):
                     yield Change("unproved", name, f"cannot tell whether {way}")
@@ -83,18 +56,23 @@ def _decisions(old: Pack, new: Pack) -> Iterator[Change]:
 
 
 def _checks(old: Pack, new: Pack) -> Iterator[Change]:
-    def parts(check: Checklist) -> dict[str, Any]:
-        written = {
-            **{f"the let `{let.variable.name}`": let.value for let in check.lets},
-            **{f"the rule `{test.id}`": test for test in check.tests},
-            **{f"the summary's `{key}`": total for key, total in check.summary.items()},
-        }
+    def parts(pack: Pack, name: str) -> dict[str, Any]:
+        check, views = pack.program.checks[name], pack.content.spec.checks[name].views
+        says = {rule.id: rule.says for rule in pack.checks[name].rules}
+        written: dict[str, Any] = {"`by_row`": check.by_row}
+        for variable, value in check.lets:
+            written[f"the {'view' if variable.name in views else 'let'} `{variable.name}`"] = value
+        # A finding with no message of its own gives the rule's sentence.
+        written |= {f"the rule `{rule.id}`": (rule, rule.message or says[rule.id]) for rule in check.rules}
+        written |= {f"the summary's `{key}`": entry for key, entry in check.summary.items()}
+        outer = [check.doc, *check.variables.values(), *(let.variable for let in check.lets)]
+        names = {variable: variable.name for variable in outer}
         # A decision that it calls is compared on its own.
-        return {what: _form(part, lambda table: table.name) for what, part in written.items()}
+        return {what: canonical(part, names, called=str) for what, part in written.items()}
 
     yield from _come_and_gone("check", old.checks, new.checks)
     for name in (name for name in new.checks if name in old.checks):
-        before, after = parts(old.checks[name].checklist), parts(new.checks[name].checklist)
+        before, after = parts(old, name), parts(new, name)
         for what in {**before, **after}:
             if before.get(what) != after.get(what):
                 how = "was added" if what not in before else "was removed" if what not in after else "changed"
@@ -105,14 +83,15 @@ def _checks(old: Pack, new: Pack) -> Iterator[Change]:
 
 def _schemas(old: Pack, new: Pack) -> Iterator[Change]:
     def texts(pack: Pack) -> dict[str, str]:
-        content, found = pack.context.content, {}
+        content, found = pack.content, {}
         for path, schema in content.schemas.items():
             if path[0] == "schemas" or all(path[1] in getattr(each, str(path[0])) for each in (old, new)):
                 slot = (
                     getattr(getattr(content.spec, str(path[0]))[path[1]], str(path[2]))[path[3]] if path[4:] else None
                 )
                 name = str(path[1]) if path[0] == "schemas" else dotted(path[:-1])
-                found[name] = "optional\n" * bool(slot and slot.optional) + to_json(_in_order(schema), indent=2)
+                text = to_json(_in_order(schema), indent=2)
+                found[name] = f"optional\n{text}" if slot and slot.optional else text
         return found
 
     before, after = texts(old), texts(new)
@@ -135,9 +114,7 @@ def _prompts(old: Pack, new: Pack) -> Iterator[Change]:
     yield from _come_and_gone("prompt", old.prompts, new.prompts)
     for name in (name for name in new.prompts if name in old.prompts):
         prompts = old.prompts[name], new.prompts[name]
-        examples = [
-            plain(each.given) for pack in (new, old) for each in pack.context.content.spec.prompts[name].examples
-        ]
+        examples = [plain(each.given) for pack in (new, old) for each in pack.content.spec.prompts[name].examples]
         texts = [[_text(prompt, given) for prompt in prompts] for given in examples or _any_input(prompts[1])]
         sources = ["\n".join(text for each in p.templates.values() for text in each.texts()) for p in prompts]
         if changed := [pair for pair in texts if None not in pair and pair[0] != pair[1]]:

@@ -46,7 +46,7 @@ class Example:
 
 
 def examples(pack: Pack) -> Iterator[Example]:
-    content = pack.context.content
+    content = pack.content
     runners: dict[str, Callable[..., Outcome]] = {"decisions": _decide, "checks": _check, "prompts": _render}
     for section, run in runners.items():
         for name, entry in getattr(pack, section).items():
@@ -54,7 +54,8 @@ def examples(pack: Pack) -> Iterator[Example]:
             for position, example in enumerate(getattr(content.spec, section)[name].examples):
                 span, label = content.span((section, name, "examples", position)), example.name or str(position + 1)
                 taken[label] += 1
-                label += f" ({taken[label]})" * (taken[label] > 1)
+                if taken[label] > 1:
+                    label += f" ({taken[label]})"
                 yield Example(entry, label, span, partial(run, entry, example))
 
 
@@ -83,7 +84,7 @@ def _decide(decision: Decision, example: model.DecisionExample) -> Outcome:
         if len(expected) != len(verdicts):
             outcome.failures.append(f"`then` has {len(expected)} outputs for the {len(verdicts)} rules that hit")
         for then, verdict in zip(expected, verdicts, strict=False):
-            outcome.failures += _differences("out", then, verdict.out)
+            outcome.failures += _differences("out.", then, verdict.out)
     return outcome
 
 
@@ -99,7 +100,7 @@ def _check(check: Check, example: model.CheckExample) -> Outcome:
             outcome.failures.append(f"expected {expected[rule]} of `{rule}`, found {found[rule]}")
     # A rule that fails while running reports under its own id, but that is not what an example means.
     outcome.failures += [finding.message for finding in report.findings if finding.is_failure]
-    outcome.failures += _differences("summary", example.summary, report.summary)
+    outcome.failures += _differences("summary.", example.summary, report.summary)
     if "fixed" in example.model_fields_set:
         outcome.failures += _differences("", {"fixed": example.fixed}, {"fixed": report.fixed})
     return outcome
@@ -109,9 +110,9 @@ def _render(prompt: Prompt, example: model.PromptExample) -> Outcome:
     return Outcome(text=str(prompt(**example.given)))
 
 
-def _differences(owner: str, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> list[str]:
+def _differences(prefix: str, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> list[str]:
     return [
-        f"expected `{owner}{'.' * bool(owner)}{key}` to be {to_json(value)}, "
+        f"expected `{prefix}{key}` to be {to_json(value)}, "
         + (f"got {to_json(actual[key])}" if key in actual else "but there is none")
         for key, value in expected.items()
         if key not in actual or identity(value) != identity(actual[key])

@@ -4,38 +4,40 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from groundrules.analysis.proofs import Flaw
+from groundrules.analysis.remarks import Remark
 from groundrules.documents.values import Path
-from groundrules.engine.program.checks import Test
-from groundrules.engine.program.model import Row
+from groundrules.engine.language.operators import constant
+from groundrules.engine.program.model import TypedRule
 from groundrules.pack import Pack
+from groundrules.prompts.prompt import check_prompts
 from groundrules.schemas import keywords
+from groundrules.spec.model import define_name
 from groundrules.spec.reader import Content
 
 _SENTENCES = ("says", "message", "about", "description")
 
 
-def slack(pack: Pack) -> Iterator[Flaw]:
-    content = pack.context.content
+def style_remarks(pack: Pack) -> Iterator[Remark]:
+    content = pack.content
     yield from _unused(pack)
     yield from _silent(pack)
     yield from _cut(content.tree, ())
     yield from _refused_schemas(content)
 
 
-def _unused(pack: Pack) -> Iterator[Flaw]:
-    content, spec = pack.context.content, pack.context.content.spec
-    used = pack.context.used | set(_vocabularies_in_schemas(content))
+def _unused(pack: Pack) -> Iterator[Remark]:
+    content, spec = pack.content, pack.content.spec
+    used = pack.program.used | check_prompts(pack.prompts, []) | set(_vocabularies_in_schemas(content))
     used |= {label.replace(f".{name}:", ".") for label in used for name in content.lineage}
     named = [
         *(("param", f"params.{name}", ("params", name)) for name in spec.params),
         *(("vocabulary", f"terms.{name}", ("terms", name)) for name in spec.terms),
-        *(("define", f"define.{head.partition('(')[0].strip()}", ("define", head)) for head in spec.define),
+        *(("define", f"define.{define_name(head)}", ("define", head)) for head in spec.define),
     ]
     for noun, label, path in named:
         if not {label, f"{path[0]}.*"} & used:
             name = label.partition(".")[2]
-            yield Flaw("unused", "warning", name, f"nothing uses the {noun} `{name}`", path)
+            yield Remark("unused", "warning", name, f"nothing uses the {noun} `{name}`", content.span(path, key=True))
 
 
 def _vocabularies_in_schemas(content: Content) -> Iterator[str]:
@@ -52,16 +54,16 @@ def _vocabularies_in_schemas(content: Content) -> Iterator[str]:
         yield from (f"terms.{slot.schema_}" for slot in slots)
 
 
-def _silent(pack: Pack) -> Iterator[Flaw]:
-    rules: list[Row | Test] = [row for decision in pack.decisions.values() for row in decision.table.rows]
-    rules += [test for check in pack.checks.values() for test in check.checklist.tests]
+def _silent(pack: Pack) -> Iterator[Remark]:
+    rules: list[TypedRule] = [rule for decision in pack.program.decisions.values() for rule in decision.rules]
+    rules += [rule for check in pack.program.checks.values() for rule in check.rules]
     for rule in rules:
-        if not rule.says:
+        if rule.says is None or rule.says == constant(""):
             message = f"`{rule.id}` has no `says`, so no prompt or report can state it"
-            yield Flaw("no_says", "warning", rule.id, message, rule.path)
+            yield Remark("no_says", "warning", rule.id, message, pack.program.span(rule.path))
 
 
-def _cut(value: Any, path: Path) -> Iterator[Flaw]:
+def _cut(value: Any, path: Path) -> Iterator[Remark]:
     """Sentences that end where YAML took the rest of the line for a comment."""
     members = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     for key, member in members:
@@ -71,22 +73,19 @@ def _cut(value: Any, path: Path) -> Iterator[Flaw]:
             is_finished = span.text.rstrip().endswith((".", "!", "?", '"', "'")) or span.text[:1] in "|>"
             if re.match(r"\s+#\S", rest) or (re.match(r" #", rest) and not is_finished):
                 message = f"YAML cut this sentence at `{rest.strip()}`, as a comment; put it in quotes"
-                yield Flaw(
-                    "cut_sentence",
-                    "warning",
-                    value.get("id") if isinstance(value, dict) else None,
-                    message,
-                    (*path, key),
-                )
+                rule = value.get("id") if isinstance(value, dict) else None
+                yield Remark("cut_sentence", "warning", rule, message, span)
         elif key != "examples":
             yield from _cut(member, (*path, key))
 
 
-def _refused_schemas(content: Content) -> Iterator[Flaw]:
+def _refused_schemas(content: Content) -> Iterator[Remark]:
     """Users run the `jsonschema` package on a pack's schemas, and its patterns are not quite ours."""
     from jsonschema import Draft202012Validator as Validator
 
     metaschema = Validator(Validator.META_SCHEMA, format_checker=Validator.FORMAT_CHECKER)
     for path, schema in {repr(schema): (path, schema) for path, schema in reversed(content.schemas.items())}.values():
         for error in metaschema.iter_errors(schema):
-            yield Flaw("schema", "error", None, f"jsonschema refuses this schema: {error.message}", path)
+            yield Remark(
+                "schema", "error", None, f"jsonschema refuses this schema: {error.message}", content.span(path)
+            )

@@ -54,11 +54,11 @@ class _Comparison:
         self.decisions = old, new
         names = {**old.inputs, **new.inputs}
         self.search = Search({name: _common(old.inputs.get(name), new.inputs.get(name)) for name in names})
-        sides = [self.search.outcomes(each.table) for each in self.decisions]
-        self.outs = [{trial.row.id: trial.out for trial in side.trials} for side in sides]
+        sides = [self.search.outcomes(each) for each in self.decisions]
+        self.outs = [{trial.rule.id: trial.out for trial in side.trials} for side in sides]
         self.fires = [dict(zip(outs, side.fires, strict=True)) for outs, side in zip(self.outs, sides, strict=True)]
         self.errs = [side.errs for side in sides]
-        self.gives_lists = "all" in (old.table.spec.hit, new.table.spec.hit)
+        self.gives_lists = "all" in (old.typed.hit, new.typed.hit)
         self.rules = [*(self.outs[0] | self.outs[1] if self.gives_lists else self.outs[0]), _ERROR]
         self.seen: set[Any] = set()
 
@@ -103,7 +103,8 @@ class _Comparison:
             goal = both(no_error, old if had else no(old), new if has else no(new), no(self.unchanged(rule)))
             if (example := self.search.example(goal, self.showing(rule, had, has))) is not None:
                 way = tuple(tuple(side) for side in self.given(example)), had == has and rule
-                yield from [example] * (way not in self.seen)
+                if way not in self.seen:
+                    yield example
                 self.seen.add(way)
 
     def reordering(self) -> Iterator[Example]:

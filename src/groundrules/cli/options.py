@@ -12,7 +12,7 @@ from groundrules.documents.values import dotted
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.types import ANY, Record, Type
 from groundrules.errors import Fault, PackError, suggest
-from groundrules.pack import Pack, load_for
+from groundrules.pack import Pack, load_from
 from groundrules.spec.model import SEVERITIES
 from groundrules.spec.params import Typed
 from groundrules.spec.roots import built_in_names, packs_in
@@ -95,14 +95,14 @@ def formats(*others: str) -> Callable[[F], F]:
     return click.option("--format", type=choice, default="text", help="`json` prints one object a line.")
 
 
-def load_pack(name: str, params: Mapping[str, str], use: tuple[str, str] | None = None) -> Pack:
-    return load_for(name, {key: Typed(value) for key, value in params.items()}, {}, use)
+def load_pack(name: str, params: Mapping[str, str], *, will_render: bool = True) -> Pack:
+    return load_from(name, {key: Typed(value) for key, value in params.items()}, {}, will_render=will_render)
 
 
-def load_extension(name: str, built_in: str, params: Mapping[str, str], use: tuple[str, str] | None = None) -> Pack:
+def load_extension(name: str, built_in: str, params: Mapping[str, str], *, will_render: bool = True) -> Pack:
     """A built-in pack that Python relies on, or a pack that extends it."""
-    pack = load_pack(name, params, use)
-    if built_in not in (pack.name, *pack.context.content.lineage):
+    pack = load_pack(name, params, will_render=will_render)
+    if built_in not in (pack.name, *pack.content.lineage):
         raise Fault(f"`{pack.name}` does not extend `{built_in}`")
     return pack
 
@@ -116,7 +116,7 @@ def split_target(target: str) -> tuple[str, str]:
 def load_entry(target: str, section: str, params: Mapping[str, str]) -> tuple[Pack, Any]:
     """The pack and the entry that `PACK:NAME` names. The name may be left out if there is only one."""
     path, name = split_target(target)
-    pack = load_pack(path, params, (section, name))
+    pack = load_pack(path, params, will_render=section == "prompts")
     entries = getattr(pack, section)
     if not name and len(entries) == 1:
         [name] = entries

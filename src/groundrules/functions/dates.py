@@ -31,13 +31,13 @@ def instant(text: str) -> datetime:
 Moment = Annotated[str, Vetted(_parsed)]
 
 
-@function()
+@function(total=True)
 def days_between(start: Moment, end: Moment) -> int:
     """Calendar days from one date to another, as they are written; negative if `end` is earlier."""
     return (_parsed(end).date() - _parsed(start).date()).days
 
 
-@function()
+@function(total=True)
 def seconds_between(start: Moment, end: Moment) -> float:
     return (instant(end) - instant(start)).total_seconds()
 
@@ -47,7 +47,7 @@ def add_days(day: Moment, days: int) -> str:
     return date.isoformat(_parsed(day).date() + timedelta(days))
 
 
-@function()
+@function(total=True)
 def weekday(day: Moment) -> int:
     """1 for Monday to 7 for Sunday."""
     return _parsed(day).isoweekday()

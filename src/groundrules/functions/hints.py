@@ -10,7 +10,7 @@ N = TypeVar("N", bound=float)
 
 
 class Vetted(NamedTuple):
-    """An argument that is known at load is given to `vet` then, which raises `ValueError` for a bad one."""
+    """The function fails on an argument that `vet` refuses with `ValueError`. A constant one is vetted at load."""
 
     vet: Callable[[Any], object]
 

@@ -3,6 +3,10 @@
 MAX_LENGTH = 1 << 26
 
 
+class TooLong(ValueError):
+    pass
+
+
 def check_length(length: int) -> None:
     if length > MAX_LENGTH:
-        raise ValueError(f"a value would grow past the limit of {MAX_LENGTH:,} characters or items")
+        raise TooLong(f"a value would grow past the limit of {MAX_LENGTH:,} characters or items")

@@ -23,20 +23,20 @@ def compiled(pattern: str) -> Any:
 Pattern = Annotated[str, Vetted(compiled)]
 
 
-@function()
+@function(total=True)
 def matches(text: str, pattern: Pattern) -> bool:
     """Whether the pattern is found anywhere in the text."""
     return compiled(pattern).search(text) is not None
 
 
-@function()
+@function(total=True)
 def find(text: str, pattern: Pattern) -> str | None:
     """The first match, or its first group if the pattern has groups."""
     match = compiled(pattern).search(text)
     return None if match is None else _matched(match)
 
 
-@function()
+@function(total=True)
 def find_all(text: str, pattern: Pattern) -> list[str]:
     return [_matched(match) for match in compiled(pattern).finditer(text)]
 

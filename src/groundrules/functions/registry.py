@@ -16,9 +16,12 @@ class Function:
     """All that the engine knows of a function. The annotations of `body` are its type."""
 
     name: str
-    body: Callable[..., Any] = field(repr=False)
+    body: Callable[..., Any] = field(repr=False, hash=False)
     total: bool = False
-    """Whether it gives a result for all arguments of its types. Proofs rely on this, so a test fuzzes it."""
+    """Whether it cannot fail on arguments that its annotations allow, short of a limit on size.
+
+    Proofs rely on this, so a test fuzzes each function that claims it.
+    """
     native: Callable[..., Any] | None = field(default=None, repr=False)
     """Python's own function that does the same with positional arguments, which saves a call."""
     is_built_in: bool = False

@@ -1,5 +1,8 @@
 """Text."""
 
+from typing import Annotated
+
+from groundrules.functions.hints import Vetted
 from groundrules.functions.limits import check_length
 from groundrules.functions.registry import function
 
@@ -29,19 +32,24 @@ def ends_with(text: str, end: str) -> bool:
     return text.endswith(end)
 
 
-@function()
-def split(text: str, separator: str | None = None) -> list[str]:
+def _vet_separator(separator: str) -> None:
+    if not separator:
+        raise ValueError("the separator is empty; leave it out to split a text into words")
+
+
+@function(total=True)
+def split(text: str, separator: Annotated[str | None, Vetted(_vet_separator)] = None) -> list[str]:
     """The parts between separators, or the words if none is given."""
     return text.split(separator)
 
 
-@function()
+@function(total=True)
 def join(parts: list[str], separator: str = ", ") -> str:
     check_length(sum(map(len, parts)) + len(separator) * len(parts))
     return separator.join(parts)
 
 
-@function()
+@function(total=True)
 def replace(text: str, old: str, new: str) -> str:
     check_length(text.count(old) * len(new))
     return text.replace(old, new)

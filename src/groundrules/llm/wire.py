@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import reduce
+from operator import and_
 from typing import Any
 
 from groundrules.documents.values import Path, identity, kind_of, plain, pointer
 from groundrules.errors import GroundrulesError
 from groundrules.llm.forms import Form
+from groundrules.schemas.alternatives import WIDENED, alternatives
 from groundrules.schemas.keywords import dereference, map_subschemas, subschemas
 
 WRAPPER = "value"
@@ -86,17 +88,9 @@ class _Reducer:
         return {**own, "allOf": [target, *own.get("allOf", ())]}
 
     def forms(self, schema: Any) -> list[Form]:
-        if not isinstance(schema, dict):
-            return [Form.of({})] if schema else []
-        factors = [self.forms(part) for part in schema.get("allOf", ())]
-        for union in ("anyOf", "oneOf"):
-            if union in schema:
-                factors.append([form for branch in schema[union] for form in self.forms(branch)])
-        return reduce(self.product, factors, [Form.of(schema)])
-
-    def product(self, left: list[Form], right: list[Form]) -> list[Form]:
-        self.spend(len(left) * len(right))
-        return [a & b for a in left for b in right]
+        conjunctions = alternatives(self.root, [schema], _MOST_PARTS - self.parts)
+        self.spend(_MOST_PARTS if any(part is WIDENED for each in conjunctions for part in each) else len(conjunctions))
+        return [reduce(and_, map(Form.of, each), Form.of({})) for each in conjunctions]
 
     def reduce(self, schema: Any, path: Path) -> dict[str, Any]:
         """An empty result stands for a schema that nothing meets."""

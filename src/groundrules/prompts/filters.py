@@ -8,8 +8,8 @@ from typing import Any
 from jinja2 import TemplateRuntimeError, Undefined, filters, pass_context, tests
 from jinja2.runtime import Context
 
-from groundrules.engine.python.runtime import multiply, remainder
 from groundrules.functions.limits import check_length
+from groundrules.functions.operators import multiply, remainder
 from groundrules.prompts.budget import CALL, ITEM, Budget
 
 BUDGET = "<budget>"

@@ -4,21 +4,18 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from groundrules.documents.values import Path, frozen, plain
+from groundrules.documents.values import plain
 from groundrules.engine.language import types
 from groundrules.engine.language.slots import accept_inputs
-from groundrules.engine.program.builder import RESERVED, Context
+from groundrules.engine.program.model import TypedPrompt
 from groundrules.engine.run.check import Check
 from groundrules.engine.run.entry import Entry
-from groundrules.errors import suggest
+from groundrules.errors import Fault
 from groundrules.schemas.bundles import all_of
-from groundrules.spec.model import PromptSpec
 from groundrules.spec.reader import Template
 
 if TYPE_CHECKING:
     from groundrules.prompts.rendering import Renderer
-
-_TAKEN = (*RESERVED, "pack", "decisions", "checks", "schemas")
 
 
 class Rendered(NamedTuple):
@@ -62,37 +59,25 @@ class Prompt(Entry):
 
 
 def make_prompt(
-    owner: object, pack: Context, name: str, spec: PromptSpec, checks: Mapping[str, Check], view: Mapping[str, Any]
+    pack: object, typed: TypedPrompt, about: str | None, reply: tuple[Check, ...], view: Mapping[str, Any]
 ) -> Prompt:
-    path: Path = ("prompts", name)
-    inputs = pack.slots(spec.inputs, (*path, "inputs"), _TAKEN)
-    if spec.system is None and spec.user is None:
-        pack.fault("a prompt needs a `system` or a `user` template", path)
-    for position, judge in enumerate(spec.reply):
-        if judge not in checks and not pack.is_broken(judge):
-            pack.fault(f"unknown check `{judge}`", (*path, "reply", position), suggest(judge, checks))
-        for needed, slot in checks[judge].inputs.items() if judge in checks else ():
-            if needed not in inputs and not slot.optional:
-                message = f"the check `{judge}` needs the input `{needed}`, which this prompt does not take"
-                pack.fault(message, (*path, "reply", position))
-    written = pack.content.templates
     return Prompt(
-        owner,
-        name=name,
-        about=spec.about,
-        inputs=frozen(inputs),
-        templates={role: written[*path, role] for role in ("system", "user") if (*path, role) in written},
-        view=view,
-        reply=tuple(checks[judge] for judge in spec.reply if judge in checks),
+        pack, name=typed.name, about=about, inputs=typed.inputs, templates=typed.templates, view=view, reply=reply
     )
 
 
-def check_prompts(pack: Context, prompts: Mapping[str, Prompt]) -> None:
-    from groundrules.prompts.rendering import check_templates
+def check_prompts(prompts: Mapping[str, Prompt], faults: list[Fault], *, is_whole: bool = True) -> set[str]:
+    """Check every template. Returns the labels, such as `params.limit`, of what they read.
 
-    # What was cut for its faults is missing from the view, and a template that names it is not at fault.
-    is_whole, view = not pack.content.broken, next(iter(prompts.values())).view
-    shared = {name: types.type_of([value], "param") if is_whole else types.UNCHECKED for name, value in view.items()}
-    for prompt in prompts.values():
-        names = {**{name: slot.type for name, slot in prompt.inputs.items()}, **shared}
-        check_templates(list(prompt.templates.values()), names, pack.faults, pack.used)
+    Unless the pack `is_whole`, parts of it were cut for their faults, and a template that names one is not at fault.
+    """
+    used: set[str] = set()
+    if prompts:
+        from groundrules.prompts.rendering import check_templates
+
+        view = next(iter(prompts.values())).view
+        shared = {name: types.type_of([part], "param") if is_whole else types.UNCHECKED for name, part in view.items()}
+        for prompt in prompts.values():
+            names = {**{name: slot.type for name, slot in prompt.inputs.items()}, **shared}
+            check_templates(list(prompt.templates.values()), names, faults, used)
+    return used

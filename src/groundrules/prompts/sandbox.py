@@ -7,7 +7,7 @@ from jinja2.lexer import TokenStream
 from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import SandboxedEnvironment
 
-from groundrules.engine.python.runtime import add, multiply, remainder
+from groundrules.functions.operators import add, multiply, remainder
 from groundrules.prompts.budget import CALL, ITEM, Budget
 from groundrules.prompts.filters import BUDGET, FILTERS, NULL, TESTS, as_text
 from groundrules.prompts.line_breaks import with_line_breaks

@@ -112,7 +112,8 @@ class Library:
                 if id(target) not in names:
                     last = schema["$ref"].partition("#")[2].rpartition("/")[2]
                     name = re.sub(r"[^A-Za-z0-9_.-]", "_", last or target_owner.name)
-                    name += f"_{len(names)}" * (name in definitions)
+                    if name in definitions:
+                        name += f"_{len(names)}"
                     names[id(target)], definitions[name] = f"#/$defs/{name}", True
                     pending.append((name, target_owner, target))
                 copy["$ref"] = names[id(target)]

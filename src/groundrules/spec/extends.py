@@ -5,6 +5,7 @@ from typing import Any
 
 from groundrules.documents.marked import MarkedDict, MarkedList
 from groundrules.errors import Fault, suggest
+from groundrules.spec.model import define_name
 
 Merge = Callable[[Any, Any], Any]
 
@@ -17,13 +18,18 @@ def extend(base: MarkedDict, pack: MarkedDict, faults: list[Fault]) -> MarkedDic
 
     by_name = _by_name({})
     parts = dict.fromkeys(["inputs", "outputs", "let", "summary"], by_name)
-    entries = _by_name({}, _by_name({**parts, "rules": rules, "invariants": rules}))
+    views = _by_name({}, _by_name({"fields": by_name}))
+
+    def entry(inherited: Any, own: Any) -> Any:
+        merge = _by_name({**parts, "views": views, "rules": rules, "invariants": rules})
+        return merge(_without_replaced(inherited, own), own)
+
     sections: dict[str, Merge] = {
         "params": by_name,
         "schemas": by_name,
         "terms": _by_name({}, by_name),
         "define": _defines,
-        **dict.fromkeys(["decisions", "checks", "prompts"], entries),
+        **dict.fromkeys(["decisions", "checks", "prompts"], _by_name({}, entry)),
     }
     merged: MarkedDict = _by_name(sections)(base.without("format", "pack", "version", "extends"), pack)
     return merged
@@ -47,11 +53,22 @@ def _by_name(by_key: Mapping[str, Merge], default: Merge = _replace) -> Merge:
     return merge
 
 
+def _without_replaced(inherited: Any, own: Any) -> Any:
+    """A `let` takes the place of an inherited view of its name, and a view that of a `let`."""
+    if not (isinstance(inherited, MarkedDict) and isinstance(own, MarkedDict)):
+        return inherited
+    inherited = inherited.copy()
+    for key, other in ("let", "views"), ("views", "let"):
+        if isinstance(inherited.get(key), MarkedDict) and isinstance(own.get(other), MarkedDict):
+            inherited[key] = inherited[key].without(*own[other])
+    return inherited
+
+
 def _defines(inherited: Any, own: Any) -> Any:
     """A define is known by its name, whatever it calls its parameters."""
     if isinstance(inherited, MarkedDict) and isinstance(own, MarkedDict):
-        names = {key.partition("(")[0].strip() for key in own}
-        inherited = inherited.without(*(key for key in inherited if key.partition("(")[0].strip() in names))
+        names = {define_name(key) for key in own}
+        inherited = inherited.without(*(key for key in inherited if define_name(key) in names))
     return _by_name({})(inherited, own)
 
 

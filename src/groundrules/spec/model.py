@@ -79,6 +79,7 @@ class Listed(Model):
 class DecisionRule(Listed):
     """One row of a decision."""
 
+    let: dict[Name, Expression] = Field({}, description="Names for values that this rule uses, in order.")
     when: Expression | None = Field(None, description="The condition. Without one, the rule always holds.")
     then: dict[str, Any] = Field(description="A value for each output. Text may hold `${…}`.")
 
@@ -121,6 +122,7 @@ class DecisionSpec(Model):
     symmetric: Annotated[list[str], Field(min_length=2, max_length=2)] | None = Field(
         None, description="Two inputs. Each rule is tried with them both ways round."
     )
+    let: dict[Name, Expression] = Field({}, description="Names for values, each computed when a rule first reads it.")
     rules: list[DecisionRule] = Field(description="The rules, in order.")
     otherwise: Otherwise | None = Field(None, description="The verdict when no rule holds.")
     invariants: list[Invariant] = Field([], description="What `lint` proves of every verdict.")
@@ -147,6 +149,14 @@ class CheckRule(Listed):
     message: str | None = Field(None, description="What a finding says. May hold `${…}`. By default, `says`.")
     data: dict[str, Any] = Field({}, description="Values for programs to read. Text may hold `${…}`.")
     fix: list[FixStep] = Field([], description="The changes that repair a finding.")
+
+
+class View(Model):
+    """A named list of objects, one for each item. An object keeps its item's place in `doc`."""
+
+    each: Expression = Field(description="What to go through, such as `c in doc.claims`.")
+    when: Expression | None = Field(None, description="The items to keep. It may use the fields.")
+    fields: dict[Name, Expression] = Field(description="Each field's value. It sees the fields before it.")
 
 
 class Conditional(Model):
@@ -181,7 +191,8 @@ class CheckSpec(Model):
     schema_: Schema = Field(alias="schema", description="The artifact's schema. Rules know it as `doc`.")
     by_row: bool = Field(False, description="For a list: rules also run when some rows break the schema, on the rest.")
     inputs: Slots = Field({}, description="The schema of each further input.")
-    let: dict[Name, Expression] = Field({}, description="Names for values computed once, in order.")
+    let: dict[Name, Expression] = Field({}, description="Names for values computed once.")
+    views: dict[Name, View] = Field({}, description="Named lists, with one line for each field.")
     rules: list[CheckRule] = Field([], description="The rules, in order.")
     summary: dict[str, Summary] = Field({}, description="Values to report about the whole artifact.")
     examples: list[CheckExample] = Field([], description="What `test` runs.")
@@ -213,7 +224,9 @@ class PackSpec(Model):
     version: Version = Field(description="The semantic version of its content, such as 1.0.0.")
     about: str | None = Field(None, description="One line on what the pack is for.")
     extends: str | None = Field(None, description="A built-in pack's name, or a path inside the pack's root.")
-    params: dict[Name, Any] = Field({}, description="Thresholds and weights, which can be set at load.")
+    params: dict[Name, Any] = Field(
+        {}, description="Values that can be set at load. `{file: NAME.yaml}` reads one from a file."
+    )
     terms: dict[Name, dict[str, Term]] = Field({}, description="Ordered vocabularies, a sentence a term.")
     schemas: dict[Id, Schema] = Field({}, description="Files under `schemas/`, or inline JSON Schemas.")
     define: dict[str, Expression] = Field({}, description="Named expressions, such as `small(c)`.")
@@ -222,10 +235,15 @@ class PackSpec(Model):
     prompts: dict[Id, PromptSpec] = Field({}, description="What to ask a model.")
 
 
+def define_name(head: str) -> str:
+    """`small`, of `small(claim)`."""
+    return head.partition("(")[0].strip()
+
+
 def editor_schema() -> dict[str, Any]:
     """The format as a JSON Schema. A pack that extends another may give any part of an entry."""
     schema = PackSpec.model_json_schema()
-    for name in ("DecisionSpec", "CheckSpec"):
+    for name in ("DecisionSpec", "CheckSpec", "View"):
         del schema["$defs"][name]["required"]
     for name in ("DecisionRule", "Invariant"):
         schema["$defs"][name]["required"] = ["id"]

@@ -1,4 +1,4 @@
-"""Setting params at load."""
+"""Params that are kept in files, or set at load."""
 
 from typing import Any
 
@@ -9,6 +9,18 @@ from groundrules.errors import Fault, Source
 
 class Typed(str):
     """A value as someone typed it. It is text if the param is, and YAML otherwise."""
+
+
+def param_files(pack: Any) -> dict[str, str]:
+    """The params that a pack's YAML gives as `{file: NAME.yaml}`, each with that name."""
+    params = pack.get("params") if isinstance(pack, dict) else None
+    if not isinstance(params, dict):
+        return {}
+    return {
+        name: value["file"]
+        for name, value in params.items()
+        if isinstance(value, dict) and list(value) == ["file"] and str(value["file"]).endswith((".yaml", ".yml"))
+    }
 
 
 def overridden(name: str, default: Any, value: Any) -> Any:

@@ -117,5 +117,5 @@ def _cut(tree: MarkedDict, part: Path, broken: set[str]) -> None:
         return
     if len(part) <= 2:
         names = [part[1]] if len(part) == 2 else follow(tree, part)
-        broken.update(str(name).partition("(")[0] for name in (names if isinstance(names, list | dict) else ()))
+        broken.update(model.define_name(str(name)) for name in (names if isinstance(names, list | dict) else ()))
     del parent[part[-1]]

@@ -18,7 +18,7 @@ from groundrules.errors import Fault, PackError, Span, suggest
 from groundrules.schemas.library import Broken, Library
 from groundrules.spec.extends import extend
 from groundrules.spec.model import PackSpec
-from groundrules.spec.params import overridden
+from groundrules.spec.params import overridden, param_files
 from groundrules.spec.parsing import parse_pack
 from groundrules.spec.roots import built_in_names, built_in_path, find_pack, root_of
 
@@ -55,10 +55,10 @@ class Content:
     """A self-contained schema for each place in the pack that has one."""
     templates: dict[Path, Template] = field(default_factory=dict)
     borrowed: dict[str, "Content"] = field(default_factory=dict)
-    whole: "Content | None" = None
-    """Set if this is an excerpt."""
     files: list[str] = field(default_factory=list)
     """The names of the files that it was read from."""
+    missing_files: dict[str, Fault] = field(default_factory=dict)
+    """By param. `{file: …}` names no file after all if the pack reads that key, which only its types can show."""
 
     def span(self, path: Path, *, key: bool = False) -> Span | None:
         return marked.locate(self.tree, path, key=key)
@@ -66,8 +66,6 @@ class Content:
     @cached_property
     def digest(self) -> str:
         """A hash of what the pack means, whatever its comments, line ends and file names."""
-        if self.whole:
-            return self.whole.digest
         said = self.spec.model_dump(exclude={"extends"}, exclude_defaults=True, warnings=False)
         said["params"] = self.params
         for path, schema in self.schemas.items():
@@ -90,11 +88,14 @@ class _Reader:
     def __init__(self, path: FilePath, params: Mapping[str, Any], faults: list[Fault]) -> None:
         self.faults, self.files, self.lineage = faults, Files(), list[str]()
         self.template_reads = 0
+        self.missing_files: dict[str, Fault] = {}
         self.lenders: dict[str, _Reader] = {}
         broken: set[str] = set()
         tree = self.tree(File(path, root_of(path)), ())
+        self.read_param_files(tree)
         spec = parse_pack(tree, faults, broken)
         self.content = Content(spec, tree, self.params(spec, params), self.lineage, broken)
+        self.content.missing_files = self.missing_files
         self.library = Library(self.files, spec.terms, self.lender_of_schema, faults, broken)
         self.read_schemas(spec)
         self.read_prompts(spec)
@@ -121,6 +122,22 @@ class _Reader:
         if name.isidentifier():
             raise Fault(f"no built-in pack is named `{name}`", span, suggest(name, built_in_names()))
         return file.neighbour(file.root if name.startswith("rules/") else file.path.parent, name, span)
+
+    def read_param_files(self, tree: MarkedDict) -> None:
+        """Each `{file: …}` among the params becomes what its file holds."""
+        for param, name in param_files(tree).items():
+            span = tree["params"][param].spans["file"]
+            try:
+                holder = self.files.holding(span)
+                folder = "rules" if holder.path.resolve().parent == holder.root.resolve() / "rules" else ""
+                file = holder.confined_to(folder).neighbour(holder.root / folder, name.removeprefix("rules/"), span)
+            except Fault as fault:
+                self.missing_files[param] = fault
+                continue
+            try:
+                tree["params"][param] = load_yaml(self.files.read(file), self.faults)
+            except Fault as fault:
+                self.faults.append(fault)
 
     def params(self, spec: PackSpec, given: Mapping[str, Any]) -> dict[str, Any]:
         params: dict[str, Any] = plain(spec.params)

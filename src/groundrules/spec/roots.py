@@ -1,9 +1,13 @@
 """Where packs live."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
+from groundrules.documents.confined import File
+from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, suggest
+from groundrules.spec.params import param_files
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the built-in packs inside the package; a checkout keeps them at its top.
@@ -19,7 +23,15 @@ def built_in_path(name: str) -> Path:
 
 
 def packs_in(project: str | os.PathLike[str]) -> list[Path]:
-    return sorted(path for path in Path(project, "rules").glob("*") if path.suffix in (".yaml", ".yml"))
+    """The YAML files in a project's `rules/`, but for those that hold a param of another."""
+    files = sorted(path for path in Path(project, "rules").glob("*") if path.suffix in (".yaml", ".yml"))
+    of_params: set[Path] = set()
+    for path in files if len(files) > 1 else ():
+        # What is wrong with a file is reported when it is loaded.
+        with suppress(Fault):
+            names = param_files(load_yaml(File(path, path.parent).read(), [])).values()
+            of_params.update(path.parent / name.removeprefix("rules/") for name in names)
+    return [path for path in files if path not in of_params]
 
 
 def find_pack(name: str | os.PathLike[str]) -> Path:

@@ -2,28 +2,40 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
 from math import prod
-from typing import Any, cast
+from typing import Any
 
 from groundrules.analysis.solver.comparisons import equal
 from groundrules.analysis.solver.inputs import unknown
-from groundrules.analysis.solver.logic import all_of, both, implies, no, same
-from groundrules.analysis.solver.values import FAILED, Case, Clue, Number, Symbol, Text, Value, failing, kind, known
+from groundrules.analysis.solver.logic import Truth, all_of, both, implies, no, same
+from groundrules.analysis.solver.values import (
+    FAILED,
+    Case,
+    Number,
+    StringHint,
+    Symbol,
+    Text,
+    Value,
+    boolean,
+    failing,
+    kind,
+    known,
+)
 from groundrules.analysis.solver.world import Reader, World
 from groundrules.documents.values import NotJson, identity, plain
 from groundrules.engine.language import tree
+from groundrules.engine.language.effects import may_fail
 from groundrules.engine.language.subtyping import Misfit, fits
 from groundrules.engine.language.tree import Node, Var, Variable
 from groundrules.engine.language.types import Type, type_of
-from groundrules.engine.language.unparse import spelt
-from groundrules.engine.python.expressions import function_of
+from groundrules.engine.language.unparse import unparse
+from groundrules.engine.python.backend import Backend
 from groundrules.errors import InputError
 
 _MOST_TABULATED = 1024
-_PARTIAL_FUNCTIONS = frozenset("add_days days_between float int max min seconds_between weekday".split())
 UNTOLD = object()
 
 
@@ -32,27 +44,23 @@ class BlackBox:
     """A node as a function of some variables."""
 
     world: World
+    backend: Backend
     node: Node
     variables: Sequence[Variable]
 
     @classmethod
-    def of_operands(cls, world: World, node: Node) -> "BlackBox":
+    def of_operands(cls, world: World, backend: Backend, node: Node) -> "BlackBox":
         variables: list[Variable] = []
 
-        def opened(part: Any) -> Any:
-            if isinstance(part, Node):
-                variables.append(Variable(f"_{len(variables)}", part.type))
-                return Var(part.type, variables[-1])
-            if isinstance(part, tree.Argument):
-                return part._replace(value=opened(part.value))
-            return tuple(map(opened, part)) if isinstance(part, tuple) else part
+        def as_variable(child: Node) -> Node:
+            variables.append(Variable(f"_{len(variables)}", child.type))
+            return Var(child.type, variables[-1])
 
-        fields = cast(tuple[str, ...], node.__match_args__)[1:]
-        return cls(world, replace(node, **{name: opened(getattr(node, name)) for name in fields}), variables)
+        return cls(world, backend, tree.with_children(node, as_variable), variables)
 
     @cached_property
     def function(self) -> Callable[..., Any]:
-        return function_of(self.node, self.variables)
+        return self.backend.function_of(self.node, self.variables)
 
     def run(self, *arguments: Any) -> Any:
         """The result, `FAILED`, or `UNTOLD`. To take any error for a failure would prove too much."""
@@ -67,13 +75,15 @@ class BlackBox:
 
     def is_exact_for(self, operands: Sequence[Value]) -> bool:
         """To the solver 1 and 1.0 are one number, but they are written differently."""
-        writes = any(isinstance(n, tree.Text) or getattr(n, "name", "") == "str" for n in tree.walk(self.node))
+        writes = any(isinstance(n, tree.Text) or getattr(n, "built_in", "") == "str" for n in tree.walk(self.node))
         varying = (operand for operand in operands if operand.symbols or len(operand.by_key) > 1)
         return not writes or all(kind(atom) in ("string", "boolean", "null") for each in varying for _, atom in each)
 
     def key(self, operands: Sequence[Value]) -> Hashable:
         constants = [identity(each.value) for each in tree.walk(self.node) if isinstance(each, tree.Const)]
-        return spelt(self.node), *constants, *(operand.key for operand in operands)
+        # One world may hold two versions of a pack, in which a name means different things.
+        called = [self.backend.program.decisions[n.name] for n in tree.walk(self.node) if isinstance(n, tree.Decide)]
+        return unparse(tree.without_names(self.node)), *constants, *called, *(operand.key for operand in operands)
 
     def tabulated(self, operands: Sequence[Value]) -> Value | None:
         """The result in every case, if there are few."""
@@ -103,23 +113,41 @@ class BlackBox:
         result = unknown(
             world, type := self.node.type.declared, "text", there=no(world.open_flag("unguarded", self.key(operands)))
         )
-        self.leave_clues(operands, result)
+        self.leave_hints(operands, result)
 
         if isinstance(self.node, tree.Arithmetic) and self.node.operator in ("//", "%"):
             fails = equal(world, operands[1], known(0))
         else:
-            fails = any(map(_may_fail, tree.walk(self.node))) and world.open_flag("fails", self.key(operands))
+            fails = any(map(may_fail, tree.walk(self.node))) and world.open_flag("fails", self.key(operands))
 
-        def lesson(read: Reader) -> None:
+        if fails is not False:
+            self.leave_failure_hints(operands, fails)
+
+        def refine(read: Reader) -> None:
             arguments = [read(operand) for operand in operands]
             if (computed := self.run(*arguments)) not in (FAILED, UNTOLD) and _is_of_type(computed, type):
                 given = all_of(equal(world, *pair) for pair in zip(operands, map(known, arguments), strict=True))
                 world.learn(implies(given, both(no(fails), equal(world, result, known(computed)))))
 
-        world.lessons += [lesson] * self.is_exact_for(operands)
+        if self.is_exact_for(operands):
+            world.refinements.append(refine)
         return failing(fails, result)
 
-    def leave_clues(self, operands: Sequence[Value], result: Value) -> None:
+    def leave_failure_hints(self, operands: Sequence[Value], fails: Truth) -> None:
+        """Where a solution has this fail, its strings should be ones that it fails on, such as a broken pattern."""
+        atoms = [next(iter(operand))[1] for operand in operands]
+        if any(isinstance(atom, Symbol) and not isinstance(atom, Text) for atom in atoms):
+            return
+        ordinary = ["a" if isinstance(atom, Text) else atom for atom in atoms]
+
+        def fails_with(position: int, text: str) -> bool:
+            return self.run(*ordinary[:position], text, *ordinary[position + 1 :]) is FAILED
+
+        for position, atom in enumerate(atoms):
+            if isinstance(atom, Text) and not fails_with(position, "a"):
+                atom.hints.append(StringHint(partial(fails_with, position), boolean(fails), []))
+
+    def leave_hints(self, operands: Sequence[Value], result: Value) -> None:
         open = [at for at, operand in enumerate(operands) if operand.symbols or len(operand.by_key) != 1]
         if len(open) != 1:
             return
@@ -130,8 +158,8 @@ class BlackBox:
 
         for guard, text in operands[open[0]].symbols:
             if isinstance(text, Text):
-                text.clues.append(Clue(with_text, result, [each for each in atoms if isinstance(each, str)]))
-                if isinstance(self.node, tree.Call) and self.node.name == "len" and self.node.is_built_in:
+                text.hints.append(StringHint(with_text, result, [each for each in atoms if isinstance(each, str)]))
+                if isinstance(self.node, tree.Call) and self.node.built_in == "len":
                     size = result.symbols[0][1].term
                     self.world.assume(both(size >= 0, implies(guard, same(size > 0, text.truthy))))
 
@@ -139,17 +167,6 @@ class BlackBox:
 def suits(atom: Any, type: Type) -> bool:
     """An atom of another kind is one that a guard has ruled out."""
     return atom is not FAILED and ("opaque" in type.kinds or kind(atom) in type.kinds)
-
-
-def _may_fail(node: Node) -> bool:
-    match node:
-        case tree.Call():
-            return not node.is_built_in or node.name in _PARTIAL_FUNCTIONS
-        case tree.Index():
-            return node.target.type.kinds != {"object"}
-        case tree.Arithmetic():
-            return node.operator in ("/", "//", "%")
-    return isinstance(node, tree.Decide | tree.Validated)
 
 
 def _is_of_type(value: Any, type: Type) -> bool:

@@ -35,7 +35,8 @@ from groundrules.analysis.solver.values import (
 from groundrules.analysis.solver.world import World
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Const, Node, Variable
-from groundrules.engine.program.model import Table
+from groundrules.engine.program.model import TypedDecision
+from groundrules.engine.python.backend import Backend
 
 _MOST_CASES = 20_000
 
@@ -43,6 +44,7 @@ _MOST_CASES = 20_000
 @dataclass(frozen=True)
 class Encoder:
     world: World
+    backend: Backend
     values: Mapping[Variable, Value]
     is_nested: bool = False
     """Whether this is inside a loop."""
@@ -74,6 +76,8 @@ class Encoder:
             case tree.Let(variable=variable, value=argument, body=body):
                 bound = self.value(argument)
                 return failing(bound.fails, self.binding(variable, bound).value(body))
+            case tree.Named(value=named):
+                return self.value(named)
             case tree.Comprehension():
                 return (not node.key and comprehension(self, node)) or self.of_free_variables(node)
         operands = [self.value(child) for child in tree.children(node)]
@@ -103,11 +107,12 @@ class Encoder:
             case tree.DictOf(keys=keys) if names := [key.value for key in keys if isinstance(key, Const)]:
                 if len(names) == len(keys):
                     return known(Object(dict(zip(names, operands[len(keys) :], strict=True))))
-            case tree.Call(tests=type, is_built_in=True) if type:
+            case tree.Call(tests=type, built_in=str()) if type:
                 return boolean(operands[0].where(lambda atom: kind(atom) in type.kinds))
-            case tree.Decide(table=table):
-                key = table, self.is_nested, *(operand.key for operand in operands)
-                return world.once(key, lambda: self.outcomes(table, operands).result())
+            case tree.Decide(name=called):
+                decision = self.backend.program.decisions[called]
+                key = decision, self.is_nested, *(operand.key for operand in operands)
+                return world.once(key, lambda: self.outcomes(decision, operands).result())
             case tree.Validated(slot=slot):
                 is_valid = either(
                     conforms(world, slot.schema.json, operands[0]), slot.optional and operands[0].exactly(None)
@@ -118,12 +123,13 @@ class Encoder:
                 sides = node.left.type.kinds, node.right.type.kinds, operands[0].key, operands[1].key
                 key = node.operator, is_instant, self.is_nested, sides
                 return world.once(key, lambda: self.comparison(node, *operands, is_instant=is_instant))
-        box = BlackBox.of_operands(world, node)
+        box = BlackBox.of_operands(world, self.backend, node)
         return box.tabulated(operands) or self.by_cases(node, operands, lambda *atoms: self.on_atoms(node, atoms))
 
     def by_cases(self, node: Node, operands: Sequence[Value], model: Callable[..., Value | None]) -> Value:
         """`model` takes an atom of each operand. Where it cannot tell the result, that is left open."""
-        box, wanted = cache(lambda: BlackBox.of_operands(self.world, node)), [each.type for each in tree.children(node)]
+        box = cache(lambda: BlackBox.of_operands(self.world, self.backend, node))
+        wanted = [each.type for each in tree.children(node)]
         if prod(len(operand.by_key) for operand in operands) > _MOST_CASES:
             return box().unknown(operands)
         options = []
@@ -170,26 +176,31 @@ class Encoder:
                 return lists.item_at(world, as_items(atoms[0]), atoms[1], FAILED)
             case tree.Index(), ["object", _]:
                 return or_null(under(world, *atoms))
-            case tree.Call(name="sum", is_built_in=True, arguments=[argument]), ["array"]:
+            case tree.Call(built_in="sum", arguments=[argument]), ["array"]:
                 return known(lists.total(world, as_items(atoms[0]), argument.value.type.item))
-            case tree.Call(name="any", is_built_in=True), ["array"]:
+            case tree.Call(built_in="any"), ["array"]:
                 return boolean(self.exists(atoms[0], lambda cell: cell.truthy))
-            case tree.Call(name="all", is_built_in=True), ["array"]:
+            case tree.Call(built_in="all"), ["array"]:
                 return boolean(no(self.exists(atoms[0], lambda cell: cell.falsy)))
-            case tree.Call(name=name, is_built_in=True), _ if name in MODELS:
+            case tree.Call(built_in=str(name)), _ if name in MODELS:
                 given = [(argument.name, atom) for argument, atom in zip(node.arguments, atoms, strict=True)]
                 return MODELS[name](world, *(a for n, a in given if not n), **{n: a for n, a in given if n})
         return None
 
     def of_free_variables(self, node: Node) -> Value:
         variables = sorted(tree.free_variables(node), key=lambda variable: variable.name)
-        box, operands = BlackBox(self.world, node, variables), [self.values[variable] for variable in variables]
+        box, operands = (
+            BlackBox(self.world, self.backend, node, variables),
+            [self.values[variable] for variable in variables],
+        )
         return box.tabulated(operands) or box.unknown(operands)
 
     def looping(self) -> "Encoder":
         return replace(self, is_nested=True)
 
-    def outcomes(self, table: Table, inputs: Sequence[Value]) -> Outcomes:
+    def outcomes(self, decision: TypedDecision, inputs: Sequence[Value]) -> Outcomes:
         return Outcomes(
-            self.world, table, replace(self, values=dict(zip(table.variables.values(), inputs, strict=True))).value
+            self.world,
+            decision,
+            replace(self, values=dict(zip(decision.variables.values(), inputs, strict=True))).value,
         )

@@ -70,21 +70,23 @@ def _text(world: World, scalar: Scalar, name: str, there: Truth) -> Text:
     if ("format", "date") in limits:
         day = world.number(is_integer=True)
         world.assume(both(day >= 1, day <= LAST_DAY))
-        world.wishes.append(both(day >= _RECENT.start, day < _RECENT.stop))
+        world.soft_constraints.append(both(day >= _RECENT.start, day < _RECENT.stop))
         return Text(day, name, limits, moment=(day - _EPOCH) * _DAY)
     rank = world.number(is_integer=False)
     world.assume(rank >= 0)
     # Unless a rule needs otherwise, it is a string of its own, after all the known ones.
-    world.wishes.append(rank == LAST_DAY + 2 + len(world.wishes))
+    world.soft_constraints.append(rank == LAST_DAY + 2 + len(world.soft_constraints))
 
-    def lesson(_: Reader) -> None:
+    def refine(_: Reader) -> None:
         for refused in [text for text in world.ranks.texts if not admits(limits, text)]:
             world.learn(implies(there, rank != world.term(refused)))
 
-    world.lessons += [lesson] * bool(limits)
+    world.refinements += [refine] * bool(limits)
     moment = world.number(is_integer=False) if ("format", "date-time") in limits else None
     if moment is not None:
-        world.wishes.append(both(moment >= (_RECENT.start - _EPOCH) * _DAY, moment < (_RECENT.stop - _EPOCH) * _DAY))
+        world.soft_constraints.append(
+            both(moment >= (_RECENT.start - _EPOCH) * _DAY, moment < (_RECENT.stop - _EPOCH) * _DAY)
+        )
     return Text(rank, name, limits, moment)
 
 
@@ -112,7 +114,7 @@ class InputList(Items):
         self.length, self.claims = world.number(is_integer=True), set()
         self.more = most > size and self.length > size
         world.is_exact = False
-        world.wishes += [self.length <= 1, self.length <= size]
+        world.soft_constraints += [self.length <= 1, self.length <= size]
         fits = both(self.length >= limits.get("minItems", 0), most == math.inf or self.length <= most)
         world.assume(both(self.length >= 0, implies(there, fits)))
 

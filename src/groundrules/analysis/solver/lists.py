@@ -66,7 +66,7 @@ def total(world: World, items: Items, item: Type) -> Number:
         is_integer = all(term.is_int() for term in terms)
         if items.more is not False:
             terms.append(_one_if(world, items.more, rest := world.number(is_integer=is_integer)))
-            world.wishes.append(rest == 0)
+            world.soft_constraints.append(rest == 0)
             world.assume(not is_rising or rest >= 0)
         exact = z3.Sum(world.term(0), *terms)
         result = exact if is_integer else close_to(world, exact, z3.Sum(*map(size, terms)))

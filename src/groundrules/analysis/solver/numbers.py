@@ -28,7 +28,7 @@ def close_to(world: World, exact: Any, magnitude: Any) -> Any:
     world.is_exact = False
     rounded = world.number(is_integer=False)
     world.assume(size(rounded - exact) <= magnitude * world.term(_ERROR))
-    world.wishes.append(rounded == exact)
+    world.soft_constraints.append(rounded == exact)
     return rounded
 
 
@@ -63,7 +63,7 @@ def _rounded(world: World, sign: str, left: Any, right: Any) -> Any:
         for part, other in ((a, added), (added, a)):
             world.assume(both(implies(other >= 0, result >= part), implies(other <= 0, result <= part)))
 
-    def lesson(read: Reader) -> None:
+    def refine(read: Reader) -> None:
         x, y = read(left), read(right)
         if isinstance(left, Number) and not isinstance(right, Number):
             _learn_steps(world, a, x, result, lambda each: _OPERATORS[sign](each, y))
@@ -72,7 +72,7 @@ def _rounded(world: World, sign: str, left: Any, right: Any) -> Any:
         elif (y or sign != "/") and math.isfinite(computed := _OPERATORS[sign](x, y)):
             world.learn(implies(both(a == world.term(x), b == world.term(y)), result == world.term(computed)))
 
-    world.lessons.append(lesson)
+    world.refinements.append(refine)
     return result
 
 

@@ -8,32 +8,32 @@ from groundrules.analysis.solver.logic import Truth, all_of, any_of, at_most_one
 from groundrules.analysis.solver.values import Items, Object, Value, choice, failing, known
 from groundrules.analysis.solver.world import World
 from groundrules.engine.language.tree import Node
-from groundrules.engine.program.model import Row, Table
+from groundrules.engine.program.model import DecisionRule, TypedDecision
 
 
 class Trial(NamedTuple):
     """What a rule does if it is tried."""
 
-    row: Row
+    rule: DecisionRule
     holds: Truth
     fails: Truth
     out: Value
 
 
 class Outcomes:
-    def __init__(self, world: World, table: Table, value: Callable[[Node], Value]) -> None:
-        self.world, self.table = world, table
-        self.trials = [_trial(row, value) for row in table.every_row]
+    def __init__(self, world: World, decision: TypedDecision, value: Callable[[Node], Value]) -> None:
+        self.world, self.decision = world, decision
+        self.trials = [_trial(rule, value) for rule in decision.every_rule]
 
     def stops(self, trial: Trial) -> Truth:
         """Whether the rules after this one go untried."""
-        return either(trial.fails, self.table.spec.hit == "first" and trial.holds)
+        return either(trial.fails, self.decision.hit == "first" and trial.holds)
 
     @cached_property
     def tried(self) -> list[Truth]:
         def each() -> Iterator[Truth]:
             going_on = True
-            for trial in self.trials[: len(self.table.rows)]:
+            for trial in self.trials[: len(self.decision.rules)]:
                 yield going_on
                 if (stops := self.stops(trial)) is not False:
                     going_on = self.world.named(both(going_on, no(stops)))
@@ -51,30 +51,30 @@ class Outcomes:
 
     @cached_property
     def none_holds(self) -> Truth:
-        return all_of(no(either(trial.holds, trial.fails)) for trial in self.trials[: len(self.table.rows)])
+        return all_of(no(either(trial.holds, trial.fails)) for trial in self.trials[: len(self.decision.rules)])
 
     @property
     def gap(self) -> Truth:
-        return self.table.spec.hit != "all" and not self.table.otherwise and self.none_holds
+        return self.decision.hit != "all" and not self.decision.otherwise and self.none_holds
 
     @cached_property
     def errs(self) -> Truth:
-        overlap = self.table.spec.hit == "unique" and no(at_most_one(self.fires))
+        overlap = self.decision.hit == "unique" and no(at_most_one(self.fires))
         return self.world.named(either(*self.failures, self.gap, overlap))
 
     def result(self) -> Value:
         """What a call to the decision gives."""
-        verdicts = (known(Object({"rule": known(trial.row.id), "out": trial.out})) for trial in self.trials)
+        verdicts = (known(Object({"rule": known(trial.rule.id), "out": trial.out})) for trial in self.trials)
         cases = list(zip(self.fires, verdicts, strict=True))
-        return failing(self.errs, known(Items(cases)) if self.table.spec.hit == "all" else choice(cases))
+        return failing(self.errs, known(Items(cases)) if self.decision.hit == "all" else choice(cases))
 
 
-def _trial(row: Row, value: Callable[[Node], Value]) -> Trial:
+def _trial(rule: DecisionRule, value: Callable[[Node], Value]) -> Trial:
     outs, failures, undecided = [], [], True
-    for way in row.ways:
-        when, out = value(way.when), value(way.out)
+    for branch in rule.branches:
+        when, out = value(branch.when), value(branch.out)
         outs.append((both(undecided, when.truthy), out))
         failures.append(both(undecided, either(when.fails, both(when.truthy, out.fails))))
         undecided = both(undecided, when.falsy)
     out = outs[0][1] if len({out.key for _, out in outs}) == 1 else choice(outs)
-    return Trial(row, any_of(guard for guard, _ in outs), any_of(failures), out)
+    return Trial(rule, any_of(guard for guard, _ in outs), any_of(failures), out)

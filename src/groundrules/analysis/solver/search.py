@@ -15,7 +15,7 @@ from groundrules.analysis.solver.solutions import Solution
 from groundrules.analysis.solver.world import World
 from groundrules.documents.values import plain
 from groundrules.engine.language.slots import Slot, accept_inputs
-from groundrules.engine.program.model import Table
+from groundrules.engine.run.decision import Decision
 from groundrules.errors import InputError
 
 SECONDS_A_QUESTION = 5
@@ -42,8 +42,9 @@ class Search:
         self.seconds = seconds
         self.world.solver.set(timeout=int(seconds * 1000))
 
-    def outcomes(self, table: Table) -> Outcomes:
-        return Encoder(self.world, {}).outcomes(table, [self.inputs[name] for name in table.inputs])
+    def outcomes(self, decision: Decision) -> Outcomes:
+        inputs = [self.inputs[name] for name in decision.inputs]
+        return Encoder(self.world, decision.backend, {}).outcomes(decision.typed, inputs)
 
     def is_possible(self, goal: Truth, shows: Callable[[Example], bool]) -> bool:
         return self.check([goal]) if self.world.is_exact else self.confirmed(goal, shows) is not None
@@ -58,24 +59,27 @@ class Search:
         for _ in range(_MOST_ROUNDS):
             if not self.check([goal]):
                 return None
-            known_before, solution = (len(world.facts), len(world.wishes)), self.likeliest(goal)
+            known_before, solution = (len(world.facts), len(world.soft_constraints)), self.likeliest(goal)
             example = plain({name: solution.read(value) for name, value in self.inputs.items()})
             if self.is_valid(example) and shows(example):
                 return dict(example)
-            for lesson in list(world.lessons):
-                lesson(solution.read)
-            if (len(world.facts), len(world.wishes)) == known_before:
+            for refine in list(world.refinements):
+                refine(solution.read)
+            if (len(world.facts), len(world.soft_constraints)) == known_before:
                 break
         raise Unproved("it turns on something that the solver cannot model")
 
     def likeliest(self, goal: Truth) -> Solution:
-        """The solution that has just been found, or one that grants more of the wishes."""
-        solution, wishes = Solution(self.world), [wish for wish in self.world.wishes if not isinstance(wish, bool)]
-        while wishes and not all(map(solution.holds, wishes)):
-            if self.check([goal, *wishes]):
+        """The solution that has just been found, or one that meets more of the soft constraints."""
+        solution, soft_constraints = (
+            Solution(self.world),
+            [soft for soft in self.world.soft_constraints if not isinstance(soft, bool)],
+        )
+        while soft_constraints and not all(map(solution.holds, soft_constraints)):
+            if self.check([goal, *soft_constraints]):
                 return Solution(self.world)
             clashing = {each.get_id() for each in self.world.solver.unsat_core()}
-            del wishes[next((at for at, wish in enumerate(wishes) if wish.get_id() in clashing), 0)]
+            del soft_constraints[next((at for at, soft in enumerate(soft_constraints) if soft.get_id() in clashing), 0)]
         return solution
 
     def is_valid(self, example: Example) -> bool:

@@ -18,6 +18,8 @@ from groundrules.documents.values import identity
 _LONGEST = 10_000
 _LARGEST = Fraction(10**300)
 _DEEPEST = 12
+_AWKWARD = ("(", "")
+"""Strings that some functions fail on."""
 
 
 class Solution:
@@ -51,7 +53,7 @@ class Solution:
                 return items + items[-1:] * ((length or 0) - len(items))
             case Object() if depth < _DEEPEST:
                 if not value.names and not value.looked_up and value.has_others is not False:
-                    self.world.wishes.append(implies(value.has_others, value["key"].is_present))
+                    self.world.soft_constraints.append(implies(value.has_others, value["key"].is_present))
                 names = [name for name in value.names if name in value.fields or name in value.required]
                 fields = {name: self.read(value[name], depth + 1) for name in names}
                 for key, found in value.looked_up.items():
@@ -73,11 +75,11 @@ class Solution:
         if rank not in self.texts:
             low = max([below, *(each for at, each in self.texts.items() if at < rank and text.is_ordered)])
             high = min([above or "\U0010ffff", *(each for at, each in self.texts.items() if at > rank)])
-            wanted = [self.read(clue.result) for clue in text.clues]
+            wanted = [self.read(hint.result) for hint in text.hints]
 
             def merit(guess: str) -> tuple[bool, int, bool]:
                 agreed = sum(
-                    identity(c.function(guess)) == identity(w) for c, w in zip(text.clues, wanted, strict=True)
+                    identity(c.function(guess)) == identity(w) for c, w in zip(text.hints, wanted, strict=True)
                 )
                 is_new = guess not in self.texts.values() and guess not in self.world.ranks.texts
                 return admits(text.limits, guess), agreed + (text.is_ordered and low < guess < high), is_new
@@ -87,7 +89,7 @@ class Solution:
 
     def guesses(self, text: Text, low: str, wanted: list[Any]) -> Iterator[str]:
         limits = dict(text.limits)
-        words = [word for clue in text.clues for word in clue.words] + [each for each in wanted if type(each) is str]
+        words = [word for hint in text.hints for word in hint.words] + [each for each in wanted if type(each) is str]
         lengths: list[Any] = [limits.get("minLength"), limits.get("maxLength"), *wanted]
         sizes = [int(size) for size in lengths if type(size) in (int, float) and 0 < size <= _LONGEST]
         patterns = [*filter(None, [limits.get("pattern")]), *words]
@@ -99,6 +101,8 @@ class Solution:
         yield from (form.format(word) for word in words for form in ("{}", "{} a", "a {}", " {}", "a{}"))
         yield from (word.upper() for word in words)
         yield " ".join(samples.of_pattern(word, 0) for word in words)
+        if text.hints:
+            yield from _AWKWARD
         if text.is_ordered:
             yield from (low + suffix for suffix in "ma0 ")
             yield from (low + samples.of_pattern(pattern, 0)[len(low) :] for pattern in patterns)

@@ -62,7 +62,7 @@ class Text(Symbol):
     """Seconds since 1970, if it is a date or a time."""
     is_ordered: bool = False
     """Whether a rule compares it with `<`, so that its rank matters to an example."""
-    clues: list["Clue"] = field(default_factory=list)
+    hints: list["StringHint"] = field(default_factory=list)
     kind = "string"
 
     @property
@@ -70,7 +70,7 @@ class Text(Symbol):
         return self.term != 0
 
 
-class Clue(NamedTuple):
+class StringHint(NamedTuple):
     """A function of one string that the solver cannot see into. An example's string should give its result."""
 
     function: Callable[[str], Any]

@@ -26,9 +26,9 @@ class World:
         self.facts: list[Truth] = []
         self.is_exact = True
         """Whether every solution is sure to be a real input, so that none need be tried."""
-        self.wishes: list[Truth] = []
+        self.soft_constraints: list[Truth] = []
         """What makes a solution likelier to be real, such as short lists."""
-        self.lessons: list[Callable[[Reader], None]] = []
+        self.refinements: list[Callable[[Reader], None]] = []
         """Each adds facts that rule out a solution which the real engine did not confirm."""
         self._made: dict[Hashable, Any] = {}
         self._numbers = count()
@@ -77,7 +77,7 @@ class World:
 
         def make() -> Truth:
             self.is_exact = False
-            self.wishes.append(z3.Not(flag := self.flag()))
+            self.soft_constraints.append(z3.Not(flag := self.flag()))
             return flag
 
         return self.once(tuple(map(key_of, about)), make)

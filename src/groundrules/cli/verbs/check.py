@@ -46,7 +46,7 @@ def command(
         # Only `--fix` needs the editors, and they would slow every start.
         from groundrules.cli.fixing import write_fixed
 
-        protected = dict.fromkeys(pack.context.content.files, "a file of the pack")
+        protected = dict.fromkeys(pack.content.files, "a file of the pack")
         protected |= {file: f"the input `{name}`" for name, path in inputs.items() for file in files_in(path)}
         tally = write_fixed(job, files, fix, protected)
     else:

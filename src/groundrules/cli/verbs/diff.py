@@ -107,5 +107,5 @@ def command(
     writer.write(None, [totals])
     if (changed or any(c.change != "unproved" for c in changes)) and (old.name, old.version) == (new.name, new.version):
         message = f"behaviour changed, but `version` is still {new.version}"
-        tell(Diagnostic("warning", message, new.context.content.span(("version",))))
+        tell(Diagnostic("warning", message, new.content.span(("version",))))
     sys.exit(int(bool(changes or changed)))

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from groundrules.analysis.lint import Remark, lint
+from groundrules.analysis.lint import lint
+from groundrules.analysis.remarks import Remark
 from groundrules.cli import options
 from groundrules.cli.output import tell, writer_for
 from groundrules.cli.output.blocks import Block, Diagnostic, Styled, verdict

@@ -15,7 +15,7 @@ from groundrules.schemas.bundles import DIALECT
 def command(target: str) -> None:
     """Print one self-contained JSON Schema: a named one, a check's, or that of a prompt's reply."""
     path, name = options.split_target(target)
-    pack = options.load_pack(path, {}, ("schemas", name))
+    pack = options.load_pack(path, {}, will_render=False)
     schemas = {
         **{key: prompt.schema for key, prompt in pack.prompts.items() if prompt.reply},
         **{key: check.schema.json for key, check in pack.checks.items()},

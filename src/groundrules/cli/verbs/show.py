@@ -13,6 +13,7 @@ from groundrules.engine.run.check import Check
 from groundrules.engine.run.decision import Decision
 from groundrules.errors import Fault, suggest
 from groundrules.pack import Pack
+from groundrules.spec.model import CheckSpec, DecisionSpec
 from groundrules.spec.reader import read_pack
 from groundrules.spec.roots import built_in_names
 
@@ -42,32 +43,30 @@ def _built_ins() -> Section:
     return _section("Built-in packs", "", ["pack", "version", "about"], [[s.pack, s.version, s.about] for s in specs])
 
 
-def _decision(decision: Decision) -> Iterator[Section]:
-    table = decision.table
-    both_ways = table.spec.symmetric and f"Each is tried with {' and '.join(table.spec.symmetric)} both ways round."
-    note = _sentences(
-        decision.about, f"Inputs: {', '.join(decision.inputs)}.", _HITS[table.spec.hit], both_ways or None
-    )
+def _decision(decision: Decision, spec: DecisionSpec) -> Iterator[Section]:
+    typed = decision.typed
+    both_ways = spec.symmetric and f"Each is tried with {' and '.join(spec.symmetric)} both ways round."
+    note = _sentences(decision.about, f"Inputs: {', '.join(decision.inputs)}.", _HITS[spec.hit], both_ways or None)
     rules = filter(None, [*decision.rules, decision.otherwise])
-    rows = [[rule.id, *map((rule.then or {}).get, table.outputs), rule.says, rule.when or "always"] for rule in rules]
+    rows = [[rule.id, *map((rule.then or {}).get, typed.outputs), rule.says, rule.when or "always"] for rule in rules]
     if decision.otherwise:
         rows[-1][-1] = "otherwise"
-    yield _section(f"Decision {decision.name}", note, ["rule", *table.outputs, "says", "when"], rows)
-    if table.spec.symmetric:
+    yield _section(f"Decision {decision.name}", note, ["rule", *typed.outputs, "says", "when"], rows)
+    if spec.symmetric:
         by_verdict: dict[tuple[str, ...], list[str]] = {}
         for id, *cells in rows:
             by_verdict.setdefault(tuple(map(_cell, cells[:-2])), []).append(str(id))
         rows = [[*verdict, ", ".join(ids)] for verdict, ids in by_verdict.items()]
-        yield _section(f"Verdicts of {decision.name}", "", [*table.outputs, "rules"], rows)
-    if table.invariants:
-        written = zip(table.invariants, table.spec.invariants, strict=True)
-        rows = [[each.id, each.says, spec.when, spec.always] for each, spec in written]
+        yield _section(f"Verdicts of {decision.name}", "", [*typed.outputs, "rules"], rows)
+    if typed.invariants:
+        written = zip(typed.invariants, spec.invariants, strict=True)
+        rows = [[each.id, decision.backend.says(each), own.when, own.always] for each, own in written]
         yield _section(f"Invariants of {decision.name}", "", ["invariant", "says", "when", "always"], rows)
 
 
-def _check(check: Check) -> Section:
-    written = zip(check.rules, check.checklist.spec.rules, strict=True)
-    rows = [[rule.id, rule.severity, rule.says, "yes" if spec.fix else ""] for rule, spec in written]
+def _check(check: Check, spec: CheckSpec) -> Section:
+    written = zip(check.rules, spec.rules, strict=True)
+    rows = [[rule.id, rule.severity, rule.says, "yes" if own.fix else ""] for rule, own in written]
     note = _sentences(check.about, f"Inputs: {', '.join(['doc', *check.inputs])}.")
     return _section(f"Check {check.name}", note, ["rule", "severity", "says", "fix"], rows)
 
@@ -79,11 +78,12 @@ def _pack(pack: Pack) -> Iterator[Section]:
     for name, terms in pack.terms.items():
         rows = [[term, said["says"] if isinstance(said, dict) else said] for term, said in terms.items()]
         yield _section(f"Vocabulary {name}", "", ["term", "says"], rows)
-    if defines := pack.context.content.spec.define:
+    if defines := pack.content.spec.define:
         yield _section("Definitions", "", ["name", "means"], [list(item) for item in defines.items()])
     for decision in pack.decisions.values():
-        yield from _decision(decision)
-    yield from map(_check, pack.checks.values())
+        yield from _decision(decision, pack.content.spec.decisions[decision.name])
+    for check in pack.checks.values():
+        yield _check(check, pack.content.spec.checks[check.name])
     if pack.prompts:
         rows = [
             [p.name, ", ".join(p.inputs), ", ".join(c.name for c in p.reply), p.about] for p in pack.prompts.values()

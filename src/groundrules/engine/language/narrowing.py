@@ -6,7 +6,21 @@ from functools import cached_property
 from typing import Any
 
 from groundrules.documents.values import kind_of
-from groundrules.engine.language.tree import Call, Compare, Const, Get, Index, Let, Logic, Node, Not, Var, Variable
+from groundrules.engine.language.tree import (
+    Call,
+    Compare,
+    Const,
+    Get,
+    If,
+    Index,
+    Let,
+    Logic,
+    Named,
+    Node,
+    Not,
+    Var,
+    Variable,
+)
 from groundrules.engine.language.types import NULL, Member, Opaque, Record, Scalar, Type, join
 
 Keep = Callable[[Member], Member | None]
@@ -57,6 +71,8 @@ class Scope:
                 return self.assuming(operand, not holds)
             case Let(body=body):
                 return self.assuming(body, holds)
+            case Named(value=value):
+                return self.assuming(value, holds)._keep(condition, truthy if holds else falsy)
             case Logic(operator=operator, operands=operands):
                 return self._logic(operands, holds, is_every=(operator == "and") == holds)
             case Compare(operator="==", left=left, right=right):
@@ -71,15 +87,15 @@ class Scope:
                 return self._keep(condition, truthy if holds else falsy)
 
     def _logic(self, operands: tuple[Node, ...], holds: bool, *, is_every: bool) -> "Scope":
-        scope, ways = self, []
+        scope, branches = self, []
         for operand in operands:
             if not is_every:
-                ways.append(scope.assuming(operand, holds).facts)
+                branches.append(scope.assuming(operand, holds).facts)
             scope = scope.assuming(operand, holds if is_every else not holds)
         if is_every:
             return scope
-        shared = [node for node in ways[0] if all(node in way for way in ways)]
-        return Scope(self.names, Facts({node: join(way[node] for way in ways) for node in shared}))
+        shared = [node for node in branches[0] if all(node in facts for facts in branches)]
+        return Scope(self.names, Facts({node: join(facts[node] for facts in branches) for node in shared}))
 
     def _equal(self, node: Node, other: Node, holds: bool) -> "Scope":
         if isinstance(other, Const) and not isinstance(other.value, list | dict):
@@ -113,7 +129,14 @@ class Scope:
             return self.knowing(node, node.type.narrowed(keep)) if is_dead else self
         if isinstance(node, Get):
             return self._keep(node.target, _in_field(node.key, keep, keep(NULL.members[0]) is not None))
-        return self.knowing(node, self.facts.get(node, node.type).narrowed(keep))
+        scope = self.knowing(node, self.facts.get(node, node.type).narrowed(keep))
+        match node:
+            case If(otherwise=Const(value=None)) if keep(NULL.members[0]) is None:
+                # Where `maybe(a.b)` is not null, `a.b` is there.
+                return scope.assuming(node.test)._keep(node.then, keep)
+            case Named(value=value):
+                return scope._keep(value, keep)
+        return scope
 
 
 def _in_field(name: str, keep: Keep, may_be_absent: bool) -> Keep:

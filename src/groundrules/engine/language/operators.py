@@ -8,6 +8,7 @@ from groundrules.engine.language.datetimes import miswritten, same_moment
 from groundrules.engine.language.tree import Arithmetic, Compare, Const, DictOf, Get, Index, ListOf, Node, Slice
 from groundrules.engine.language.types import ANY, BOOLEAN, INTEGER, NULL, NUMBER, STRING, UNCHECKED, Source, Type, join
 from groundrules.errors import suggest
+from groundrules.functions.operators import OPERATORS
 from groundrules.schemas.keywords import WORDS
 
 _NARROWING_HELP = "give it a `type` in the schema, or test it first with a function such as `is_number`"
@@ -90,8 +91,7 @@ def _need_integer(node: Node) -> None:
 
 
 def arithmetic(operator: str, left: Node, right: Node) -> Node:
-    kinds = ("number", "string", "array") if operator == "+" else ("number",)
-    _need_alike(left, right, f"`{operator}`", kinds)
+    _need_alike(left, right, operator)
     if left.type.is_unchecked or right.type.is_unchecked:
         type = UNCHECKED
     elif not (left.type.members and right.type.members):
@@ -106,7 +106,8 @@ def arithmetic(operator: str, left: Node, right: Node) -> Node:
     return Arithmetic(type, operator, left, right)
 
 
-def _need_alike(left: Node, right: Node, purpose: str, kinds: tuple[str, ...]) -> None:
+def _need_alike(left: Node, right: Node, operator: str) -> None:
+    purpose, kinds = f"`{operator}`", OPERATORS[operator].kinds
     need(left, purpose, *kinds)
     need(right, purpose, *kinds)
     if len((left.type.kinds | right.type.kinds) - {"opaque"}) > 1:
@@ -126,7 +127,7 @@ def compare(operator: str, left: Node, right: Node) -> Node:
     elif operator == "in":
         _need_member(left, right)
     else:
-        _need_alike(left, right, f"`{operator}`", ("number", "string"))
+        _need_alike(left, right, operator)
     return Compare(BOOLEAN, operator, left, right)
 
 

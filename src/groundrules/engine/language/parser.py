@@ -1,7 +1,7 @@
 """Reading expressions with Python's own parser, and placing their parts in the pack's file."""
 
 import ast
-import warnings
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -14,6 +14,10 @@ TOO_LARGE = f"this expression is past the limit of {MAX_NODES:,} nodes, with its
 TOO_NESTED = f"this expression is nested past the limit of {MAX_DEPTH} levels, with its defines inlined"
 
 _MOST_CLOSING_BRACES = 100
+_ESCAPE = re.compile(r"""\\([\n\\'"abfnrtv0-7xNuU])?""")
+# Python warns of an escape that it does not know, as in '\d', and only a process-wide filter can stop that. So this
+# noncharacter stands in for such a backslash while the text is parsed.
+_BACKSLASH = "\ufdd0"
 
 
 @dataclass(frozen=True)
@@ -36,18 +40,24 @@ class Code:
         # In brackets an expression may span lines, and be indented.
         return f"({self.lead}{self.text}\n)"
 
+    @property
+    def parsable(self) -> str:
+        return _ESCAPE.sub(lambda escape: escape[0] if escape[1] else _BACKSLASH, self.wrapped)
+
     def parse(self) -> ast.expr:
         if not self.text.strip():
             raise Fault("this expression is empty", self.span())
         try:
-            with warnings.catch_warnings():
-                # A pattern such as '\d' is meant as written.
-                warnings.simplefilter("ignore")
-                return ast.parse(self.wrapped, mode="eval").body
+            syntax = ast.parse(self.parsable, mode="eval").body
         except (RecursionError, MemoryError):
             raise Fault(TOO_NESTED, self.span()) from None
         except (SyntaxError, ValueError) as error:
             raise self._syntax_fault(error) from None
+        if "\\" in self.text:
+            for node in ast.walk(syntax):
+                if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                    node.value = node.value.replace(_BACKSLASH, "\\")
+        return syntax
 
     def _syntax_fault(self, error: SyntaxError | ValueError) -> Fault:
         cause = str(getattr(error, "msg", error))
@@ -65,7 +75,10 @@ class Code:
         elif "'=='" in cause:
             help = "compare with `==`"
         cause = cause.partition(". ")[0].replace("'", "`").removeprefix("invalid syntax")
-        return Fault(f"invalid expression{': ' * bool(cause)}{cause}", self._span(offset, offset + 1), help)
+        if _BACKSLASH in cause or "U+FDD0" in cause:
+            cause = "a backslash belongs inside quotes"
+        message = f"invalid expression: {cause}" if cause else "invalid expression"
+        return Fault(message, self._span(offset, offset + 1), help)
 
     def span(self, node: ast.AST | None = None) -> Span | None:
         return self._span(*self._offsets(node)) if node else self._span(0, len(self.wrapped))
@@ -77,7 +90,7 @@ class Code:
         return text if len(text) <= 60 else f"{text[:59]}…"
 
     def _offsets(self, node: ast.AST) -> tuple[int, int]:
-        lines = self.wrapped.split("\n")
+        lines = self.parsable.split("\n")
 
         def offset(line: int, column: int) -> int:
             return sum(len(each) + 1 for each in lines[: line - 1]) + len(lines[line - 1].encode()[:column].decode())
@@ -91,6 +104,27 @@ class Code:
         end = min(max(end - len(self.lead) - 1, start + 1), last)
         span = self.locate()
         return span and within(span, self.scalar, self.start + start, self.start + end)
+
+
+def free_names(syntax: ast.AST) -> set[str]:
+    """The names that an expression reads, leaving out those that it calls and its own loops' variables."""
+    found: set[str] = set()
+    pending: list[tuple[ast.AST, frozenset[str]]] = [(syntax, frozenset())]
+    while pending:
+        node, bound = pending.pop()
+        parts = list(ast.iter_child_nodes(node))
+        if isinstance(node, ast.Name) and node.id not in bound:
+            found.add(node.id)
+        elif isinstance(node, ast.Call):
+            parts.remove(node.func)
+        elif isinstance(node, ast.ListComp | ast.GeneratorExp | ast.DictComp):
+            for loop in node.generators:
+                parts.remove(loop)
+                pending.append((loop.iter, bound))
+                bound |= {each.id for each in ast.walk(loop.target) if isinstance(each, ast.Name)}
+                pending += [(condition, bound) for condition in loop.ifs]
+        pending += [(part, bound) for part in parts]
+    return found
 
 
 def split_text(code: Code) -> Iterator[str | Code]:

@@ -10,6 +10,7 @@ from typing import Any
 from groundrules.documents.values import identity, kind_of, to_json
 from groundrules.engine.language.types import ANY, NEVER, UNCHECKED, Array, Limits, Member, Record, Scalar, Type, join
 from groundrules.schemas import keywords
+from groundrules.schemas.alternatives import WIDENED, Conjunction, alternatives
 
 _MOST_ALTERNATIVES = 64
 _LIMITS = {
@@ -25,9 +26,6 @@ _UNMODELLED = {
     "object": ("dependentRequired", "dependentSchemas", "patternProperties", "propertyNames", "unevaluatedProperties"),
 }
 _ALL_VALUES: dict[str, list[Any]] = {"null": [None], "boolean": [False, True]}
-
-Conjunction = list[dict[str, Any]]
-"""Schemas that all hold of one value."""
 
 
 def schema_type(schema: Any) -> Type:
@@ -53,25 +51,10 @@ class _Builder:
             return ANY
         key = frozenset(map(id, schemas))
         if key not in self.types:
-            members = (member for each in self.all_of(schemas) for member in self.members(each))
+            conjunctions = alternatives(self.root, schemas, _MOST_ALTERNATIVES)
+            members = (member for each in conjunctions for member in self.members(each))
             self.types[key] = join(Type([member]) for member in members)
         return self.types[key]
-
-    def all_of(self, schemas: list[Any]) -> list[Conjunction]:
-        """The ways in which a value can meet all these schemas."""
-        ways: list[Conjunction] = [[]]
-        for schema in schemas:
-            ways = _product(ways, self.ways(schema))
-        return ways
-
-    def ways(self, schema: Any) -> list[Conjunction]:
-        if isinstance(schema, bool):
-            return [[]] * schema
-        referred = [keywords.dereference(self.root, schema)] if "$ref" in schema else []
-        ways = _product([[schema]], self.all_of([*referred, *schema.get("allOf", ())]))
-        for options in filter(None, [schema.get("anyOf"), schema.get("oneOf")]):
-            ways = _product(ways, [way for option in options for way in self.ways(option)])
-        return ways
 
     def members(self, schemas: Conjunction) -> Iterator[Member]:
         types = set(keywords.TYPES)
@@ -138,13 +121,6 @@ class _Builder:
         return record
 
 
-def _product(left: list[Conjunction], right: list[Conjunction]) -> list[Conjunction]:
-    if len(left) > 1 and len(right) > 1 and len(left) * len(right) > _MOST_ALTERNATIVES:
-        # Forgetting `right` only widens the type; `not` marks it as saying less than the schema.
-        return [[*way, {"not": False}] for way in left]
-    return [[*one, *other] for one in left for other in right]
-
-
 def _common(choices: dict[Any, Any] | None, listed: list[Any]) -> dict[Any, Any]:
     return {identity(value): value for value in listed if choices is None or identity(value) in choices}
 
@@ -164,7 +140,7 @@ def _limits(kind: str, schemas: Conjunction, *, has_choices: bool) -> Limits:
         if any(key in schema for key in unmodelled) or (has_choices and kind in _UNMODELLED):
             # The same text means the same in two schemas, unless it refers to their own definitions.
             text = to_json(schema)
-            limits.add(("unmodelled", object() if '"$ref"' in text or schema.get("not") is False else text))
+            limits.add(("unmodelled", object() if '"$ref"' in text or schema is WIDENED else text))
     return frozenset(limits)
 
 

@@ -3,7 +3,7 @@
 import collections.abc
 import inspect
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeGuard, TypeVar, Union, get_args, get_origin
 
@@ -13,6 +13,7 @@ from groundrules.engine.language.subtyping import Misfit, fits
 from groundrules.engine.language.tree import Argument, Call, Const, Node, Var, Variable
 from groundrules.engine.language.types import ANY, NEVER, UNCHECKED, Opaque, Record, Type, join
 from groundrules.functions.hints import Fields, Order, SortKey, T, Vetted
+from groundrules.functions.registry import Function
 
 Bindings = dict[Any, Type]
 
@@ -31,17 +32,17 @@ _LISTS = (list, collections.abc.Sequence, collections.abc.Collection, *_STREAMS)
 _MAPS = (dict, collections.abc.Mapping)
 
 
-class Function:
-    """Something that expressions may call."""
+class Signature:
+    """Types the calls to one function."""
 
-    def __init__(self, name: str, function: Callable[..., Any], *, is_built_in: bool) -> None:
-        self.name, self.function, self.is_built_in = name, function, is_built_in
+    def __init__(self, function: Function) -> None:
+        self.name, self.function = function.name, function
         try:
-            self.signature = inspect.signature(function)
+            self.signature = inspect.signature(function.body)
         except ValueError:
             self.signature = inspect.signature(lambda *arguments, **named: None)
         try:
-            self.hints = typing.get_type_hints(function, include_extras=True)
+            self.hints = typing.get_type_hints(function.body, include_extras=True)
         except (NameError, TypeError):
             self.hints = {}
 
@@ -68,7 +69,7 @@ class Function:
         tests = _type(get_args(result)[0], {}) if get_origin(result) is TypeGuard else None
         type = types.BOOLEAN if tests else _type(result, bindings)
         is_stream = get_origin(result) in (*_STREAMS, collections.abc.Generator)
-        return Call(type, self.name, tuple(arguments), self.function, self.is_built_in, is_stream, tests)
+        return Call(type, self.function, tuple(arguments), is_stream, tests)
 
     def argument(self, name: str | None, node: Node, hint: Any, bindings: Bindings) -> Argument:
         if hint == Order:
@@ -86,7 +87,13 @@ class Function:
             raise Mistyped(message, node, misfit.help) from None
         if isinstance(node, Const) and node.value is not None:
             _vet(hint, node)
-        return Argument(name, node, get_origin(hint) in _STREAMS, is_integer=wanted is types.INTEGER)
+        return Argument(
+            name,
+            node,
+            is_streamed=get_origin(hint) in _STREAMS,
+            is_integer=wanted is types.INTEGER,
+            may_be_refused=not isinstance(node, Const) and _is_vetted(hint),
+        )
 
 
 def _numbers(given: Any) -> list[int]:
@@ -96,6 +103,10 @@ def _numbers(given: Any) -> list[int]:
 
 def _is_loose(type: Type) -> bool:
     return type.is_unchecked or type.item.is_unchecked or type.any_field.is_unchecked
+
+
+def _is_vetted(hint: Any) -> bool:
+    return isinstance(hint, Vetted) or any(map(_is_vetted, get_args(hint)))
 
 
 def _vet(hint: Any, node: Const) -> None:

@@ -21,7 +21,7 @@ class Misfit(Exception):
 
 def fits(given: Type, wanted: Type) -> bool:
     """True if every value surely fits; false if only validating it can tell. Raises `Misfit` otherwise."""
-    return _Fitting().types(given, wanted)
+    return _Subtyping().types(given, wanted)
 
 
 def satisfies(value: object, scalar: Scalar) -> bool:
@@ -40,7 +40,7 @@ def _surely(outcomes: Iterable[bool]) -> bool:
     return min(outcomes, default=True)
 
 
-class _Fitting:
+class _Subtyping:
     def __init__(self) -> None:
         self.assumed: set[tuple[Type, Type]] = set()
 

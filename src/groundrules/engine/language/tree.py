@@ -4,60 +4,62 @@ Two nodes are equal when they compute the same thing, whatever guards have made 
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
+from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.types import Type
+from groundrules.functions.registry import Function
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Variable:
     name: str
     type: Type
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Node:
     type: Type = field(compare=False)
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Const(Node):
     value: Any = field(hash=False)
     label: str | None = field(default=None, compare=False)
     """How a pack names it, such as `params.small`."""
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Var(Node):
     variable: Variable
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Get(Node):
     target: Node
     key: str
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Index(Node):
     target: Node
     index: Node
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Slice(Node):
     target: Node
     start: Node
     stop: Node
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Not(Node):
     operand: Node
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Logic(Node):
     """`and` or `or`, which give one of their operands, as in Python."""
 
@@ -65,7 +67,7 @@ class Logic(Node):
     operands: tuple[Node, ...]
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Compare(Node):
     """`==`, `<`, `<=`, `>`, `>=` or `in`. Their opposites are a `Not` around them."""
 
@@ -74,32 +76,32 @@ class Compare(Node):
     right: Node
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Arithmetic(Node):
     operator: str
     left: Node
     right: Node
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class If(Node):
     test: Node
     then: Node
     otherwise: Node
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class ListOf(Node):
     items: tuple[Node, ...]
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class DictOf(Node):
     keys: tuple[Node, ...]
     values: tuple[Node, ...]
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Text(Node):
     """A string with `${…}` in it."""
 
@@ -113,18 +115,22 @@ class Loop(NamedTuple):
     target: Target
     source: Node
     conditions: tuple[Node, ...]
+    is_field: bool = False
+    """Whether it only names one value, a field of a view, by going through a list of one."""
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Comprehension(Node):
     """A list, or with `key` a mapping."""
 
     loops: tuple[Loop, ...]
     element: Node
     key: Node | None = None
+    is_view: bool = False
+    """Whether each element stands for the item that it was made from, so that a fix can reach that item."""
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Let(Node):
     """An argument of a define, computed once."""
 
@@ -133,54 +139,90 @@ class Let(Node):
     body: Node
 
 
+@dataclass(frozen=True, slots=True)
+class Named(Node):
+    """A `let` of a decision. It is computed when a rule first reads it."""
+
+    value: Node
+    name: str = field(compare=False)
+
+
 class Argument(NamedTuple):
     name: str | None
     value: Node
     is_streamed: bool = False
     """Whether the function goes through it once, so that it need not be a list."""
     is_integer: bool = False
+    may_be_refused: bool = False
+    """Whether the function refuses some values of the right type, and this one is not known at load."""
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Call(Node):
-    name: str
+    function: Function
     arguments: tuple[Argument, ...]
-    function: Callable[..., Any] = field(compare=False)
-    is_built_in: bool = field(compare=False)
     is_stream: bool = field(default=False, compare=False)
     """Whether the function returns an iterator."""
     tests: Type | None = field(default=None, compare=False)
     """The type that the argument has if the function returns true."""
 
+    @property
+    def built_in(self) -> str | None:
+        """The function's name, unless it is a user's own."""
+        return self.function.name if self.function.is_built_in else None
 
-@dataclass(unsafe_hash=True, slots=True)
+
+@dataclass(frozen=True, slots=True)
 class Decide(Node):
     """A call to a decision, with an argument for each of its inputs."""
 
     name: str
     arguments: tuple[Node, ...]
-    table: Any = field(compare=False)
-    compiled: Callable[[], Callable[..., Any]] = field(compare=False)
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(frozen=True, slots=True)
 class Validated(Node):
     """A value that only its schema can vouch for, on its way into an input or an output."""
 
     value: Node
-    slot: Any = field(compare=False)
+    slot: Slot = field(compare=False)
+
+
+def _parts(node: Node) -> tuple[str, ...]:
+    """The names of a node's fields, apart from its type."""
+    return cast(tuple[str, ...], node.__match_args__)[1:]
 
 
 def children(node: Node) -> list[Node]:
     if isinstance(node, Const | Var):
         return []
-    found, parts = [], [getattr(node, name) for name in cast(tuple[str, ...], node.__match_args__)[:0:-1]]
-    while parts:
-        if isinstance(part := parts.pop(), Node):
+    found, pending = [], [getattr(node, name) for name in reversed(_parts(node))]
+    while pending:
+        if isinstance(part := pending.pop(), Node):
             found.append(part)
         elif isinstance(part, tuple):
-            parts += part[::-1]
+            pending += reversed(part)
     return found
+
+
+def with_children(node: Node, change: Callable[[Node], Node]) -> Node:
+    """A copy of a node, with `change` applied to each of its children in order."""
+
+    def changed(part: Any) -> Any:
+        if isinstance(part, Node):
+            return change(part)
+        if isinstance(part, Loop | Argument):
+            return type(part)(*map(changed, part))
+        return tuple(map(changed, part)) if isinstance(part, tuple) else part
+
+    if isinstance(node, Const | Var):
+        return node
+    return replace(node, **{name: changed(getattr(node, name)) for name in _parts(node)})
+
+
+def without_names(node: Node) -> Node:
+    """A node with each `let` of its decision written out."""
+    return without_names(node.value) if isinstance(node, Named) else with_children(node, without_names)
 
 
 def walk(node: Node) -> Iterator[Node]:

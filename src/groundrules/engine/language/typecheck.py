@@ -4,31 +4,21 @@ import ast
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from groundrules.documents.values import MAX_DEPTH
 from groundrules.engine.language import operators, tree, types
 from groundrules.engine.language.narrowing import Scope, falsy, truthy
 from groundrules.engine.language.operators import Mistyped, constant
+from groundrules.engine.language.optional_paths import OptionalPath
 from groundrules.engine.language.parser import MAX_NODES, TOO_LARGE, TOO_NESTED, Code
+from groundrules.engine.language.symbols import INVALID, Define, Symbols
 from groundrules.engine.language.tree import Const, Loop, Node, Target, Var, Variable
 from groundrules.engine.language.types import BOOLEAN, UNCHECKED, Type, join
 from groundrules.errors import Fault, listing, suggest
+from groundrules.functions.operators import OPERATORS
 
-INVALID = Var(UNCHECKED, Variable("invalid", UNCHECKED))
-"""Stands in for an expression at fault, so that the rest of the pack can still be checked."""
-
-_ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"}
-_COMPARISONS: dict[type, str] = {
-    ast.Eq: "==",
-    ast.Is: "==",
-    ast.Lt: "<",
-    ast.LtE: "<=",
-    ast.Gt: ">",
-    ast.GtE: ">=",
-    ast.In: "in",
-}
+_SYMBOLS: dict[type, str] = {operator.syntax: symbol for symbol, operator in OPERATORS.items()} | {ast.Is: "=="}
 _OPPOSITES: dict[type, str] = {ast.NotEq: "==", ast.IsNot: "==", ast.NotIn: "in"}
 _JSON_WORDS = {"true": "True", "false": "False", "null": "None", "none": "None"}
 _INSTEAD = {
@@ -39,41 +29,15 @@ _INSTEAD = {
 }
 
 
-@dataclass(frozen=True)
-class Define:
-    name: str
-    parameters: tuple[str, ...] | None
-    """`None` for one that is used as a plain name."""
-    code: Code
-    body: ast.expr
-
-
-Caller = Callable[[list[Node], Mapping[str, Node]], Node]
-
-
-class Environment(Protocol):
-    """What an expression needs from its pack."""
-
-    faults: list[Fault]
-    constants: Mapping[str, Node]
-    defines: Mapping[str, Define]
-    used: set[str]
-
-    def callable(self, name: str) -> Caller:
-        """A decision or a function. Raises `Mistyped` if there is none."""
-
-    def is_broken(self, name: str) -> bool: ...
-
-
 class _OverLimit(Exception):
     pass
 
 
-class Checker:
+class TypeChecker:
     """Types one expression. A fault is noted, and checking goes on."""
 
-    def __init__(self, pack: Environment, code: Code) -> None:
-        self.pack, self.code = pack, code
+    def __init__(self, symbols: Symbols, faults: list[Fault], code: Code) -> None:
+        self.symbols, self.faults, self.code = symbols, faults, code
         self.inlining: list[str] = []
         self.size = self.depth = 0
 
@@ -96,9 +60,9 @@ class Checker:
         try:
             yield
         except _OverLimit as limit:
-            self.pack.faults.append(Fault(str(limit), code.span()))
+            self.faults.append(Fault(str(limit), code.span()))
         except Fault as fault:
-            self.pack.faults.append(fault)
+            self.faults.append(fault)
 
     def node(self, syntax: ast.expr, scope: Scope) -> Node:
         self.size += 1
@@ -124,7 +88,7 @@ class Checker:
         text = self.code.quote(blamed)
         inside = f", in the define `{self.inlining[-1]}`" if self.inlining else ""
         help = error.help and error.help.replace("{}", text)
-        self.pack.faults.append(Fault(error.message.replace("{}", text, 1) + inside, self.code.span(marked), help))
+        self.faults.append(Fault(error.message.replace("{}", text, 1) + inside, self.code.span(marked), help))
 
     def build(self, syntax: ast.expr, scope: Scope, operand: Callable[..., Node]) -> Node:
         match syntax:
@@ -143,8 +107,8 @@ class Checker:
             case ast.UnaryOp(op=ast.USub(), operand=inner):
                 negated = operators.arithmetic("-", constant(0), number := operand(inner))
                 return constant(-number.value) if isinstance(number, Const) and number.type.members else negated
-            case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _ARITHMETIC:
-                return operators.arithmetic(_ARITHMETIC[type(operator)], operand(left), operand(right))
+            case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _SYMBOLS:
+                return operators.arithmetic(_SYMBOLS[type(operator)], operand(left), operand(right))
             case ast.IfExp(test=condition, body=body, orelse=other):
                 test = operand(condition)
                 then, otherwise = operand(body, scope.assuming(test)), operand(other, scope.assuming(test, False))
@@ -168,38 +132,69 @@ class Checker:
                 name_node, item = operand(key_syntax, inner_scope), operand(element, inner_scope)
                 operators.need(name_node, "a key", "string")
                 return tree.Comprehension(types.record_of({}, item.type), loops, item, name_node)
+            case ast.Call(func=ast.Name(id="maybe")) if not self.symbols.is_own("maybe"):
+                return self.maybe(syntax, scope)
             case ast.Call(func=ast.Name(id=name), args=positional, keywords=named) if all(k.arg for k in named):
                 arguments = [operand(each) for each in positional], {str(k.arg): operand(k.value) for k in named}
-                if name in self.pack.defines:
-                    return self.inline(self.pack.defines[name], *arguments, scope)
-                return self.pack.callable(name)(*arguments)
+                if name in self.symbols.defines:
+                    return self.inline(self.symbols.defines[name], *arguments, scope)
+                return self.symbols.caller(name)(*arguments)
             case ast.Call(func=ast.Attribute(value=target, attr=name)):
                 help = f"call a function instead, such as `{name}({self.code.quote(target)})`"
                 raise Mistyped(f"`.{name}(…)` is a method, and values have none", help=help)
         raise Mistyped("`{}` is not allowed in an expression", help=_INSTEAD.get(type(syntax)))
 
+    def count_again(self, node: Node) -> None:
+        """A node that stands in the tree once more adds its whole size, or a short text could stand for a huge one."""
+        self.size += sum(1 for _ in tree.walk(node))
+        if self.size > MAX_NODES:
+            raise _OverLimit(TOO_LARGE)
+
+    def maybe(self, call: ast.Call, scope: Scope) -> Node:
+        start, steps = call.args[0] if len(call.args) == 1 and not call.keywords else call, []
+        while isinstance(start, ast.Attribute | ast.Subscript):
+            steps.append(start)
+            start = start.value
+        if not steps:
+            raise Mistyped("`maybe` takes one path", help="write it like `maybe(order.customer.name)`")
+        path = OptionalPath(self.node(start, scope), scope)
+        for step in reversed(steps):
+            at = constant(step.attr) if isinstance(step, ast.Attribute) else self.node(step.slice, scope)
+            self.count_again(path.end)
+            self.count_again(at)
+            try:
+                path = path.then(at)
+            except Mistyped as error:
+                blamed = step.slice if isinstance(step, ast.Subscript) and error.operand is at else step.value
+                self.report(error, blamed, step)
+                return INVALID
+            self.noted(path.end)
+        return path.or_none()
+
     def noted(self, node: Node) -> Node:
         """Note which param or vocabulary is read, for `lint`."""
         if isinstance(node, Const) and node.label:
-            self.pack.used.add(node.label)
+            self.symbols.used.add(node.label)
         elif isinstance(node, tree.Index) and isinstance(node.target, Const) and node.target.label:
-            self.pack.used.add(f"{node.target.label}.*")
+            self.symbols.used.add(f"{node.target.label}.*")
         return node
 
     def name(self, name: str, scope: Scope) -> Node:
-        if known := scope.names.get(name) or self.pack.constants.get(name):
+        if known := scope.names.get(name) or self.symbols.constants.get(name):
+            if isinstance(known, tree.Named):
+                self.count_again(known)
             return known
-        if name in self.pack.defines:
-            if self.pack.defines[name].parameters:
+        if name in self.symbols.defines:
+            if self.symbols.defines[name].parameters:
                 raise Mistyped(f"`{name}` needs its arguments", help=f"call it: `{name}(…)`")
-            return self.inline(self.pack.defines[name], [], {}, scope)
-        if self.pack.is_broken(name):
+            return self.inline(self.symbols.defines[name], [], {}, scope)
+        if name in self.symbols.broken:
             return INVALID
         if name in _JSON_WORDS:
             raise Mistyped(f"unknown name `{name}`", help=f"write `{_JSON_WORDS[name]}`")
-        inside = {**self.pack.constants, **scope.names}.items()
+        inside = {**self.symbols.constants, **scope.names}.items()
         paths = [f"{outer}.{name}" for outer, node in inside if name in node.type.names]
-        known_names = [*scope.names, *self.pack.constants, *self.pack.defines]
+        known_names = [*scope.names, *self.symbols.constants, *self.symbols.defines]
         raise Mistyped(
             f"unknown name `{name}`", help=f"did you mean `{paths[0]}`?" if paths else suggest(name, known_names)
         )
@@ -221,7 +216,7 @@ class Checker:
             is_singleton = isinstance(right, Const) and (right.value is None or isinstance(right.value, bool))
             if operator in (ast.Is, ast.IsNot) and not is_singleton:
                 raise Mistyped("`is` compares with `None`, `True` or `False` only", help="use `==`")
-            link = operators.compare({**_COMPARISONS, **_OPPOSITES}[operator], left, right)
+            link = operators.compare(_OPPOSITES.get(operator) or _SYMBOLS[operator], left, right)
             links.append(tree.Not(BOOLEAN, link) if operator in _OPPOSITES else link)
             left = right
         return links[0] if len(links) == 1 else tree.Logic(BOOLEAN, "and", tuple(links))
@@ -263,7 +258,7 @@ class Checker:
 
     def inline(self, define: Define, positional: list[Node], named: Mapping[str, Node], scope: Scope) -> Node:
         """A define's body, checked afresh for these arguments, so that guards hold into and out of it."""
-        self.pack.used.add(f"define.{define.name}")
+        self.symbols.used.add(f"define.{define.name}")
         parameters = define.parameters or ()
         if define.name in self.inlining:
             raise Mistyped(f"`{define.name}` refers to itself", help="a define cannot be recursive")

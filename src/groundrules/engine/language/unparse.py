@@ -4,28 +4,27 @@ from collections.abc import Mapping
 
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Const, Node, Target, Variable
+from groundrules.functions.operators import COMPARISON, OPERATORS
 
-_BINDING = {"if": 1, "or": 2, "and": 3, "not": 4, "+": 6, "-": 6, "*": 7, "/": 7, "//": 7, "%": 7}
-_COMPARISON, _ATOM = 5, 8
-_OPPOSITES = {"==": "!=", "in": "not in", "is": "is not"}
+_IF, _OR, _AND, _NOT, _ATOM = 1, 2, 3, 4, 8
 
 
-def spelt(node: Node, arguments: Mapping[Variable, Node] = {}, least: int = 0) -> str:
+def unparse(node: Node, arguments: Mapping[Variable, Node] = {}, least: int = 0) -> str:
     """`arguments` are what defines were called with. What binds more loosely than `least` gets brackets."""
 
     def inner(part: Node, least: int = 0) -> str:
-        return spelt(part, arguments, least)
+        return unparse(part, arguments, least)
 
     def listed(parts: tuple[Node, ...]) -> str:
         return ", ".join(map(inner, parts))
 
-    def bound(text: str, binding: int) -> str:
-        return f"({text})" if binding < least else text
+    def bound(text: str, precedence: int) -> str:
+        return f"({text})" if precedence < least else text
 
-    def comparison(test: tree.Compare, names: Mapping[str, str]) -> str:
-        sign = "is" if isinstance(test.right, Const) and inner(test.right) == "None" else test.operator
-        sides = inner(test.left, _COMPARISON + 1), inner(test.right, _COMPARISON + 1)
-        return bound(f" {names.get(sign, sign)} ".join(sides), _COMPARISON)
+    def binary(left: Node, sign: str, right: Node, precedence: int) -> str:
+        # Arithmetic groups from the left, and comparisons would chain.
+        left_text = inner(left, precedence + 1 if precedence == COMPARISON else precedence)
+        return bound(f"{left_text} {sign} {inner(right, precedence + 1)}", precedence)
 
     match node:
         case Const(value=value, label=label):
@@ -38,18 +37,21 @@ def spelt(node: Node, arguments: Mapping[Variable, Node] = {}, least: int = 0) -
             return f"{inner(target, _ATOM)}[{inner(index)}]"
         case tree.Slice(target=target, start=start, stop=stop):
             return f"{inner(target, _ATOM)}[{':'.join(inner(end).removesuffix('None') for end in (start, stop))}]"
-        case tree.Not(operand=tree.Compare(operator="==" | "in") as test):
-            return comparison(test, _OPPOSITES)
+        case tree.Compare(operator="==", left=left, right=Const(value=None, label=None) as right):
+            return binary(left, "is", right, COMPARISON)
+        case tree.Not(operand=tree.Compare(operator="==", left=left, right=Const(value=None, label=None) as right)):
+            return binary(left, "is not", right, COMPARISON)
+        case tree.Not(operand=tree.Compare() as test) if opposite := OPERATORS[test.operator].opposite:
+            return binary(test.left, opposite, test.right, COMPARISON)
         case tree.Not(operand=operand):
-            return bound(f"not {inner(operand, _BINDING['not'])}", _BINDING["not"])
-        case tree.Compare():
-            return comparison(node, {})
+            return bound(f"not {inner(operand, _NOT)}", _NOT)
+        case tree.Compare() | tree.Arithmetic():
+            return binary(node.left, node.operator, node.right, OPERATORS[node.operator].precedence)
         case tree.Logic(operator=word, operands=operands):
-            return bound(f" {word} ".join(inner(each, _BINDING[word]) for each in operands), _BINDING[word])
-        case tree.Arithmetic(operator=sign, left=left, right=right):
-            return bound(f"{inner(left, _BINDING[sign])} {sign} {inner(right, _BINDING[sign] + 1)}", _BINDING[sign])
+            precedence = _AND if word == "and" else _OR
+            return bound(f" {word} ".join(inner(each, precedence) for each in operands), precedence)
         case tree.If(test=test, then=then, otherwise=otherwise):
-            return bound(f"{inner(then, 2)} if {inner(test, 2)} else {inner(otherwise)}", _BINDING["if"])
+            return bound(f"{inner(then, _OR)} if {inner(test, _OR)} else {inner(otherwise)}", _IF)
         case tree.ListOf(items=items):
             return f"[{listed(items)}]"
         case tree.DictOf(keys=keys, values=values):
@@ -59,16 +61,17 @@ def spelt(node: Node, arguments: Mapping[Variable, Node] = {}, least: int = 0) -
         case tree.Comprehension(loops=loops, element=element, key=name):
             words = [f"{inner(name)}: {inner(element)}" if name else inner(element)]
             for loop in loops:
-                words.append(f"for {_target(loop.target)} in {inner(loop.source, 2)}")
-                words += [f"if {inner(condition, 2)}" for condition in loop.conditions]
+                words.append(f"for {_target(loop.target)} in {inner(loop.source, _OR)}")
+                words += [f"if {inner(condition, _OR)}" for condition in loop.conditions]
             return ("{{{}}}" if name else "[{}]").format(" ".join(words))
         case tree.Let(variable=variable, value=argument, body=body):
-            return spelt(body, {**arguments, variable: argument}, least)
+            return unparse(body, {**arguments, variable: argument}, least)
         case tree.Call():
             written = [each for each in node.arguments if not _is_implied(each.value)]
-            return (
-                f"{node.name}({', '.join(f'{each.name}=' * bool(each.name) + inner(each.value) for each in written)})"
-            )
+            texts = [f"{each.name}={inner(each.value)}" if each.name else inner(each.value) for each in written]
+            return f"{node.function.name}({', '.join(texts)})"
+        case tree.Named():
+            return node.name
         case tree.Decide():
             return f"{node.name}({listed(node.arguments)})"
         case tree.Validated(value=checked):

@@ -1,15 +1,27 @@
-"""A decision as typed rules: what the compiler, the explainer and the prover all work from."""
+"""The Program: all that a pack means, typed and frozen. It holds no compiled code."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from groundrules.documents.values import Path
 from groundrules.engine.language.slots import Slot
-from groundrules.engine.language.tree import Node, Variable
-from groundrules.spec import model
+from groundrules.engine.language.tree import Loop, Node, Variable
+from groundrules.errors import Span
+from groundrules.schemas.validator import Schema
+from groundrules.spec.reader import Template
 
 
-class Way(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class TypedRule:
+    id: str
+    says: Node | None
+    """Its sentence, which reads no input."""
+    path: Path
+    """Where it stands in the pack."""
+
+
+class Branch(NamedTuple):
     """A condition and its outputs. A rule of a symmetric decision has two, one each way round."""
 
     when: Node
@@ -17,36 +29,111 @@ class Way(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
-    """A rule of a decision."""
-
-    id: str
-    says: str | None
-    path: Path
-    ways: tuple[Way, ...]
+class DecisionRule(TypedRule):
+    branches: tuple[Branch, ...]
 
 
-class Invariant(NamedTuple):
-    id: str
-    says: str | None
-    path: Path
+@dataclass(frozen=True, eq=False)
+class Invariant(TypedRule):
     when: Node
     always: Node
 
 
-@dataclass(eq=False)
-class Table:
+@dataclass(frozen=True, eq=False)
+class TypedDecision:
     name: str
-    spec: model.DecisionSpec
-    inputs: dict[str, Slot]
-    outputs: dict[str, Slot]
-    variables: dict[str, Variable]
-    rows: list[Row]
-    otherwise: Row | None
+    hit: Literal["first", "unique", "all"]
+    inputs: Mapping[str, Slot]
+    outputs: Mapping[str, Slot]
+    variables: Mapping[str, Variable]
+    """The variable that stands for each input."""
+    rules: tuple[DecisionRule, ...]
+    otherwise: DecisionRule | None
     verdict: tuple[Variable, Variable]
     """`rule` and `out`, which invariants speak of."""
-    invariants: list[Invariant]
+    invariants: tuple[Invariant, ...]
 
     @property
-    def every_row(self) -> list[Row]:
-        return [*self.rows, self.otherwise] if self.otherwise else self.rows
+    def every_rule(self) -> tuple[DecisionRule, ...]:
+        return (*self.rules, self.otherwise) if self.otherwise else self.rules
+
+
+class Binding(NamedTuple):
+    """A `let` or a view."""
+
+    variable: Variable
+    value: Node
+
+
+class FixStep(NamedTuple):
+    """A place, and its new value or `None` to remove it."""
+
+    place: Node
+    to: Node | None
+
+
+@dataclass(frozen=True, eq=False)
+class CheckRule(TypedRule):
+    loops: tuple[Loop, ...]
+    before_when: tuple[Binding, ...]
+    when: Node
+    after_when: tuple[Binding, ...]
+    require: Node
+    at: Node | None
+    severity: Node
+    message: Node | None
+    """Without one, a finding gives the rule's sentence, or else its id."""
+    data: Node
+    fix: tuple[FixStep, ...]
+
+
+class SummaryEntry(NamedTuple):
+    when: Node
+    value: Node
+
+
+@dataclass(frozen=True, eq=False)
+class TypedCheck:
+    name: str
+    schema: Schema
+    by_row: bool
+    doc: Variable
+    inputs: Mapping[str, Slot]
+    variables: Mapping[str, Variable]
+    """The variable that stands for each input."""
+    lets: tuple[Binding, ...]
+    """The `let` values and the views, each after those that it reads."""
+    rules: tuple[CheckRule, ...]
+    summary: Mapping[str, SummaryEntry]
+
+
+@dataclass(frozen=True, eq=False)
+class TypedPrompt:
+    name: str
+    inputs: Mapping[str, Slot]
+    templates: Mapping[str, Template]
+    """By role: `system`, `user` or both."""
+    reply: tuple[tuple[str, str], ...]
+    """The checks that judge the answer: for each, the name of a borrowed pack or "" for this one, and its own."""
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    params: Mapping[str, Any]
+    terms: Mapping[str, Mapping[str, Any]]
+    schemas: Mapping[str, Schema]
+    decisions: Mapping[str, TypedDecision]
+    checks: Mapping[str, TypedCheck]
+    prompts: Mapping[str, TypedPrompt]
+    borrowed: Mapping[str, "Program"]
+    """The built-in packs whose entries this one names."""
+    used: frozenset[str]
+    """What its expressions read, as labels such as `params.limit` and `define.small`."""
+    span: Callable[[Path], Span | None] = field(repr=False)
+    """Where a path of the pack was written."""
+
+    def rules(self) -> Iterator[TypedRule]:
+        for decision in self.decisions.values():
+            yield from (*decision.every_rule, *decision.invariants)
+        for check in self.checks.values():
+            yield from check.rules

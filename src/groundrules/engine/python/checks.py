@@ -6,28 +6,26 @@ from typing import Any
 from groundrules.documents.values import plain
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Loop, Node, Variable
-from groundrules.engine.program.checks import Binding, Checklist, Test
-from groundrules.engine.python.expressions import Compiler, indented
-from groundrules.engine.run.fixes import REMOVE
-from groundrules.engine.run.places import counted_variable, is_container, keyed_variables
-from groundrules.engine.run.report import Finding
+from groundrules.engine.program.model import Binding, CheckRule, TypedCheck, TypedRule
+from groundrules.engine.program.places import counted_variable, is_container, keyed_variables
+from groundrules.engine.python.expressions import Compiler, Decisions, indented
 
 Rules = Callable[[Any, Any], dict[str, Any]]
-"""Runs over a valid artifact, tells a `Run` what it finds, and returns the summary."""
+"""Runs over a valid artifact, tells a run (see `run/check.py`) what it finds, and returns the summary."""
 
 
 class CheckCompiler(Compiler):
-    def __init__(self, checklist: Checklist) -> None:
-        super().__init__()
-        self.checklist = checklist
+    def __init__(self, check: TypedCheck, decisions: Decisions, says: Callable[[TypedRule], str | None]) -> None:
+        super().__init__(decisions)
+        self.check, self.says = check, says
         self.places: dict[Variable, str] = {}
 
     def binder(self) -> Callable[..., Rules]:
         """Takes the valid inputs. What depends on them alone is then computed once for all artifacts."""
-        check = self.checklist
+        check = self.check
         with self.frame(list(check.variables.values())) as outer, self.frame([check.doc]) as inner:
             body = [line for binding in check.lets for line in self.let(binding)]
-            body += [line for test in check.tests for line in self.test(test)]
+            body += [line for rule in check.rules for line in self.rule(rule)]
             body += self.summary()
         lines = [
             f"def bind({', '.join(map(self.name, check.variables.values()))}):",
@@ -35,7 +33,8 @@ class CheckCompiler(Compiler):
             f" def rules({self.name(check.doc)}, run):",
             *indented(
                 [
-                    "report, derive, where = run.findings.append, run.places.derived.append, run.places.where",
+                    "finding, report, places = run.finding, run.findings.append, run.places",
+                    "derive, view, where = places.derived.append, places.viewed.append, places.where",
                     *inner.declarations(),
                     *body,
                 ],
@@ -53,11 +52,11 @@ class CheckCompiler(Compiler):
 
     @property
     def whole(self) -> str:
-        return f"({self.name(self.checklist.doc)}, None)"
+        return f"({self.name(self.check.doc)}, None)"
 
     def let(self, binding: Binding) -> list[str]:
         lines = self.attempt([self.assignment(binding)], f"let.{binding.variable.name}")
-        self.frames[self.home(binding.value)].variables.add(binding.variable)
+        self.frames[self.hoist_level(binding.value)].variables.add(binding.variable)
         return [*lines, " return {}"]
 
     def assignment(self, binding: Binding) -> str:
@@ -65,7 +64,7 @@ class CheckCompiler(Compiler):
 
     def summary(self) -> list[str]:
         lines = ["summary = {}"]
-        for key, (when, value) in self.checklist.summary.items():
+        for key, (when, value) in self.check.summary.items():
             entry = [f"if {self.value(when)}:", f" summary[{self.constant(key)}] = {self.exported(value)}"]
             lines += self.attempt(entry, f"summary.{key}")
         return [*lines, "return summary"]
@@ -79,34 +78,35 @@ class CheckCompiler(Compiler):
             return self.value(node)
         return self.apply(plain, self.value(node))
 
-    def test(self, test: Test) -> list[str]:
+    def rule(self, rule: CheckRule) -> list[str]:
         heads: list[str] = []
-        for number, loop in enumerate(test.loops):
+        for number, loop in enumerate(rule.loops):
             with self.at_level(len(self.frames) if number else self.level):
                 heads.append(f"{self.loop(loop)}:")
             with self.at_level(len(self.frames)):
                 heads += [f"if {self.value(condition)}:" for condition in loop.conditions]
-        item = next(iter(self.item_places(test.loops)), self.whole)
-        with self.at_level(len(self.frames) if test.loops else self.level):
+        item = next(iter(self.item_places(rule.loops).values()), self.whole)
+        with self.at_level(len(self.frames) if rule.loops else self.level):
             body = [
-                *map(self.assignment, test.before_when),
-                f"if {self.value(test.when)}:",
-                *indented([*map(self.assignment, test.after_when), f"if not {self.value(test.require)}:"]),
-                f"  {self.finding(test, item)}",
+                *map(self.assignment, rule.before_when),
+                f"if {self.value(rule.when)}:",
+                *indented([*map(self.assignment, rule.after_when), f"if not {self.value(rule.require)}:"]),
+                f"  {self.finding(rule, item)}",
             ]
-        if test.loops:
+        if rule.loops:
             nested = [" " * depth + head for depth, head in enumerate(heads)]
-            body = [*nested, *indented(self.attempt(body, test.id, item), len(heads))]
-        return self.attempt(body, test.id)
+            body = [*nested, *indented(self.attempt(body, rule.id, item), len(heads))]
+        return self.attempt(body, rule.id)
 
-    def finding(self, test: Test, item: str) -> str:
-        rule, at = self.constant(test.id), item if test.at is None else self.place(test.at)
-        parts = [rule, self.value(test.severity), self.message(test.message), self.exported(test.data), at, "where"]
-        steps = "".join(
-            f"({self.place(place)}, {self.constant(REMOVE) if to is None else self.value(to)}), "
-            for place, to in test.fix
-        )
-        return f"report({self.apply(Finding, *parts)})" + f"; run.fix({rule}, ({steps}))" * bool(steps)
+    def finding(self, rule: CheckRule, item: str) -> str:
+        id, at = self.constant(rule.id), item if rule.at is None else self.place(rule.at)
+        message = self.constant(self.says(rule) or rule.id) if rule.message is None else self.message(rule.message)
+        severity, data = self.value(rule.severity), self.exported(rule.data)
+        report = f"report(finding({id}, {severity}, {message}, {data}, {at}, where))"
+        if not rule.fix:
+            return report
+        steps = [f"({self.place(place)}, {'run.remove' if to is None else self.value(to)})" for place, to in rule.fix]
+        return f"{report}; run.fix({id}, [{', '.join(steps)}])"
 
     def place(self, node: Node) -> str:
         match node:
@@ -120,14 +120,14 @@ class CheckCompiler(Compiler):
                 return f"({self.value(target)}, {self.value(index)})"
         return f"({self.value(node)}, None)"
 
-    def item_places(self, loops: tuple[Loop, ...]) -> list[str]:
+    def item_places(self, loops: tuple[Loop, ...]) -> dict[Variable, str]:
         """The places of what some loops are at, innermost first, leaving out what is not of the artifact."""
-        of_doc = [loop for loop in loops if self.home(loop.source) > 0]
-        return [
-            self.place(tree.Var(variable.type, variable))
+        of_doc = [loop for loop in loops if not loop.is_field and self.hoist_level(loop.source) > 0]
+        return {
+            variable: self.place(tree.Var(variable.type, variable))
             for variable in reversed([each for loop in of_doc for each in tree.variables(loop.target)])
             if variable in self.places or is_container(variable.type)
-        ]
+        }
 
     def loop(self, loop: Loop) -> str:
         if (keyed := keyed_variables(loop)) and isinstance(loop.source, tree.Call):
@@ -142,11 +142,31 @@ class CheckCompiler(Compiler):
     def element(self, node: tree.Comprehension, clauses: list[str]) -> str:
         """An object built from an item keeps that item's place."""
         code = self.value(node.element)
-        if _is_derived(node.element) and not tree.is_path(node.element) and (origins := self.item_places(node.loops)):
-            built = self.fresh("t")
-            clauses.append(f"for {built} in [{code}] if not derive(({built}, {', '.join(origins)}))")
-            return built
-        return code
+        if not _is_derived(node.element) or tree.is_path(node.element):
+            return code
+        if not (origins := self.item_places(node.loops)):
+            return code
+        built, places = self.fresh("t"), ", ".join(origins.values())
+        if node.is_view:
+            note = f"view(({built}, {self.constant(_field_sources(node.element, list(origins)))}, {places}))"
+        else:
+            note = f"derive(({built}, {places}))"
+        clauses.append(f"for {built} in [{code}] if not {note}")
+        return built
+
+
+def _field_sources(item: Node, origins: list[Variable]) -> dict[str, tuple[int, tuple[str, ...]]]:
+    """For each field of a view that is a plain path: which origin it starts from, and its keys."""
+    assert isinstance(item, tree.DictOf)
+    sources = {}
+    for name, node in zip(item.keys, item.values, strict=True):
+        keys: tuple[str, ...] = ()
+        while isinstance(node, tree.Get):
+            keys = (node.key, *keys)
+            node = node.target
+        if isinstance(name, tree.Const) and isinstance(node, tree.Var) and node.variable in origins:
+            sources[name.value] = origins.index(node.variable), keys
+    return sources
 
 
 def _is_derived(node: Node) -> bool:

@@ -6,11 +6,11 @@ from math import prod
 from typing import Any
 
 from groundrules.engine.language import tree
+from groundrules.engine.language.effects import may_fail
 from groundrules.engine.language.tree import Const, Node
 
 _MOST_ENTRIES_A_RULE = 256
 _MOST_INDEXES = 16
-_CANNOT_FAIL = (Const, tree.Var, tree.Get, tree.Not, tree.Logic, tree.Compare, tree.If, tree.ListOf)
 
 Index = dict[tuple[Any, ...], list[int]]
 """For the values of some fields, the positions of the rules that want them."""
@@ -43,7 +43,7 @@ def _equalities(condition: Node) -> dict[Node, list[Any]]:
     """The values that a condition demands of fields, as far as skipping it cannot hide a failure."""
     found: dict[Node, list[Any]] = {}
     for part in tree.conjuncts(condition):
-        if not all(isinstance(node, _CANNOT_FAIL) and not node.type.is_instant for node in tree.walk(part)):
+        if any(map(may_fail, tree.walk(part))):
             break
         for field, values in _equality(part):
             if prod(map(len, found.values())) * len(values) <= _MOST_ENTRIES_A_RULE or not found:

@@ -4,7 +4,7 @@ No text of a pack ever enters the generated source as it was written. A name bec
 either a numbered global or nothing but the hexadecimal escapes of its characters.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -12,16 +12,16 @@ from typing import Any
 
 from groundrules.documents.values import identity
 from groundrules.engine.language import tree
+from groundrules.engine.language.effects import is_impure
 from groundrules.engine.language.tree import Const, Loop, Node, Target, Variable
 from groundrules.engine.language.types import Type
 from groundrules.engine.python import runtime
 from groundrules.functions.basics import str_
 from groundrules.functions.dates import instant
+from groundrules.functions.operators import OPERATORS, contains, same
 
 _BUILTINS = (Exception, KeyError, TypeError, all, bool, dict, enumerate, float, int, len, list, str, type)
 _LONGEST_LITERAL = 64
-# These built-in functions only give Python's own a type, so calling that saves a call.
-_NATIVE = {"len": len, "any": any, "all": all, "abs": abs, "lower": str.lower, "starts_with": str.startswith}
 _COSTLY = (tree.Call, tree.Comprehension, tree.Decide, tree.Let)
 
 
@@ -31,13 +31,20 @@ class Frame:
 
     variables: set[Variable]
     memos: list[str] = field(default_factory=list)
+    named: dict[int, str] = field(default_factory=dict)
+    """The memo of each `let` of a decision, by the id of its value."""
 
     def declarations(self) -> list[str]:
         return [f"{memo} = []" for memo in self.memos]
 
 
+Decisions = Callable[[str], Callable[..., Any]]
+"""Gives the compiled function of a decision that an expression calls."""
+
+
 class Compiler:
-    def __init__(self) -> None:
+    def __init__(self, decisions: Decisions) -> None:
+        self.decisions = decisions
         self.namespace: dict[str, Any] = {"__builtins__": {each.__name__: each for each in _BUILTINS}}
         self.constants: dict[Any, str] = {}
         self.names: dict[Variable, str] = {}
@@ -46,12 +53,20 @@ class Compiler:
         self.numbers = count()
         self.frames: list[Frame] = []
         self.level = -1
-        """The frame whose calls the code being written runs once for, or one past the last inside a loop."""
+        """The index of the frame that code is being written for, or `len(frames)` inside a loop.
+
+        A node that depends only on outer frames is hoisted: computed once for a call of that frame.
+        """
 
     def build(self, lines: list[str], name: str) -> Any:
         """Run generated definitions, and return the one called `name`."""
         exec(compile("\n".join(lines), "<groundrules>", "exec"), self.namespace)
         return self.namespace[name]
+
+    def function_of(self, node: Node, variables: Iterable[Variable]) -> Callable[..., Any]:
+        parameters = ", ".join(map(self.name, variables))
+        function: Callable[..., Any] = self.build([f"def run({parameters}): return {self.value(node)}"], "run")
+        return function
 
     def fresh(self, prefix: str) -> str:
         return f"{prefix}{next(self.numbers)}"
@@ -88,28 +103,41 @@ class Compiler:
         yield
         self.level = outer
 
-    def home(self, node: Node) -> int:
+    def hoist_level(self, node: Node) -> int:
         """The outermost frame that settles a node's value; one past the last if a loop's variable does."""
         free = tree.free_variables(node)
         levels = [
             next((n for n, frame in enumerate(self.frames) if v in frame.variables), len(self.frames)) for v in free
         ]
-        # A user's function may read a clock or a database, so its result never outlives the innermost call.
-        if any(isinstance(each, tree.Call) and not each.is_built_in for each in tree.walk(node)):
+        # The result of a user's function never outlives the innermost call.
+        if any(map(is_impure, tree.walk(node))):
             levels.append(len(self.frames) - 1)
         return max(levels, default=0)
 
-    def once(self, node: Node, wrap: Any = None) -> str | None:
+    def memoized(self, node: Node, wrap: Any = None) -> str | None:
         """Code that computes a node when first reached and then remembers it, if that saves any work."""
-        if self.level <= 0 or (home := self.home(node)) >= self.level:
+        if self.level <= 0 or (home := self.hoist_level(node)) >= self.level:
             return None
         self.frames[home].memos.append(memo := self.fresh("m"))
         with self.at_level(home):
             code = self.apply(wrap, self.value(node)) if wrap else self.value(node)
+        return self.remembering(memo, code)
+
+    def remembering(self, memo: str, code: str) -> str:
         return f"({memo}[0] if {memo} else {self.apply(runtime.remember, memo, code)})"
 
+    def named(self, value: Node) -> str:
+        if not self.frames:
+            return self.value(value)
+        frame = self.frames[0]
+        if id(value) not in frame.named:
+            frame.named[id(value)] = self.fresh("m")
+            frame.memos.append(frame.named[id(value)])
+        with self.at_level(0):
+            return self.remembering(frame.named[id(value)], self.value(value))
+
     def value(self, node: Node) -> str:
-        if isinstance(node, _COSTLY) and (remembered := self.once(node)):
+        if isinstance(node, _COSTLY) and (remembered := self.memoized(node)):
             return remembered
         match node:
             case Const(value=value):
@@ -154,14 +182,16 @@ class Compiler:
                 return f"(lambda {self.name(variable)}: {self.value(body)})({self.value(bound)})"
             case tree.Call(is_stream=is_stream):
                 return f"list({self.call(node)})" if is_stream else self.call(node)
-            case tree.Decide(compiled=compiled, arguments=arguments):
-                return self.apply(compiled(), *map(self.value, arguments))
+            case tree.Named(value=named):
+                return self.named(named)
+            case tree.Decide(name=name, arguments=arguments):
+                return self.apply(self.decisions(name), *map(self.value, arguments))
             case tree.Validated(value=checked, slot=slot):
                 return self.apply(slot.accept, self.value(checked))
         raise AssertionError(node)
 
     def message(self, node: Node) -> str:
-        """Code for text that no expression reads, so that nothing can make it grow and grow."""
+        """A message is never an operand, so it needs no check of its length."""
         if not isinstance(node, tree.Text):
             return self.value(node)
         parts = (self.value(p) if p.type.kinds == {"string"} else self.apply(str_, self.value(p)) for p in node.parts)
@@ -169,7 +199,7 @@ class Compiler:
 
     def stream(self, node: Node) -> str:
         """Code for a list that is gone through once, and so need never be built."""
-        if isinstance(node, _COSTLY) and (remembered := self.once(node)):
+        if isinstance(node, _COSTLY) and (remembered := self.memoized(node)):
             return remembered
         if isinstance(node, tree.Comprehension) and node.key is None:
             return f"({self.comprehension(node)})"
@@ -182,15 +212,21 @@ class Compiler:
 
     def call(self, node: tree.Call) -> str:
         arguments = []
-        for name, argument, is_streamed, is_integer in node.arguments:
-            code = (self.stream if is_streamed else self.integer if is_integer else self.value)(argument)
-            arguments.append(f"**{{{self.constant(name)}: {code}}}" if name else code)
-        is_plain = node.is_built_in and not any(argument.name for argument in node.arguments)
-        return self.apply(_NATIVE.get(node.name, node.function) if is_plain else node.function, *arguments)
+        for argument in node.arguments:
+            code = self.argument(argument)
+            arguments.append(f"**{{{self.constant(argument.name)}: {code}}}" if argument.name else code)
+        if node.function.native and not any(argument.name for argument in node.arguments):
+            return self.apply(node.function.native, *arguments)
+        return self.apply(node.function.body, *arguments)
+
+    def argument(self, argument: tree.Argument) -> str:
+        if argument.is_streamed:
+            return self.stream(argument.value)
+        return self.integer(argument.value) if argument.is_integer else self.value(argument.value)
 
     def comparison(self, node: tree.Compare) -> str:
         left, right = node.left, node.right
-        if (outcome := _foregone(node)) is not None:
+        if (outcome := _constant_fold(node)) is not None:
             return self.constant(outcome)
         if node.operator == "in":
             return self.membership(left, right)
@@ -203,7 +239,7 @@ class Compiler:
             return f"({self.value(left)} is None)"
         if compares_natively(left.type, right.type):
             return f"({self.value(left)} == {self.value(right)})"
-        return self.apply(runtime.same, self.value(left), self.value(right))
+        return self.apply(same, self.value(left), self.value(right))
 
     def membership(self, item: Node, collection: Node) -> str:
         code, type = self.value(item), collection.type
@@ -213,7 +249,7 @@ class Compiler:
             if isinstance(collection, Const):
                 members: str | None = self.constant(runtime.members(collection.value))
             else:
-                members = self.once(collection, runtime.members)
+                members = self.memoized(collection, runtime.members)
             if members:
                 is_own_identity = item.type.kinds <= {"string", "number", "null"}
                 return f"({code if is_own_identity else self.apply(identity, code)} in {members})"
@@ -221,18 +257,15 @@ class Compiler:
                 return f"({code} in ({''.join(f'{self.value(each)}, ' for each in collection.items)}))"
             if compares_natively(item.type, type.item):
                 return f"({code} in {self.stream(collection)})"
-        return self.apply(runtime.contains, code, self.value(collection))
+        return self.apply(contains, code, self.value(collection))
 
     def arithmetic(self, node: tree.Arithmetic) -> str:
         left, right = self.value(node.left), self.value(node.right)
-        are_numbers = node.type.kinds == {"number"}
-        if node.operator == "*":
-            return self.apply(runtime.multiply, left, right)
-        # Adding a constant cannot double a string.
-        is_suffixed = node.type.kinds == {"string"} and isinstance(node.right, Const)
-        if node.operator in ("+", "%") and not (are_numbers or is_suffixed):
-            return self.apply(runtime.add if node.operator == "+" else runtime.remainder, left, right)
-        return f"({left} {node.operator} {right})"
+        # Python's own operator will do where the result cannot double in size.
+        is_on_numbers = node.type.kinds == {"number"} and node.operator != "*"
+        if is_on_numbers or (node.type.kinds == {"string"} and isinstance(node.right, Const)):
+            return f"({left} {node.operator} {right})"
+        return self.apply(OPERATORS[node.operator].body, left, right)
 
     def comprehension(self, node: tree.Comprehension) -> str:
         clauses = []
@@ -260,11 +293,11 @@ def _literal(text: str) -> str:
     return f"'{''.join(escapes)}'"
 
 
-def _foregone(test: tree.Compare) -> bool | None:
+def _constant_fold(test: tree.Compare) -> bool | None:
     """What `field == constant` comes to, if earlier guards leave it no choice."""
     if test.operator == "==" and tree.is_path(test.left) and isinstance(test.right, Const):
         values = test.left.type.values or []
-        if len(values) <= 8 and len(outcomes := {runtime.same(each, test.right.value) for each in values}) == 1:
+        if len(values) <= 8 and len(outcomes := {same(each, test.right.value) for each in values}) == 1:
             return outcomes.pop()
     return None
 
@@ -279,15 +312,3 @@ def compares_natively(left: Type, right: Type) -> bool:
 
 def indented(lines: list[str], levels: int = 1) -> list[str]:
     return [" " * levels + line for line in lines]
-
-
-def function_of(node: Node, variables: Iterable[Variable] = ()) -> Callable[..., Any]:
-    """One expression on its own, as a function of its variables."""
-    compiler = Compiler()
-    parameters = ", ".join(map(compiler.name, variables))
-    function: Callable[..., Any] = compiler.build([f"def run({parameters}): return {compiler.value(node)}"], "run")
-    return function
-
-
-def evaluate(node: Node, values: Mapping[Variable, Any] = {}) -> Any:
-    return function_of(node, values)(*values.values())

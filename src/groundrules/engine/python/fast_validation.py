@@ -22,8 +22,8 @@ _LENGTHS = {
 }
 
 
-class Guards:
-    """Writes guards. One may raise `KeyError` or `TypeError` where it would be false."""
+class FastValidation:
+    """Writes the code of such tests. One may raise `KeyError` or `TypeError` where it would be false."""
 
     def __init__(self, compiler: Compiler) -> None:
         self.compiler = compiler

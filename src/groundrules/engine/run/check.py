@@ -5,20 +5,23 @@ from functools import cached_property, partial
 from typing import Any
 
 from groundrules.documents.document import MB, Document
-from groundrules.documents.values import NotJson, Path, frozen, to_json
+from groundrules.documents.values import NotJson, Path, to_json
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.language.tree import Const
 from groundrules.engine.language.types import Type
-from groundrules.engine.program.checks import Checklist
-from groundrules.engine.python.checks import CheckCompiler, Rules
-from groundrules.engine.python.runtime import cause, uncollected
+from groundrules.engine.program.model import CheckRule, TypedCheck
+from groundrules.engine.python.backend import Backend
+from groundrules.engine.python.checks import Rules
+from groundrules.engine.python.runtime import cause
 from groundrules.engine.run import fixes
 from groundrules.engine.run.by_row import as_rows, valid_rows
 from groundrules.engine.run.entry import Entry, Rule
+from groundrules.engine.run.fixes import REMOVE
 from groundrules.engine.run.places import Place, Places
 from groundrules.engine.run.report import FAILURE, Finding, Repair, Report
 from groundrules.engine.run.schema_stage import check_form
 from groundrules.schemas.validator import Schema
+from groundrules.spec import model
 
 MAX_FIX_ROUNDS = 10
 _MOST_GROWTH = 10
@@ -28,7 +31,8 @@ class Check(Entry):
     """Call it with an artifact, and its other inputs by name, for a `Report`."""
 
     section = "checks"
-    checklist: Checklist
+    backend: Backend
+    typed: TypedCheck
     schema: Schema
     doc_type: Type
     rules: tuple[Rule, ...]
@@ -42,7 +46,7 @@ class Check(Entry):
 
     @cached_property
     def _binder(self) -> Callable[..., Rules]:
-        return CheckCompiler(self.checklist).binder()
+        return self.backend.check(self.name)
 
 
 class BoundCheck:
@@ -53,7 +57,7 @@ class BoundCheck:
         self._rules = check._binder(*inputs)
 
     def __call__(self, doc: Any) -> Report:
-        report, wanted = uncollected(self._judge, doc)
+        report, wanted = self._judge(doc)
         if wanted:
             report._repair = partial(self._repair, report.value, wanted)
         return report
@@ -62,7 +66,7 @@ class BoundCheck:
         return BoundCheck, (self._check, self._inputs)
 
     def _judge(self, doc: Any) -> tuple[Report, list[list[fixes.Change]]]:
-        by_row = self._check.checklist.spec.by_row
+        by_row = self._check.typed.by_row
         document, report, is_valid = check_form(self._check.schema, as_rows(doc) if by_row else doc)
         if is_valid:
             run = _Run(Places(report.value, document.locate), report)
@@ -96,13 +100,14 @@ class _Run:
     """Takes down what compiled rules find in one artifact."""
 
     __slots__ = ("findings", "fixes", "places")
+    finding, remove = Finding, REMOVE
 
     def __init__(self, places: Places, report: Report) -> None:
         self.findings = report.findings
         self.places = places
         self.fixes: list[list[fixes.Change]] = []
 
-    def fix(self, rule: str, steps: tuple[tuple[Place, Any], ...]) -> None:
+    def fix(self, rule: str, steps: list[tuple[Place, Any]]) -> None:
         self.fixes.append([fixes.Change(rule, self.exact(place), value) for place, value in steps])
 
     def exact(self, place: Place) -> Path:
@@ -115,25 +120,27 @@ class _Run:
         self.findings.append(Finding(rule, "error", message, {FAILURE: cause(error)}, at, self.places.where))
 
 
-def make_check(pack: object, checklist: Checklist) -> Check:
-    written = {rule.id: rule for rule in checklist.spec.rules}
-    rules = (
-        Rule(
-            test.id,
-            test.says,
-            when=(rule := written[test.id]).when and rule.when.strip(),
-            require=rule.require and rule.require.strip(),
-            severity=test.severity.value if isinstance(test.severity, Const) else rule.severity,
+def make_check(pack: object, backend: Backend, name: str, spec: model.CheckSpec) -> Check:
+    typed, written = backend.program.checks[name], {rule.id: rule for rule in spec.rules}
+
+    def shown(rule: CheckRule) -> Rule:
+        own = written[rule.id]
+        return Rule(
+            rule.id,
+            backend.says(rule),
+            when=own.when and own.when.strip(),
+            require=own.require and own.require.strip(),
+            severity=rule.severity.value if isinstance(rule.severity, Const) else own.severity,
         )
-        for test in checklist.tests
-    )
+
     return Check(
         pack,
-        name=checklist.name,
-        about=checklist.spec.about,
-        inputs=frozen(checklist.inputs),
-        checklist=checklist,
-        schema=checklist.schema,
-        doc_type=checklist.doc.type,
-        rules=tuple(rules),
+        name=name,
+        about=spec.about,
+        inputs=typed.inputs,
+        backend=backend,
+        typed=typed,
+        schema=typed.schema,
+        doc_type=typed.doc.type,
+        rules=tuple(map(shown, typed.rules)),
     )

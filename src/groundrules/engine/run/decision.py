@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from groundrules.documents.values import frozen
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.language.tree import Const
-from groundrules.engine.program.model import Row, Table
-from groundrules.engine.python.decisions import TableCompiler
+from groundrules.engine.program.model import DecisionRule, TypedDecision
+from groundrules.engine.python.backend import Backend
 from groundrules.engine.run.entry import Entry, Rule
 from groundrules.engine.run.explain import Explanation, explain
+from groundrules.spec import model
 
 
 class Verdict(NamedTuple):
@@ -24,7 +25,8 @@ class Decision(Entry):
     """Call it with its inputs by name for a `Verdict`, or under `hit: all` for a list of them."""
 
     section = "decisions"
-    table: Table
+    backend: Backend
+    typed: TypedDecision
     rules: tuple[Rule, ...]
     otherwise: Rule | None
 
@@ -36,26 +38,28 @@ class Decision(Entry):
 
     def explain(self, /, **inputs: Any) -> Explanation:
         """Each rule that is tried on these inputs, and the values that settle it."""
-        return explain(self.table, accept_inputs(self.inputs, inputs), partial(self, **inputs))
+        return explain(self.backend, self.typed, accept_inputs(self.inputs, inputs), partial(self, **inputs))
 
     @cached_property
     def _compiled(self) -> Callable[..., Any]:
-        return TableCompiler(self.table, Verdict).entry(partial(accept_inputs, self.inputs))
+        return self.backend.decision(self.name, Verdict)
 
 
-def make_decision(pack: object, table: Table) -> Decision:
-    def rule(row: Row, when: str | None, then: dict[str, Any]) -> Rule:
-        out = row.ways[0].out
-        return Rule(row.id, row.says, when and when.strip(), out.value if isinstance(out, Const) else frozen(then))
+def make_decision(pack: object, backend: Backend, name: str, spec: model.DecisionSpec) -> Decision:
+    def shown(rule: DecisionRule, when: str | None, then: dict[str, Any]) -> Rule:
+        out = rule.branches[0].out
+        outputs = out.value if isinstance(out, Const) else frozen(then)
+        return Rule(rule.id, backend.says(rule), when and when.strip(), outputs)
 
-    spec = table.spec
+    typed = backend.program.decisions[name]
     own_class: type[Decision] = type(Decision.__name__, (Decision,), {"__doc__": Decision.__doc__})
     return own_class(
         pack,
-        name=table.name,
+        name=name,
         about=spec.about,
-        inputs=frozen(table.inputs),
-        table=table,
-        rules=tuple(rule(row, each.when, each.then) for row, each in zip(table.rows, spec.rules, strict=True)),
-        otherwise=rule(table.otherwise, None, spec.otherwise.then) if table.otherwise and spec.otherwise else None,
+        inputs=typed.inputs,
+        backend=backend,
+        typed=typed,
+        rules=tuple(shown(rule, own.when, own.then) for rule, own in zip(typed.rules, spec.rules, strict=True)),
+        otherwise=shown(typed.otherwise, None, spec.otherwise.then) if typed.otherwise and spec.otherwise else None,
     )

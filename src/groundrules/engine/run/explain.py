@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from groundrules.documents.values import brief, to_json
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Const, Node, Variable
-from groundrules.engine.language.unparse import spelt
-from groundrules.engine.program.model import Row, Table
-from groundrules.engine.python.expressions import evaluate
+from groundrules.engine.language.unparse import unparse
+from groundrules.engine.program.model import DecisionRule, TypedDecision
+from groundrules.engine.python.backend import Backend
 from groundrules.errors import InputError, printable
+from groundrules.functions.operators import OPERATORS
 
 
 class Reason(NamedTuple):
@@ -25,7 +26,8 @@ class Reason(NamedTuple):
         if self.test in self.values:
             return f"{self.test} is {brief(self.values[self.test])}"
         values = ", ".join(f"{name} = {brief(value)}" for name, value in self.values.items())
-        return f"{self.test} is {to_json(self.holds)}{': ' * bool(values)}{values}"
+        outcome = f"{self.test} is {to_json(self.holds)}"
+        return f"{outcome}: {values}" if values else outcome
 
 
 class Step(NamedTuple):
@@ -67,14 +69,14 @@ class Explanation:
         return "\n".join([*map(str, self.steps), *map(printable, ending)])
 
 
-def explain(table: Table, inputs: list[Any], decide: Callable[[], Any]) -> Explanation:
-    trace, steps = _Trace(dict(zip(table.variables.values(), inputs, strict=True)), {}), list[Step]()
-    for row in table.rows:
-        steps.append(step := trace.step(row))
-        if step.holds is None or (step.holds and table.spec.hit == "first"):
+def explain(backend: Backend, decision: TypedDecision, inputs: list[Any], decide: Callable[[], Any]) -> Explanation:
+    trace, steps = _Trace(backend, dict(zip(decision.variables.values(), inputs, strict=True)), {}), list[Step]()
+    for rule in decision.rules:
+        steps.append(step := trace.step(rule))
+        if step.holds is None or (step.holds and decision.hit == "first"):
             break
-    if table.otherwise and all(step.holds is False for step in steps):
-        steps.append(Step(table.otherwise.id, table.otherwise.says, True, []))
+    if decision.otherwise and all(step.holds is False for step in steps):
+        steps.append(Step(decision.otherwise.id, backend.says(decision.otherwise), True, []))
     try:
         return Explanation(steps, decide())
     except InputError as error:
@@ -82,20 +84,24 @@ def explain(table: Table, inputs: list[Any], decide: Callable[[], Any]) -> Expla
 
 
 class _Trace(NamedTuple):
+    backend: Backend
     values: Mapping[Variable, Any]
     arguments: Mapping[Variable, Node]
 
-    def step(self, row: Row) -> Step:
-        reasons: list[Reason] = []
-        for way in row.ways:
+    def evaluate(self, node: Node) -> Any:
+        return self.backend.evaluate(node, self.values)
+
+    def step(self, rule: DecisionRule) -> Step:
+        says, reasons = self.backend.says(rule), list[Reason]()
+        for branch in rule.branches:
             try:
-                holds = bool(evaluate(way.when, self.values))
+                holds = bool(self.evaluate(branch.when))
             except Exception:
-                return Step(row.id, row.says, None, reasons)
+                return Step(rule.id, says, None, reasons)
             if holds:
-                return Step(row.id, row.says, True, _distinct(list(self.reasons(way.when))))
-            reasons += self.reasons(way.when)
-        return Step(row.id, row.says, False, _distinct(reasons))
+                return Step(rule.id, says, True, _distinct(list(self.reasons(branch.when))))
+            reasons += self.reasons(branch.when)
+        return Step(rule.id, says, False, _distinct(reasons))
 
     def reasons(self, node: Node) -> Iterator[Reason]:
         """The tests that settle whether a node is true: one false operand of `and` is enough."""
@@ -103,19 +109,21 @@ class _Trace(NamedTuple):
             case Const(label=None):
                 pass
             case tree.Logic(operator=operator, operands=operands):
-                ends = (each for each in operands if bool(evaluate(each, self.values)) == (operator == "or"))
+                ends = (each for each in operands if bool(self.evaluate(each)) == (operator == "or"))
                 for operand in [settling] if (settling := next(ends, None)) else operands:
                     yield from self.reasons(operand)
-            case tree.Not(operand=operand) if not _is_spelt_as_one(operand):
+            case tree.Not(operand=operand) if not _has_opposite(operand):
                 yield from self.reasons(operand)
             case tree.If(test=test, then=then, otherwise=otherwise):
                 yield from self.reasons(test)
-                yield from self.reasons(then if evaluate(test, self.values) else otherwise)
+                yield from self.reasons(then if self.evaluate(test) else otherwise)
             case tree.Let(variable=variable, value=argument, body=body):
-                values = {**self.values, variable: evaluate(argument, self.values)}
-                yield from _Trace(values, {**self.arguments, variable: argument}).reasons(body)
+                values = {**self.values, variable: self.evaluate(argument)}
+                yield from _Trace(self.backend, values, {**self.arguments, variable: argument}).reasons(body)
+            case tree.Named(value=named) if named.type.kinds == {"boolean"}:
+                yield from self.reasons(named)
             case _:
-                yield Reason(spelt(node, self.arguments), bool(evaluate(node, self.values)), dict(self.read(node)))
+                yield Reason(unparse(node, self.arguments), bool(self.evaluate(node)), dict(self.read(node)))
 
     def read(self, node: Node) -> Iterator[tuple[str, Any]]:
         """What a test compares, then the fields and params that go into that."""
@@ -126,13 +134,13 @@ class _Trace(NamedTuple):
         if is_named and (is_leaf or (is_scalar and not is_test)) and tree.free_variables(node) <= self.values.keys():
             # A part that the test itself skipped may have no value.
             with suppress(Exception):
-                yield spelt(node, self.arguments), evaluate(node, self.values)
+                yield unparse(node, self.arguments), self.evaluate(node)
         for child in () if is_leaf else tree.children(node):
             yield from self.read(child)
 
 
-def _is_spelt_as_one(negated: Node) -> bool:
-    return isinstance(negated, tree.Compare) and negated.operator in ("==", "in")
+def _has_opposite(negated: Node) -> bool:
+    return isinstance(negated, tree.Compare) and OPERATORS[negated.operator].opposite is not None
 
 
 def _distinct(reasons: list[Reason]) -> list[Reason]:

@@ -4,54 +4,16 @@ Compiled rules work on plain values, so a place is a container and a key in it. 
 identity, and its path is worked out only when a finding needs it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 from groundrules.documents.values import Path
-from groundrules.engine.language import tree
-from groundrules.engine.language.tree import Loop, Node, Variable
-from groundrules.engine.language.types import Type
 from groundrules.engine.run.report import Where, where_in
 from groundrules.errors import Span
 
 Place = tuple[Any, str | int | None]
 """A member of a container, or with the key `None` the container itself."""
-
-
-def is_container(type: Type) -> bool:
-    return type.only("object", "array", "null") and type.kinds != {"null"}
-
-
-def counted_variable(loop: Loop) -> Variable | None:
-    """A loop's variable, if its values can only be placed by their positions in a list that has a name."""
-    if _is_named(loop.source) and isinstance(loop.target, Variable):
-        return None if loop.target.type.kinds <= {"object", "array"} else loop.target
-    return None
-
-
-def keyed_variables(loop: Loop) -> list[Variable]:
-    """The `key, value` of a loop over `items(mapping)`, if they can be placed by that key."""
-    match loop:
-        case Loop((Variable() as key, Variable() as value), tree.Call(name="items", is_built_in=True) as call):
-            return [key, value] if _is_named(call.arguments[0].value) else []
-    return []
-
-
-def _is_named(source: Node) -> bool:
-    """Whether reading it again gives the very same container."""
-    if isinstance(source, tree.Logic) and isinstance(source.operands[-1], tree.Const):
-        return all(map(tree.is_path, source.operands[:-1]))
-    return tree.is_path(source) or isinstance(source, tree.Index)
-
-
-def has_place(node: Node, loops: Iterable[Loop]) -> bool:
-    if isinstance(node, tree.If):
-        return has_place(node.then, loops) and has_place(node.otherwise, loops)
-    placed = [variable for loop in loops for variable in (counted_variable(loop), *keyed_variables(loop))]
-    if isinstance(node, tree.Var) and (node.variable.name == "doc" or node.variable in placed):
-        return True
-    return isinstance(node, tree.Get | tree.Index) or is_container(node.type)
 
 
 class Places:
@@ -63,11 +25,17 @@ class Places:
         self.frontier: list[Any] = [doc] if isinstance(doc, dict | list) else []
         self.derived: list[tuple[Any, ...]] = []
         """Each value that was computed from items, then their places, the likeliest first."""
+        self.viewed: list[tuple[Any, ...]] = []
+        """The same for the items of views. Between the two is where each field that is a plain path came from."""
         self.found: dict[tuple[int, Any], Where] = {}
 
     @cached_property
     def origins(self) -> dict[int, tuple[Any, ...]]:
         return {id(entry[0]): entry for entry in reversed(self.derived)}
+
+    @cached_property
+    def views(self) -> dict[int, tuple[Any, ...]]:
+        return {id(entry[0]): entry for entry in self.viewed}
 
     def where(self, place: Place) -> Where:
         """Call this only once the rules have run. A finding keeps its container alive, so the id holds."""
@@ -78,6 +46,9 @@ class Places:
     def exact(self, place: Place) -> Path | None:
         """The path of a place that is in the artifact."""
         container, key = place
+        if self.viewed and id(container) in self.views:
+            source = self.source(place)
+            return None if source is None else self.exact(source)
         if container is not self.doc and not isinstance(container, dict | list):
             return None
         while (path := self.paths.get(id(container))) is None and self.frontier:
@@ -90,11 +61,27 @@ class Places:
 
     def nearest(self, place: Place) -> Path | None:
         """The path of a place, or else of the item that it was computed from."""
+        origins: Sequence[Place | None] = ()
         if derived := self.origins.get(id(place[0])):
-            for origin in derived[1:]:
-                if (path := self.nearest(origin)) is not None:
-                    return path
+            origins = derived[1:]
+        elif viewed := self.views.get(id(place[0])):
+            origins = self.source(place), *viewed[2:]
+        for origin in filter(None, origins):
+            if (path := self.nearest(origin)) is not None:
+                return path
         return self.exact(place)
+
+    def source(self, place: Place) -> Place | None:
+        """What an item of a view, or a field of one, stands for. A computed field stands for nothing."""
+        item, field = place
+        _, sources, *origins = self.views[id(item)]
+        if field is not None and field not in sources:
+            return None
+        number, keys = (0, ()) if field is None else sources[field]
+        container, key = origins[number]
+        for next_key in keys:
+            container, key = container if key is None else container[key], next_key
+        return container, key
 
     def descend(self) -> None:
         paths, level = self.paths, []

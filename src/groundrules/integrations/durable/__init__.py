@@ -9,8 +9,9 @@ from urllib.parse import quote
 
 from groundrules.documents.values import dotted, frozen, pointer
 from groundrules.engine.language.slots import accept_inputs
-from groundrules.engine.language.unparse import spelt
-from groundrules.engine.program.model import Row, Table
+from groundrules.engine.language.tree import without_names
+from groundrules.engine.language.unparse import unparse
+from groundrules.engine.program.model import DecisionRule, TypedDecision
 from groundrules.engine.python.decisions import gap_error
 from groundrules.engine.run.decision import Verdict
 from groundrules.errors import Fault, GroundrulesError, InputError, PackError
@@ -26,8 +27,10 @@ class Export:
     verdicts: Mapping[str, Verdict]
     """By the name of the action that stands for each, which is the rule's id."""
 
-    def __init__(self, name: str, table: Table, chains: Mapping[Chain, str], verdicts: Mapping[str, Verdict]) -> None:
-        self.name, self.verdicts, self._table = name, verdicts, table
+    def __init__(
+        self, name: str, typed: TypedDecision, chains: Mapping[Chain, str], verdicts: Mapping[str, Verdict]
+    ) -> None:
+        self.name, self.verdicts, self._typed = name, verdicts, typed
         tests = [test for chain in chains for test in chain]
         fields = dict.fromkeys(each for test in tests for each in (test.field, test.operand) if isinstance(each, Field))
         self._fields = [(_name(field), field.path) for field in fields]
@@ -57,7 +60,7 @@ class Export:
 
     def event(self, /, **inputs: Any) -> dict[str, Any]:
         """The event to post for these inputs. Raises `InputError` if they are invalid, or would be misread."""
-        given = dict(zip(self._table.inputs, accept_inputs(self._table.inputs, inputs), strict=True))
+        given = dict(zip(self._typed.inputs, accept_inputs(self._typed.inputs, inputs), strict=True))
         # With no `id` of its own, an event may be taken for a duplicate of another.
         event: dict[str, Any] = {"id": uuid.uuid4().hex, "decision": self.name}
         for name, path in self._fields:
@@ -80,7 +83,7 @@ class Export:
             rule = engine.post(event)
             self._engine = engine
         if rule is None:
-            raise gap_error(self._table.name)
+            raise gap_error(self._typed.name)
         return self.verdicts[rule]
 
 
@@ -120,30 +123,28 @@ class _Engine:
 
 def export(pack: Pack, decision: str) -> Export:
     """Translate a decision. Raises `PackError` with each rule that durable-rules would get wrong."""
-    table, faults = pack.decisions[decision].table, list[Fault]()
+    typed, faults = pack.decisions[decision].typed, list[Fault]()
     path = ("decisions", decision)
 
     def refuse(subject: str, refused: object, *place: str | int) -> None:
-        faults.append(
-            Fault(f"{subject} cannot run on durable-rules: it has {refused}", pack.context.content.span(place))
-        )
+        faults.append(Fault(f"{subject} cannot run on durable-rules: it has {refused}", pack.program.span(place)))
 
-    if table.spec.hit != "first":
-        refuse(f"`{decision}`", f"`hit: {table.spec.hit}`, and only `first` is translated", *path, "hit")
+    if typed.hit != "first":
+        refuse(f"`{decision}`", f"`hit: {typed.hit}`, and only `first` is translated", *path, "hit")
     chains: dict[Chain, str] = {}
     verdicts: dict[str, Verdict] = {}
-    for row in table.every_row:
+    for rule in typed.every_rule:
         try:
-            for chain in (chain for way in row.ways for chain in condition(way.when)):
-                chains.setdefault(chain, row.id)
+            for chain in (chain for branch in rule.branches for chain in condition(without_names(branch.when))):
+                chains.setdefault(chain, rule.id)
         except Refused as refused:
-            refuse(f"the rule `{row.id}`", refused, *row.path, "when")
+            refuse(f"the rule `{rule.id}`", refused, *rule.path, "when")
         try:
-            verdicts[row.id] = _verdict(row)
+            verdicts[rule.id] = _verdict(rule)
         except Refused as refused:
-            refuse(f"the rule `{row.id}`", refused, *row.path, "then")
+            refuse(f"the rule `{rule.id}`", refused, *rule.path, "then")
     try:
-        exported = Export(f"{pack.name}:{decision}", table, chains, verdicts)
+        exported = Export(f"{pack.name}:{decision}", typed, chains, verdicts)
     except Refused as refused:
         refuse(f"`{decision}`", refused, *path)
     if faults:
@@ -151,11 +152,11 @@ def export(pack: Pack, decision: str) -> Export:
     return exported
 
 
-def _verdict(row: Row) -> Verdict:
-    out = row.ways[0].out
+def _verdict(rule: DecisionRule) -> Verdict:
+    out = without_names(rule.branches[0].out)
     if not is_known(out):
-        raise Refused(f"an output that is computed when it runs: `{spelt(out)}`")
-    return Verdict(row.id, frozen(known(out)))
+        raise Refused(f"an output that is computed when it runs: `{unparse(out)}`")
+    return Verdict(rule.id, frozen(known(out)))
 
 
 def _name(field: Field) -> str:

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 from groundrules.documents.values import kind_of
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Node, Variable
-from groundrules.engine.language.unparse import spelt
-from groundrules.engine.python.expressions import evaluate
-from groundrules.engine.python.runtime import cause, same
+from groundrules.engine.language.unparse import unparse
+from groundrules.engine.python.backend import evaluate_constant
+from groundrules.engine.python.runtime import cause
+from groundrules.functions.operators import same
 from groundrules.integrations.durable.limits import MOST_RULES, Refused, check_value
 
 _OPERATORS = {"<": "$lt", "<=": "$lte", ">": "$gt", ">=": "$gte"}
@@ -60,14 +61,14 @@ NEVER: Condition = []
 def is_known(node: Node) -> bool:
     """Whether a node's value is the same for every input, on every day."""
     calls = (each for each in tree.walk(node) if isinstance(each, tree.Call | tree.Decide))
-    return not tree.free_variables(node) and all(isinstance(call, tree.Call) and call.is_built_in for call in calls)
+    return not tree.free_variables(node) and all(isinstance(call, tree.Call) and call.built_in for call in calls)
 
 
 def known(node: Node) -> Any:
     try:
-        return node.value if isinstance(node, tree.Const) else evaluate(node)
+        return evaluate_constant(node)
     except Exception as error:
-        raise Refused(f"an expression that fails ({cause(error)}): `{spelt(node)}`") from None
+        raise Refused(f"an expression that fails ({cause(error)}): `{unparse(node)}`") from None
 
 
 def condition(node: Node, truth: bool = True, arguments: Mapping[Variable, Cases] = {}) -> Condition:
@@ -121,7 +122,7 @@ def _cases(node: Node, arguments: Mapping[Variable, Cases]) -> Cases:
             return _cases(body, {**arguments, variable: _cases(value, arguments)})
         case tree.Not() | tree.Compare():
             return [(condition(node, truth, arguments), truth) for truth in (True, False)]
-    raise Refused(f"{_NAMES.get(type(node), 'a value that is built from the inputs')}: `{spelt(node)}`")
+    raise Refused(f"{_NAMES.get(type(node), 'a value that is built from the inputs')}: `{unparse(node)}`")
 
 
 def _truth(value: Any, truth: bool, node: Node) -> Condition:
@@ -151,13 +152,13 @@ def _comparison(node: tree.Compare, truth: bool, arguments: Mapping[Variable, Ca
         return compared("==", _cases(node.right, arguments))
     if node.operator != "in":
         if not node.left.type.kinds | node.right.type.kinds <= {"number"}:
-            raise Refused(f"the order of strings or dates: `{spelt(node)}`")
+            raise Refused(f"the order of strings or dates: `{unparse(node)}`")
         return compared(node.operator if truth else _OPPOSITE[node.operator], _cases(node.right, arguments))
     if isinstance(node.right, tree.ListOf):
         return among(_cases(item, arguments) for item in node.right.items)
     collections = _cases(node.right, arguments)
     if any(isinstance(members, Field | str) for _, members in collections):
-        raise Refused(f"`in` a string, or a list or object of the inputs: `{spelt(node)}`")
+        raise Refused(f"`in` a string, or a list or object of the inputs: `{unparse(node)}`")
     return _any(_all([when, among([(ALWAYS, each)] for each in members or ())]) for when, members in collections)
 
 
@@ -199,9 +200,9 @@ def _kinds(value: Any) -> frozenset[str]:
 def _scalar_kind(values: list[Any], node: Node) -> str:
     kind, *others = frozenset().union(*map(_kinds, values)) - {"null"}
     if others:
-        raise Refused(f"a value that may be of more than one type: `{spelt(node)}`")
+        raise Refused(f"a value that may be of more than one type: `{unparse(node)}`")
     if kind not in _FALSE:
-        raise Refused(f"a list or an object as a whole: `{spelt(node)}`")
+        raise Refused(f"a list or an object as a whole: `{unparse(node)}`")
     return kind
 
 

@@ -41,5 +41,5 @@ def setting(pack: Pack, tier: int) -> Json:
     report = pack.checks["tier"](tier)
     if not report.ok:
         raise InputError(report.findings[0].message, ["tier"])
-    valid: Json = pack.context.schema(("schemas", "setting")).accept("setting", report.summary)
+    valid: Json = pack.program.schemas["setting"].accept("setting", report.summary)
     return valid

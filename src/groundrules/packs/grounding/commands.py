@@ -30,7 +30,7 @@ def classify(
     differentiators: str, records: str, read_as: str | None, name: str, params: dict[str, str], format: str
 ) -> None:
     """Place each of RECORDS by the signals in it. DIFFERENTIATORS is a model's reply, or a resolver."""
-    pack = options.load_extension(name, "grounding", params, ("checks", ""))
+    pack = options.load_extension(name, "grounding", params, will_render=False)
     options.read_stdin_once(differentiators, records)
     rows = options.read_input(records, pack.checks["patterns"].inputs["records"], read_as)
     document = options.read_one(differentiators, pack.checks["differentiators"].doc_type)

@@ -31,7 +31,7 @@ def _as_resolver(given: Any, pack: Pack) -> Any:
     """A valid resolver. A reply is read as one with a single rival, who has no name."""
     value = given.value if isinstance(given, Document) else given
     name = "resolver" if isinstance(value, Mapping) and "differentiators" in value else "differentiators"
-    _, report, _ = check_form(pack.context.schema(("schemas", name)), given)
+    _, report, _ = check_form(pack.program.schemas[name], given)
     if not report.ok:
         first = report.errors[0]
         raise InputError(f"`{dotted((name, *first.path))}`: {first.message}", ("differentiators", *first.path))

@@ -223,7 +223,7 @@ class Session:
         return self._pack.prompts[prompt](**inputs).user
 
     def _checked(self, saved: Any) -> Any:
-        return self._pack.context.schema(("schemas", "session")).accept("session", saved)
+        return self._pack.program.schemas["session"].accept("session", saved)
 
 
 def _cause(plan: Plan, trigger: str, signals: list[str], critical: bool) -> dict[str, Any]:

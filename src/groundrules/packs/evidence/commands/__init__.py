@@ -180,7 +180,7 @@ def balance(
 
 
 def _load(name: str, params: dict[str, str]) -> Pack:
-    return options.load_extension(name, "evidence", params, ("checks", ""))
+    return options.load_extension(name, "evidence", params, will_render=False)
 
 
 def _each_case(
