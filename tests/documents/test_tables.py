@@ -106,8 +106,8 @@ def test_numbers(title, cells, expected):
 
 
 def test_a_table_past_a_limit_is_refused():
-    found = outcomes("name\n" + "a\n" * 1_200_000, schema={"type": "array", "items": ROW})
-    assert found == ["1: this table is larger than the limit of 1,200,000 lines"]
+    found = outcomes("name\n" + "a\n" * 1_048_576, schema={"type": "array", "items": ROW})
+    assert found == ["1: this table is larger than the limit of 1,048,576 lines"]
 
 
 def test_only_the_command_line_raises_the_limit_on_a_cell(cli, write):

@@ -4,6 +4,7 @@ import csv
 import gc
 import io
 import sys
+import warnings
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -67,6 +68,8 @@ def main() -> None:
     """
     # The csv module has only a process-wide limit, whose default would refuse a cell of 128 KB.
     csv.field_size_limit(2**31 - 1)
+    # These are about styles and extensions that would be lost on saving, and no workbook is ever saved.
+    warnings.filterwarnings("ignore", module="openpyxl")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 

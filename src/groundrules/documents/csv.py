@@ -22,7 +22,7 @@ class Limits(NamedTuple):
     cells: int
 
 
-AS_ONE_LIST = Limits(64 * MB, 1_200_000, 12_000_000)
+AS_ONE_LIST = Limits(64 * MB, 1_048_576, 8_000_000)
 ROW_BY_ROW = Limits(MAX_DOCUMENT_BYTES, 30_000_000, 40_000_000)
 MAX_COLUMNS = 16_384
 

@@ -18,6 +18,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     target = Path(path).resolve()
     if target.exists() and not target.is_file():
         raise OSError(0, "not a regular file", os.fspath(path))
+    if not target.parent.is_dir():
+        raise OSError(0, "its folder does not exist", os.fspath(path))
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         with draft.open("x", encoding="utf-8", newline="\n") as stream:
