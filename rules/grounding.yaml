@@ -4,180 +4,6 @@ pack: grounding
 version: 1.0.0
 about: Catches what a model made up, by checking every term, quote and citation against the records.
 
-params:
-  # How many records a repair cites for a term.
-  citations: 3
-  # The share of a pattern's labelled records that must bear its label, for each tier.
-  precision: {robust: 0.9, strong: 0.75, moderate: 0.5}
-  # A pattern is ambiguous when no label has this share of its records.
-  shared_below: 0.75
-
-  # What a signal adds to its target's score, by its strength or tier.
-  weights: {identifies: 8, robust: 5, strong: 4, moderate: 3, weak: 1, tentative: 1}
-  # What is left of that weight, by its provenance.
-  trust: {observed: 1.0, inferred: 0.5}
-  # To be assigned, a target needs this score, and this lead over the next.
-  min_score: 1.5
-  min_lead: 1.5
-
-  # The words before a term that are no part of it.
-  lead_in: '(?i)((if|when) )?((the )?(record|text) )?(contains?|includes|mentions) ((any|one) of |the (word|term) )?|(any of|either|both|.*e\.g\.) '
-
-  # How the English of a condition is read. A phrase is a pattern over whole words, in either letter case: `.+` is
-  # any one word, `{name}` is one of `words`, and '…' is a quotation. The steps run in order, and each masks what it
-  # finds as a quotation, so an earlier reading wins.
-  cues:
-    # Names, and turns of phrase, that only look like negations.
-    - means: nothing
-      phrases:
-        - "{known_name}"
-        - (no|without|never) {virtue}
-        - nos? \. \d.*|no \d+ {numbered}|\d{3} not found|the (word|phrase) .+
-        - ({Title} ){1,3}(ltd|inc|llc|plc|gmbh)
-        - not (only|just|necessarily|limited to|to be confused with|case-sensitive|case sensitive)
-        - whether or not|with or without|no matter|if and only if|otherwise known as|yes or no
-        - (no|without( an?| any| the)?) (doubt|exception|question|ambiguity|regard)
-        - (no|without( an?| any| the)?) (spaces?|hyphens?|dash|dots?|periods?|punctuation|separators?)
-        - (alone|by itself|on its own) (is (enough|sufficient|decisive)|suffices|identifies|settles)
-        - (even|including) (alone|by itself|on its own)|even (without|(if|when|with) no)
-        - "((otherwise|else) (, |: |-> )?)?cannot(_| )determine"
-        - only (in|within)|only (used|found|seen|appears?|occurs?|exists?) (in|by|with)|the ({number}|{owner}) only
-    # What a target does not have, or is not, as opposed to what a record does not have; and a negated absence.
-    - means: comparison
-      phrases:
-        - (the|this) ({owner}|{number}|{Title}) (does |do )?{not} (have|contain|include|use)(\z| ->)
-        - "{not} (seen|found|used) in ({Title}|{number}) records"
-        - "{value} (is anything )?but {number}"
-        - -> ({not}|excludes?|rules? out)
-        - ((is|are) {not}|isn't|aren't) (blank|empty|missing|absent|null)
-    - means: absence
-      phrases:
-        - "{not} (.+ ){0,4}(in|on|within|from|among|of) ({the} )?(.+ )?({record}|{value} (name|designation)){end}"
-        - "{not} (be |been |.+ly )?({present}|appear|occur|exist|met|apply|hold){end}"
-        - "({record}|anything|everything|whatever) (that |which )?((is|are|does|do|did|must|should) )?{not}"
-        - (anything|everything|{record}) (other than|but|except|besides|apart from)|all but .+ {record}
-        - "{not} ({contains}|find|see|marked|tagged|labell?ed|flagged|followed|preceded|accompanied)"
-        - (==?|is|are|equals?) (null|none{end}|nil|false|\[ \])|(:|\?) (false|no)\z|== - 1|\( \? !
-        - ((count|len|length|matches|hits) (.+ ){0,6}|{CAPS} )((==?|is) (0|zero)|< 1)|(fewer|less) than (one|1) (.+ )?{term}
-        - (\A|{contains} )((something|anything) )?other than {CAPS}{end}
-    # A negation about a value that is there.
-    - means: comparison
-      phrases:
-        - (.+ (is|are|that's) {not}|.+ (isn't|aren't)|{value} not|{value} is neither) (an? |the )?({number}|{Title}|{CAPS}((-|/){CAPS})*|'…')
-        - "{subject} {not} (in|on|among|within|from|part of) ({the} )?(.+ ){0,3}({list}|{number}|{CAPS}-.|{CAPS} ,|\\[|\\(|\\{|'…')"
-        - "{subject} {not} (.+ )?(in|for|by|to|among|under|with|of) ({the} )?(.+ ){0,2}({owner}|{number})"
-        - "{subject} {not} ({present}|used|exists?|belong(s|ing)?|assigned) (in|for|by|to|among|under) ({the} )?{Title}"
-        - "{subject} {not} (one of|among|between|(above|below|over|under|before|after) {number})"
-        - "{not} (equal|equals|valid|an? valid|allowed|permitted|shared|exceed(s|ing)?|numeric|alphabetic)"
-        - "{value} (that |which )?((is|does|do) )?{not} (match(es|ing)?|fit|belong|conform|agree|start|end|begin)"
-        - (no|{not}) (more|less|fewer|greater|higher|lower|later|earlier|longer|shorter|larger|smaller) than
-        - "{value} (is )?({present} )?(, )?(and|but|that|which) (it )?(is )?({not}|neither|none of)"
-        - "{value} {number} , not \\d+|{value} (is|,) not an? (number|letter)|{not} numbered {number}"
-        - "{attribute} ((that |which )?is )?{not} .+{end}|{subject} {not} (in|within) {number}"
-        - "{subject} {not} (starting|beginning|ending) with|{value} {not} (listed|used) (for|by) (this|that) .+"
-        - "{value} ({present} )?(, )?(except|excluding|besides|apart from|is none of)"
-        - (except|excluding|neither) (for )?\d+
-        - (that|which|in|by|to|for) no other {owner}
-        - \( (not|never|no other) (.+ ){1,5}?\)
-        - other than|(greater|more|less|fewer|higher|lower) than|instead of|rather than|different from|outside|!=|≠|< >
-        - (followed|preceded) by
-    - means: default
-      phrases:
-        - otherwise|else|catch-all|catch all|last resort|failing (that|which|this|any|all)|(by|of) (elimination|exclusion)
-        - (by|as|the|a) (default|fallback)( for|{end})|(defaults?|defaulting|defaulted|falls? back|fallback) (to|on|when)
-        - (default|fallback) (case|rule|assignment|choice|target|label|class|classification|option|branch|is|:|=)
-        - (\A|\( |\[ |< )(default|fallback|none|n/a|always|true|any|all|others?|anything|everything|\*)( \)| \]| >|\z| ->)
-        - (all|any|every) (other|remaining)( {record}| cases?|{end})|all others|the (rest|remainder)( as|{end})
-        - (remaining|leftover|residual|indeterminate|other) ({record}|cases?)
-        - un(matched|assigned|classified|recogni(s|z)ed|identified) ({record}|cases?)
-        - \A((assum|presum)(e|ed|ing) .+|(best guess|inconclusive|leftovers|remainder)(\z| ->))
-        - (whatever|what|anything|everything|({record}|cases?) that) ((is |are )?left|remains?)
-        - \A(all|any|every) {record}(\z| ->)|\A->
-        - (when|if) (in doubt|unsure|uncertain|unclear|ambiguous|undecided)|until proven
-    # Absence, however it is capitalised.
-    - means: absence
-      phrases:
-        - (no|none|{too_few}|without|missing|lacks?|lacking|absent|{leaves_out}) (of )?({the} )?(.+ ){0,2}{term}
-        - "{leaves_out} ({the} )?({value}|{CAPS}|'…')|yet to ({contains}|appear)|{value} (lacks|lacking|without|missing) .+"
-        - (is|are|was|were|be|been|being|left|remains?) (.+ly )?(missing|absent|lacking|empty|vacant|blank|gone|negative|{taken_out})
-        - ({value}|{CAPS}|'…') ({taken_out}|un(seen|found|detected|reported|written|said)|left un.+|(is )?n/a){end}
-        - (is|are|was|were|remains?) un(known|set|defined|named|available|identified|seen)|unknown or missing
-        - "{record} (lacks?|lacking|without|missing)|{contains} no ({CAPS}|{value})|(and|with|if|when) (no|not|without)"
-        - (none|neither) of|\A(blank|empty)\z|(blank|empty) (.+ )?field
-        - (?-i:blank|empty) {value}|({value}|field) (blank|empty|unknown)
-        - (absence|lack|omission|want|dearth) of|non-?(presence|appearance|occurrence|existent|existence)
-        - (devoid|void|free|clear|bereft|stripped|empty|short|exclusive) of|free from
-        - deficient in|(silent|silence|quiet|short) (on|about)|w/o|w/out
-        - (fail|fails|failing|failed|failure|neglects?|unable) to ({contains}|find|locate|detect|see|match|appear)
-        - (search|lookup|check|test|match) (.+ ){0,3}fails|nowhere (in|to)|(leaves?|leaving|left) (out|off)
-        - non?-.+ {record}|(?-i:non?)-{CAPS}{end}|({CAPS}|{value})-(free|less)|.+-(free|less) {record}
-        - (apart from|save for|aside from) ({record}|those)
-        - (0|zero) (occurrences|matches|hits|instances|times)|∉|∌|¬|(\A|and |or |& |\| |\( )(!|~) .+|(\A|and )- ({CAPS}|'…')
-        - (.+_)?not_({contains}|{present}|in)(_.+)?|(no|not|without|missing|lacks)_{CAPS}
-        - (lacks|has_no|without)_.+|.+_(absent|missing)|(no|missing)_.+_{term}|(?-i:(No|Missing)[A-Z]).+{term}
-        - (?-i:(lacks|missing|without|not?|isMissing|isAbsent|hasNo|doesNot)[A-Z][a-z].*|is(Missing|Absent))
-        - ({contains}|consists?|is|with) ({only}|nothing but)|{only} {contains}|(is the only|the sole) (.+ )?({term}|{value})
-        - (standalone|stand-alone|lone|bare|isolated|undesignated) {value}|in isolation
-    # A cue that is a term by itself, or is inside a name with capitals.
-    - means: nothing
-      phrases:
-        - (\A|or |, |{contains} )(no|none|not|missing|absent|absence|lack|never|nothing|nil|omitted|only|alone)( or| ,|\z| ->)
-        - "{Title} ({link} )*(?-i:No|Not|None|Nothing|Never|Nowhere|Lacks?|Alone|Only)( ({link} )*{Title})*"
-        - "{Title} ({link} )*{Negation}( ({link} )*{Title})+"
-        - (or|,|the|{contains}|motto|nickname|name|->) {Negation}( ({link} )*{Title})+
-        - "{Negation} ({Title} )?({link} )+{Title}|{Negation}( ({link} )*{Title}){3,}|{Negation} ({Title} )*{name_ending}"
-        - (?-i:Never|None|Nothing|Nobody|Nowhere|Only) {Title}
-        - (?-i:No) \d+ ({Title}|{CAPS})|({value}|serial|order|invoice|part) no( \d.*| \.| :|\z)|-> .+\z
-    # Any negation that is left.
-    - means: absence
-      phrases:
-        - "{not}|no .+|none|neither|nothing|nowhere|without|sans|minus [^\\d\\n].*|unless|except|excluding|excludes?|barring"
-        - missing|absent|absence|lacks?|lacking|lacked|omits?|omitted|omitting|excluded
-        - un(specified|stated|mentioned|marked|labell?ed|tagged|qualified|accompanied|modified|recorded|listed{end})
-        - (\A|if |when |and |but )({only}|an? bare|an? lone) .+|only{end}|alone|by itself|on its own
-  words:
-    number: ['\d.*']
-    not: [not, never, cannot, .+n't, (does|do|did|is|are|has|ca)nt]
-    only: [only, just, solely, merely, purely, exclusively]
-    too_few: [zero, '0', nil, (hardly|scarcely|barely) any, too (few|little), insufficient, wanting]
-    leaves_out: [misses, skips, drops, ignores, avoids]
-    taken_out: [dropped, removed, erased, withheld, redacted]
-    the: [the, a, an, any, this, that, its, our, their]
-    link: [a, an, the, of, in, on, to, for, but, too, at, by, from, is, we]
-    end: ['\z', ' (and|or|but|then|anywhere|at all|->|=>|→|,|;|:|\.|\(|\))']
-    record: [records?, texts?, entry, entries, lines?, strings?, documents?, rows?, inputs?, descriptions?, messages?,
-             e-?mails?, tickets?, fields?, titles?, tokens, words]
-    contains: [contain(s|ing)?, includ(e|es|ing), has, have, having, mention(s|ing)?, show(s|ing)?, say(s|ing)?,
-               gives?, specif(y|ies|ying), carr(y|ies|ying), reference(s|ing)?]
-    present: [present, found, mentioned, seen, listed, given, stated, shown, included, specified, provided, recorded,
-              written, detected, observed, indicated, available, there, matched, satisfied, known, set, named,
-              identified, supplied, entered, reported, defined, visible, legible, evident, apparent]
-    term: [terms?, terminology, indicators?, indications?, markers?, keywords?, mentions?, references?, signals?, signs?,
-           evidence, designators?, designations?, modifiers?, qualifiers?, identifiers?, vocabulary, information, info,
-           affiliation, match, matches, present, found]
-    value: [regiments?, battalions?, company, division, squadron, unit, branch, rank, numbers?, letters?, digits?,
-            designators?, values?, codes?, id, type, prefix, suffix, year, date, amount, price, country, currency,
-            status, category, department, room]
-    # What is told by a plain word, as in `status is not paid`.
-    attribute: [status, colou?r, priority, category, size, language]
-    # What a comparison is about: a value, or any noun. A term that is looked for has capitals or quotes.
-    subject: ['({value}|(?-i:[a-z]{5,}))( {number})?( ,)?( that| which)?( is| are| does| do)?']
-    list: [lists?, sets?, ranges?, hierarchy, table, roster, catalog(ue)?]
-    owner: [divisions?, components?, units?, targets?, rivals?, organi(s|z)ations?, hierarchy, army, corps]
-    Title: ["(?-i:[A-ZÀ-Þ][a-zß-ÿ].*)"]
-    CAPS: ["(?-i:[A-Z][A-Z0-9]*)"]
-    Negation: ["(?-i:No|Not|None|Nothing|Never|Without|Missing|Absent|Lack|Lacking|Cannot|Unless|Except|Sans|Minus|Only|Alone)"]
-    numbered: [squadron, commando, troop, group, wing, platoon, section, battery, company]
-    name_ending: [ridge, hill, mountain, creek, island, point, lake, river, valley, bay, pass, lands?, road, street,
-                  lane, park, hall, club, band, bureau, foundation, association, society, press, labs?, cafe, act]
-    virtue: [fear, slack, quarter, surrender, retreat, mercy, limits?, equal, peer, fail, regrets?, warning,
-             borders, prejudice, rival, better, finer, worse, say die]
-    known_name: [missing in action, reported missing, missing (persons?|air crew|man|link), (missing|absent) (, )?presumed,
-                 absent without (official )?leave, leave of absence, no (man's|mans) land, no fly zone, second to none,
-                 not for (profit|sale|resale|self), (do not|don't) (disturb|resuscitate|reply|tread|enter),
-                 not (guilty|forgotten|commissioned), free of charge, no (parking|smoking), sans (serif|souci|peur|pareil),
-                 comic sans]
-
 terms:
   principle:
     absence_is_not_evidence:
@@ -224,169 +50,40 @@ terms:
     assigned: The record belongs to the target with the best score.
     cannot_determine: The record does not say.
 
-schemas:
-  records: grounding/records.json
-  documents: grounding/documents.json
-  patterns: grounding/patterns.json
-  vocabulary: grounding/vocabulary.json
-  differentiators: grounding/differentiators.json
-  claims: grounding/claims.json
-  resolver: grounding/resolver.json
+params:
+  # How many records a repair cites for a term.
+  citations: 3
+  # The share of a pattern's labelled records that must bear its label, for each tier.
+  precision: {robust: 0.9, strong: 0.75, moderate: 0.5}
+  # A pattern is ambiguous when no label has this share of its records.
+  shared_below: 0.75
 
-define:
-  text_of(record): record if is_string(record) else record.text
-  id_of(record): None if is_string(record) else record.id
-  label_of(record): None if is_string(record) or record.label in [None, ''] else str(record.label)
+  # What a signal adds to its target's score, by its strength or tier.
+  weights: {identifies: 8, robust: 5, strong: 4, moderate: 3, weak: 1, tentative: 1}
+  # What is left of that weight, by its provenance.
+  trust: {observed: 1.0, inferred: 0.5}
+  # To be assigned, a target needs this score, and this lead over the next.
+  min_score: 1.5
+  min_lead: 1.5
 
-  # A pattern or a term, with the records that hold it, and one of those for each citation that stands.
-  claim_of(item, term, provenance, found): >-
-    {
-      'item': item,
-      'term': term,
-      'provenance': provenance,
-      'holders': holders(found, term),
-      'backing': [n for each in item.example_records or [] for n in [cited_holder(found, term, each)] if n is not None],
-    }
-  miscited(claims): "[c for c in claims if len(c.backing) < len(c.item.example_records or [])]"
-  earned(provenance, is_found): "'observed' if is_found and provenance != 'inferred' else 'inferred'"
-  downgrade_note(item): "'Not found in the records.' + (' ' + item.note if item.note else '')"
-  sighting(c, n, records, found): >-
-    {
-      'term': c.term,
-      'provenance': earned(c.provenance, c.holders),
-      'support': len(c.holders),
-      'record': n,
-      'id': None if n is None else id_of(records[n]),
-      'span': None if n is None else span(found, c.term, n),
-    }
+  # The wording that makes a condition turn on absence or assign a default.
+  cues: {file: lexicons/absence.en.yaml}
+  words: {file: lexicons/absence_words.en.yaml}
+  # The words before a term that are no part of it.
+  lead_in: '(?i)((if|when) )?((the )?(record|text) )?(contains?|includes|mentions) ((any|one) of |the (word|term) )?|(any of|either|both|.*e\.g\.) '
+  # How a condition lists its terms. A comma, a semicolon and a bar part alternatives too.
+  term_lists:
+    all_of: [and, '&&']
+    any_of: [or]
+    # A number after a numbered term shares its words: `Regiment 1 or 3rd` has the term `Regiment 3rd`.
+    ordinal_endings: [st, nd, rd, th, d]
 
-  # `component=north_team` and `North Team` name the same label.
-  name_key(name): fold(replace(split(name, '=')[-1], '_', ' '))
-  label_named(means, labels): >-
-    labels[name_key(means)]
-    or max([{'label': label, 'length': len(key)} for key, label in items(labels) if appears(key, name_key(means))],
-           by=['length'], default={'label': None}).label
-  percent(share): str(round(100 * share)) + '%'
-  claimed_tier(p): "'tentative' if p.tier == 'weak' else p.tier"
-
-  # The older shape of a signal is `condition -> target`, and may have one pair of quotes round `A or B`.
-  sides(rule): split(replace(replace(rule, '→', '->'), '=>', '->'), '->')
-  older_signal(rule, effect): >-
-    {
-      'item': None,
-      'text': rule,
-      'condition': find(rule, "^Contains '([^'\\[]+ or [^']+)' ->") or sides(rule)[0],
-      'then': effect,
-      'target': strip(sides(rule)[-1]) if len(sides(rule)) == 2 else '',
-    }
-  weight_of(strength): params.weights[strength or 'moderate']
-  trust_in(provenance): params.trust[provenance]
-  absence_in(said): first(cue for cue in said if cue.means in ['absence', 'default'])
-  is_undecided(target): name_key(target) in ['cannot determine', 'ambiguous']
-
-decisions:
-  tier:
-    about: The tier that a pattern's measured precision earns.
-    inputs: {precision: {type: number, minimum: 0, maximum: 1}}
-    outputs: {tier: tier}
-    rules:
-      - id: robust
-        says: More than ${percent(params.precision.robust)} of the records with the pattern are what it means.
-        when: precision > params.precision.robust
-        then: {tier: robust}
-      - id: strong
-        says: At least ${percent(params.precision.strong)} are.
-        when: precision >= params.precision.strong
-        then: {tier: strong}
-      - id: moderate
-        says: At least ${percent(params.precision.moderate)} are.
-        when: precision >= params.precision.moderate
-        then: {tier: moderate}
-    otherwise: {id: tentative, says: Fewer are., then: {tier: tentative}}
-    examples:
-      - {given: {precision: 0.91}, rule: robust}
-      - {given: {precision: 0.9}, rule: strong}
-      - {given: {precision: 0.75}, rule: strong}
-      - {given: {precision: 0.5}, rule: moderate}
-      - {given: {precision: 0.49}, rule: tentative}
-
-  weight:
-    about: What a signal adds to its target's score when it is in a record.
-    inputs:
-      effect: effect
-      strength: {schema: {enum: [robust, strong, moderate, weak, tentative]}, optional: true}
-      provenance: provenance
-    outputs: {weight: {type: number}}
-    rules:
-      - id: identifies
-        says: What only one target can have weighs the most.
-        when: effect == 'identifies'
-        then: {weight: "${params.weights.identifies * trust_in(provenance)}"}
-      - id: against
-        says: A conflict takes its weight away.
-        when: effect == 'decrease_confidence'
-        then: {weight: "${-weight_of(strength) * trust_in(provenance)}"}
-    otherwise:
-      id: in_favour
-      says: Any other signal adds its weight.
-      then: {weight: "${weight_of(strength) * trust_in(provenance)}"}
-    examples:
-      - {given: {effect: identifies, provenance: observed}, rule: identifies, then: {weight: 8}}
-      - {given: {effect: decrease_confidence, provenance: observed}, rule: against, then: {weight: -3}}
-      - {given: {effect: increase_confidence, strength: strong, provenance: inferred}, rule: in_favour, then: {weight: 2}}
-
-  assign:
-    about: Whether a record's best score is enough to place it.
-    inputs: {best: {type: number}, second: {type: number}}
-    outputs: {outcome: outcome}
-    rules:
-      - id: no_signal
-        says: Nothing in the record speaks for a target more than against it.
-        when: best <= 0
-        then: {outcome: cannot_determine}
-      - id: too_little
-        says: The best score is under ${params.min_score}.
-        when: best < params.min_score
-        then: {outcome: cannot_determine}
-      - id: too_close
-        says: The best score leads by less than ${params.min_lead}.
-        when: best <= second or (second > 0 and best - second < params.min_lead)
-        then: {outcome: cannot_determine}
-    otherwise: {id: clear, says: One target is well ahead., then: {outcome: assigned}}
-    invariants:
-      - id: never_by_default
-        says: A record is assigned only to a target that something speaks for, and that is ahead of the rest.
-        when: out.outcome == 'assigned'
-        always: best > 0 and best > second
-    examples:
-      - {given: {best: 0, second: -3}, rule: no_signal}
-      - {given: {best: 1, second: 0}, rule: too_little}
-      - {given: {best: 4, second: 3}, rule: too_close}
-      - {given: {best: 4, second: 2}, rule: clear, then: {outcome: assigned}}
-
+# Each check gives its rules first. The lists that they go through are its `views`, further down.
 checks:
   patterns:
     about: Checks each pattern and its citations, and measures its tier if the records have labels.
     schema: patterns
     inputs: {records: records}
-    let:
-      corpus: searchable(records)
-      labels: "[label_of(record) for record in records]"
-      known_labels: "{name_key(label): label for label in keys(counts(label for label in labels if label is not None))}"
-      found: search(corpus, [p.pattern for p in doc.patterns + (doc.ambiguous_patterns or [])])
-      claims: "[claim_of(p, p.pattern, p.provenance, found) for p in doc.patterns]"
-      doubtful: miscited(claims)
-      # A pattern whose `means` names no label is measured against the one that it goes with most.
-      measures: >-
-        [{'item': c.item, 'support': len(c.holders), 'tally': tally, 'top_share': top.count / total,
-          'named': named, 'label': named or top.label, 'precision': precision,
-          'tier': tier(precision=precision).out.tier}
-         for c in (claims if known_labels else [])
-         for tally in [counts(label for n in c.holders for label in [labels[n]] if label is not None)] if tally
-         for total in [sum(values(tally))]
-         for top in [max([{'label': label, 'count': count} for label, count in items(tally)], by=['count'])]
-         for named in [label_named(c.item.means, known_labels)]
-         for precision in [(tally[named or top.label] or 0) / total]]
     rules:
       - &ungrounded
         id: ungrounded
@@ -475,12 +172,54 @@ checks:
         message: "`${m.item.pattern}` is shared by ${join(keys(m.tally))}, so it belongs under `ambiguous_patterns`"
         data: {term: "${m.item.pattern}", labels: "${m.tally}"}
     summary:
-      terms: &sightings "[sighting(c, first(c.backing or c.holders), records, found) for c in claims]"
-      measured:
-        when: known_labels
-        value: >-
-          [{'term': m.item.pattern, 'label': m.label, 'support': m.support, 'precision': m.precision, 'tier': m.tier}
-           for m in measures]
+      terms: sightings
+      measured: {when: known_labels, value: measured_terms}
+    views:
+      # Each pattern, with the positions of the records that hold it.
+      claims:
+        each: p in doc.patterns
+        fields:
+          item: p
+          term: p.pattern
+          provenance: p.provenance
+          holders: holders(found, term)
+          # For each citation, the record that it names if that holds the term. `backing` has those that do.
+          citations: &citations "[cited_holder(found, term, citation) for citation in item.example_records or []]"
+          backing: &backing "[n for n in citations if n is not None]"
+      # How well each pattern predicts a label.
+      measures:
+        each: c in claims if known_labels
+        when: tally
+        fields:
+          item: c.item
+          support: len(c.holders)
+          tally: counts(label for label in [labels[n] for n in c.holders] if label is not None)
+          total: sum(values(tally))
+          top_count: max(values(tally))
+          top_share: top_count / total
+          named: label_named(item.means, known_labels)
+          # A pattern whose `means` names no label is measured against the one that it goes with most.
+          label: named or [name for name, count in items(tally) if count == top_count][0]
+          precision: (tally[label] or 0) / total
+          tier: tier(precision=precision).out.tier
+      sightings: &sightings
+        each: c in claims
+        fields:
+          term: c.term
+          provenance: earned(c.provenance, c.holders)
+          support: len(c.holders)
+          record: first(c.backing or c.holders)
+          id: None if record is None else id_of(records[record])
+          span: None if record is None else span(found, term, record)
+      measured_terms:
+        each: m in measures
+        fields: {term: m.item.pattern, label: m.label, support: m.support, precision: m.precision, tier: m.tier}
+    let:
+      corpus: searchable(records)
+      labels: "[label_of(record) for record in records]"
+      known_labels: "{name_key(label): label for label in keys(counts(label for label in labels if label is not None))}"
+      found: search(corpus, [p.pattern for p in doc.patterns + (doc.ambiguous_patterns or [])])
+      doubtful: miscited(claims)
     examples:
       - name: a nickname from the model's memory
         given: &roster
@@ -532,28 +271,6 @@ checks:
     about: Checks each term and its citations.
     schema: vocabulary
     inputs: {records: records}
-    let:
-      corpus: searchable(records)
-      observed: doc.vocabulary.observed or []
-      inferred: doc.vocabulary.inferred or []
-      # The older shape: a list of bare terms for each strength.
-      bare: >-
-        [{'term': term, 'strength': 'strong'} for term in doc.vocabulary.strong or []]
-        + [{'term': term, 'strength': 'moderate'} for term in doc.vocabulary.moderate or []]
-        + [{'term': term, 'strength': 'weak'} for term in doc.vocabulary.weak or []]
-      found: search(corpus, [t.term for t in observed + inferred + bare])
-      claims: >-
-        [claim_of(t, t.term, 'observed', found) for t in observed]
-        + [claim_of(t, t.term, 'inferred', found) for t in inferred]
-        + [{'item': t, 'term': t.term, 'provenance': None, 'holders': holders(found, t.term), 'backing': []} for t in bare]
-      doubtful: miscited(claims)
-      downgraded: >-
-        [{key: value for key, value in items(t) + items({'note': downgrade_note(t)}) if key != 'example_records'}
-         for t in observed if not holders(found, t.term)]
-      # What the lists become, by the fix of `ungrounded` and by that of `unmarked`.
-      with_downgraded: inferred + downgraded
-      with_found: observed + [t for t in bare if holders(found, t.term)]
-      with_unfound: inferred + [t for t in bare if not holders(found, t.term)]
     rules:
       - <<: *ungrounded
         at: c.item.term
@@ -569,7 +286,44 @@ checks:
           - {remove: doc.vocabulary.moderate}
           - {remove: doc.vocabulary.weak}
     summary:
-      terms: *sightings
+      terms: sightings
+    views:
+      # The older shape, a list of bare terms for each strength, as entries of today's.
+      bare:
+        each: >-
+          name, listed in items({'strong': doc.vocabulary.strong, 'moderate': doc.vocabulary.moderate,
+                                 'weak': doc.vocabulary.weak})
+          for text in listed or []
+        fields: {term: text, strength: name}
+      # An entry's provenance is the list that it is in.
+      observed_claims:
+        each: t in observed
+        fields: &entry
+          item: t
+          term: t.term
+          provenance: "'observed'"
+          holders: holders(found, t.term)
+          citations: *citations
+          backing: *backing
+      inferred_claims:
+        each: t in inferred
+        fields: {<<: *entry, provenance: "'inferred'"}
+      bare_claims:
+        each: t in bare
+        fields: {<<: *entry, provenance: None, citations: "[]", backing: "[]"}
+      sightings: *sightings
+    let:
+      corpus: searchable(records)
+      observed: doc.vocabulary.observed or []
+      inferred: doc.vocabulary.inferred or []
+      found: search(corpus, [t.term for t in observed + inferred + bare])
+      claims: observed_claims + inferred_claims + bare_claims
+      doubtful: miscited(claims)
+      downgraded: "[as_inferred_entry(t) for t in observed if not holders(found, t.term)]"
+      # What the lists become, by the fix of `ungrounded` and by that of `unmarked`.
+      with_downgraded: inferred + downgraded
+      with_found: observed + [t for t in bare if holders(found, t.term)]
+      with_unfound: inferred + [t for t in bare if not holders(found, t.term)]
     examples:
       - name: one term made up, and one badly cited
         given: *roster
@@ -596,33 +350,6 @@ checks:
     about: Refuses rules that turn on absence, and checks the terms of each signal if there are records.
     schema: differentiators
     inputs: {records: {schema: records, optional: true}}
-    let:
-      corpus: searchable(records or [])
-      wording: phrasebook(params.cues, params.words)
-      written: >-
-        [{'item': s, 'text': s.if_contains, 'condition': sides(s.if_contains)[0], 'then': s.then, 'target': s.target}
-         for s in (doc.positive_signals or []) + (doc.conflict_signals or []) + (doc.structural_rules or [])]
-        + [older_signal(rule, 'increase_confidence') for rule in doc.rules or []]
-        + [older_signal(rule, 'identifies') for rule in doc.hierarchy_rules or []]
-      # A model may make up a field for what it was told not to write: `if_not_contains`, or `default`.
-      field_cues: >-
-        {name: cues(wording, replace(name, '_', ' '))
-         for name in unique(keys(doc) + [name for s in written for name in keys(s.item or {})])}
-      made_up: >-
-        [{'text': name, 'absence': absence_in(field_cues[name] or [])} for name, value in items(doc) if value]
-      # A condition that says more than which terms are there has none that could be looked for.
-      read: >-
-        [{'signal': s, 'absence': absence_in(said) if assigns else None,
-          'terms': condition_terms(s.condition, params.lead_in)
-                   if assigns and s.target and all(cue.means == 'nothing' for cue in said) else []}
-         for s in written for assigns in [not is_undecided(s.target)]
-         for said in [cues(wording, join(sides(s.text), ' -> '))
-                      + [cue for name, value in items(s.item or {}) if value for cue in field_cues[name] or []]]]
-      found: search(corpus, [term for r in read for group in r.terms for term in group])
-      signals: >-
-        [{'item': r.signal.item, 'text': r.signal.text, 'then': r.signal.then, 'target': r.signal.target,
-          'absence': r.absence, 'terms': r.terms, 'unseen': unseen, 'is_found': len(r.terms) > 0 and not unseen}
-         for r in read for unseen in [[term for group in r.terms for term in group if not holders(found, term)]]]
     rules:
       - id: absence_rule
         says: No condition turns on something being missing, or assigns a default.
@@ -665,17 +392,82 @@ checks:
         severity: warning
         message: an ambiguous record gets `cannot_determine`, not `${doc.ambiguous_when.recommendation}`
     summary:
-      signals: >-
-        [{'condition': s.text, 'terms': s.terms, 'then': s.then, 'target': s.target,
-          'strength': s.item and s.item.strength,
-          'provenance': earned(claimed, s.is_found if records else claimed)}
-         for s in signals for claimed in [s.item and s.item.provenance]]
-      terms:
-        when: records
-        value: >-
-          [sighting({'term': term, 'provenance': None, 'holders': among}, first(among), records, found)
-           for term in unique([term for s in signals for group in s.terms for term in group])
-           for among in [holders(found, term)]]
+      signals: earned_signals
+      terms: {when: records, value: sightings}
+    views:
+      listed_signals:
+        each: s in (doc.positive_signals or []) + (doc.conflict_signals or []) + (doc.structural_rules or [])
+        fields:
+          item: s
+          text: s.if_contains
+          condition: sides(text)[0]
+          then: s.then
+          target: s.target
+      # The older shape, a string `condition -> target`, with the same fields. It has no `item` to mark or to fix.
+      older_signals:
+        each: >-
+          effect, listed in items({'increase_confidence': doc.rules, 'identifies': doc.hierarchy_rules})
+          for rule in listed or []
+        fields:
+          item: None
+          text: rule
+          # It may have one pair of quotes round `A or B`.
+          condition: >-
+            find(rule, "^Contains '([^'\\[]+ or [^']+)' ->") or sides(rule)[0]
+          then: effect
+          target: strip(sides(rule)[-1]) if len(sides(rule)) == 2 else ''
+      # What the wording of each signal says. One that assigns nothing may turn on absence.
+      read:
+        each: s in written
+        fields:
+          signal: s
+          assigns: not is_undecided(s.target)
+          in_fields: "[cue for name, value in items(s.item or {}) if value for cue in field_cues[name] or []]"
+          said: cues(wording, join(sides(s.text), ' -> ')) + in_fields
+          absence: absence_in(said) if assigns else None
+          # A condition that says more than which terms are there has none that could be looked for.
+          is_term_list: assigns and s.target and all(cue.means == 'nothing' for cue in said)
+          terms: condition_terms(s.condition, params.lead_in, params.term_lists) if is_term_list else []
+      # What the records show of each.
+      signals:
+        each: r in read
+        fields:
+          item: r.signal.item
+          text: r.signal.text
+          then: r.signal.then
+          target: r.signal.target
+          absence: r.absence
+          terms: r.terms
+          unseen: "[term for group in r.terms for term in group if not holders(found, term)]"
+          is_found: len(r.terms) > 0 and not unseen
+      # A model may make up a field for what it was told not to write: `if_not_contains`, or `default`.
+      made_up:
+        each: name, value in items(doc) if value
+        fields:
+          text: name
+          absence: absence_in(field_cues[name] or [])
+      earned_signals:
+        each: s in signals
+        fields:
+          condition: s.text
+          terms: s.terms
+          then: s.then
+          target: s.target
+          strength: maybe(s.item.strength)
+          # Without records, a signal is taken at its word.
+          provenance: earned(maybe(s.item.provenance), s.is_found if records else maybe(s.item.provenance))
+      # Each term of the signals, as a claim that cites nothing.
+      term_claims:
+        each: text in unique([term for s in signals for group in s.terms for term in group]) if records
+        fields: {term: text, provenance: None, holders: "holders(found, text)", backing: "[]"}
+      sightings: {<<: *sightings, each: c in term_claims if records}
+    let:
+      corpus: searchable(records or [])
+      wording: phrasebook(params.cues, params.words)
+      written: listed_signals + older_signals
+      field_names: unique(keys(doc) + [name for s in written for name in keys(s.item or {})])
+      field_cues: "{name: cues(wording, replace(name, '_', ' ')) for name in field_names}"
+      found: search(corpus, [term for r in read for group in r.terms for term in group])
     examples:
       - name: a rule on absence, beside one on a value that is there
         doc:
@@ -709,16 +501,6 @@ checks:
     about: Checks the quote and the source of each claim about any documents.
     schema: claims
     inputs: {records: documents}
-    let:
-      documents: "[records] if is_string(records) else records"
-      corpus: searchable(documents)
-      found: search(corpus, [c.quote or '' for c in doc.claims])
-      # `record` is the claim's own source if that holds the quote, or else the first that does.
-      claims: >-
-        [{'item': c, 'quote': quote, 'record': first(holders(found, quote)) if held is None else held,
-          'is_miscited': c.source not in [None, ''] and held is None}
-         for c in doc.claims for quote in [c.quote or '']
-         for held in [None if c.source is None else cited_holder(found, quote, c.source)]]
     rules:
       - id: ungrounded
         says: An observed claim has a `quote` that is copied from one document, word for word and without gaps.
@@ -733,8 +515,8 @@ checks:
       - id: uncited
         says: The `source` of an observed claim is the document that its quote is from.
         each: c in claims
-        when: c.is_miscited and c.item.provenance == 'observed' and c.record is not None and right is not None
-        let: {right: "None if c.record is None else id_of(documents[c.record])"}
+        when: c.is_miscited and c.item.provenance == 'observed' and right is not None
+        let: {right: c.record_id}
         at: c.item.source
         message: the quote is from `${right}`
         data: {quote: "${c.quote}", source: "${right}"}
@@ -757,10 +539,32 @@ checks:
         data: {quote: "${c.quote}", citation: "${c.item.source}"}
         fix: [{remove: c.item.source}]
     summary:
-      quotes: >-
-        [{'claim': n, 'record': c.record, 'id': id_of(documents[c.record]), 'span': span(found, c.quote, c.record),
-          'quote': c.quote}
-         for n, c in enumerate(claims) if c.record is not None]
+      quotes: found_quotes
+    views:
+      claims:
+        each: c in doc.claims
+        fields:
+          item: c
+          quote: c.quote or ''
+          # The claim's own source, if that holds the quote.
+          held: None if c.source is None else cited_holder(found, quote, c.source)
+          is_miscited: c.source not in [None, ''] and held is None
+          # That source, or else the first document that holds the quote.
+          record: first(holders(found, quote)) if held is None else held
+          record_id: None if record is None else id_of(documents[record])
+      found_quotes:
+        each: n, c in enumerate(claims)
+        when: c.record is not None
+        fields:
+          claim: n
+          record: c.record
+          id: c.record_id
+          span: span(found, c.quote, c.record)
+          quote: c.quote
+    let:
+      documents: "[records] if is_string(records) else records"
+      corpus: searchable(documents)
+      found: search(corpus, [c.quote or '' for c in doc.claims])
     examples:
       - name: one real quote, and one made up
         given:
@@ -782,6 +586,149 @@ checks:
         finds: [uncited, citation_lacks_term, invented_citation]
         fixed:
           claims: [{<<: *real, source: pool}, {<<: *made_up, provenance: inferred}]
+
+  resolver_signals:
+    about: Lists the signals that the patterns and the vocabulary of a resolver give to `classify`.
+    schema: resolver
+    rules:
+      - id: unscored
+        says: A pattern moves a score only if it means a component, as `component=NAME` does.
+        each: s in pattern_signals
+        require: s.target
+        severity: info
+        message: "`${s.condition}` names no component, so it moves no score"
+    summary:
+      signals: pattern_signals + vocabulary_signals
+    views:
+      pattern_signals:
+        each: p in doc.patterns or []
+        fields:
+          condition: p.pattern
+          terms: "[[p.pattern]]"
+          then: "'increase_confidence'"
+          # `regiment=506` says something of a record, but not what it belongs to.
+          target: name_in(p.means) if field_in(p.means) in ['', 'component'] or name_in(p.means) in components else ''
+          strength: p.tier
+          provenance: p.provenance or 'inferred'
+      # A list is named for its provenance. In the older shape it is named for its strength, and has bare terms.
+      vocabulary_signals:
+        each: name, listed in items(doc.vocabulary or {}) for t in listed
+        fields:
+          condition: t if is_string(t) else t.term
+          terms: "[[condition]]"
+          then: "'increase_confidence'"
+          target: own
+          strength: name if is_string(t) else t.strength
+          provenance: "'inferred' if is_string(t) else name"
+    let:
+      own: maybe(doc.meta.component_id) or ''
+      components: "[own] + keys(doc.differentiators)"
+    examples:
+      - name: a pattern for a component, one for a regiment, and an older vocabulary
+        doc:
+          meta: {component_id: 101st}
+          patterns:
+            - {pattern: 2ID, means: component=2nd, tier: strong, provenance: observed}
+            - {pattern: E2-506, means: regiment=506, tier: robust}
+          vocabulary: {weak: [ABN]}
+          differentiators: {}
+        finds: [unscored]
+        summary:
+          signals:
+            - &2ID {condition: 2ID, terms: [[2ID]], then: increase_confidence, target: 2nd, strength: strong, provenance: observed}
+            - {<<: *2ID, condition: E2-506, terms: [[E2-506]], target: '', strength: robust, provenance: inferred}
+            - {<<: *2ID, condition: ABN, terms: [[ABN]], target: 101st, strength: weak, provenance: inferred}
+
+decisions:
+  tier:
+    about: The tier that a pattern's measured precision earns.
+    inputs: {precision: {type: number, minimum: 0, maximum: 1}}
+    outputs: {tier: tier}
+    rules:
+      - id: robust
+        says: More than ${percent(params.precision.robust)} of the records with the pattern are what it means.
+        when: precision > params.precision.robust
+        then: {tier: robust}
+      - id: strong
+        says: At least ${percent(params.precision.strong)} are.
+        when: precision >= params.precision.strong
+        then: {tier: strong}
+      - id: moderate
+        says: At least ${percent(params.precision.moderate)} are.
+        when: precision >= params.precision.moderate
+        then: {tier: moderate}
+    otherwise: {id: tentative, says: Fewer are., then: {tier: tentative}}
+    examples:
+      - {given: {precision: 0.91}, rule: robust}
+      - {given: {precision: 0.9}, rule: strong}
+      - {given: {precision: 0.75}, rule: strong}
+      - {given: {precision: 0.5}, rule: moderate}
+      - {given: {precision: 0.49}, rule: tentative}
+
+  weight:
+    about: What a signal adds to its target's score when it is in a record.
+    inputs:
+      effect: effect
+      strength: {schema: {enum: [robust, strong, moderate, weak, tentative]}, optional: true}
+      provenance: provenance
+    outputs: {weight: {type: number}}
+    rules:
+      - id: identifies
+        says: What only one target can have weighs the most.
+        when: effect == 'identifies'
+        then: {weight: "${params.weights.identifies * trust_in(provenance)}"}
+      - id: against
+        says: A conflict takes its weight away.
+        when: effect == 'decrease_confidence'
+        then: {weight: "${-weight_of(strength) * trust_in(provenance)}"}
+    otherwise:
+      id: in_favour
+      says: Any other signal adds its weight.
+      then: {weight: "${weight_of(strength) * trust_in(provenance)}"}
+    examples:
+      - {given: {effect: identifies, provenance: observed}, rule: identifies, then: {weight: 8}}
+      - {given: {effect: decrease_confidence, provenance: observed}, rule: against, then: {weight: -3}}
+      - {given: {effect: increase_confidence, strength: strong, provenance: inferred}, rule: in_favour, then: {weight: 2}}
+
+  assign:
+    about: Whether a record's best score is enough to place it.
+    inputs: {best: {type: number}, second: {type: number}}
+    outputs: {outcome: outcome}
+    rules:
+      - id: no_signal
+        says: Nothing in the record speaks for a target more than against it.
+        when: best <= 0
+        then: {outcome: cannot_determine}
+      - id: too_little
+        says: The best score is under ${params.min_score}.
+        when: best < params.min_score
+        then: {outcome: cannot_determine}
+      - id: too_close
+        says: The best score leads by less than ${params.min_lead}.
+        when: best <= second or (second > 0 and best - second < params.min_lead)
+        then: {outcome: cannot_determine}
+    otherwise: {id: clear, says: One target is well ahead., then: {outcome: assigned}}
+    invariants:
+      - id: never_by_default
+        says: A record is assigned only to a target that something speaks for, and that is ahead of the rest.
+        when: out.outcome == 'assigned'
+        always: best > 0 and best > second
+    examples:
+      - {given: {best: 0, second: -3}, rule: no_signal}
+      - {given: {best: 1, second: 0}, rule: too_little}
+      - {given: {best: 4, second: 3}, rule: too_close}
+      - {given: {best: 4, second: 2}, rule: clear, then: {outcome: assigned}}
+
+  key_of_name:
+    about: What two names of a target are compared by, when records are classified and runs are reconciled.
+    inputs: {name: {type: string}}
+    outputs: {key: {type: string}}
+    rules:
+      - id: folded
+        says: Letter case, underscores for spaces, and a field before an equals sign do not matter.
+        then: {key: "${name_key(name)}"}
+    examples:
+      - {given: {name: component=North_Team}, then: {key: north team}}
 
 prompts:
   patterns:
@@ -823,3 +770,45 @@ prompts:
     examples:
       - {name: one document, given: {records: *notice}}
       - {name: a question, given: {records: *notices, question: "What is open on Sunday night?"}}
+
+schemas:
+  records: grounding/records.json
+  documents: grounding/documents.json
+  patterns: grounding/patterns.json
+  vocabulary: grounding/vocabulary.json
+  differentiators: grounding/differentiators.json
+  claims: grounding/claims.json
+  resolver: grounding/resolver.json
+
+define:
+  text_of(record): record if is_string(record) else record.text
+  id_of(record): None if is_string(record) else record.id
+  label_of(record): None if is_string(record) or record.label in [None, ''] else str(record.label)
+
+  # Provenance.
+  earned(provenance, is_found): "'observed' if is_found and provenance != 'inferred' else 'inferred'"
+  miscited(claims): "[c for c in claims if len(c.backing) < len(c.item.example_records or [])]"
+  downgrade_note(item): "'Not found in the records.' + (' ' + item.note if item.note else '')"
+  as_inferred_entry(t): >-
+    {key: value for key, value in items(t) + items({'note': downgrade_note(t)}) if key != 'example_records'}
+
+  # Names. `component=north_team` and `North Team` name the same label.
+  field_in(means): fold(join(split(means, '=')[:-1], '='))
+  name_in(means): last(split(means, '=')) or ''
+  name_key(name): fold(replace(name_in(name), '_', ' '))
+  # The label of that name, or else the longest one that is a part of it.
+  label_named(means, labels): >-
+    labels[name_key(means)]
+    or max([{'label': label, 'length': len(key)} for key, label in items(labels) if appears(key, name_key(means))],
+           by=['length'], default={'label': None}).label
+
+  # Tiers.
+  percent(share): str(round(100 * share)) + '%'
+  claimed_tier(p): "'tentative' if p.tier == 'weak' else p.tier"
+
+  # Signals.
+  sides(rule): split(replace(replace(rule, '→', '->'), '=>', '->'), '->')
+  weight_of(strength): params.weights[strength or 'moderate']
+  trust_in(provenance): params.trust[provenance]
+  absence_in(said): first(cue for cue in said if cue.means in ['absence', 'default'])
+  is_undecided(target): name_key(target) in ['cannot determine', 'ambiguous']

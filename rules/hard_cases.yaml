@@ -4,78 +4,6 @@ pack: hard_cases
 version: 1.0.0
 about: Finds who cannot be placed in a hierarchy from their records, and at which of three layers that fails.
 
-params:
-  # The word for whoever, or whatever, the records are about.
-  subject: soldier
-
-  # How clerks write a path. Letter case and full stops never matter.
-  notation:
-    # Other words for a level, where a hierarchy has that level. It can add its own.
-    abbreviations:
-      regiment: [regt, rgt, reg, rgmt]
-      battalion: [bn, btn, batt, bat]
-      company: [co, coy, comp, cmpy]
-      squadron: [sqn, sqdn, sq]
-      division: [div]
-      brigade: [bde]
-      platoon: [plt, pl]
-      department: [dept]
-      building: [bldg]
-      floor: [fl, flr]
-      room: [rm]
-    # Words that name the level of the number before them, unless a level word follows: `3rd Inf`.
-    implied:
-      regiment: [inf, infantry, marines, mar, pir, gir]
-    ordinal_endings: [st, nd, rd, th, 2d, 3d]
-    ordinals: {
-      first: 1, second: 2, third: 3, fourth: 4, fifth: 5, sixth: 6, seventh: 7, eighth: 8, ninth: 9, tenth: 10,
-      eleventh: 11, twelfth: 12, thirteenth: 13, fourteenth: 14, fifteenth: 15, sixteenth: 16, seventeenth: 17,
-      eighteenth: 18, nineteenth: 19, twentieth: 20, thirtieth: 30, fortieth: 40, fiftieth: 50, sixtieth: 60,
-      seventieth: 70, eightieth: 80, ninetieth: 90, hundredth: 100}
-    numbers: {
-      one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11,
-      twelve: 12, thirteen: 13, fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17, eighteen: 18, nineteen: 19,
-      twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, seventy: 70, eighty: 80, ninety: 90, hundred: 100,
-      II: 2, III: 3, IV: 4, VI: 6, VII: 7, VIII: 8, IX: 9, XI: 11, XII: 12}
-    # These stand for a designator only beside a level word: `Easy Company`, `I Bn`.
-    code_words: {
-      A: [able, alpha, alfa], B: [baker, bravo], C: [charlie], D: [dog, delta], E: [easy, echo], F: [fox, foxtrot],
-      G: [george, golf], H: [how, hotel], I: [item, india], K: [king, kilo], L: [love, lima], M: [mike],
-      1: [I], 5: [V], 10: [X]}
-    # Passed over before a number: `Regiment No. 3`.
-    number_signs: [no, nr, num, number]
-    # The number before a `counted` word, or after a `numbered` one, is no designator, unless the word is a level.
-    counted: [
-      army, corps, division, div, brigade, bde, platoon, plt, squad, class, cl, day, days, weeks, months, years, yrs]
-    numbered: [
-      platoon, plt, squad, age, aged, page, pg, line, sheet, roll, serial, asn, grade, tec, ward, bed, deck,
-      qty, quantity, size, ext, tel, rev, version]
-    # Nor are the numbers around a month.
-    months: [
-      jan, january, feb, february, mar, march, apr, april, may, jun, june, jul, july, aug, august,
-      sep, sept, september, oct, october, nov, november, dec, december]
-    # Never part of a path.
-    ignored: [
-      1st Lt, 2nd Lt, 1st Lieut, 2nd Lieut, 1st Lieutenant, 2nd Lieutenant, 1st Sgt, 1st Sergeant, 1/Lt, 2/Lt, 1/Sgt,
-      S/Sgt, T/Sgt, M/Sgt, F/Sgt, L/Cpl, T/3, T/4, T/5, Pvt, Cpl, Sgt, Lt, Capt, Col, Dr, Mr, Sr,
-      N/A, unknown, unk, illegible, none]
-
-  # What gives away a flag that was raised for something which makes no case hard. Each is a pattern that
-  # starts a word.
-  transfer_words: [
-    'transfer(s|r?ed|r?ing|ee)?\b', 'x?tr?(ans)?fr?d?\b', xfer, 're-?assign', unit change,
-    '(moved|posted|detached|seconded) (to|from|between)', '(chang|switch)\w* (of )?units?\b']
-  quality_words: [
-    'quality\b', illegib, unreadab, (not|barely|hardly) (legible|readable), 'typos?\b', 'mis-?spel', 'ocr\b', smudg,
-    garbl, corrupt, blurr, faded, damaged, noisy, handwriting, transcription error,
-    '(poor|bad)(ly)? (scan|cop|writ|transcri|typed|recorded)']
-  # Such a word is not blamed after a denial and any fillers ("no sign of a transfer"), or in a name
-  # ("Quality Assurance").
-  denials: [no, not, nor, '\w+n.t', without, rather than, despite, regardless of, ^high,
-            'are (of )?(high|good)']
-  fillers: [a, an, any, the, of, to, due, by, for, sign, evidence, indication, matter, record, data, unit]
-  name_endings: [assurance, control, department, dept, team, office, station, pricing]
-
 terms:
   layer:
     collision_position:
@@ -95,54 +23,25 @@ terms:
     record_quality: A record of low quality is not hard for that. A clean one can be hard, and a garbled one easy.
     missing_data: Missing data alone is not hard. With no designator at all, there is nothing to be ambiguous.
 
-schemas:
-  hierarchy: hard_cases/hierarchy.json
-  record: hard_cases/record.json
-  records: {type: array, items: {$ref: record}}
-  texts: {type: array, minItems: 1, items: {$ref: record, required: [text], properties: {text: {type: string}}}}
-  hard_case: hard_cases/hard_case.json
-  flags: hard_cases/flags.json
-  count: {type: integer, minimum: 0}
+params:
+  # The word for whoever, or whatever, the records are about.
+  subject: soldier
 
-define:
-  id_of(record): strip(str(record.subject_id if record.soldier_id is None else record.soldier_id))
-  has_content(record, index): record.text is not None or record.path is not None or level_fields(index, record)
-  read(records, index): >-
-    [{'id': id_of(r),
-      'reading': read_path(index, r.path + '; ' + (r.text or ''), level_fields(index, r)) if is_string(r.path)
-                 else read_path(index, r.text or '', r.path or level_fields(index, r))}
-     for r in records]
-  # The records of one id are pooled.
-  assessed(readings, index): >-
-    [{'id': own[0].id, 'first': own[0], 'records': len(own), 'found': found, 'layer': verdict.out.layer}
-     for own in group(readings, by=['id'])
-     for found in [locate(index, [r.reading for r in own])]
-     for verdict in [layer(
-       designators=len(found.designators), candidates=len(found.candidates), records=len(own), paths=found.paths,
-       unplaced=len([d for d in found.designators if len(d.levels) > 1]))]]
+  # How clerks write a path, and which reading wins where there are several.
+  notation: {file: lexicons/notation.en.yaml}
+  path_reading: {file: lexicons/path_reading.en.yaml}
 
-  listed(names): >-
-    join(names) if len(names) <= 6 else join(names[:5]) + ' and ' + str(len(names) - 5) + ' more'
-  path_of(s): >-
-    join([(d.levels[0] + ' ' + d.designator) if len(d.levels) == 1 else d.designator + ' (' + join(d.levels, ' or ') + ')'
-          for d in s.found.designators])
-  reason(s): >-
-    ('all ' + str(s.records) + ' records say only ' + path_of(s) + ', which' if s.layer == 'complementarity' else path_of(s))
-    + ' fits ' + listed(s.found.candidates)
+  # What gives away a flag that was raised for something which makes no case hard.
+  transfer_words: {file: lexicons/transfer.en.yaml}
+  quality_words: {file: lexicons/quality.en.yaml}
+  # Such a word is not blamed after a denial and any fillers ("no sign of a transfer"), or in a name
+  # ("Quality Assurance").
+  denials: ['no', not, nor, '\w+n.t', without, rather than, despite, regardless of, ^high, 'are (of )?(high|good)']
+  fillers: [a, an, any, the, of, to, due, by, for, sign, evidence, indication, matter, record, data, unit]
+  name_endings: [assurance, control, department, dept, team, office, station, pricing]
 
-  as_words(text): replace(fold(text), '_', ' ')
-  as_name(text): replace(replace(fold(text), ' ', '_'), '-', '_')
-  one_of(patterns): >-
-    '\\b(?:' + join(patterns, '|') + ')'
-  blames(reason, words): >-
-    len(find_all(as_words(reason), one_of(words)))
-    > len(find_all(as_words(reason), one_of(params.denials) + '[ -](?:' + one_of(params.fillers) + ' )*' + one_of(words)
-                                     + '|' + one_of(words) + ' ' + one_of(params.name_endings)))
-  ids_in(cases, name): "[c.id for c in cases if c.layer == name]"
-  ordinal(digits): >-
-    digits + ('th' if digits[-2:-1] == '1' else {'1': 'st', '2': 'nd', '3': 'rd'}[digits[-1:]] or 'th')
-  beside(level, after, before): >-
-    [phrase for word in [replace(level or '', '_', ' ')] for phrase in [word + ' ' + after, before + ' ' + word]]
+  # How many records a resolver shows the model in one call.
+  sample_size: 100
 
 decisions:
   layer:
@@ -200,15 +99,61 @@ decisions:
     about: The layer that a model meant by what it wrote.
     inputs: {written: {type: string}}
     outputs: {layer: {type: string}}
+    let: {name: as_name(written)}
     rules:
       - id: known
         says: Letter case, and spaces for underscores, do not matter.
-        when: as_name(written) in keys(terms.layer)
-        then: {layer: "${as_name(written)}"}
+        when: name in keys(terms.layer)
+        then: {layer: "${name}"}
     otherwise: {id: unknown, says: Anything else is counted apart., then: {layer: unknown}}
     examples:
       - {given: {written: Collision Position}, rule: known, then: {layer: collision_position}}
       - {given: {written: transfer}, rule: unknown}
+
+  run_agreement:
+    about: How far a hard case or a pattern can be trusted, by which of two runs over the same batches found it.
+    inputs: {forward: {type: boolean}, reversed: {type: boolean}}
+    outputs: {agreement: {enum: [robust, order_dependent]}}
+    rules:
+      - id: both
+        says: What both runs found is robust.
+        when: forward and reversed
+        then: {agreement: robust}
+    otherwise: {id: one, says: What only one run found depends on the order of the records., then: {agreement: order_dependent}}
+    examples:
+      - {given: {forward: true, reversed: true}, rule: both}
+      - {given: {forward: false, reversed: true}, rule: one}
+
+  # The rest are how a resolver is made from a hierarchy and labelled records.
+  sample_quota:
+    about: How many of the records in one call are the target's own, and how many are its rivals'.
+    inputs: {size: {schema: {type: integer, minimum: 1}, optional: true}}
+    outputs: {own: count, others: count}
+    let: {total: size or params.sample_size}
+    rules:
+      - id: halves
+        says: Half of a sample is the target's records, and its rivals' fill the rest.
+        then: {own: "${total // 2}", others: "${total - total // 2}"}
+    examples:
+      - {given: {size: 5}, then: {own: 2, others: 3}}
+
+  record_owner:
+    about: Whose a record is, and the component that they are known to belong to.
+    inputs: {record: record}
+    outputs: {subject: {type: string}, label: {type: [string, "null"]}}
+    let: {id: id_of(record)}
+    rules:
+      - id: unlabelled
+        says: An empty label names no component.
+        when: record.label in [None, '']
+        then: {subject: "${id}", label: null}
+    otherwise:
+      id: labelled
+      says: Any other label is the id of a component, without the spaces around it.
+      then: {subject: "${id}", label: "${strip(str(record.label))}"}
+    examples:
+      - {given: {record: {soldier_id: 7, label: ""}}, rule: unlabelled, then: {subject: "7", label: null}}
+      - {given: {record: {subject_id: e1, label: " leeds"}}, rule: labelled, then: {subject: e1, label: leeds}}
 
   spellings:
     about: The phrases by which a resolver looks for a designator of a level, or for a term.
@@ -257,17 +202,41 @@ decisions:
       - {given: {rival_has_it: false, others_have_it: true}, rule: lacking}
       - {given: {rival_has_it: true, others_have_it: false}, rule: shared}
 
+  phrase_provenance:
+    about: What the records make of such a signal. One with no provenance is left out.
+    inputs:
+      then: {enum: [identifies, decrease_confidence]}
+      # Whether the phrase is in any record, in one with the label of the signal's target, and in one with another.
+      in_records: {type: boolean}
+      in_target: {type: boolean}
+      in_others: {type: boolean}
+    outputs: {provenance: {enum: [observed, inferred, null]}}
+    rules:
+      - id: not_unique
+        says: A phrase does not identify a component if the records of another have it.
+        when: then == 'identifies' and in_others
+        then: {provenance: null}
+      - id: not_lacking
+        says: A phrase does not speak against a component whose own records have it.
+        when: then == 'decrease_confidence' and in_target
+        then: {provenance: null}
+      - id: seen
+        says: A phrase that is in a record is observed.
+        when: in_records
+        then: {provenance: observed}
+    otherwise: {id: unseen, says: A phrase that is only in the hierarchy is inferred., then: {provenance: inferred}}
+    examples:
+      - {given: &ours {then: identifies, in_records: true, in_target: true, in_others: false}, rule: seen}
+      - {given: {<<: *ours, in_others: true}, rule: not_unique}
+      - {given: {<<: *ours, then: decrease_confidence}, rule: not_lacking}
+      - {given: {<<: *ours, in_records: false, in_target: false}, rule: unseen}
+
+# Each check gives its rules first. The lists that they go through are its `views`, further down.
 checks:
   assess:
     about: Computes the hard cases of some records from a hierarchy.
     schema: records
     inputs: {hierarchy: hierarchy}
-    let:
-      index: index_hierarchy(hierarchy, params.notation)
-      readings: read(doc, index)
-      subjects: assessed(readings, index)
-      hard: "[s for s in subjects if s.layer is not None]"
-      layers: counts(s.layer for s in hard)
     rules:
       - id: no_text
         says: A record has `text`, `path`, or a field that is named for a level.
@@ -286,8 +255,8 @@ checks:
       - &hard
         id: structural_ambiguity
         says: ${terms.layer.structural_ambiguity.says}
-        when: s.layer == 'structural_ambiguity'
         each: s in hard
+        when: s.layer == 'structural_ambiguity'
         at: s.first
         severity: info
         message: "${params.subject} ${s.id}: ${reason(s)}"
@@ -304,6 +273,31 @@ checks:
       subjects: len(subjects)
       total_hard_cases: len(hard)
       by_layer: "{name: layers[name] or 0 for name in keys(terms.layer)}"
+    views:
+      # What each record says of a path. A `path` that is text is read with the rest of the text.
+      readings:
+        each: r in doc
+        fields: &reading
+          id: id_of(r)
+          reading: >-
+            read_path(index, r.path + '; ' + (r.text or ''), level_fields(index, r)) if is_string(r.path)
+            else read_path(index, r.text or '', r.path or level_fields(index, r))
+      # The records of one id are pooled.
+      subjects:
+        each: own in group(readings, by=['id'])
+        fields: &subject
+          id: own[0].id
+          first: own[0]
+          records: len(own)
+          found: locate(index, [r.reading for r in own])
+          layer: >-
+            layer(records=len(own), paths=found.paths, designators=len(found.designators),
+                  unplaced=len([d for d in found.designators if len(d.levels) > 1]),
+                  candidates=len(found.candidates)).out.layer
+    let:
+      index: index_hierarchy(hierarchy, params.notation, params.path_reading)
+      hard: "[s for s in subjects if s.layer is not None]"
+      layers: counts(s.layer for s in hard)
     examples:
       - name: one of each
         given:
@@ -331,19 +325,6 @@ checks:
     inputs:
       hierarchy: {schema: hierarchy, optional: true}
       records: {schema: {$ref: records, minItems: 1}, optional: true}
-    let:
-      ids: counts(id_of(r) for r in records or [])
-      computed: >-
-        None if hierarchy is None or records is None else
-        {s.id: s for index in [index_hierarchy(hierarchy, params.notation)] if any(has_content(r, index) for r in records)
-         for s in assessed(read(records, index), index)}
-      flags: >-
-        [{'id': strip(str(f.soldier_id)), 'layer': layer_named(written=str(f.layer)).out.layer, 'flag': f}
-         for f in doc.hard_cases or []]
-      by_id: group(flags, by=['id'])
-      flagged: counts(f.id for f in flags)
-      # Each subject counts once, under the first layer that it was given.
-      cases: "[first(f for f in same if f.layer != 'unknown') or same[0] for same in by_id]"
     rules:
       - id: unknown_layer
         says: Each flag names one of the layers ${join(keys(terms.layer))}.
@@ -395,20 +376,16 @@ checks:
       - id: not_hard
         says: Flag a ${params.subject} only if a designator was mentioned and two or more components fit.
         each: f in flags
-        let: {s: "None if computed is None else computed[f.id]"}
+        let: {s: "maybe(computed[f.id])"}
         when: s is not None and s.layer is None
         at: f.flag
-        message: >-
-          ${f.id} is not hard:
-          ${'no record has a designator' if not s.found.designators else
-            'no component fits all that the records say' if not s.found.candidates else
-            'only ' + listed(s.found.candidates) + ' fits'}
+        message: "${f.id} is not hard: ${why_not_hard(s)}"
         data: &computed {soldier_id: "${f.id}", layer: "${s.layer}", candidates: "${s.found.candidates}"}
         fix: [{remove: f.flag}]
       - id: wrong_layer
         says: Give each ${params.subject} the first layer that holds.
         each: f in flags
-        let: {s: "None if computed is None else computed[f.id]"}
+        let: {s: "maybe(computed[f.id])"}
         when: s is not None and s.layer is not None and f.layer != 'unknown'
         require: f.layer == s.layer
         at: f.flag.layer
@@ -430,6 +407,27 @@ checks:
       collision_position_cases: ids_in(cases, 'collision_position')
       complementarity_cases: ids_in(cases, 'complementarity')
       structural_ambiguity_cases: ids_in(cases, 'structural_ambiguity')
+    views:
+      flags:
+        each: f in doc.hard_cases or []
+        fields:
+          id: strip(str(f.soldier_id))
+          layer: layer_named(written=str(f.layer)).out.layer
+          flag: f
+      # As in `assess`, if there are a hierarchy and records with something to read.
+      readings: {each: "r in records or [] if index is not None and is_readable", fields: *reading}
+      subjects: {each: "own in group(readings, by=['id']) if index is not None", fields: *subject}
+    let:
+      ids: counts(id_of(r) for r in records or [])
+      index: >-
+        None if hierarchy is None or records is None
+        else index_hierarchy(hierarchy, params.notation, params.path_reading)
+      is_readable: index is not None and any(has_content(r, index) for r in records or [])
+      computed: "None if index is None else {s.id: s for s in subjects}"
+      by_id: group(flags, by=['id'])
+      flagged: counts(f.id for f in flags)
+      # Each subject counts once, under the first layer that it was given.
+      cases: "[first(f for f in same if f.layer != 'unknown') or same[0] for same in by_id]"
     examples:
       - name: on their own
         doc:
@@ -461,20 +459,6 @@ checks:
   hierarchy:
     about: Lists where the components of a hierarchy collide.
     schema: hierarchy
-    let:
-      index: index_hierarchy(doc, params.notation)
-      places: >-
-        [{'component': id, 'level': level, 'designator': str(designator),
-          'level_key': normal_form(index, level), 'key': normal_form(index, designator)}
-         for id, component in items(doc.components)
-         for level, designators in items(component.levels)
-         for designator in designators]
-      distinct: unique(places, by=['component', 'level_key', 'key'])
-      collisions: "[same for same in group(distinct, by=['level_key', 'key']) if len(same) > 1]"
-      levels: "[p.level_key for p in unique(places, by=['level_key'])]"
-      names: >-
-        [{'component': id, 'term': str(term), 'key': normal_form(index, term)}
-         for id, component in items(doc.components) for term in component.terms or []]
     rules:
       - id: collision
         says: Components that have the same designator at one level cannot be told apart by it.
@@ -517,6 +501,28 @@ checks:
     summary:
       components: len(doc.components)
       collisions: len(collisions)
+    views:
+      # Each designator of each level. The keys are the same for all the ways to write one.
+      places:
+        each: >-
+          id, entry in items(doc.components) for name, designators in items(entry.levels) for written in designators
+        fields:
+          component: id
+          level: name
+          designator: str(written)
+          level_key: normal_form(index, name)
+          key: normal_form(index, written)
+      names:
+        each: id, entry in items(doc.components) for written in entry.terms or []
+        fields:
+          component: id
+          term: str(written)
+          key: normal_form(index, written)
+    let:
+      index: index_hierarchy(doc, params.notation, params.path_reading)
+      distinct: unique(places, by=['component', 'level_key', 'key'])
+      collisions: "[same for same in group(distinct, by=['level_key', 'key']) if len(same) > 1]"
+      levels: "[p.level_key for p in unique(places, by=['level_key'])]"
     examples:
       - doc: *divisions
         finds: [collision, ambiguous_designator, shared_term]
@@ -544,3 +550,48 @@ prompts:
     user: hard_cases/records.user.j2
     reply: [grounding:vocabulary, flags]
     examples: *airborne
+
+schemas:
+  hierarchy: hard_cases/hierarchy.json
+  record: hard_cases/record.json
+  records: {type: array, items: {$ref: record}}
+  texts: {type: array, minItems: 1, items: {$ref: record, required: [text], properties: {text: {type: string}}}}
+  hard_case: hard_cases/hard_case.json
+  flags: hard_cases/flags.json
+  count: {type: integer, minimum: 0}
+
+define:
+  id_of(record): strip(str(record.subject_id if record.soldier_id is None else record.soldier_id))
+  has_content(record, index): record.text is not None or record.path is not None or level_fields(index, record)
+  ids_in(cases, name): "[c.id for c in cases if c.layer == name]"
+  as_name(text): replace(replace(fold(text), ' ', '_'), '-', '_')
+
+  # The wording of findings.
+  listed(names): >-
+    join(names) if len(names) <= 6 else join(names[:5]) + ' and ' + str(len(names) - 5) + ' more'
+  with_levels(d): >-
+    d.levels[0] + ' ' + d.designator if len(d.levels) == 1 else d.designator + ' (' + join(d.levels, ' or ') + ')'
+  path_of(s): join([with_levels(d) for d in s.found.designators])
+  reason(s): >-
+    ('all ' + str(s.records) + ' records say only ' + path_of(s) + ', which' if s.layer == 'complementarity' else path_of(s))
+    + ' fits ' + listed(s.found.candidates)
+  why_not_hard(s): >-
+    'no record has a designator' if not s.found.designators else
+    'no component fits all that the records say' if not s.found.candidates else
+    'only ' + listed(s.found.candidates) + ' fits'
+
+  # A reason blames something if it has one of the words more often than it has one that is denied or in a name.
+  blames(reason, words): >-
+    len(find_all(as_words(reason), one_of(words)))
+    > len(find_all(as_words(reason), when_denied(words) + '|' + when_in_a_name(words)))
+  when_denied(words): one_of(params.denials) + '[ -](?:' + one_of(params.fillers) + ' )*' + one_of(words)
+  when_in_a_name(words): one_of(words) + ' ' + one_of(params.name_endings)
+  one_of(patterns): >-
+    '\\b(?:' + join(patterns, '|') + ')'
+  as_words(text): replace(fold(text), '_', ' ')
+
+  # Spellings.
+  ordinal(digits): >-
+    digits + ('th' if digits[-2:-1] == '1' else {'1': 'st', '2': 'nd', '3': 'rd'}[digits[-1:]] or 'th')
+  level_word(level): replace(level or '', '_', ' ')
+  beside(level, after, before): "[level_word(level) + ' ' + after, before + ' ' + level_word(level)]"

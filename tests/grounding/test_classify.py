@@ -153,3 +153,9 @@ def test_bad_input_has_its_place(cli, write, differentiators, records, message):
     result = cli("grounding", "classify", write("reply.json", differentiators), write("records.txt", records))
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_an_extension_says_which_names_are_the_same(load):
+    pack = load({"extends": "grounding", "define": {"name_key(name)": "replace(fold(name), '-', ' ')"}})
+    resolver = {"meta": {"component_id": "a-team"}, "differentiators": {"b": {"rules": ["Contains 'VAN' -> A Team"]}}}
+    assert [classify(resolver, ["VAN"], pack=each)[0].target for each in (None, pack)] == ["A Team", "a-team"]

@@ -36,9 +36,9 @@ OFFICES = {
 }
 
 
-def reading(hierarchy, text):
+def reading(hierarchy, text, path_reading=PACK.params["path_reading"]):
     """As `regiment 3, battalion|company 1`, with what no component has after a `?`."""
-    index = index_hierarchy(hierarchy, PACK.params["notation"])
+    index = index_hierarchy(hierarchy, PACK.params["notation"], path_reading)
     read = read_path(index, text)
     if read.unknown:
         return "? " + ", ".join(read.unknown)

@@ -154,3 +154,11 @@ def test_the_verb_works_in_batches_and_resumes(api, cli, write):
     assert list(json.loads(Path("north.json").read_text())["differentiators"]) == ["south", "east"]
     placed = cli("grounding", "classify", "north.json", write("new.txt", "Hu STH\nIto\n"), "--format", "json")
     assert [row["target"] for row in placed.rows] == ["south", "cannot_determine"]
+
+
+def test_the_pack_says_how_to_sample_and_to_reconcile(api, generate, load):
+    agreement = {"rules": [{"id": "both", "when": "False"}]}
+    pack = load({"extends": "hard_cases", "params": {"sample_size": 4}, "decisions": {"run_agreement": agreement}})
+    resolver = generate(pack=pack)
+    assert shown(api.requests[0]) == ["Ahn", "Dee", "Eze"]
+    assert list(resolver["meta"]["patterns_by_agreement"]) == ["order_dependent"]

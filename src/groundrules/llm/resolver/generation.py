@@ -9,10 +9,9 @@ from groundrules.documents.values import plain
 from groundrules.engine.run.report import Report
 from groundrules.errors import InputError, suggest
 from groundrules.functions.folding import fold
-from groundrules.functions.terms import searchable
 from groundrules.llm.answers import Answer, Usage
 from groundrules.llm.many import Asker
-from groundrules.llm.resolver.samples import Record, label_of, samples, subjects_by_label
+from groundrules.llm.resolver.samples import Quota, Record, samples, subjects_by_label, with_owners
 from groundrules.llm.resolver.structure import Structure
 from groundrules.pack import Pack
 from groundrules.packs import built_in
@@ -26,8 +25,6 @@ from groundrules.packs.hard_cases import (
     reconcile_patterns,
 )
 
-SAMPLE_SIZE = 100
-
 Json = dict[str, Any]
 
 
@@ -38,17 +35,19 @@ def generate_resolver(
     *,
     asker: Asker,
     pack: Pack | None = None,
-    sample_size: int = SAMPLE_SIZE,
+    sample_size: int | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Json:
     """The resolver of the component `target`. `pack` is `hard_cases`, or one that extends it.
 
+    `sample_size` is by default the pack's param of that name.
     A call that gets no passing answer adds nothing, and is listed in `meta.failed`.
     """
     pack, grounding = pack or built_in("hard_cases"), built_in("grounding")
     slots = pack.prompts["patterns"].inputs
-    hierarchy, rows = slots["hierarchy"].accept(hierarchy), slots["records"].accept(records)
-    structure = Structure(hierarchy, rows, searchable([row["text"] for row in rows]), pack)
+    hierarchy, rows = slots["hierarchy"].accept(hierarchy), with_owners(slots["records"].accept(records), pack)
+    structure = Structure(hierarchy, rows, pack)
+    quota = Quota(**pack.decisions["sample_quota"](size=sample_size).out)
     rivals = {rival.component: rival for rival in structure.rivals(target)}
     by_label = subjects_by_label(rows)
     if target not in by_label:
@@ -56,11 +55,14 @@ def generate_resolver(
         raise InputError(f"no record has the label `{target}`; {labels}", ["records"])
 
     own, known_rivals = by_label.pop(target), [name for name in rivals if name in by_label]
-    forward = list(samples(own, [by_label[name] for name in known_rivals or by_label], sample_size))
+    forward = list(samples(own, [by_label[name] for name in known_rivals or by_label], quota))
     backward = [sample[::-1] for sample in reversed(forward)]
-    discoveries = [{"hierarchy": hierarchy, "target": target, "records": sample} for sample in forward + backward]
+    discoveries = [
+        {"hierarchy": hierarchy, "target": target, "records": [record.fields for record in sample]}
+        for sample in forward + backward
+    ]
     duels = [
-        {"target": target, "rival": name, "records": _labelled(next(samples(own, [by_label[name]], sample_size)))}
+        {"target": target, "rival": name, "records": _labelled(next(samples(own, [by_label[name]], quota)))}
         for name in known_rivals
     ]
     calls = _Calls(asker, lambda done: on_progress(done, 3 * len(forward) + len(duels)))
@@ -71,7 +73,7 @@ def generate_resolver(
     told_apart = calls.ask(grounding, "differentiators", dict(zip(known_rivals, duels, strict=True)))
 
     everything = _labelled(rows)
-    patterns = _patterns(runs, grounding, everything)
+    patterns = _patterns(runs, everything, pack)
     hard_cases = reconcile_hard_cases(
         _flags(runs[0], "patterns", pack) + _flags(worded, "vocabulary", pack),
         _flags(runs[1], "patterns", pack),
@@ -128,20 +130,17 @@ def _repaired(report: Report) -> Json:
 
 
 def _labelled(records: Iterable[Record]) -> list[Json]:
-    return [{"text": record["text"], "label": label_of(record)} for record in records]
+    return [{"text": record.fields["text"], "label": record.label} for record in records]
 
 
 def _flags(replies: Iterable[Json], phase: str, pack: Pack) -> list[HardCase]:
     return [case for reply in replies for case in parse_hard_cases(reply, phase, pack=pack)]
 
 
-def _patterns(runs: list[list[Json]], grounding: Pack, records: list[Json]) -> Json:
+def _patterns(runs: list[list[Json]], records: list[Json], pack: Pack) -> Json:
     """The patterns of both runs. A tier was claimed on one sample, so it is now measured on all the records."""
-    patterns, ambiguous = (
-        reconcile_patterns(*([each for reply in run for each in reply.get(key, ())] for run in runs))
-        for key in ("patterns", "ambiguous_patterns")
-    )
-    report = grounding.checks["patterns"]({"patterns": patterns}, records=records)
+    patterns, ambiguous = _reconciled(runs, "patterns", pack), _reconciled(runs, "ambiguous_patterns", pack)
+    report = built_in("grounding").checks["patterns"]({"patterns": patterns}, records=records)
     shared = {each.data["term"]: each.message for each in report.findings if each.rule == "shared_pattern"}
     measured = _repaired(report)["patterns"]
     ambiguous += [{**each, "note": shared[each["pattern"]]} for each in measured if each["pattern"] in shared]
@@ -149,6 +148,11 @@ def _patterns(runs: list[list[Json]], grounding: Pack, records: list[Json]) -> J
         "patterns": [each for each in measured if each["pattern"] not in shared],
         "ambiguous_patterns": _firsts(ambiguous, "pattern"),
     }
+
+
+def _reconciled(runs: list[list[Json]], key: str, pack: Pack) -> list[Json]:
+    forward, reverse = ([each for reply in run for each in reply.get(key, ())] for run in runs)
+    return reconcile_patterns(forward, reverse, pack=pack)
 
 
 def _vocabulary(replies: Iterable[Json]) -> Json:

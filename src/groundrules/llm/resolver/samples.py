@@ -2,33 +2,52 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
-Record = dict[str, Any]
+from groundrules.pack import Pack
+
+
+class Record(NamedTuple):
+    """A record as it was given, and whose it is by the decision `record_owner`."""
+
+    fields: dict[str, Any]
+    subject: str
+    label: str | None
+
+
 Subject = list[Record]
 """The records of one soldier. They stay together, since a hard case is judged on all of them."""
 
 
-def label_of(record: Record) -> str | None:
-    return None if record.get("label") in (None, "") else str(record["label"]).strip()
+class Quota(NamedTuple):
+    """How many records of a sample are the target's, and how many are its rivals', by the decision `sample_quota`."""
+
+    own: int
+    others: int
+
+
+def with_owners(rows: Iterable[dict[str, Any]], pack: Pack) -> list[Record]:
+    owner = pack.decisions["record_owner"]
+    return [Record(row, **owner(record=row).out) for row in rows]
 
 
 def subjects_by_label(records: Iterable[Record]) -> dict[str | None, list[Subject]]:
     """A subject goes under the first label that any of its records has."""
     subjects: dict[str, Subject] = {}
     for record in records:
-        subjects.setdefault(str(record.get("soldier_id", record.get("subject_id"))).strip(), []).append(record)
+        subjects.setdefault(record.subject, []).append(record)
     by_label: dict[str | None, list[Subject]] = {}
     for subject in subjects.values():
-        by_label.setdefault(next(filter(None, map(label_of, subject)), None), []).append(subject)
+        label = next((record.label for record in subject if record.label), None)
+        by_label.setdefault(label, []).append(subject)
     return by_label
 
 
-def samples(own: list[Subject], others: Sequence[list[Subject]], size: int) -> Iterator[list[Record]]:
-    """All of `own`, half a sample at a time. The other half is from each of `others` in turn, while they last."""
+def samples(own: list[Subject], others: Sequence[list[Subject]], quota: Quota) -> Iterator[list[Record]]:
+    """All of `own`, a part at a time. The rest of a sample is from each of `others` in turn, while they last."""
     in_turn = filter(None, chain.from_iterable(zip_longest(*others)))
-    contrasts = _packed(in_turn, size - size // 2)
-    for part in _packed(own, size // 2):
+    contrasts = _packed(in_turn, quota.others)
+    for part in _packed(own, quota.own):
         yield part + next(contrasts, [])
 
 

@@ -1,11 +1,11 @@
-"""The signals that follow from the hierarchy alone, by the decisions `spellings` and `phrase_signal`."""
+"""The signals that follow from the hierarchy, by the decisions `spellings`, `phrase_signal` and `phrase_provenance`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from groundrules.functions.terms import Corpus, holders, search, searchable
-from groundrules.llm.resolver.samples import Record, label_of
+from groundrules.functions.terms import holders, search, searchable
+from groundrules.llm.resolver.samples import Record
 from groundrules.pack import Pack
 from groundrules.packs.grounding import CANNOT_DETERMINE
 from groundrules.packs.hard_cases import Rival, Signals, rivals
@@ -19,11 +19,13 @@ Signal = dict[str, Any]
 class Structure:
     """A resolver pools the signals of all its rivals, so a mark identifies only if no other component has it."""
 
-    def __init__(self, hierarchy: Mapping[str, Any], records: Sequence[Record], corpus: Corpus, pack: Pack) -> None:
+    def __init__(self, hierarchy: Mapping[str, Any], records: Sequence[Record], pack: Pack) -> None:
         self.rivals = cache(lambda component: rivals(hierarchy, component, pack=pack))
         self._spellings = cache(lambda level, name: pack.decisions["spellings"](level=level, name=name).out["phrases"])
         self._table = pack.decisions["phrase_signal"]
-        self._corpus, self._labels = corpus, [label_of(record) for record in records]
+        self._provenance = pack.decisions["phrase_provenance"]
+        self._corpus = searchable([record.fields["text"] for record in records])
+        self._labels = [record.label for record in records]
         self._components = list(hierarchy["components"])
         self._written = searchable([self._all_written(entry) for entry in hierarchy["components"].values()])
 
@@ -66,9 +68,12 @@ class Structure:
         kept: dict[str, list[str]] = {}
         for phrase in dict.fromkeys(phrases):
             labels = {self._labels[at] for at in holders(found, phrase)}
-            is_refuted = labels - {target, None} if then == "identifies" else target in labels
-            if not is_refuted and '"' not in phrase:
-                kept.setdefault("observed" if labels else "inferred", []).append(f'"{phrase}"')
+            verdict = self._provenance(
+                then=then, in_records=bool(labels), in_target=target in labels, in_others=bool(labels - {target, None})
+            )
+            # A condition has no way to write a quotation mark inside a term.
+            if verdict.out["provenance"] and '"' not in phrase:
+                kept.setdefault(verdict.out["provenance"], []).append(f'"{phrase}"')
         for provenance, quoted in kept.items():
             signal = {"if_contains": " or ".join(quoted), "then": then, "target": target, "strength": strength}
             yield {**signal, "provenance": provenance, "source": "hierarchy"}

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import TypedDict
 from unicodedata import normalize
 
 from groundrules.functions.regex import Pattern, compiled
 from groundrules.functions.registry import function
+from groundrules.packs import built_in
 
 _MASK = "'…'"
 # A quotation mark has no letter on its outer side, and an apostrophe has one on both.
@@ -70,27 +72,35 @@ def _masked(text: str) -> tuple[str, list[str]]:
     return _QUOTED.sub(f" {_MASK} ", text), ["".join(groups) for groups in _QUOTED.findall(text)]
 
 
-_AND = re.compile(r"(?<!\S)(?:and|&&)(?!\S)", re.IGNORECASE)
-_OR = re.compile(r"\sor\s|\||;|(?<!\d),|,(?!\d)", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()'…]*+\)")
 # One word may say what the quotation is, as in `regiment '501st'`.
 _ONE_QUOTATION = re.compile(rf"(?:\w+ )?{_MASK}(?: \.)?")
-_NUMBER = re.compile(r"\d+(?:st|nd|rd|th|d)?", re.IGNORECASE)
+_LIST_MARK = r"\||;|(?<!\d),|,(?!\d)"
+
+
+class TermLists(TypedDict):
+    """How a list of terms is worded. `rules/grounding.yaml` says what each key is for."""
+
+    all_of: list[str]
+    any_of: list[str]
+    ordinal_endings: list[str]
 
 
 @function()
-def condition_terms(text: str, lead_in: Pattern) -> list[list[str]]:
+def condition_terms(text: str, lead_in: Pattern, term_lists: TermLists | None = None) -> list[list[str]]:
     """`A or B and C` as `[[A, B], [C]]`: it holds where a term of every list does. Empty if it says more than that.
 
     Read this way round, a condition never holds where the other way round it would not.
     """
+    words = term_lists or built_in("grounding").params["term_lists"]
+    all_of, any_of, number = _patterns(tuple(words["all_of"]), tuple(words["any_of"]), tuple(words["ordinal_endings"]))
     masked, quoted = _masked(text)
     if quoted:
         masked = _ASIDE.sub(" ", masked)
     quotations, groups = iter(quoted), []
-    for clause in _AND.split(masked):
+    for clause in all_of.split(masked):
         terms: list[str] = []
-        for piece in _OR.split(clause):
+        for piece in any_of.split(clause):
             piece = " ".join(filter(None, (word.strip("()[]:") for word in piece.split())))
             if lead := compiled(lead_in).match(piece + " "):
                 piece = piece[lead.end() :]
@@ -99,12 +109,24 @@ def condition_terms(text: str, lead_in: Pattern) -> list[list[str]]:
                     return []
                 terms.append(next(quotations, ""))
             elif piece:
-                terms.append(_completed(piece, terms[-1] if terms else ""))
+                terms.append(_completed(piece, terms[-1], number) if terms else piece)
         groups.append(terms)
     return groups if all(groups) else []
 
 
-def _completed(term: str, previous: str) -> str:
+@lru_cache
+def _patterns(all_of: tuple[str, ...], any_of: tuple[str, ...], endings: tuple[str, ...]) -> list[re.Pattern[str]]:
+    """What parts two clauses, what parts two terms, and a number."""
+    patterns = rf"(?<!\S){_one_of(all_of)}(?!\S)", rf"\s{_one_of(any_of)}\s|{_LIST_MARK}", rf"\d+{_one_of(endings)}?"
+    return [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
+
+
+def _one_of(words: tuple[str, ...]) -> str:
+    """With no words, it matches nothing."""
+    return "(?:{})".format("|".join(map(re.escape, words)) or "(?!)")
+
+
+def _completed(term: str, previous: str, number: re.Pattern[str]) -> str:
     """The second term of `Regiment 1 or 3` is not any 3."""
     head, _, last = previous.rpartition(" ")
-    return f"{head} {term}" if head and _NUMBER.fullmatch(last) and _NUMBER.fullmatch(term) else term
+    return f"{head} {term}" if head and number.fullmatch(last) and number.fullmatch(term) else term

@@ -12,7 +12,7 @@ from groundrules.cli.output.blocks import Diagnostic
 from groundrules.cli.output.progress import progress
 from groundrules.documents.writing import replacing, serialized
 from groundrules.errors import counted
-from groundrules.llm.resolver.generation import SAMPLE_SIZE, generate_resolver
+from groundrules.llm.resolver.generation import generate_resolver
 
 
 @click.command("resolver")
@@ -23,7 +23,7 @@ from groundrules.llm.resolver.generation import SAMPLE_SIZE, generate_resolver
 @click.option("--out", required=True, type=click.Path(dir_okay=False), help="The JSON file. A rerun resumes.")
 @options.extension("hard_cases")
 @options.params
-@click.option("--sample-size", type=click.IntRange(2), default=SAMPLE_SIZE, show_default=True, help="Records a call.")
+@click.option("--sample-size", type=click.IntRange(2), help="Records a call. By default, the param `sample_size`.")
 @model_options
 def command(
     hierarchy: str,
@@ -33,7 +33,7 @@ def command(
     out: str,
     name: str,
     params: dict[str, str],
-    sample_size: int,
+    sample_size: int | None,
     **settings: Any,
 ) -> None:
     """Have a model find what tells the component TARGET from its rivals, in labelled RECORDS."""

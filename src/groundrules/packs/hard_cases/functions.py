@@ -5,8 +5,10 @@ from functools import lru_cache
 from typing import Any, TypedDict
 
 from groundrules.functions.registry import function
+from groundrules.packs import built_in
 from groundrules.packs.hard_cases.path_reader.components import Reading
-from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon, Notation
+from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon
+from groundrules.packs.hard_cases.path_reader.params import Notation, PathReading
 from groundrules.packs.hard_cases.path_reader.reading import TextReader, with_fields
 
 
@@ -28,8 +30,8 @@ class Location(TypedDict):
 class Index:
     """A hierarchy, prepared for any number of records."""
 
-    def __init__(self, hierarchy: Mapping[str, Any], notation: Notation) -> None:
-        self.lexicon = Lexicon(hierarchy, notation)
+    def __init__(self, hierarchy: Mapping[str, Any], notation: Notation, path_reading: PathReading) -> None:
+        self.lexicon = Lexicon(hierarchy, notation, path_reading)
         self.components = self.lexicon.components
         self.reader = TextReader(self.lexicon)
         self.locate = lru_cache(1 << 16)(self._locate)
@@ -73,8 +75,8 @@ def _apart(reading: Reading) -> list[Reading]:
 
 
 @function()
-def index_hierarchy(hierarchy: Mapping[str, Any], notation: Notation) -> Index:
-    return Index(hierarchy, notation)
+def index_hierarchy(hierarchy: Mapping[str, Any], notation: Notation, path_reading: PathReading | None = None) -> Index:
+    return Index(hierarchy, notation, path_reading or built_in("hard_cases").params["path_reading"])
 
 
 @function()

@@ -36,7 +36,8 @@ def rivals(hierarchy: Mapping[str, Any], component: str, *, pack: Pack | None = 
     """
     pack = pack or built_in("hard_cases")
     hierarchy = pack.checks["hierarchy"].schema.accept("hierarchy", hierarchy)
-    components, index = hierarchy["components"], index_hierarchy(hierarchy, pack.params["notation"])
+    components = hierarchy["components"]
+    index = index_hierarchy(hierarchy, pack.params["notation"], pack.params["path_reading"])
     if component not in components:
         raise InputError(f"the hierarchy has no component `{component}`; {suggest(component, components)}")
 
@@ -51,13 +52,17 @@ def rivals(hierarchy: Mapping[str, Any], component: str, *, pack: Pack | None = 
         theirs = marks(entry)
         if other != component and any(name in our_names for _, name in theirs):
             shared = [mark for key, mark in ours.items() if key in theirs]
-            only = ([mark for key, mark in a.items() if key not in b] for a, b in ((ours, theirs), (theirs, ours)))
-            found.append((len(shared), Rival(other, *map(_signals, (shared, *only)))))
+            only_ours = [mark for key, mark in ours.items() if key not in theirs]
+            only_theirs = [mark for key, mark in theirs.items() if key not in ours]
+            found.append((len(shared), Rival(other, _signals(shared), _signals(only_ours), _signals(only_theirs))))
     return [rival for _, rival in sorted(found, key=lambda each: -each[0])]
 
 
 def _signals(marks: list[tuple[str | None, str]]) -> Signals:
     signals = Signals({}, [])
     for level, name in marks:
-        (signals.terms if level is None else signals.designators.setdefault(level, [])).append(name)
+        if level is None:
+            signals.terms.append(name)
+        else:
+            signals.designators.setdefault(level, []).append(name)
     return signals

@@ -1,7 +1,7 @@
 """Which designator each level word goes with.
 
 In `Co A 2nd Bn 3 Regt` a level word has a designator on both sides. Every pairing gets a weight for how usual it
-is, and the pairings that weigh the most together win.
+is, from the param `path_reading`, and the pairings that weigh the most together win.
 """
 
 from collections.abc import Iterator
@@ -11,14 +11,6 @@ from groundrules.packs.hard_cases.path_reader.components import Mention
 from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon, is_link
 from groundrules.packs.hard_cases.path_reader.tokens import Kind, Token
 
-_MOST_WORDS_BETWEEN = 3
-
-# What a pairing weighs. Two ordinary ones outweigh the best single one.
-_KNOWN, _UNKNOWN, _OTHER_THING, _PHRASE_START, _FAR_FETCHED, _PARTED = 13, 10, 8, 5, 3, 1
-# What adds to that, or takes from it.
-_WORD_FIRST, _FUSED, _ORDINAL_FIRST = 1, 3, 5
-_IN_A_CHAIN, _AFTER_A_NAME, _ORDINAL_LAST, _APART, _GUESSED = -2, -2, -3, -5, -6
-
 
 class Pairing(NamedTuple):
     """Tokens `first` to `last` make one mention, or with `None` a number that counts something else."""
@@ -26,7 +18,7 @@ class Pairing(NamedTuple):
     first: int
     last: int
     mention: Mention | None
-    weight: int
+    weight: float
 
 
 def pairings(lexicon: Lexicon, tokens: list[Token]) -> tuple[Pairing, ...]:
@@ -34,7 +26,7 @@ def pairings(lexicon: Lexicon, tokens: list[Token]) -> tuple[Pairing, ...]:
     for pairing in _Line(lexicon, tokens).possible():
         by_last.setdefault(pairing.last, []).append(pairing)
     # The best weight for the tokens before each position, and the last pairing that gives it.
-    best: list[tuple[int, Pairing | None]] = [(0, None)]
+    best: list[tuple[float, Pairing | None]] = [(0, None)]
     for position in range(len(tokens)):
         options = [(best[each.first][0] + each.weight, each) for each in by_last.get(position, ())]
         best.append(max([best[-1], *options], key=lambda option: option[0]))
@@ -50,6 +42,7 @@ class _Line:
 
     def __init__(self, lexicon: Lexicon, tokens: list[Token]) -> None:
         self.lexicon, self.tokens = lexicon, tokens
+        self.weights, self.adjustments = lexicon.policy["weights"], lexicon.policy["adjustments"]
 
     def possible(self) -> Iterator[Pairing]:
         lexicon = self.lexicon
@@ -60,7 +53,7 @@ class _Line:
             elif token.kind is Kind.WORD and (levels := lexicon.guess(token.key)):
                 for pairing in (*self.after(at, levels), *self.before(at, levels)):
                     if self.bears_out_guess(pairing):
-                        yield pairing._replace(weight=pairing.weight + _GUESSED)
+                        yield pairing._replace(weight=pairing.weight + self.adjustments["guessed"])
             elif token.key not in lexicon.phrases:
                 yield from self.other_things(at)
 
@@ -71,65 +64,88 @@ class _Line:
             return
         if not token.is_close:
             if self.is_a_cell(word + 1, levels):
-                yield Pairing(word, word + 1, Mention(token.key, levels), _PARTED + _WORD_FIRST)
+                yield Pairing(
+                    word, word + 1, Mention(token.key, levels), self.weights["parted"] + self.adjustments["word_first"]
+                )
             return
         if designator := self.known(token, levels):
-            weight = _KNOWN
+            weight = self.weights["known"]
         elif designator := self.lead(token, levels, Kind.NUMBER):
-            weight = _PHRASE_START
+            weight = self.weights["phrase_start"]
         elif token.kind is not Kind.WORD and not self.may_be_initial(word + 1):
-            weight = _UNKNOWN
+            weight = self.weights["unknown"]
         elif self.is_plain(token) and token.text.istitle() and Kind.WORD in self.takes(levels):
-            weight = _FAR_FETCHED
+            weight = self.weights["far_fetched"]
         else:
             return
-        weight += _WORD_FIRST + _FUSED * (not token.gap) + _ORDINAL_LAST * (token.kind is Kind.ORDINAL)
-        weight += _IN_A_CHAIN * self.is_linked(word + 1, word + 2)
+        weight += self.adjustments["word_first"]
+        if not token.gap:
+            weight += self.adjustments["fused"]
+        if token.kind is Kind.ORDINAL:
+            weight += self.adjustments["ordinal_last"]
+        if self.is_linked(word + 1, word + 2):
+            weight += self.adjustments["in_a_chain"]
         yield Pairing(word, word + 1, Mention(designator or token.key, levels), weight)
 
     def before(self, word: int, levels: tuple[str, ...]) -> Iterator[Pairing]:
         """`3rd Regt`, `A Co`, `Easy Company`, `3rd Infantry Regiment`."""
         if not self.tokens[word].is_close and self.tokens[word - 1].is_number and self.is_a_cell(word - 1, levels):
-            yield Pairing(word - 1, word, Mention(self.tokens[word - 1].key, levels), _PARTED)
+            yield Pairing(word - 1, word, Mention(self.tokens[word - 1].key, levels), self.weights["parted"])
         for at in self.reach(word):
             token, is_next = self.tokens[at], at == word - 1
-            is_ordinal = token.kind is Kind.ORDINAL
             if not (is_next or token.is_number) or self.is_prose(at):
                 continue
-            is_alike = (
-                is_next and token.kind is not Kind.WORD and len(token.key) < 4 and token.kind in self.takes(levels)
-            )
             if designator := self.known(token, levels):
-                weight = _KNOWN
+                weight = self.weights["known"]
             elif designator := self.lead(token, levels, Kind.ORDINAL):
-                weight = _PHRASE_START
-            elif (is_ordinal or is_alike) and token.key not in self.lexicon.components.terms:
-                weight = _UNKNOWN
+                weight = self.weights["phrase_start"]
+            elif token.key in self.lexicon.components.terms:
+                continue
+            elif token.kind is Kind.ORDINAL or (is_next and self.looks_like(token, levels)):
+                weight = self.weights["unknown"]
             else:
                 continue
-            weight += _ORDINAL_FIRST if is_ordinal else _AFTER_A_NAME * self.follows_name(at)
-            weight += _FUSED * (not self.tokens[word].gap) if is_next else _APART
-            weight += _IN_A_CHAIN * self.is_linked(at, at - 1)
+            weight += self.adjustment_before(at, word)
             yield Pairing(at, word, Mention(designator or token.key, levels), weight)
+
+    def adjustment_before(self, at: int, word: int) -> float:
+        """For a designator that comes before its level word."""
+        total: float = 0
+        if self.tokens[at].kind is Kind.ORDINAL:
+            total += self.adjustments["ordinal_first"]
+        elif self.follows_name(at):
+            total += self.adjustments["after_a_name"]
+        if at < word - 1:
+            total += self.adjustments["apart"]
+        elif not self.tokens[word].gap:
+            total += self.adjustments["fused"]
+        if self.is_linked(at, at - 1):
+            total += self.adjustments["in_a_chain"]
+        return total
 
     def other_things(self, word: int) -> Iterator[Pairing]:
         """`2nd Platoon`, `29th Infantry Division`, `age 31`, `3 March 1944`."""
         lexicon, key = self.lexicon, self.tokens[word].key
         is_month = key in lexicon.months
         takes_number = is_month or key in lexicon.numbered
-        if is_numbered := takes_number and self.is_free_number(word + 1, word + 2) and self.tokens[word + 1].is_close:
-            yield Pairing(word, word + 1, None, _OTHER_THING)
-        for at in self.reach(word) if is_month or key in lexicon.counted else ():
+        is_numbered = takes_number and self.is_free_number(word + 1, word + 2) and self.tokens[word + 1].is_close
+        if is_numbered:
+            yield Pairing(word, word + 1, None, self.weights["other_thing"])
+        if not (is_month or key in lexicon.counted):
+            return
+        for at in self.reach(word):
             token = self.tokens[at]
             if not self.is_free_number(at, at - 1) or token.key in lexicon.components.terms:
                 continue
-            weight = _OTHER_THING + _ORDINAL_FIRST * (token.kind is Kind.ORDINAL)
+            weight = self.weights["other_thing"]
+            if token.kind is Kind.ORDINAL:
+                weight += self.adjustments["ordinal_first"]
             if at == word - 1 and is_month and is_numbered:
-                yield Pairing(at, word + 1, None, weight + 1)
+                yield Pairing(at, word + 1, None, weight + self.adjustments["whole_date"])
             elif at == word - 1 and key not in lexicon.implied:
                 yield Pairing(at, word, None, weight)
             elif token.kind is Kind.ORDINAL and not is_month:
-                yield Pairing(at, word, None, _FAR_FETCHED)
+                yield Pairing(at, word, None, self.weights["far_fetched"])
 
     def is_a_cell(self, at: int, levels: tuple[str, ...]) -> bool:
         """Whether a designator of these levels stands alone, as in `Regiment, 3`: not `HQ Co, 2/3` or `Co, 2 men`."""
@@ -144,7 +160,8 @@ class _Line:
 
     def reach(self, word: int) -> Iterator[int]:
         """The position before a word, and those further back over nothing but other words."""
-        for at in range(word - 1, max(word - 2 - _MOST_WORDS_BETWEEN, -1), -1):
+        furthest = max(word - 1 - int(self.lexicon.policy["words_between"]), 0)
+        for at in reversed(range(furthest, word)):
             if not self.tokens[at + 1].is_close:
                 return
             yield at
@@ -162,6 +179,11 @@ class _Line:
             return None
         first = self.lexicon.spelling.tokens(token.text)[0]
         return first.key if first.kind is kind and self.lexicon.has(first.key, levels) else None
+
+    def looks_like(self, token: Token, levels: tuple[str, ...]) -> bool:
+        """Whether it is a letter or a short number, and the levels have designators of that kind."""
+        is_short = len(token.key) <= self.lexicon.policy["digits"]["short"]
+        return token.kind is not Kind.WORD and is_short and token.kind in self.takes(levels)
 
     def takes(self, levels: tuple[str, ...]) -> set[Kind]:
         return {kind for level in levels for kind in self.lexicon.kinds[level]}

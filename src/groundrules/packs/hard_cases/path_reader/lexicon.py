@@ -4,29 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import groupby
-from typing import Any, TypedDict
+from typing import Any
 
 from groundrules.packs.hard_cases.path_reader.components import Components, Mention
+from groundrules.packs.hard_cases.path_reader.params import Notation, PathReading
 from groundrules.packs.hard_cases.path_reader.tokens import Kind, Spelling, Token, joined, joint
 
-
-class Notation(TypedDict):
-    """How clerks write. `rules/hard_cases.yaml` says what each key is for."""
-
-    abbreviations: Mapping[str, list[str]]
-    implied: Mapping[str, list[str]]
-    ordinal_endings: list[str]
-    ordinals: Mapping[str, int]
-    numbers: Mapping[str, int]
-    code_words: Mapping[str, list[str]]
-    number_signs: list[str]
-    counted: list[str]
-    numbered: list[str]
-    months: list[str]
-    ignored: list[str]
-
-
-_VOWELS = "aeiou"
 _LINK = re.compile(r" *[/\\>] *|[-–_]|")
 _ACRONYM = re.compile(r"(?<![^\W\d])[^\W\d_](?:\.[^\W\d_])+(?![^\W\d])")
 
@@ -37,7 +20,8 @@ def is_link(gap: str) -> bool:
 
 
 class Lexicon:
-    def __init__(self, hierarchy: Mapping[str, Any], notation: Notation) -> None:
+    def __init__(self, hierarchy: Mapping[str, Any], notation: Notation, policy: PathReading) -> None:
+        self.policy = policy
         components = hierarchy["components"].values()
         names = dict.fromkeys(level for component in components for level in component["levels"])
         designators = {written(d) for c in components for values in c["levels"].values() for d in values}
@@ -52,6 +36,7 @@ class Lexicon:
             [ending for ending in notation["ordinal_endings"] if ending not in coded],
             notation["ordinals"],
             notation["numbers"],
+            policy["number_joiners"],
             [word for _, words in level_words for word in words],
             is_signed=any(designator.startswith(("-", "−")) for designator in designators),
         )
@@ -74,7 +59,7 @@ class Lexicon:
         self._starts = {phrase[:end] for phrase in self.phrases for end in range(1, len(phrase) + 1)}
         self._after_numbers = {phrase.lstrip("0123456789") for phrase in self.phrases}
         self._short_forms = {
-            key(name): _short_forms([t.key for t in self.spelling.tokens(name)[:-1]]) for name in names
+            key(name): _short_forms([t.key for t in self.spelling.tokens(name)[:-1]], policy) for name in names
         }
         self.kinds: dict[str, set[Kind]] = {level: set() for level in self._short_forms}
         """What the designators of each level look like."""
@@ -152,16 +137,18 @@ def _looks_like(designator: str) -> Kind:
     return Kind.LETTER if len(designator) == 1 else Kind.WORD
 
 
-def _short_forms(words: list[str]) -> re.Pattern[str]:
+def _short_forms(words: list[str], policy: PathReading) -> re.Pattern[str]:
     """`BG` and `Group` for `bomb group`; `Batt`, `Btln` and the slip `Batallion` for `battalion`."""
+    vowels = policy["vowels"].casefold()
+    any_vowels = f"[{re.escape(vowels)}]*" if vowels else ""
     forms = ["".join(re.escape(word[0]) for word in words), re.escape("".join(words)) + "s"]
     for name in ("".join(words), *words[-1:]):
         # The start of the name, and then some of its consonants in order.
         forms += [
-            re.escape(name[:cut]) + "".join(f"{re.escape(c)}?" for c in name[cut:] if c not in _VOWELS)
+            re.escape(name[:cut]) + "".join(f"{re.escape(c)}?" for c in name[cut:] if c not in vowels)
             for cut in range(1, len(name) + 1)
         ]
-        if len(name) > 6:
-            consonants = (f"{re.escape(c)}{{1,2}}" for c, _ in groupby(name[1:]) if c not in _VOWELS)
-            forms.append(f"(?=.{{{len(name) - 1}}})" + f"[{_VOWELS}]*".join([re.escape(name[0]), *consonants, ""]))
+        if len(name) >= policy["misspelt_from"]:
+            consonants = (f"{re.escape(c)}{{1,2}}" for c, _ in groupby(name[1:]) if c not in vowels)
+            forms.append(f"(?=.{{{len(name) - 1}}})" + any_vowels.join([re.escape(name[0]), *consonants, ""]))
     return re.compile("|".join(forms))

@@ -11,10 +11,8 @@ from groundrules.packs.hard_cases.path_reader.labels import pairings
 from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon, is_link, written
 from groundrules.packs.hard_cases.path_reader.tokens import Kind, Token, joined
 
-_LONGEST_UNKNOWN = 4
-"""Digits. A longer number that no component has is a serial number."""
-
 _WORD_OR_SERIAL = re.compile(r"(?<![^\W_])(?<!['’])([^\W\d_]{2,}+|[1-9][0-9]{4,}+)(?![^\W_]|['’])")
+_SOME_SERIAL = "987654321987"
 
 
 class _Unit(NamedTuple):
@@ -46,7 +44,13 @@ class TextReader:
         """A stand-in that no hierarchy is likely to have, in the same letter case."""
         if not self.lexicon.means_nothing(word):
             return word
-        return "987654321987" if word.isdecimal() else "Ʒʒ" if word.istitle() else "ʒʒ" if word.islower() else "ƷƷ"
+        if word.isdecimal():
+            digits = self.lexicon.policy["digits"]
+            are_serials = min(len(word), len(_SOME_SERIAL)) > max(digits["short"], digits["chained"])
+            return _SOME_SERIAL if are_serials else word
+        if word.istitle():
+            return "Ʒʒ"
+        return "ʒʒ" if word.islower() else "ƷƷ"
 
 
 def with_fields(lexicon: Lexicon, reading: Reading, path: Mapping[str, str | float | None]) -> Reading:
@@ -82,6 +86,7 @@ def _beyond(parsed: list[Mention], chain: Chain) -> Chain:
 class _Record:
     def __init__(self, lexicon: Lexicon, text: str) -> None:
         self.lexicon, self.components = lexicon, lexicon.components
+        self.most_digits = lexicon.policy["digits"]
         self.tokens = lexicon.tokens(text)
         self.has_capitals = text != text.lower()
         self.pairings = pairings(lexicon, self.tokens)
@@ -141,7 +146,7 @@ class _Record:
             elif token.is_number and at + 1 < end and after.kind is Kind.WORD and token.key not in self.terms:
                 levels = self.lexicon.implied.get(after.key, ()) if after.is_close else ()
                 is_suffixed = levels or not (after.gap or self.lexicon.has(after.key))
-                yield _Unit(at, at + bool(is_suffixed), Mention(token.key, levels))
+                yield _Unit(at, at + 1 if is_suffixed else at, Mention(token.key, levels))
             else:
                 yield _Unit(at, at, Mention(token.key))
 
@@ -185,8 +190,10 @@ class _Record:
             self.terms.add(token.key + AND_SO_ON)
         elif is_ordinal and not self.tokens[unit.first - 1].text.islower():  # not `on the 25th`
             self.add_sure([unit])
-        elif is_known and not (self.is_initial if token.kind is Kind.LETTER else self.is_prose)(unit.first):
-            self.doubtful.append((unit.mention,))
+        elif is_known:
+            is_clutter = self.is_initial(unit.first) if token.kind is Kind.LETTER else self.is_prose(unit.first)
+            if not is_clutter:
+                self.doubtful.append((unit.mention,))
 
     def add_chain(self, run: list[_Unit]) -> None:
         run = self.unfused(run)
@@ -214,7 +221,8 @@ class _Record:
         for unit in run:
             if not self.lexicon.has(*unit.mention):
                 end = unit.last + 1
-                end += len(run) == 1 and self.tokens[end].kind is Kind.LETTER and not self.tokens[end].gap
+                if len(run) == 1 and self.tokens[end].kind is Kind.LETTER and not self.tokens[end].gap:
+                    end += 1
                 self.unknown.append(joined(self.tokens[unit.first : end], "", Kind.WORD).text)
 
     def unfused(self, run: list[_Unit]) -> list[_Unit]:
@@ -222,7 +230,8 @@ class _Record:
         for at, unit in enumerate(run[:2]):
             (digits, levels), (token, after) = unit.mention, self.tokens[unit.first : unit.first + 2]
             is_fused = (at > 0 and not token.gap) or (after.key in self.lexicon.implied and not after.gap)
-            if token.kind is Kind.NUMBER and is_fused and len(digits) < 8 and not self.lexicon.has(digits, levels):
+            may_be_two = token.kind is Kind.NUMBER and len(digits) <= self.most_digits["fused"]
+            if is_fused and may_be_two and not self.lexicon.has(digits, levels):
                 halves = [(Mention(digits[:cut]), Mention(digits[cut:], levels)) for cut in range(1, len(digits))]
                 cuts = [[*run[:at], *(unit._replace(mention=half) for half in two), *run[at + 1 :]] for two in halves]
                 if len(fitting := [cut for cut in cuts if self.admits(_chain(cut))]) == 1:
@@ -237,9 +246,10 @@ class _Record:
             return True  # `1.5`, `3:16`
         if not unknown:
             return False
-        if is_figures and (len(run) > 2 or any(len(token.key) > 3 for token in unknown)):
+        longest = max(len(token.key) for token in unknown)
+        if is_figures and (len(run) > 2 or longest > self.most_digits["short"]):
             return True  # `3/1/44`, `3/1944`
-        if len(unknown) == len(run) or any(len(token.key) > _LONGEST_UNKNOWN for token in unknown):
+        if len(unknown) == len(run) or longest > self.most_digits["chained"]:
             return True  # `36-123456`
         is_slashed = "/" in self.tokens[run[1].first].gap
         if any(token.kind is Kind.LETTER for token in unknown):

@@ -12,7 +12,6 @@ from typing import NamedTuple
 PIECE = re.compile(r"([\W_]*+)([^\W_]*+(?:(?<=[^\W\d_])['’][^\W\d_]++)*+)")
 _RUN = re.compile(r"\d+|\D+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_AND = "and"
 _MINUS = re.compile(r"[\s:=(][-−]$")
 _BREAK = re.compile(r"[,;|/\\\n]")
 
@@ -50,7 +49,8 @@ class Token(NamedTuple):
 class Spelling:
     """`words` are those that may be run together with a number or a letter, as in `3rdBn` and `CoA`.
 
-    With `is_signed`, a hyphen between a space and a number is a minus sign.
+    `joiners` may stand inside a number that is spelt out. With `is_signed`, a hyphen between a space and a number
+    is a minus sign.
     """
 
     def __init__(
@@ -58,6 +58,7 @@ class Spelling:
         endings: Iterable[str],
         ordinals: Mapping[str, int],
         numbers: Mapping[str, int],
+        joiners: Iterable[str],
         words: Iterable[str],
         is_signed: bool,
     ) -> None:
@@ -68,6 +69,7 @@ class Spelling:
             for kind, values in ((Kind.NUMBER, numbers), (Kind.ORDINAL, ordinals))
             for word, value in values.items()
         }
+        self._joiners = {word.casefold() for word in joiners}
         self._words = {word.casefold() for word in words}
         self.split = lru_cache(1 << 16)(self._split)
 
@@ -79,7 +81,7 @@ class Spelling:
                 tokens.append(Token(gap, "", "", Kind.END))
                 break
             for token in self.split(gap, chunk):
-                tokens.append(_compounded(tokens, token) if token.is_spelt_out else token)
+                tokens.append(_compounded(tokens, token, self._joiners) if token.is_spelt_out else token)
         return tokens
 
     def key(self, phrase: str) -> str:
@@ -87,7 +89,8 @@ class Spelling:
 
     def is_special(self, word: str) -> bool:
         """Whether a word is read as a number, or as several."""
-        return word.casefold() in self._numbers or word.casefold() == _AND or len(self._parts(word)) > 1
+        key = word.casefold()
+        return key in self._numbers or key in self._joiners or len(self._parts(word)) > 1
 
     def _split(self, gap: str, chunk: str) -> list[Token]:
         tokens: list[Token] = []
@@ -127,9 +130,11 @@ def _letters(ending: str) -> str:
     return ending.lstrip("0123456789").casefold()
 
 
-def _compounded(tokens: list[Token], last: Token) -> Token:
+def _compounded(tokens: list[Token], last: Token, joiners: set[str]) -> Token:
     """One token for `eighty-second` or `one hundred and first`. What it takes in leaves `tokens`."""
-    start = len(tokens) - 1 - (len(tokens) > 1 and tokens[-1].key == _AND)
+    start = len(tokens) - 1
+    if start > 0 and tokens[start].key in joiners:
+        start -= 1
     if start < 0 or not (tokens[start].is_spelt_out and tokens[start].kind is Kind.NUMBER and last.is_close):
         return last
     so_far, value = int(tokens[start].key), int(last.key)
