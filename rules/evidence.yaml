@@ -27,21 +27,9 @@ params:
   scene_confidence: 0.5
 
   # What cases are generated from. schemas/evidence/setting.json describes each field.
-  house:
-    people: [ada, bruno, cyrus, dara, emil]
-    doors: [[hall, kitchen], [hall, lounge], [hall, study], [kitchen, pantry], [kitchen, lounge], [lounge, garden]]
-    sensors:
-      - {place: hall, deviceType: motion_sensor, type: MOTION_DETECTED}
-      - {place: study, deviceType: wifi_presence, type: MOTION_DETECTED}
-      - {place: garden, deviceType: camera, type: CAMERA_SNAPSHOT}
-    items: [cake, clock, trophy, umbrella]
-    motives: [envy, revenge, greed, attention]
-    chances: {walk: 0.25, work: 0.3, peek: 0.1, grudge: 0.6}
-  tiers:
-    1: {gaps: 0, misses: 0, stealth: 0, glimpses: 0.3, mistakes: {glimpse: 0.2}, stories: false}
-    2: {gaps: 0.1, misses: 0.4, stealth: 0.4, glimpses: 0.4, mistakes: {glimpse: 0.3}, stories: false}
-    3: {gaps: 0.2, misses: 0.5, stealth: 0.5, glimpses: 0.5, mistakes: {glimpse: 0.4}, stories: true}
-    4: {gaps: 0.25, misses: 0.6, stealth: 0.5, glimpses: 0.6, mistakes: {glimpse: 0.5, next_room: 0.02}, stories: true}
+  house: {file: evidence/house.yaml}
+  script: {file: evidence/script.yaml}
+  tiers: {file: evidence/tiers.yaml}
 
 terms:
   level:
@@ -70,80 +58,6 @@ terms:
     CAMERA_SNAPSHOT: {says: was on camera in, semantic: presence, device: camera}
     DOOR_OPENED: {says: opened a door of, semantic: movement}
     DOOR_CLOSED: {says: closed a door of, semantic: movement}
-
-schemas:
-  case: evidence/case.json
-  item: evidence/item.json
-  fact: evidence/fact.json
-  crime: evidence/crime.json
-  world: evidence/world.json
-  observation: evidence/observation.json
-  setting: evidence/setting.json
-
-define:
-  # Reading an item as a fact.
-  places_someone(item): item.kind in ['device_log', 'testimony', 'presence']
-  # Testimony with no subject that is marked as a sighting is of someone unnamed, not of the witness.
-  is_own_word(item): >-
-    (item.kind == 'testimony'
-     and (item.subject == item.witness or (item.subject is None and item.semantic in [None, 'claim'])))
-    or (item.kind == 'presence' and item.semantic == 'claim')
-  claim_type_of(item): >-
-    item.claimType if item.kind == 'testimony' else
-    'STAY' if is_own_word(item) else None
-  claims_stay(item): is_own_word(item) and claim_type_of(item) == 'STAY'
-  semantic_of(item): >-
-    item.semantic or (
-      'claim' if claims_stay(item) else
-      'movement' if item.kind == 'device_log' and item.deviceType in params.movement_devices else
-      'presence')
-  person_of(item): >-
-    item.actor if item.kind == 'device_log' else
-    item.npc if item.kind == 'presence' else
-    item.subject or (item.witness if claims_stay(item) or item.semantic == 'claim' else None)
-  fact_of(item): >-
-    {
-      'id': item.id,
-      'subject': person_of(item),
-      'place': (item.kind == 'testimony' and item.subjectPlace) or item.place or '',
-      'window': item.window,
-      'slice': None if claims_stay(item) else item.slice,
-      'source': 'device' if item.kind == 'device_log' else 'testimony',
-      'semantic': semantic_of(item),
-      'claimType': claim_type_of(item),
-      'ownWord': is_own_word(item),
-      'confidence': item.confidence if item.kind == 'testimony' and item.confidence is not None else 1,
-    }
-  facts_of(items): >-
-    [f for f in [fact_of(item) for item in items if places_someone(item)] if f.subject is not None]
-
-  # A STAY claim is a self-report. To have seen someone else stay is an observation like any other.
-  is_self_report(f): f.semantic == 'claim' if f.ownWord is None else f.ownWord
-  is_stay(f): f.claimType == 'STAY' and is_self_report(f)
-
-  # The kinds of fact that the matrix tells apart.
-  is_movement(f): f.semantic == 'movement'
-  is_alibi(f): is_stay(f) and not is_movement(f)
-  is_device_presence(f): f.source == 'device' and f.semantic == 'presence'
-  is_sighting(f): f.source == 'testimony' and f.semantic == 'presence' and not is_stay(f)
-  is_credible(f): (1 if f.confidence is None else f.confidence) >= params.witness_confidence
-
-  is_about(crime, f): crime is not None and f.subject == crime.culprit and f.window == crime.window
-
-  next_to_scene(doc): "[room for p in doc.places or [] if p.id == doc.crime.place for room in p.adjacent]"
-
-  # A tie shows nothing, so the order of the items never decides.
-  commonest(names): >-
-    [name for tally in [counts(each for each in names if each is not None)]
-     for name, count in items(tally) if count == max(values(tally))]
-  prevailing(names): first(best[0] for best in [commonest(names)] if len(best) == 1)
-
-  # Tagging what a witness or a device observed.
-  part_of(ticks, tick, n): params.slices[min(max((tick - ticks[0]) * n // (ticks[1] - ticks[0] + 1), 0), n - 1)]
-  semantic_seen(o): >-
-    terms.event[o.type].semantic if o.deviceType is None else
-    'movement' if o.deviceType in params.movement_devices else 'presence'
-  told(who, o): who + ' ' + terms.event[o.type].says + ' the ' + o.reportedPlace
 
 decisions:
   compare:
@@ -287,7 +201,11 @@ decisions:
       - id: equal_parts
         says: A window is cut into equal parts. A tick outside it is in the nearest.
         when: params.windows[window] is not None
-        then: {slice: "${window}.${part_of(params.windows[window], tick, len(params.slices))}"}
+        let:
+          ticks: params.windows[window]
+          part: (tick - ticks[0]) * len(params.slices) // (ticks[1] - ticks[0] + 1)
+          nearest: min(max(part, 0), len(params.slices) - 1)
+        then: {slice: "${window}.${params.slices[nearest]}"}
     otherwise: {id: no_ticks, says: A window without ticks has no slices., then: {slice: null}}
     examples:
       - {given: {tick: 36, window: W3}, then: {slice: W3.b}}
@@ -338,27 +256,6 @@ checks:
   case:
     about: Compares every two facts about one person in one window.
     schema: case
-    let:
-      facts: facts_of(doc.evidence)
-      clashes: >-
-        [{'a': a, 'b': b, 'subject': a.subject, 'rule': verdict.rule, 'level': verdict.out.level}
-         for a, b in pairs(facts, by=['subject', 'window'])
-         for verdict in [compare(a=a, b=b)]
-         if verdict.out.level != 'NO_CONTRADICTION']
-      hard_clashes: "[c for c in clashes if c.level == 'HARD_CONTRADICTION']"
-      hard: counts(c.subject for c in hard_clashes)
-      soft: counts(c.subject for c in clashes if c.level == 'SOFT_TENSION')
-      motives: counts(item.suspect for item in doc.evidence if item.kind == 'motive')
-      ranking: >-
-        sorted(
-          [{'id': id, 'name': lower(id), 'hard': hard[id] or 0, 'soft': soft[id] or 0, 'motive': 1 if motives[id] else 0}
-           for id in sorted(doc.suspects or unique([f.subject for f in facts]))],
-          by=params.ranking)
-      # What gives the culprit away, if the case says who that is.
-      caught: "[c for c in hard_clashes if is_about(doc.crime, c.a)]"
-      broken_alibis: "[c for c in caught if is_alibi(c.a) or is_alibi(c.b)]"
-      keystone: first(broken_alibis + caught)
-      ids: counts(item.id for item in doc.evidence)
     rules:
       - id: repeated_id
         says: Each item has an id of its own.
@@ -400,14 +297,45 @@ checks:
       signal:
         when: doc.crime is not None
         value: >-
-          signal(
-            broken_alibi=len(broken_alibis) > 0,
-            in_two_places=len(caught) > len(broken_alibis),
-            at_scene=any(is_about(doc.crime, f) and f.place == doc.crime.place and f.semantic == 'presence' for f in facts)
-          ).out
+          signal(broken_alibi=len(broken_alibis) > 0,
+                 in_two_places=len(caught) > len(broken_alibis),
+                 at_scene=any(has_culprit_at_scene(doc.crime, f) for f in facts)).out
       keystone:
         when: keystone is not None
         value: "[keystone.a.id, keystone.b.id]"
+    views:
+      clashes:
+        each: a, b in pairs(facts, by=['subject', 'window'])
+        when: verdict.out.level != 'NO_CONTRADICTION'
+        fields:
+          a: a
+          b: b
+          subject: a.subject
+          verdict: compare(a=a, b=b)
+          rule: verdict.rule
+          level: verdict.out.level
+      # What the param `ranking` can sort by.
+      standings:
+        each: suspect in sorted(doc.suspects or unique([f.subject for f in facts]))
+        fields:
+          id: suspect
+          name: lower(suspect)
+          hard: hard[suspect] or 0
+          soft: soft[suspect] or 0
+          motive: 1 if motives[suspect] else 0
+    let:
+      facts: facts_of(doc.evidence)
+      ids: counts(item.id for item in doc.evidence)
+      hard_clashes: "[c for c in clashes if c.level == 'HARD_CONTRADICTION']"
+      # A contradiction counts against the person whom it is about.
+      hard: counts(c.subject for c in hard_clashes)
+      soft: counts(c.subject for c in clashes if c.level == 'SOFT_TENSION')
+      motives: counts(item.suspect for item in doc.evidence if item.kind == 'motive')
+      ranking: sorted(standings, by=params.ranking)
+      # What gives the culprit away, if the case says who that is.
+      caught: "[c for c in hard_clashes if is_about(doc.crime, c.a)]"
+      broken_alibis: "[c for c in caught if is_alibi(c.a) or is_alibi(c.b)]"
+      keystone: first(broken_alibis + caught)
     examples:
       - name: one lie outweighs any tension
         doc: &cake
@@ -436,9 +364,6 @@ checks:
     about: Compares two items of a case, by their ids.
     schema: case
     inputs: {a: {type: string}, b: {type: string}}
-    let:
-      named: "[item for item in doc.evidence if item.id in [a, b]]"
-      verdict: first(compare(a=x, b=y) for x, y in pairs(facts_of(named)))
     rules:
       - id: same_item
         says: An item is compared with another.
@@ -455,8 +380,11 @@ checks:
         require: facts_of([item])
         severity: info
     summary:
-      level: verdict.out.level if verdict else 'NO_CONTRADICTION'
-      rule: verdict.rule if verdict else 'places_nobody'
+      level: maybe(verdict.out.level) or 'NO_CONTRADICTION'
+      rule: maybe(verdict.rule) or 'places_nobody'
+    let:
+      named: "[item for item in doc.evidence if item.id in [a, b]]"
+      verdict: first(compare(a=x, b=y) for x, y in pairs(facts_of(named)))
     examples:
       - {doc: *cake, given: {a: alibi, b: camera}, summary: {level: HARD_CONTRADICTION, rule: stay_vs_device_presence}}
       - {doc: *cake, given: {a: diary, b: diary}, finds: [same_item, unknown_item]}
@@ -468,17 +396,6 @@ checks:
     about: Reads what happened, when and where from physical items, and why from the accused's motives.
     schema: case
     inputs: {accused: {schema: {type: string}, optional: true}}
-    let:
-      marked: "[item for item in doc.evidence if item.kind == 'physical' and item.methodTag is not None]"
-      # A planted clue stands alone. The real item leaves a mark where it was, and another where it ends up.
-      trails: group(marked, by=['item'])
-      trail: "[mark for marks in trails if len(marks) == max(len(each) for each in trails) for mark in marks]"
-      # A mark that is not `found` may be at the scene. Of several, that is where devices logged someone unnamed.
-      left: "[mark for mark in trail if not mark.found]"
-      unnamed: "[item for item in doc.evidence if item.kind == 'device_log' and item.actor is None]"
-      disturbed: >-
-        [mark for mark in left for log in unnamed if log.place == mark.place and mark.window in [None, log.window]]
-      motives: "[item.motiveHint for item in doc.evidence if item.kind == 'motive' and item.suspect == accused]"
     rules:
       - id: no_clue
         says: A physical item with a `methodTag` shows what happened.
@@ -492,6 +409,17 @@ checks:
         or prevailing([mark.window for mark in trail])
       where: prevailing([mark.place for mark in left]) or prevailing([mark.place for mark in disturbed])
       why: first(sorted(commonest(motives)))
+    let:
+      marked: "[item for item in doc.evidence if item.kind == 'physical' and item.methodTag is not None]"
+      # A planted clue stands alone. The real item leaves a mark where it was, and another where it ends up.
+      trails: group(marked, by=['item'])
+      trail: "[mark for marks in trails if len(marks) == max(len(each) for each in trails) for mark in marks]"
+      # A mark that is not `found` may be at the scene. Of several, that is where devices logged someone unnamed.
+      left: "[mark for mark in trail if not mark.found]"
+      unnamed: "[item for item in doc.evidence if item.kind == 'device_log' and item.actor is None]"
+      disturbed: >-
+        [mark for mark in left for log in unnamed if log.place == mark.place and mark.window in [None, log.window]]
+      motives: "[item.motiveHint for item in doc.evidence if item.kind == 'motive' and item.suspect == accused]"
     examples:
       - doc:
           evidence:
@@ -511,22 +439,6 @@ checks:
       properties:
         places: {$ref: "evidence/world.json#/properties/places"}
         devices: {$ref: "evidence/world.json#/properties/devices"}
-    let:
-      facts: "[f for f in facts_of(doc.evidence) if is_about(doc.crime, f)]"
-      marks: >-
-        [item.id for item in doc.evidence
-         if item.kind == 'physical' and item.place == doc.crime.place and item.window == doc.crime.window]
-      chains: >-
-        [{'items': [f.id] + marks, 'semantic': f.semantic, 'confidence': params.chain_confidence[f.semantic] or 0}
-         for f in facts
-         if f.place in [doc.crime.place] + next_to_scene(doc) and f.semantic != 'claim' and is_credible(f)]
-      # At the scene the event would lose its actor, and in the room of the alibi it would confirm the lie.
-      taken: "[doc.crime.place] + [f.place for f in facts if is_alibi(f)]"
-      events: >-
-        [{'type': params.injection.type, 'deviceType': params.injection.deviceType, 'place': room,
-          'device': first(d.id for d in doc.devices or [] if d.place == room and d.type == params.injection.deviceType),
-          'actor': doc.crime.culprit, 'window': doc.crime.window}
-         for room in sorted(next_to_scene(doc)) if room not in taken]
     rules:
       - id: no_chain
         says: A credible witness or a device has the culprit at the scene, or next to it.
@@ -537,6 +449,32 @@ checks:
     summary:
       chains: sorted(chains, by=['-confidence'])
       event: first([e for e in events if e.device] + events)
+    views:
+      chains:
+        each: f in facts
+        when: f.place in [doc.crime.place] + next_to_scene(doc) and f.semantic != 'claim' and is_credible(f)
+        fields:
+          items: "[f.id] + marks"
+          semantic: f.semantic
+          confidence: params.chain_confidence[f.semantic] or 0
+      # The events that could be injected. One in a room that has the device comes first in the summary.
+      events:
+        each: room in sorted(next_to_scene(doc))
+        when: room not in taken
+        fields:
+          type: params.injection.type
+          deviceType: params.injection.deviceType
+          place: room
+          device: first(d.id for d in doc.devices or [] if d.place == room and d.type == deviceType)
+          actor: doc.crime.culprit
+          window: doc.crime.window
+    let:
+      facts: "[f for f in facts_of(doc.evidence) if is_about(doc.crime, f)]"
+      marks: >-
+        [item.id for item in doc.evidence
+         if item.kind == 'physical' and item.place == doc.crime.place and item.window == doc.crime.window]
+      # At the scene the event would lose its actor, and in the room of the alibi it would confirm the lie.
+      taken: "[doc.crime.place] + [f.place for f in facts if is_alibi(f)]"
     examples:
       - doc: {<<: *cake, places: [{id: kitchen, adjacent: [hall]}]}
         summary: {chains: [{items: [camera], semantic: presence, confidence: 0.8}]}
@@ -545,10 +483,6 @@ checks:
   events:
     about: Checks what really happened, and lists the rooms that the culprit may claim to have stayed in.
     schema: world
-    let:
-      rooms: "[p.id for p in doc.places]"
-      away: "[room for room in rooms if room != doc.crime.place]"
-      clean: "[room for room in away if room != doc.crime.hiddenPlace]"
     rules:
       - id: unknown_window
         says: The crime and every event are in one of the windows.
@@ -570,6 +504,10 @@ checks:
     summary:
       # An alibi in the scene's only neighbour would leave no room for an injected event.
       alibis: "[room for room in clean if [room] != next_to_scene(doc)] or clean or away[:1] or rooms"
+    let:
+      rooms: "[p.id for p in doc.places]"
+      away: "[room for room in rooms if room != doc.crime.place]"
+      clean: "[room for room in away if room != doc.crime.hiddenPlace]"
     examples:
       - doc:
           suspects: [theo]
@@ -586,7 +524,12 @@ checks:
         says: A tier is one of ${join(keys(params.tiers))}.
         require: str(doc) in keys(params.tiers)
         message: there is no tier `${doc}`; expected ${join(keys(params.tiers))}
-    summary: {house: params.house, windows: params.windows, methods: params.methods, noise: "params.tiers[str(doc)]"}
+    summary:
+      house: params.house
+      windows: params.windows
+      methods: params.methods
+      noise: params.tiers[str(doc)]
+      script: params.script
     examples:
       - {doc: 0, finds: [unknown_tier]}
 
@@ -598,3 +541,71 @@ prompts:
     user: evidence/review.user.j2
     examples:
       - {name: cake, given: {case: *cake}}
+
+define:
+  # The kinds of fact that `compare` tells apart.
+  is_alibi(f): is_stay(f) and not is_movement(f)
+  is_movement(f): f.semantic == 'movement'
+  is_device_presence(f): f.source == 'device' and f.semantic == 'presence'
+  is_sighting(f): f.source == 'testimony' and f.semantic == 'presence' and not is_stay(f)
+  is_credible(f): (1 if f.confidence is None else f.confidence) >= params.witness_confidence
+  # A STAY claim is a self-report. To have seen someone else stay is an observation like any other.
+  is_stay(f): f.claimType == 'STAY' and is_self_report(f)
+  is_self_report(f): f.semantic == 'claim' if f.ownWord is None else f.ownWord
+
+  # Facts and rooms, as they bear on the crime.
+  is_about(crime, f): crime is not None and f.subject == crime.culprit and f.window == crime.window
+  has_culprit_at_scene(crime, f): is_about(crime, f) and f.place == crime.place and f.semantic == 'presence'
+  next_to_scene(doc): "[room for p in doc.places or [] if p.id == doc.crime.place for room in p.adjacent]"
+
+  # Reading items as facts. Three checks do so, and a view would belong to one.
+  facts_of(items): "[f for f in [fact_of(item) for item in items if places_someone(item)] if f.subject is not None]"
+  places_someone(item): item.kind in ['device_log', 'testimony', 'presence']
+  fact_of(item): >-
+    {'id': item.id, 'subject': person_of(item), 'place': stated_place(item), 'window': item.window,
+     'slice': stated_slice(item), 'source': source_kind(item), 'semantic': semantic_of(item),
+     'claimType': claim_type_of(item), 'ownWord': is_own_word(item), 'confidence': stated_confidence(item)}
+  person_of(item): >-
+    item.actor if item.kind == 'device_log' else
+    item.npc if item.kind == 'presence' else
+    item.subject or (item.witness if claims_stay(item) or item.semantic == 'claim' else None)
+  stated_place(item): (item.kind == 'testimony' and item.subjectPlace) or item.place or ''
+  # A STAY claim covers its whole window.
+  stated_slice(item): None if claims_stay(item) else item.slice
+  stated_confidence(item): item.confidence if item.kind == 'testimony' and item.confidence is not None else 1
+  source_kind(item): "'device' if item.kind == 'device_log' else 'testimony'"
+  semantic_of(item): >-
+    item.semantic if item.semantic is not None else
+    'claim' if claims_stay(item) else
+    'movement' if item.kind == 'device_log' and item.deviceType in params.movement_devices else
+    'presence'
+  claim_type_of(item): >-
+    item.claimType if item.kind == 'testimony' else
+    'STAY' if is_own_word(item) else None
+  claims_stay(item): is_own_word(item) and claim_type_of(item) == 'STAY'
+  # Testimony with no subject that is marked as a sighting is of someone unnamed, not of the witness.
+  is_own_word(item): >-
+    (item.kind == 'testimony'
+     and (item.subject == item.witness or (item.subject is None and item.semantic in [None, 'claim'])))
+    or (item.kind == 'presence' and item.semantic == 'claim')
+
+  # What an observer makes of an event.
+  semantic_seen(o): >-
+    terms.event[o.type].semantic if o.deviceType is None else
+    'movement' if o.deviceType in params.movement_devices else 'presence'
+  told(who, o): who + ' ' + terms.event[o.type].says + ' the ' + o.reportedPlace
+
+  # The name that comes most often. A tie shows nothing, so the order of the items never decides.
+  prevailing(names): sole_item(commonest(names))
+  commonest(names): most_counted(counts(name for name in names if name is not None))
+  most_counted(tally): "[name for name, count in items(tally) if count == max(values(tally))]"
+  sole_item(list): list[0] if len(list) == 1 else None
+
+schemas:
+  case: evidence/case.json
+  item: evidence/item.json
+  fact: evidence/fact.json
+  crime: evidence/crime.json
+  world: evidence/world.json
+  observation: evidence/observation.json
+  setting: evidence/setting.json

@@ -16,6 +16,8 @@ params:
   hard_share: {warning: 0.12, error: 0.15, min_repairs: 20}
   # Old names for R5_hard_reset.
   legacy_labels: [Repair-Reset, Repair-Recontextualize, Repair-Restart, Repair-ContextDrop]
+  # The `trigger` that is logged for a reset that was asked for, where any other has the code of its drift.
+  request_trigger: reset_requested
   # What the user is asked after a reset that leaves nothing to confirm.
   ask_anew: Before I go on, please tell me your goal and any constraints.
   # The calls that `ask` may make for one answer, whatever the rules say.
@@ -62,59 +64,16 @@ terms:
       says: A cold start begins a new session.
       keeps: []
       notice: I have started a new session, with nothing from the last one.
-
-schemas:
-  attempt: repair/attempt.json
-  judged_rules: repair/judged_rules.json
-  event: repair/event.json
-  log: repair/log.json
-  session: repair/session.json
-  signal: repair/signal.json
-  state: repair/state.json
-  words: {type: string, pattern: \S}
-
-define:
-  is_persistent(drift): >-
-    drift.code == 'D3_flow'
-    or (drift.code in ['D1_instruction', 'D5_information'] and drift.repeats >= params.persistent_repeats)
-  # No reset mends a broken tool.
-  reset_is_due(drift, state): >-
-    drift.code != 'D4_tool' and (drift.critical or (state.soft_repairs >= 1 and is_persistent(drift)))
-
-  # Reading the events of a log.
-  code_of(e): e.pld.code if e.pld is not None else None
-  level_of(e): e.payload.level if e.payload is not None else None
-  in_order(events): >-
-    [n.event for n in sorted([{'event': e, 'turn': e.turn_sequence or 0} for e in events], by=['turn'])]
-    if all(e.turn_sequence is not None for e in events) else events
-  is_drift(e): e.event_type in ['drift_detected', 'drift_escalated'] and code_of(e) != 'D0_none'
-  is_repair(e): e.event_type == 'repair_triggered'
-  is_soft(e): is_repair(e) and code_of(e) in ['R1_clarify', 'R2_soft_repair']
-  is_hard(e): is_repair(e) and (code_of(e) == 'R5_hard_reset' or code_of(e) in params.legacy_labels)
-  is_reentry(e): e.event_type == 'reentry_observed' and code_of(e) not in ['RE0_none', 'RE1_failed']
-  # A user who answers after a reset is neither the agent at work, nor a sign of its health.
-  is_users(e): e.payload is not None and e.payload.role == 'user'
-  is_healthy(e): >-
-    e.event_type == 'continue_allowed'
-    or (e.event_type == 'turn' and code_of(e) not in terms.drift and not is_users(e))
-    or (e.event_type == 'info' and code_of(e) == 'D0_none' and not is_users(e))
-  is_work(e): >-
-    is_healthy(e) or e.event_type == 'tool_execution' or (e.event_type == 'turn' and not is_users(e))
-    or code_of(e) in ['OUT1_complete', 'OUT2_partial']
-
-  # The checklist of a hard repair. Each gives True or False, or None where the log cannot show it.
-  was_requested(e): e.payload is not None and (e.payload.level == 'L4' or e.payload.trigger == 'reset_requested')
-  says_critical(e): >-
-    e.payload.critical if e is not None and e.payload is not None and is_boolean(e.payload.critical) else None
-  was_critical(e, drift): says_critical(drift) if says_critical(e) is None else says_critical(e)
-  has_words(text): strip(text) != '' if is_string(text) else text not in [None, False, [], {}]
-  was_told(e): >-
-    False if e.ux is not None and e.ux.user_visible_state_change == False else
-    has_words(e.payload.acknowledgement) if e.payload is not None and 'acknowledgement' in e.payload else
-    e.ux.user_visible_state_change if e.ux is not None else None
-  was_sure(drift): >-
-    None if drift is None or drift.pld is None or drift.pld.confidence is None else
-    drift.pld.confidence >= params.min_confidence
+  # What a `Session` logs. A drift and a repair are logged under their own codes.
+  occasion:
+    healthy_turn: {says: A turn had no drift., event_type: turn, phase: none, code: D0_none}
+    drift: {says: A turn drifted., event_type: drift_detected, phase: drift}
+    repair: {says: A soft or a hard repair was made., event_type: repair_triggered, phase: repair}
+    question: {says: The user was asked to confirm., event_type: reentry_observed, phase: reentry, code: RE0_none}
+    reentry: {says: The task was restated., event_type: reentry_observed, phase: reentry, code: RE4_memory_restore}
+    failover: {says: No repair is left., event_type: outcome_classified, phase: outcome, code: OUT3_abandoned}
+    abandon: {says: The task was given up., event_type: outcome_classified, phase: outcome, code: OUT3_abandoned}
+    finish: {says: The task is done., event_type: outcome_classified, phase: outcome, code: OUT1_complete}
 
 decisions:
   plan:
@@ -268,31 +227,6 @@ checks:
     about: Audits each session in a log of events.
     schema: log
     by_row: true
-    let:
-      logged: "[e for e in doc if e.event_type is not None]"
-      # Version 2.0 numbers its turns. In a session that is numbered throughout, that order outranks the file's.
-      events: >-
-        [e for session in group(logged, by=['session_id']) for e in in_order(session)]
-        if any(e.turn_sequence is not None for e in logged) else logged
-      last_drift: previous(events, [is_drift(e) for e in events], by=['session_id'])
-      last_soft: previous(events, [is_soft(e) for e in events], by=['session_id'])
-      fresh_starts: "[is_hard(e) or is_healthy(e) for e in events]"
-      last_start: previous(events, fresh_starts, by=['session_id'])
-      sequel: next(events, [is_reentry(e) or is_work(e) for e in events], by=['session_id'])
-      resets: >-
-        [{
-          'event': e,
-          'drift': drift,
-          'told': was_told(e),
-          'warranted': soft is not None or was_requested(e) or was_critical(e, drift),
-          'sure': was_requested(e) or was_sure(drift),
-          'looped': start is not None and is_hard(start) and not was_requested(e),
-          'reentered': None if after is None else is_reentry(after),
-         }
-         for i, e in enumerate(events) if is_hard(e)
-         for drift, soft, start, after in [[last_drift[i], last_soft[i], last_start[i], sequel[i]]]]
-      repairs: len([e for e in events if is_repair(e)])
-      share: len(resets) / repairs if repairs else 0
     rules:
       - id: silent_reset
         says: The user is told of every reset.
@@ -311,7 +245,7 @@ checks:
       - id: uncertain_reset
         says: A reset follows a drift with a confidence of at least ${params.min_confidence}, unless it was requested.
         each: r in resets
-        when: r.sure == False and r.drift is not None and r.drift.pld is not None
+        when: r.sure == False and maybe(r.drift.pld.confidence) is not None
         at: r.event
         message: this reset follows a drift with a confidence of ${r.drift.pld.confidence}, under ${params.min_confidence}
         data: *session
@@ -356,8 +290,7 @@ checks:
         data: *events_session
       - id: soft_repair_loop
         says: No more than ${params.max_soft_repairs} soft repairs come in a row.
-        each: >-
-          run in runs(events, fresh_starts, by=['session_id']) if len(run) > params.max_soft_repairs
+        each: run in runs(events, fresh_starts, by=['session_id']) if len(run) > params.max_soft_repairs
         let:
           softs: "[e for e in run if is_soft(e)]"
         when: len(softs) > params.max_soft_repairs
@@ -383,12 +316,41 @@ checks:
       levels: counts(str(level_of(r.event)) for r in resets if level_of(r.event) in keys(terms.level))
       hard_share: round(share, 4) if repairs else None
       reentry_rate: round(len([r for r in resets if r.reentered]) / len(resets), 4) if resets else None
+      # What a log cannot show has not passed.
       not_known: >-
-        counts(
-          ['silent_reset' for r in resets if r.told is None]
-          + ['soft_repair_skipped' for r in resets if r.warranted is None]
-          + ['uncertain_reset' for r in resets if r.sure is None]
-          + ['reentry_missing' for r in resets if r.reentered is None])
+        counts(['silent_reset' for r in resets if r.told is None]
+               + ['soft_repair_skipped' for r in resets if r.warranted is None]
+               + ['uncertain_reset' for r in resets if r.sure is None]
+               + ['reentry_missing' for r in resets if r.reentered is None])
+    views:
+      # Each hard repair, and how it did on the checklist: True, False, or None where the log cannot show it.
+      resets:
+        each: i, e in enumerate(events)
+        when: is_hard(e)
+        fields:
+          event: e
+          drift: last_drift[i]
+          start: last_start[i]
+          after: sequel[i]
+          told: was_told(e)
+          warranted: last_soft[i] is not None or was_requested(e) or was_critical(e, drift)
+          sure: was_requested(e) or was_sure(drift)
+          looped: start is not None and is_hard(start) and not was_requested(e)
+          reentered: None if after is None else is_reentry(after)
+    let:
+      logged: "[e for e in doc if e.event_type is not None]"
+      events: >-
+        [e for session in group(logged, by=['session_id']) for e in in_order(session)]
+        if any(e.turn_sequence is not None for e in logged) else logged
+      # Repairs are counted anew from a reset or a healthy turn.
+      fresh_starts: "[is_hard(e) or is_healthy(e) for e in events]"
+      # For each event, the nearest one of some kind in its session.
+      last_drift: previous(events, [is_drift(e) for e in events], by=['session_id'])
+      last_soft: previous(events, [is_soft(e) for e in events], by=['session_id'])
+      last_start: previous(events, fresh_starts, by=['session_id'])
+      sequel: next(events, [is_reentry(e) or is_work(e) for e in events], by=['session_id'])
+      repairs: len([e for e in events if is_repair(e)])
+      share: len(resets) / repairs if repairs else 0
     examples:
       - name: by the book
         doc:
@@ -479,3 +441,57 @@ prompts:
     user: repair/rasa_domain.j2
     examples:
       - {name: domain, given: {}}
+
+define:
+  # When `plan` resets. No reset mends a broken tool.
+  reset_is_due(drift, state): >-
+    drift.code != 'D4_tool' and (drift.critical or (state.soft_repairs >= 1 and is_persistent(drift)))
+  is_persistent(drift): >-
+    drift.code == 'D3_flow'
+    or (drift.code in ['D1_instruction', 'D5_information'] and drift.repeats >= params.persistent_repeats)
+
+  # The checklist of a hard repair. Each gives True or False, or None where the log cannot show it.
+  was_told(e): >-
+    False if maybe(e.ux.user_visible_state_change) == False else
+    has_words(e.payload.acknowledgement) if e.payload is not None and 'acknowledgement' in e.payload else
+    maybe(e.ux.user_visible_state_change)
+  was_sure(drift): None if maybe(drift.pld.confidence) is None else drift.pld.confidence >= params.min_confidence
+  was_requested(e): level_of(e) == 'L4' or maybe(e.payload.trigger) == params.request_trigger
+  # The reset's own word counts, and else that of its drift.
+  was_critical(e, drift): says_critical(drift) if says_critical(e) is None else says_critical(e)
+  says_critical(e): e.payload.critical if maybe(e.payload.critical) is not None and is_boolean(e.payload.critical) else None
+  has_words(text): strip(text) != '' if is_string(text) else text not in [None, False, [], {}]
+
+  # The kinds of event in a log, whoever wrote it.
+  is_drift(e): e.event_type in ['drift_detected', 'drift_escalated'] and not shows_no_drift(e)
+  is_repair(e): e.event_type == 'repair_triggered'
+  is_soft(e): is_repair(e) and code_of(e) in ['R1_clarify', 'R2_soft_repair']
+  is_hard(e): is_repair(e) and (code_of(e) == 'R5_hard_reset' or code_of(e) in params.legacy_labels)
+  is_reentry(e): e.event_type == 'reentry_observed' and code_of(e) not in [terms.occasion.question.code, 'RE1_failed']
+  is_healthy(e): >-
+    e.event_type == 'continue_allowed'
+    or (e.event_type == 'turn' and code_of(e) not in terms.drift and not is_users(e))
+    or (e.event_type == 'info' and shows_no_drift(e) and not is_users(e))
+  is_work(e): >-
+    is_healthy(e) or e.event_type == 'tool_execution' or (e.event_type == 'turn' and not is_users(e))
+    or code_of(e) in [terms.occasion.finish.code, 'OUT2_partial']
+  # A user who answers after a reset is neither the agent at work, nor a sign of its health.
+  is_users(e): maybe(e.payload.role) == 'user'
+  shows_no_drift(e): code_of(e) == terms.occasion.healthy_turn.code
+  code_of(e): maybe(e.pld.code)
+  level_of(e): maybe(e.payload.level)
+
+  # Version 2.0 numbers its turns. In a session that is numbered throughout, that order outranks the file's.
+  in_order(events): >-
+    [n.event for n in sorted([{'event': e, 'turn': e.turn_sequence or 0} for e in events], by=['turn'])]
+    if all(e.turn_sequence is not None for e in events) else events
+
+schemas:
+  attempt: repair/attempt.json
+  judged_rules: repair/judged_rules.json
+  event: repair/event.json
+  log: repair/log.json
+  session: repair/session.json
+  signal: repair/signal.json
+  state: repair/state.json
+  words: {type: string, pattern: \S}

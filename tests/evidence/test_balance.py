@@ -128,6 +128,12 @@ def test_a_case_that_injection_cannot_save_is_counted_and_not_generated(load):
         generate(1, 1, pack=pack)
 
 
+def test_the_script_names_the_device_on_the_doors():
+    pack = groundrules.load("evidence", params={"script": {"door_device": "gate"}, "movement_devices": ["gate"]})
+    logs = [item for item in simulate(1, 1, pack=pack)["evidence"] if item["kind"] == "device_log"]
+    assert {log["deviceType"] for log in logs if log["semantic"] == "movement"} == {"gate"}
+
+
 def test_the_house_is_a_param():
     house = {"people": ["a", "b"], "doors": [["x", "y"], ["y", "z"]], "sensors": []}
     made = generate(1, 1, pack=groundrules.load("evidence", params={"house": house}))
@@ -142,6 +148,7 @@ def test_the_house_is_a_param():
         (["generate", "-p", "tiers={1: {gap: 0}}"], "the field `gap` is not allowed"),
         (["generate", "-p", "house={people: [ada]}"], "house.people`: expected a length of at least 2"),
         (["generate", "-p", "house={sensors: [{place: moon, deviceType: c, type: c}]}"], "there is no place `moon`"),
+        (["generate", "-p", "script={events: {arrive: NPC_MOV}}"], "script.events.arrive`"),
         (["generate", "-p", "windows={W2: [30, 16]}"], "the window `W2` ends before it starts"),
         (["balance", "--pack", "repair"], "`repair` does not extend `evidence`"),
         (["balance", __file__, "--count", 5], "they go without FILE"),

@@ -245,3 +245,16 @@ def test_presence_chains_outweigh_movement_chains():
 def test_injection_needs_a_culprit(doc):
     with pytest.raises(CaseError, match="is missing"):
         inject(doc)
+
+
+def test_the_script_says_which_event_is_an_arrival():
+    pack = groundrules.load("evidence", params={"script": {"events": {"arrive": "ITEM_TAKEN"}}})
+    derived = derive(world(event("NPC_MOVE", window="W2"), event("ITEM_TAKEN", window="W4")), pack=pack)
+    assert [item["window"] for item in derived["evidence"] if item["kind"] == "presence"] == ["W4"]
+    assert claims(derived, "ines") == {"W2": ("STAY", "hall"), "W4": ("PASSING", "hall")}
+
+
+def test_the_script_says_what_each_alibi_claims():
+    pack = groundrules.load("evidence", params={"script": {"claims": {"lie": "PASSING", "moved": "STAY"}}})
+    derived = derive(world(event("NPC_MOVE")), pack=pack)
+    assert [claims(derived, who)["W3"][0] for who in ("theo", "ines", "omar")] == ["PASSING", "STAY", "STAY"]

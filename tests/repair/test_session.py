@@ -56,6 +56,25 @@ def test_a_reset_clears_exactly_its_scope(code, level, kept, cleared):
     assert (GOAL in plan.question, LIMITS[0] in plan.question) == (level in ("L1", "L2"),) * 2
 
 
+def test_one_edit_changes_a_code_in_the_log_and_in_its_audit(write):
+    term = "{says: Asked., event_type: reentry_observed, phase: reentry, code: RE0_asked}"
+    pack = extended(write, f"params: {{request_trigger: restart}}\nterms: {{occasion: {{question: {term}}}}}")
+    session = Session(pack=pack)
+    session.request_reset()
+    repair, question = session.events
+    assert (repair["payload"]["trigger"], question["pld"]["code"]) == ("restart", "RE0_asked")
+
+    work = {"session_id": session.id, "event_type": "tool_execution"}
+    assert [finding.rule for finding in pack.checks["log"]([repair, question, work]).findings] == ["reentry_missing"]
+
+
+def test_an_occasion_that_lacks_a_field_is_named_and_changes_nothing(write):
+    session = Session(pack=extended(write, "terms: {occasion: {abandon: {says: Given up., phase: outcome}}}"))
+    with pytest.raises(InputError, match="the occasion `abandon` of `mine` has no `code`"):
+        session.abandon("bored")
+    assert (session.status, session.events) == ("working", [])
+
+
 @pytest.mark.parametrize("held", [Memory(), Memory(goal="", constraints=["", {"stars": 4}], steps=[object()])])
 def test_odd_memory_does_not_stop_a_reset(held):
     assert "your goal" in reset(Session(held), "D3_flow").question

@@ -29,7 +29,10 @@ def reset_messages(messages: Sequence[BaseMessage], level: str, *, pack: Pack | 
             is_kept = "identity" in keeps or "constraints" in keeps
         else:
             is_kept = "earlier_steps" in keeps and position not in last_step
-        (reset.kept if is_kept else reset.cleared).append(message)
+        if is_kept:
+            reset.kept.append(message)
+        else:
+            reset.cleared.append(message)
     return reset
 
 
@@ -50,7 +53,8 @@ def _last_step(messages: Sequence[BaseMessage]) -> set[int]:
     last = said[-1]
     # The result of an earlier call can come late, and stays with that call. Some providers reuse ids.
     earlier = {call for n in said[:-1] for call in _calls(messages[n])} - _calls(messages[last])
-    return {last, *(n for n in range(last + 1, len(messages)) if _answers(messages[n]) - earlier)}
+    results = [n for n in range(last + 1, len(messages)) if not _answers(messages[n]) <= earlier]
+    return {last, *results}
 
 
 def _calls(message: BaseMessage) -> set[str | None]:

@@ -53,7 +53,9 @@ class Balance:
         elif needs_injection(before, self.pack):
             after = judged(self.pack, "case", Document(with_event(scene, self.pack)))
         figures = self._figures(before)
-        tier = tier if isinstance(tier := given.get("tier"), int | None) else str(tier)
+        tier = given.get("tier")
+        if not isinstance(tier, int | None):
+            tier = str(tier)
         self._totals[tier, "before"].update(figures, cases=1)
         self._totals[tier, "after"].update(figures if after is before else self._figures(after), cases=1)
 

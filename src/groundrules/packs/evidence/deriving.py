@@ -1,6 +1,7 @@
 """From what really happened to what devices, witnesses and suspects say of it."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from random import Random
 from typing import Any
 
@@ -20,7 +21,7 @@ def derive(world: Any, *, tier: int = 1, seed: int = 0, pack: Pack | None = None
     case = {"evidence": [], **report.value}
     events = case.pop("events")
     judged(pack, "case", changed(world, case))
-    inquiry = _Inquiry(pack, case, setting(pack, tier)["noise"], Random(f"evidence {tier} {seed}"))
+    inquiry = _Inquiry(pack, case, setting(pack, tier), Random(f"evidence {tier} {seed}"))
     own = case.pop("evidence")
     derived = numbered(inquiry.items(events, report.summary["alibis"]), own)
     return {**case, "tier": tier, "evidence": [*own, *derived]}
@@ -29,8 +30,9 @@ def derive(world: Any, *, tier: int = 1, seed: int = 0, pack: Pack | None = None
 class _Inquiry:
     """Follows everyone from room to room, and takes down what they and the devices notice."""
 
-    def __init__(self, pack: Pack, case: Json, noise: Json, rng: Random) -> None:
-        self.pack, self.noise, self.rng = pack, noise, rng
+    def __init__(self, pack: Pack, case: Json, given: Json, rng: Random) -> None:
+        self.pack, self.rng = pack, rng
+        self.noise, self.script = given["noise"], given["script"]
         self.crime, self.suspects = case["crime"], case["suspects"]
         self.adjacent = {place["id"]: place["adjacent"] for place in case["places"]}
         self.tagger = Tagger(pack, self.crime)
@@ -38,8 +40,8 @@ class _Inquiry:
 
     def items(self, events: list[Json], alibis: list[str]) -> Iterator[Json]:
         windows, culprit = list(self.pack.params["windows"]), self.crime["culprit"]
-        last_lie = windows.index(self.crime["window"])
-        lies = windows[max(last_lie - self.noise["stories"], 0) : last_lie + 1]
+        so_far = windows[: windows.index(self.crime["window"]) + 1]
+        lies = so_far[-2:] if self.noise["stories"] else so_far[-1:]
         alibi = self.rng.choice(alibis)
         for window in windows:
             # A witness says where they stood, which a liar cannot afford to.
@@ -51,21 +53,35 @@ class _Inquiry:
                 yield from self.observations(event, silent)
             for suspect in self.suspects:
                 if suspect == silent:
-                    yield _claim(suspect, "STAY", alibi, window)
+                    yield _claim(suspect, self.script["claims"]["lie"], alibi, window)
                 elif rooms := visits.get(suspect):
-                    room = self.rng.choice([room for room in rooms if room])
-                    yield _claim(suspect, "STAY" if len(rooms) == 1 else "PASSING", room, window)
-        if self.noise["stories"] and (innocents := [name for name in self.suspects if name != culprit]):
-            scene = {"place": self.crime["place"], "window": self.crime["window"]}
-            event = {**scene, "type": "NPC_MOVE", "actor": self.rng.choice(innocents)}
-            yield self.tagger.testimony(event, culprit, alibi, "glimpse", self.crime["place"])
+                    yield self.true_alibi(suspect, rooms, window)
+        innocents = [name for name in self.suspects if name != culprit]
+        if self.noise["stories"] and innocents:
+            yield self.accusation(self.rng.choice(innocents), alibi)
+
+    def true_alibi(self, suspect: str, rooms: list[str | None], window: str) -> Json:
+        claim_type = self.script["claims"]["stayed" if len(rooms) == 1 else "moved"]
+        return _claim(suspect, claim_type, self.rng.choice([room for room in rooms if room]), window)
+
+    def accusation(self, innocent: str, alibi: str) -> Json:
+        """The culprit says that, from the room of their alibi, they saw an innocent come to the scene."""
+        scene, window = self.crime["place"], self.crime["window"]
+        event = {"type": self.script["events"]["arrive"], "actor": innocent, "place": scene, "window": window}
+        return self.tagger.testimony(event, self.crime["culprit"], alibi, self.script["accusation_view"], scene)
+
+    def is_arrival(self, event: Json) -> bool:
+        return bool(event["type"] == self.script["events"]["arrive"])
 
     def follow(self, event: Json, visits: Visits) -> None:
-        if self.pack.terms["event"][event["type"]]["semantic"] == "presence":
-            rooms = visits.setdefault(event["actor"], [None] if event["type"] == "NPC_MOVE" else [])
-            if event["type"] == "NPC_MOVE" or rooms[-1:] != [event["place"]]:
-                rooms.append(event["place"])
-            self.whereabouts[event["actor"]] = event["place"]
+        if self.pack.terms["event"][event["type"]]["semantic"] != "presence":
+            return
+        actor, place = event["actor"], event["place"]
+        if actor not in visits:
+            visits[actor] = [None, place] if self.is_arrival(event) else [place]
+        elif self.is_arrival(event) or visits[actor][-1] != place:
+            visits[actor].append(place)
+        self.whereabouts[actor] = place
 
     def observations(self, event: Json, silent: str | None) -> Iterator[Json]:
         is_sneaking = (event["actor"], event["window"]) == (self.crime["culprit"], self.crime["window"])
@@ -76,7 +92,7 @@ class _Inquiry:
             yield self.tagger.device_log({**event, "deviceType": device})
         if usual_device:
             return
-        is_logged = event["type"] == "NPC_MOVE" and not self.happens(self.noise["misses"])
+        is_logged = self.is_arrival(event) and not self.happens(self.noise["misses"])
         if is_logged and (item := self.tagger.presence(event)):
             yield item
         for witness, room in self.whereabouts.items():
@@ -86,7 +102,12 @@ class _Inquiry:
 
     def sighting(self, event: Json, witness: str, room: str) -> Json:
         place = event["place"]
-        view = "same_room" if room == place else "glimpse" if self.happens(self.noise["glimpses"]) else "next_room"
+        if room == place:
+            view = "same_room"
+        elif self.happens(self.noise["glimpses"]):
+            view = "glimpse"
+        else:
+            view = "next_room"
         if self.happens(self.noise["mistakes"].get(view, 0)):
             place = self.rng.choice([other for other in (room, *self.adjacent[room]) if other != place] or [place])
         return self.tagger.testimony(event, witness, room, view, place)
@@ -97,10 +118,11 @@ class _Inquiry:
 
 def _in_order(events: list[Json]) -> list[Json]:
     """By tick. An event without one stays after the event that it follows."""
-    ticks = [float("-inf")]
+    tick, timed = float("-inf"), []
     for event in events:
-        ticks.append(event.get("tick", ticks[-1]))
-    return [event for _, event in sorted(zip(ticks[1:], events, strict=True), key=lambda pair: pair[0])]
+        tick = event.get("tick", tick)
+        timed.append((tick, event))
+    return [event for _, event in sorted(timed, key=itemgetter(0))]
 
 
 def _claim(person: str, claim_type: str, room: str, window: str) -> Json:

@@ -46,12 +46,14 @@ class _Day:
     def __init__(self, pack: Pack, given: Json, rng: Random) -> None:
         self.pack, self.given, self.rng = pack, given, rng
         self.house = house = given["house"]
+        self.event_types, self.door_device = given["script"]["events"], given["script"]["door_device"]
         self.doors: dict[str, dict[str, str]] = {}
         """For each room, the sensor on the door to each next room."""
         self.devices: list[Json] = []
         for one, other in house["doors"]:
-            device = self.device("door_sensor", one)
-            self.doors.setdefault(one, {})[other] = self.doors.setdefault(other, {})[one] = device
+            device = self.device(self.door_device, one)
+            self.doors.setdefault(one, {})[other] = device
+            self.doors.setdefault(other, {})[one] = device
         self.sensors = [{**each, "device": self.device(each["deviceType"], each["place"])} for each in house["sensors"]]
         self.rooms = {person: rng.choice(list(self.doors)) for person in house["people"]}
         self.method, windows = rng.choice(list(given["methods"])), list(given["windows"])
@@ -71,7 +73,7 @@ class _Day:
         during = [number for number, beat in enumerate(beats) if beat["window"] == self.crime["window"]]
         strike = during[(len(during) - 1) // 2]
         for person in self.rooms:
-            yield from ({**beats[0], "actor": person, **event} for event in self.present(person, "ACTIVITY_STARTED"))
+            yield from ({**beats[0], "actor": person, **event} for event in self.present(person, "work"))
         for number, beat in enumerate(beats):
             for person in self.rooms:
                 if person == self.crime["culprit"] and number == strike:
@@ -96,30 +98,34 @@ class _Day:
     def strike(self, culprit: str) -> list[Json]:
         events = self.walk(culprit, self.next_room(culprit))
         self.crime |= {"place": self.rooms[culprit], "hiddenPlace": self.next_room(culprit)}
-        return [*events, {"type": "ITEM_TAKEN", "place": self.rooms[culprit]}]
+        return [*events, self.event("take", self.rooms[culprit])]
 
     def idle(self, person: str) -> list[Json]:
         chances, room = self.house["chances"], self.next_room(person)
         if self.rng.random() < chances["walk"]:
             return self.walk(person, room)
         if self.rng.random() < chances["work"]:
-            return self.present(person, "ACTIVITY_STARTED")
+            return self.present(person, "work")
         if self.rng.random() < chances["peek"]:
-            return [{"type": "DOOR_OPENED", "place": room, **self.door(person, room)}]
+            return [self.event("open_door", room) | self.door(person, room)]
         return []
 
     def walk(self, person: str, room: str) -> list[Json]:
         door = self.door(person, room)
-        opened = {"type": "DOOR_OPENED", "place": self.rooms[person], **door}
+        opened = self.event("open_door", self.rooms[person]) | door
         self.rooms[person] = room
-        return [opened, *self.present(person, "NPC_MOVE"), {"type": "DOOR_CLOSED", "place": room, **door}]
+        return [opened, *self.present(person, "arrive"), self.event("close_door", room) | door]
 
-    def present(self, person: str, type: str) -> list[Json]:
+    def event(self, act: str, room: str) -> Json:
+        return {"type": self.event_types[act], "place": room}
+
+    def present(self, person: str, act: str) -> list[Json]:
+        """What a person does in their room, and what its sensors record of them."""
         room = self.rooms[person]
-        return [{"type": type, "place": room}, *(sensor for sensor in self.sensors if sensor["place"] == room)]
+        return [self.event(act, room), *(sensor for sensor in self.sensors if sensor["place"] == room)]
 
     def door(self, person: str, room: str) -> Json:
-        return {"deviceType": "door_sensor", "device": self.doors[self.rooms[person]][room]}
+        return {"deviceType": self.door_device, "device": self.doors[self.rooms[person]][room]}
 
     def next_room(self, person: str) -> str:
         return self.rng.choice(list(self.doors[self.rooms[person]]))

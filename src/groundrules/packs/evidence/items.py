@@ -62,4 +62,6 @@ def numbered(items: Iterable[Json], others: list[Json]) -> Iterator[Json]:
     """The items, with ids that none of the others has."""
     taken, numbers = {other["id"] for other in others}, count(len(others) + 1)
     for item in items:
-        yield {"id": next(id for number in numbers if (id := f"{item['kind']}_{number}") not in taken), **item}
+        while (id := f"{item['kind']}_{next(numbers)}") in taken:
+            continue
+        yield {"id": id, **item}

@@ -61,6 +61,7 @@ def solution_of(report: Report, pack: Pack) -> Solution:
     solution = Solution(who, clues["what"], clues["when"], clues["where"], clues["why"], suspects)
     if (crime := report.value.get("crime")) is None:
         return solution
+    answers = solution.who, solution.what, solution.when, solution.where
     truth = crime["culprit"], crime.get("type", solution.what), crime["window"], crime["place"]
     hard = {name: counts["hard"] for name, counts in suspects.items()}
     culprit, innocent = hard.pop(crime["culprit"], 0), max(hard.values(), default=0)
@@ -69,4 +70,4 @@ def solution_of(report: Report, pack: Pack) -> Solution:
         "maxInnocentHardContradictions": innocent,
         "culpritIsMostCaught": culprit > innocent,
     }
-    return solution._replace(correct=solution[:4] == truth, metrics=metrics)
+    return solution._replace(correct=answers == truth, metrics=metrics)

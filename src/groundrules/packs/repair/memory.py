@@ -18,8 +18,16 @@ class Memory:
     def clear(self, keeping: Collection[str]) -> "Memory":
         """Take out all but some parts, and return what was taken."""
         cleared = Memory()
-        for part in vars(self).keys() - {"steps", *keeping}:
-            vars(cleared)[part], vars(self)[part] = vars(self)[part], vars(cleared)[part]
-        cut = -1 if "earlier_steps" in keeping else 0
-        self.steps, cleared.steps = self.steps[:cut], self.steps[cut:]
+        if "identity" not in keeping:
+            cleared.identity, self.identity = self.identity, {}
+        if "goal" not in keeping:
+            cleared.goal, self.goal = self.goal, None
+        if "constraints" not in keeping:
+            cleared.constraints, self.constraints = self.constraints, []
+        if "notes" not in keeping:
+            cleared.notes, self.notes = self.notes, {}
+        if "earlier_steps" in keeping:
+            cleared.steps, self.steps = self.steps[-1:], self.steps[:-1]
+        else:
+            cleared.steps, self.steps = self.steps, []
         return cleared

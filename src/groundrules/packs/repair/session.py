@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -102,22 +101,22 @@ class Session:
     def healthy(self) -> None:
         """Report a turn with no drift. Repairs are counted anew from here."""
         self._expect("working", "report a turn")
-        self._advance(_State(self.id, turn=self._state.turn), Happening("none", "D0_none", {}))
+        self._advance(_State(self.id, turn=self._state.turn), Happening("healthy_turn", {}))
 
     def drift(self, code: str, *, confidence: float = 1.0, critical: bool = False) -> Plan:
         """Report a turn that drifted, and get what to do about it."""
         self._expect("working", "report a drift")
         state = replace(self._state, signals=[*self._state.signals, code])
         plan = self._plan(code, confidence, critical, requested=False)
-        seen = Happening("drift", code, {"critical": critical}, confidence)
+        seen = Happening("drift", {"critical": critical}, code, confidence)
         cause = _cause(plan, code, state.signals, critical)
         if plan.action == "hard":
             return self._reset(plan, state, cause, seen)
         if plan.action == "soft":
             state = replace(state, soft_repairs=state.soft_repairs + 1)
-            self._advance(state, seen, Happening("repair", str(plan.code), cause))
+            self._advance(state, seen, Happening("repair", cause, plan.code))
         elif plan.action == "failover":
-            self._advance(replace(state, status="failed_over"), seen, Happening("outcome", "OUT3_abandoned", cause))
+            self._advance(replace(state, status="failed_over"), seen, Happening("failover", cause))
         else:
             # Not among the signals, so that doubts never add up to a reset.
             self._advance(self._state, seen)
@@ -129,13 +128,14 @@ class Session:
         plan = self._plan(next(iter(self._pack.terms["drift"])), 0, False, requested=True)
         if plan.action != "hard":
             return plan
-        return self._reset(plan, self._state, _cause(plan, "reset_requested", self._state.signals, False))
+        cause = _cause(plan, self._pack.params["request_trigger"], self._state.signals, critical=False)
+        return self._reset(plan, self._state, cause)
 
     def reenter(self, *, goal: str, constraints: list[str], next_action: str) -> str:
         """End a hard repair with what the user confirmed. Returns the statement of it, to say to them."""
         self._expect("awaiting_reentry", "reenter")
         statement = self._words("reenter", goal=goal, constraints=constraints, next_action=next_action)
-        reentry = Happening("reentry", "RE4_memory_restore", self._state.reset)
+        reentry = Happening("reentry", self._state.reset)
         self._advance(replace(self._state, status="working", reset={}), reentry)
         self.memory.goal, self.memory.constraints = goal, list(constraints)
         return statement
@@ -143,13 +143,12 @@ class Session:
     def finish(self) -> None:
         """Report that the task is done."""
         self._expect("working", "finish")
-        self._advance(replace(self._state, status="finished"), Happening("outcome", "OUT1_complete", {}))
+        self._advance(replace(self._state, status="finished"), Happening("finish", {}))
 
     def abandon(self, reason: str) -> None:
         """Report that the task is given up, for a reason that is no drift."""
         self._expect("working", "abandon the task")
-        outcome = Happening("outcome", "OUT3_abandoned", {"reason": reason})
-        self._advance(replace(self._state, status="failed_over"), outcome)
+        self._advance(replace(self._state, status="failed_over"), Happening("abandon", {"reason": reason}))
 
     def to_json(self) -> str:
         """The memory and the state of the repair, without the events."""
@@ -180,8 +179,8 @@ class Session:
         self._advance(
             replace(state, status="awaiting_reentry", hard_repairs=state.hard_repairs + 1, reset=cause),
             *before,
-            Happening("repair", str(plan.code), {**cause, "acknowledgement": acknowledgement}),
-            Happening("reentry", "RE0_none", cause),
+            Happening("repair", {**cause, "acknowledgement": acknowledgement}, plan.code),
+            Happening("question", cause),
         )
         return replace(plan, acknowledgement=acknowledgement, question=question, cleared=self.memory.clear(keeps))
 
@@ -209,7 +208,7 @@ class Session:
             "turn_id": state.turn + 1,
             "timestamp": self._clock().astimezone(UTC).isoformat().replace("+00:00", "Z"),
         }
-        events = [{"event_id": str(self._new_id()), **stamp, **deepcopy(each.fields())} for each in happenings]
+        events = [{"event_id": str(self._new_id()), **stamp, **each.fields(self._pack)} for each in happenings]
         if self._log is not None:
             append(self._log, events)
         self.events += events
