@@ -27,6 +27,8 @@ def json_text(value: Any, indent: int | None = None) -> str:
         # A file's name need not be Unicode. JSON cannot hold such bytes, so they are spelt out.
         text = dumps(value, ensure_ascii=False, separators=(",", ":"))
         text = _SURROGATE.sub(lambda match: "\\" + _ESCAPE.format(ord(match[0])), text)
-    if "\x7f" in text or not (text.isascii() or text.isprintable()):
+    if text.isascii() and "\x7f" not in text and "#" not in text:
+        return text
+    if not text.isprintable():
         text = UNPRINTABLE.sub(lambda match: "\n" if match[0] == "\n" else _ESCAPE.format(ord(match[0])), text)
     return without_commands(text, _ESCAPE)

@@ -36,9 +36,9 @@ class Text(Writer):
             if isinstance(block, Diagnostic):
                 text = self.diagnostic(block)
             elif isinstance(block, list):
-                text = "".join(map(self.part, block))
+                text = self.line(block)
             elif isinstance(block, str | Styled):
-                text = self.part(block)
+                text = self.line([block])
             elif isinstance(block, Section):
                 text = _section(block)
             elif isinstance(block, Patch):
@@ -52,11 +52,15 @@ class Text(Writer):
             pieces.append(without_commands(text) + "\n")
         return "".join(pieces)
 
-    def part(self, part: str | Styled) -> str:
-        if isinstance(part, str):
-            return printable(part)
-        on, off = self.codes[part.role]
-        return f"{on}{printable(part.text)}{off}"
+    def line(self, parts: list[str | Styled]) -> str:
+        text = ""
+        for part in parts:
+            if isinstance(part, str):
+                text += printable(part)
+            else:
+                on, off = self.codes[part.role]
+                text += f"{on}{printable(part.text)}{off}"
+        return text
 
     def diagnostic(self, diagnostic: Diagnostic) -> str:
         severity, message, span, where, rule, help, example = diagnostic
@@ -79,7 +83,7 @@ class Text(Writer):
         lines = list(unified_diff(patch.old.split("\n"), patch.new.split("\n"), n=1, lineterm=""))[3:]
         roles = {"-": "error", "+": "ok"}
         parts = (Styled("…" if line.startswith("@@") else line, roles.get(line[:1], "dim")) for line in lines)
-        return "\n".join(f"  {self.part(part)}" for part in parts)
+        return "\n".join(self.line(["  ", part]) for part in parts)
 
 
 def _is_file(stream: TextIO) -> bool:

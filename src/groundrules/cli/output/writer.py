@@ -38,7 +38,7 @@ def emit(pieces: Iterable[str]) -> None:
 
 def without_commands(text: str, escape: str = "\\x{:02x}") -> str:
     """Text that a CI runner will not obey. `escape` is how the format spells a character by its number."""
-    if "::" not in text and "##" not in text:
+    if "::" not in text and "#" not in text:
         return text
     return _COMMAND.sub(lambda match: match[1] + escape.format(ord(match[2])), text)
 

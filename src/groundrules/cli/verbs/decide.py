@@ -38,8 +38,9 @@ class _Deciding:
         return options.inputs_shape(self.decision.inputs)
 
     @cached_property
-    def sentences(self) -> dict[str, str | None]:
-        return {rule.id: rule.says for rule in filter(None, [*self.decision.rules, self.decision.otherwise])}
+    def reasons(self) -> dict[str, Styled]:
+        rules = filter(None, [*self.decision.rules, self.decision.otherwise])
+        return {rule.id: Styled(f"  [{rule.id}] {rule.says or ''}".rstrip(" "), "dim") for rule in rules}
 
     def __call__(self, file: str, document: Document, tally: Tally) -> str:
         if type(document.value) is list:
@@ -81,8 +82,7 @@ class _Deciding:
             yield f"{head}no rule holds"
         for rule, out in verdicts:
             outputs = [f"{name}: {value if isinstance(value, str) else to_json(value)}" for name, value in out.items()]
-            reason = f"  [{rule}] {self.sentences[rule] or ''}".rstrip(" ")
-            yield [head, Styled(", ".join(outputs), "bold"), Styled(reason, "dim")]
+            yield [head, Styled(", ".join(outputs), "bold"), self.reasons[rule]]
 
 
 def _trace(steps: list[Step]) -> Iterator[Line]:
