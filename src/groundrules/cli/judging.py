@@ -34,9 +34,11 @@ class Judging:
 
     def rendered(self, file: str, document: Document, report: Report, tally: Tally) -> str:
         tally["artifacts"] += 1
-        tally["rows"] += document.line is not None
+        if document.line is not None:
+            tally["rows"] += 1
         if report.findings:
-            tally["not_ok"] += not report.ok
+            if not report.ok:
+                tally["not_ok"] += 1
             tally.update([finding.severity for finding in report.findings])
         return self.format.piece(file, document, report)
 

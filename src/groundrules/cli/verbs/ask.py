@@ -73,7 +73,7 @@ def command(
     if not is_alone:
         outcomes = "".join(f", {count:,} {outcome}" for outcome, count in tally.most_common())
         tell(counted(len(rows), "input") + outcomes)
-    sys.exit(int(tally["passed"] + tally["fixed"] < len(rows)))
+    sys.exit(1 if tally["passed"] + tally["fixed"] < len(rows) else 0)
 
 
 def _vet(row: Document, shared: dict[str, Any], prompt: Prompt) -> None:

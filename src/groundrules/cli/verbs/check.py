@@ -51,4 +51,4 @@ def command(
         tally = write_fixed(job, files, fix, protected)
     else:
         tally = job.print(files, jobs)
-    sys.exit(int(any(tally[severity] for severity in fail_on)))
+    sys.exit(1 if any(tally[severity] for severity in fail_on) else 0)

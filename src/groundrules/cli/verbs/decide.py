@@ -120,4 +120,4 @@ def command(
     )
     tally = Tally()
     emit(streaming.run(job, files, jobs, tally) if files else [job("", Document({}), tally)])
-    sys.exit(int(bool(tally["error"])))
+    sys.exit(1 if tally["error"] else 0)

@@ -108,4 +108,4 @@ def command(
     if (changed or any(c.change != "unproved" for c in changes)) and (old.name, old.version) == (new.name, new.version):
         message = f"behaviour changed, but `version` is still {new.version}"
         tell(Diagnostic("warning", message, new.content.span(("version",))))
-    sys.exit(int(bool(changes or changed)))
+    sys.exit(1 if changes or changed else 0)

@@ -53,4 +53,4 @@ def command(packs: list[str], params: dict[str, str], fail_on: set[str], format:
     every = [remark for remarks in found.values() for remark in remarks]
     if any(remark.code == "load" for remark in every):
         sys.exit(2)
-    sys.exit(int(any(remark.severity in fail_on for remark in every)))
+    sys.exit(1 if any(remark.severity in fail_on for remark in every) else 0)

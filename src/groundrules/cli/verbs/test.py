@@ -88,4 +88,4 @@ def command(packs: list[str], wanted: str, update: bool, params: dict[str, str],
     if update:
         totals += f", {counted(run.tally['updated'], 'snapshot')} updated"
     run.writer.write(None, [totals])
-    sys.exit(int(bool(run.tally["failed"])))
+    sys.exit(1 if run.tally["failed"] else 0)

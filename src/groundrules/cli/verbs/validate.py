@@ -40,4 +40,4 @@ def command(target: str, files: tuple[str, ...], read_as: str | None, jobs: int,
     subject = Subject(target, revision)
     job = Judging(schema, partial(_judge, schema), report_format(format, subject, verbose), read_as)
     tally = job.print(files, jobs)
-    sys.exit(int(bool(tally["error"])))
+    sys.exit(1 if tally["error"] else 0)

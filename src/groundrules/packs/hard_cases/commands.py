@@ -62,4 +62,4 @@ def command(
     }
     contents = ", ".join(counted(count, noun) for noun, count in counts.items())
     writer_for("text").write(None, [f"wrote {out}: {contents}"])
-    sys.exit(int(bool(resolver["meta"]["failed"])))
+    sys.exit(1 if resolver["meta"]["failed"] else 0)
