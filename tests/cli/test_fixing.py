@@ -144,3 +144,17 @@ def test_a_refusal_changes_no_file(fix, write, check, name, content, out, more, 
     result = fix(check, name, content, out, *more)
     assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", b'{"n": 500}\n{"who": "\xe9"}\n{"n": 600}\n'),
+        ("a.yaml", b"n: 500\n---\nn: .nan\n---\nn: 600\n"),
+        ("a.csv", b'who,n\na,500\n"b" c,1\nd,600\n'),
+    ],
+)
+def test_a_file_that_is_partly_unread_is_all_reported_and_not_copied(fix, name, content):
+    result = fix("row", name, content, name, "--format", "json")
+    assert [row["findings"][0]["rule"] for row in result.rows] == ["cap", "syntax", "cap"]
+    assert (result.exit_code, Path(name).read_bytes()) == (1, content)

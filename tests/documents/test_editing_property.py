@@ -139,3 +139,27 @@ def test_a_copy_reads_as_the_repaired_value_and_keeps_the_rest(name):
         if "*" not in text:
             kept = re.findall(r"\d+\.25", json.dumps(new))
             assert re.findall(r"(\d+\.25)00", written) == kept, seed
+
+
+def test_a_table_keeps_the_rows_that_no_fix_touches():
+    fields = {"who": {"type": "string"}, "n": {"type": "number"}, "more": {"type": "string"}}
+    shape = schema_type({"type": "array", "items": {"type": "object", "properties": fields}})
+    for seed in range(200):
+        rng = random.Random(seed)
+        mark = rng.choice(",;\t|")
+        names = ["a", '"b"', f'"c{mark}\n""d"""', 'e 5"']
+        rows = [f"{rng.choice(names)}{mark}{rng.choice(['', ' '])}{n}.50" for n in range(6)]
+        data = "\n".join(["Title", f"Who{mark}N", *rows]).encode()
+        [document] = read_stream(io.BytesIO(data), "a.csv", shape)
+        gone, touched = rng.sample(range(6), 2)
+        field, value = rng.choice(
+            [("n", 1.125), ("n", -3), ("who", 'x,;|\t"\ny'), ("who", fixes.REMOVE), ("more", "z")]
+        )
+        changes = [fixes.Change("r", (gone,), fixes.REMOVE), fixes.Change("r", (touched, field), value)]
+        new, made = fixes.apply(document.value, changes)
+        artifact = Repaired(document, Change(document.value, new, fixes.removed_items([made])))
+        original = Original(io.BytesIO(data), "a.csv", None, shape)
+        copy = b"".join(repaired_copy(original, iter([artifact]), "a.csv", in_place=False))
+        [again] = read_stream(io.BytesIO(copy), "a.csv", shape)
+        assert again.value == new, seed
+        assert all(row in copy.decode() for n, row in enumerate(rows) if n not in (gone, touched)), seed

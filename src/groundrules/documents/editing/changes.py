@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from groundrules.documents.values import identity, pointer, to_json
+from groundrules.errors import Fault
 
-LINE_END = re.compile(r"\r\n?|\n")
+BYTE_ORDER_MARK = "\ufeff"
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Change(NamedTuple):
@@ -25,6 +27,11 @@ class Change(NamedTuple):
 
     def inside(self, old_key: str | int, new_key: str | int) -> "Change":
         return Change(self.old[old_key], self.new[new_key], self.removed, self.pointer + pointer((old_key,)))
+
+    def differences(self, kept: Mapping[Any, Any]) -> dict[Any, "Change"]:
+        """By their old keys, the changes to those members that stay and differ. `kept` has their new keys."""
+        old, new = self.old, self.new
+        return {was: self.inside(was, now) for was, now in kept.items() if not is_same(old[was], new[now])}
 
     def survivors(self) -> dict[int, int]:
         """For two lists: the new position of each old item that stays, changed or not."""
@@ -54,11 +61,15 @@ def _embedded(short: list[Any], long: list[Any]) -> list[int]:
 
 def is_same(one: Any, other: Any) -> bool:
     """Equal as JSON. Python alone would take `True` for `1`, and `identity` alone is slow."""
+    if one is other:
+        return True
     return bool(one == other and (to_json(one) == to_json(other) or identity(one) == identity(other)))
 
 
 def additions(survivors: Mapping[int, int], items: Sequence[Any]) -> dict[int, list[Any]]:
     """The new items of a list, by the old position that they follow, or -1 if they come first."""
+    if len(survivors) == len(items):
+        return {}
     origins = {new: old for old, new in survivors.items()}
     added, after = dict[int, list[Any]](), -1
     for position, item in enumerate(items):
@@ -77,9 +88,22 @@ class Edit(NamedTuple):
     text: str = ""
 
 
-def spliced(written: str, edits: Iterable[Edit]) -> str:
+def unfaithful() -> Fault:
+    help = "give `--fix` a name in another format, such as `.json` or `.yaml`, to have the copy written anew"
+    return Fault("no copy was written: the edited text would not read back as the repaired value", help=help)
+
+
+def edited(written: str, edits: Callable[[str], Iterable[Edit]]) -> str:
+    """Editors see a text as readers do, with no byte-order mark and one kind of line end, and with a last line end."""
+    mark, body = (BYTE_ORDER_MARK, written[1:]) if written.startswith(BYTE_ORDER_MARK) else ("", written)
+    missing = "" if body.endswith(("\n", "\r")) else first[0] if (first := _LINE_END.search(body)) else "\n"
+    body += missing
+    return mark + _spliced(body, edits(body.replace("\r\n", "\n").replace("\r", "\n"))).removesuffix(missing)
+
+
+def _spliced(written: str, edits: Iterable[Edit]) -> str:
     """A text with edits made. It keeps its own line ends, and new lines end as its first does."""
-    line_end = first[0] if (first := LINE_END.search(written)) else "\n"
+    line_end = first[0] if (first := _LINE_END.search(written)) else "\n"
     pairs = [match.start() - nth for nth, match in enumerate(re.finditer("\r\n", written))]
     pieces, done = list[str](), 0
     for start, end, text in sorted(edits, key=lambda edit: edit[:2]):

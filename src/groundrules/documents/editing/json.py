@@ -3,22 +3,40 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from groundrules.documents.editing.brackets import regrouped
-from groundrules.documents.editing.changes import Change, Edit, additions, indent_before
-from groundrules.documents.json import JsonLocator
+from groundrules.documents.editing.changes import (
+    BYTE_ORDER_MARK,
+    Change,
+    Edit,
+    additions,
+    edited,
+    indent_before,
+    is_same,
+    unfaithful,
+)
+from groundrules.documents.json import JsonLocator, parse_bytes
 from groundrules.errors import Source
 
 _INDENT = re.compile(r"\n([ \t]+)\S")
 _COLON = re.compile(r'"(: ?)')
 
 
+def edited_json(written: str, change: Change) -> str:
+    if change.is_empty:
+        return written
+    written = edited(written, lambda text: json_edits(text, change))
+    with suppress(ValueError):
+        if is_same(parse_bytes(written.removeprefix(BYTE_ORDER_MARK).encode()), change.new):
+            return written
+    raise unfaithful()
+
+
 def json_edits(text: str, change: Change, start: int = 0, end: int | None = None) -> list[Edit]:
     """The edits to the one value in a text, or in a range of it."""
-    if change.is_empty:
-        return []
     value = text[start:end]
     edits = _Editor(value).edits(len(value) - len(value.lstrip()), len(value.rstrip()), change, indent="")
     return [Edit(start + edit.start, start + edit.end, edit.text) for edit in edits]
@@ -57,10 +75,9 @@ class _Editor:
             yield Edit(start, end, self.written(new, indent))
             return
         members = self.locator.scan_members(start)
-        for old_key, new_key in kept.items():
-            if not (inner := change.inside(old_key, new_key)).is_empty:
-                span, value_start = members[old_key]
-                yield from self.edits(value_start, span.end, inner, indent_before(self.text, span.start))
+        for key, inner in change.differences(kept).items():
+            span, value_start = members[key]
+            yield from self.edits(value_start, span.end, inner, indent_before(self.text, span.start))
         if len(old) == len(kept) == len(new):
             return
         ranges = [(span.start, span.end) for span, _ in members.values()]

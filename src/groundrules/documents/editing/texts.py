@@ -62,8 +62,8 @@ def edit_csv(text: str, artifacts: Sequence[Repaired], shape: Shape) -> Iterator
         return
     [table] = artifacts
     change, kept = table.change, table.change.survivors()
-    rows = {old: change.inside(old, kept[old]) if old in kept else None for old in range(len(change.old))}
-    changed = {table.offset((old,)): row for old, row in rows.items() if row is None or not row.is_empty}
+    rows = {**change.differences(kept), **{old: None for old in range(len(change.old)) if old not in kept}}
+    changed = {table.offset((old,)): row for old, row in rows.items()}
     added = {table.offset((old,)) if old >= 0 else -1: new for old, new in additions(kept, change.new).items()}
     yield from csv_edits(text, shape.item, changed, added)
 
