@@ -3,7 +3,6 @@ import json
 
 import pytest
 
-from groundrules import read_reply
 from groundrules.documents.document import UNREADABLE
 from groundrules.documents.files import read_stream, split_stream
 from groundrules.engine.language.schema_types import schema_type
@@ -144,34 +143,3 @@ def test_paths_lead_to_lines():
             4,
             4,
         ]
-
-
-def message(text, stop="end_turn"):
-    content = [{"type": "thinking", "thinking": '{"ok": false}'}, {"type": "text", "text": text}]
-    return {"type": "message", "role": "assistant", "content": content, "stop_reason": stop}
-
-
-@pytest.mark.parametrize(
-    ("reply", "outcome"),
-    [
-        ('Here it is [1]:\n```json\n{"ok": true}\n```\nSee {notes} [sic].', {"ok": True}),
-        ('{"note": "use ``` or {\\"a\\": 1}"}', {"note": 'use ``` or {"a": 1}'}),
-        (message('{"ok": true}'), {"ok": True}),
-        ('{"items": [{"id": 1}, {"id":', "ends early"),
-        ('```json\n{"items": [{"id": 1}, {"id":\n```', "ends early"),
-        ('{"items": [{"id": 1},], "more": {"id": 2}}', "invalid JSON"),
-        ('{items: {"id": 1}}', "invalid JSON"),
-        ('Draft: {"ok": false} Final: {"ok": true}', "ambiguous"),
-        ('Draft: {"ok": false} Final: {"ok": tr', "ends early"),
-        ("I cannot help with that.", "no JSON value"),
-        (message('{"ok": true}', "max_tokens"), "ends early"),
-        (message('{"ok": true}', "refusal"), "stopped with `refusal`"),
-    ],
-)
-def test_replies(reply, outcome):
-    document = read_reply(reply)
-    if isinstance(outcome, str):
-        assert document.value is UNREADABLE
-        assert outcome in document.faults[0].message
-    else:
-        assert document.value == outcome

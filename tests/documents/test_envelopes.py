@@ -1,0 +1,179 @@
+"""Messages are built with the providers' own classes, which hold these tests to their real shapes."""
+
+import io
+import json
+
+import pytest
+from anthropic.types import Message
+from anthropic.types.messages import MessageBatchIndividualResponse
+from langchain_core.load import dumpd
+from langchain_core.messages import AIMessage, HumanMessage, message_to_dict
+from openai.types.chat import ChatCompletion
+from openai.types.responses import Response
+
+from groundrules import read_reply
+from groundrules.documents.files import read_stream
+from groundrules.engine.language.schema_types import schema_type
+
+ANSWER, DRAFT = '{"pay": 5}', '{"pay": 0}'
+PAY = {"type": "object", "properties": {"pay": {"type": "number"}}}
+
+
+def text(words):
+    return {"type": "text", "text": words}
+
+
+def anthropic(*content, stop="end_turn"):
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    return Message(id="m", type="message", role="assistant", model="m", content=content, stop_reason=stop, usage=usage)
+
+
+def chat(content=None, stop="stop", choices=1, **more):
+    choice = {"index": 0, "finish_reason": stop, "message": {"role": "assistant", "content": content, **more}}
+    return ChatCompletion(id="c", object="chat.completion", created=0, model="m", choices=[choice] * choices)
+
+
+def response(*output, status="completed", **more):
+    tools = {"parallel_tool_calls": True, "tool_choice": "auto", "tools": []}
+    fields = {"id": "r", "object": "response", "created_at": 0, "model": "m", "output": output, "status": status}
+    return Response(**fields, **tools, **more)
+
+
+def said(words, kind="output_text", **more):
+    part = {"type": kind, "text": words, "annotations": []} if kind == "output_text" else {"type": kind, kind: words}
+    return {"type": "message", "id": "m", "role": "assistant", "status": "completed", "content": [part], **more}
+
+
+def call(arguments):
+    return {"id": "1", "type": "function", "function": {"name": "pay", "arguments": arguments}}
+
+
+def batch_line(**result):
+    return MessageBatchIndividualResponse(custom_id="a", result=result)
+
+
+THINKING = {"type": "thinking", "thinking": DRAFT, "signature": "s"}
+TOOL_USE = {"type": "tool_use", "id": "1", "name": "pay", "input": {"pay": 5}}
+SEARCH = [
+    {"type": "server_tool_use", "id": "1", "name": "web_search", "input": {"query": "pay"}},
+    {"type": "web_search_tool_result", "tool_use_id": "1", "content": []},
+]
+WEB_SEARCH = {"type": "web_search_call", "id": "1", "status": "completed", "action": {"type": "search", "query": "pay"}}
+REASONING = {"type": "reasoning", "id": "1", "summary": [{"type": "summary_text", "text": DRAFT}]}
+
+
+def read(value, schema=PAY, name="a.json", format=None):
+    return list(read_stream(io.BytesIO(json.dumps(value).encode()), name, schema_type(schema), format))
+
+
+def in_every_form(message):
+    """The documents of a message as an object, and as each of the ways to save it."""
+    saved = [message] if isinstance(message, dict) else [message.model_dump(mode="json")]
+    if isinstance(message, AIMessage):
+        saved += [dumpd(message), message_to_dict(message)]
+    elif hasattr(message, "to_dict"):
+        saved.append(message.to_dict(mode="json"))
+    files = (document for each in saved for name in ("a.json", "a.jsonl", "-") for document in read(each, name=name))
+    return [read_reply(message), *files]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        anthropic(THINKING, text('{"pay"'), text(": 5}")),
+        anthropic(text(f"I expect:\n{DRAFT}"), *SEARCH, text(ANSWER)),
+        anthropic(text("I will record it."), TOOL_USE, stop="tool_use"),
+        batch_line(type="succeeded", message=anthropic(text(ANSWER))),
+        chat(f"<think>{DRAFT}</think>{ANSWER}"),
+        chat(stop="tool_calls", tool_calls=[call(ANSWER)]),
+        chat(stop="function_call", function_call=call(ANSWER)["function"]),
+        chat(ANSWER).choices[0].message,
+        {"custom_id": "a", "response": {"status_code": 200, "body": chat(ANSWER).to_dict()}, "error": None},
+        response(REASONING, said(DRAFT), WEB_SEARCH, said(ANSWER)),
+        response(said(DRAFT, phase="commentary"), said(ANSWER, phase="final_answer")),
+        response({"type": "function_call", "call_id": "1", "name": "pay", "arguments": ANSWER}),
+        AIMessage(ANSWER),
+        AIMessage([THINKING, text(ANSWER)], response_metadata={"stop_reason": "end_turn"}),
+        AIMessage([ANSWER], response_metadata={"finish_reason": "STOP"}),
+        AIMessage([TOOL_USE], tool_calls=[{"id": "1", "name": "pay", "args": {"pay": 5}}]),
+    ],
+    ids=lambda message: type(message).__name__,
+)
+def test_the_answer_is_taken_from_its_envelope(message):
+    for document in in_every_form(message):
+        assert (document.value, document.is_reply) == ({"pay": 5}, True)
+
+
+@pytest.mark.parametrize(
+    ("message", "cause"),
+    [
+        (anthropic(text(ANSWER), stop="max_tokens"), "ends early"),
+        (anthropic(TOOL_USE, stop="max_tokens"), "ends early"),
+        (anthropic(text(ANSWER), stop="refusal"), "is a refusal"),
+        (anthropic(text(ANSWER), stop="pause_turn"), "stopped with `pause_turn`"),
+        (anthropic(text(ANSWER), *SEARCH), "no JSON value"),
+        (anthropic(THINKING), "no JSON value"),
+        (anthropic(TOOL_USE, TOOL_USE, stop="tool_use"), "2 tool calls"),
+        (anthropic(text(DRAFT), TOOL_USE, stop="tool_use"), "hold different values"),
+        (batch_line(type="expired"), "`expired`"),
+        ({"type": "error", "error": {"type": "overloaded_error", "message": "Busy"}}, "`overloaded_error`"),
+        (chat(ANSWER, "length"), "ends early"),
+        (chat(ANSWER, "content_filter"), "is a refusal"),
+        (chat(refusal="No."), "is a refusal"),
+        (chat(ANSWER, choices=2), "2 choices"),
+        (chat(stop="tool_calls", tool_calls=[call('{"pay": 5, "to": {}')]), "in the tool call, the JSON ends early"),
+        ({"object": "chat.completion.chunk", "choices": [{"delta": {"content": "{}"}}]}, "one chunk"),
+        ({"custom_id": "a", "response": None, "error": {"code": "batch_expired", "message": ""}}, "`batch_expired`"),
+        ({"error": {"message": "", "type": "invalid_request_error", "param": None, "code": None}}, "request failed"),
+        (response(said(ANSWER), status="incomplete", incomplete_details={"reason": "max_output_tokens"}), "ends early"),
+        (response(said(ANSWER), status="in_progress"), "`in_progress`"),
+        (response(said("No.", "refusal")), "is a refusal"),
+        (response(status="failed", error={"code": "server_error", "message": ""}), "`server_error`"),
+        (AIMessage(ANSWER, response_metadata={"finish_reason": "length"}), "ends early"),
+        (AIMessage(ANSWER, additional_kwargs={"refusal": "No."}), "is a refusal"),
+        (AIMessage("", invalid_tool_calls=[{"id": "1", "name": "pay", "args": '{"pay', "error": None}]), "ends early"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else type(value).__name__,
+)
+def test_a_message_with_no_answer_says_why(message, cause):
+    for document in in_every_form(message):
+        assert cause in document.faults[0].message
+
+
+@pytest.mark.parametrize("value", [HumanMessage(ANSWER), {"pay": 5}, object(), None])
+def test_other_values_are_no_replies(value):
+    assert "neither text nor an assistant's message" in read_reply(value).faults[0].message
+
+
+@pytest.mark.parametrize(
+    ("row", "fields"),
+    [
+        ({"role": "assistant", "content": ANSWER}, ["content"]),
+        ({"role": "assistant", "content": ANSWER}, []),
+        ({"role": "assistant", "content": ANSWER, "user": "ann"}, ["pay"]),
+        ({"role": "assistant", "content": ANSWER, "stop_reason": "end_turn"}, ["pay"]),
+        ({"question": "Which?", "choices": [{"message": "a"}]}, ["pay"]),
+        ({"type": "ai", "content": ANSWER}, ["pay"]),
+        ({"custom_id": "a", "result": {"type": "succeeded"}, "response": None}, ["pay"]),
+        (anthropic(text(ANSWER)).to_dict(), ["role", "content"]),
+        (chat(ANSWER).to_dict(), ["choices", "usage"]),
+    ],
+)
+def test_a_row_of_the_users_own_is_judged_as_it_stands(row, fields):
+    [document] = read(row, {"type": "object", "properties": dict.fromkeys(fields, True)}, "a.jsonl")
+    assert document.value == row
+
+
+def test_as_reply_opens_even_a_bare_turn():
+    assert read({"role": "assistant", "content": ANSWER}, True, format="reply")[0].value == {"pay": 5}
+
+
+def test_a_schema_for_a_string_gets_the_text():
+    [document] = read(chat("<think>Hm.</think>\nIt is [1].").to_dict(), {"type": "string"})
+    assert document.value == "It is [1]."
+
+
+def test_saved_messages_are_never_the_rows_of_a_list():
+    saved, pays = chat(f"[{ANSWER}]").to_dict(), {"type": "array", "items": PAY}
+    assert [each.value for name in ("a.jsonl", "-") for each in read(saved, pays, name)] == [[{"pay": 5}]] * 2
+    assert "a list of API messages" in read([saved], pays)[0].faults[0].message
