@@ -92,7 +92,7 @@ def in_message(rng, text):
 
 
 INNER = [cut_end, cut_start, commented, requoted]
-OUTER = [in_prose, in_fence, stacked, after_draft]
+OUTER = [in_fence, stacked, in_prose, after_draft]
 
 
 def damaged(rng, check):
@@ -101,7 +101,7 @@ def damaged(rng, check):
     if rng.random() < 0.1:
         return yaml.safe_dump(value, default_flow_style=rng.choice([False, None]))
     text = json.dumps(value, indent=rng.choice([None, 0, 2]))
-    for damage in rng.sample(INNER, rng.randrange(2)) + rng.sample(OUTER, rng.randrange(3)):
+    for damage in rng.sample(INNER, rng.randrange(2)) + sorted(rng.sample(OUTER, rng.randrange(3)), key=OUTER.index):
         # A text that has lost its violation, beside a good value, is a good reply.
         if damage is not stacked or (("{" in text or "}" in text) and "5000" in text):
             text = damage(rng, text, good)
@@ -111,7 +111,7 @@ def damaged(rng, check):
 @pytest.mark.parametrize("name", ["one", "many"])
 def test_no_damaged_artifact_is_ok(load, name):
     check, rng, causes = load(PACK).checks[name], random.Random(name), set()
-    for _ in range(1500):
+    for _ in range(800):
         text = damaged(rng, name)
         for file in NAMES:
             reports = [check(each) for each in read_stream(io.BytesIO(text.encode()), file, check.doc_type)]

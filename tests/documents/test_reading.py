@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 
@@ -143,3 +144,108 @@ def test_paths_lead_to_lines():
             4,
             4,
         ]
+
+
+def values(*arguments):
+    return [UNREADABLE if each.faults else each.value for each in read(*arguments)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '{"name": "Ċé",\r\n"amount": 1}'),
+        ("a.jsonl", '{"name": "Ċé", "amount": 1}\r\n'),
+        ("-", '{"name": "Ċé", "amount": 1}\r\n'),
+        ("a.yaml", "name: Ċé\r\namount: 1"),
+        ("a.toml", 'name = "Ċé"\r\namount = 1'),
+        ("a.tsv", "name\tamount\r\nĊé\t1"),
+        ("a.txt", 'Here:\r\n{"name": "Ċé", "amount": 1}'),
+    ],
+)
+def test_utf_16_with_its_mark(name, text, encoding):
+    assert values(name, f"\ufeff{text}".encode(encoding), ROW) == [{"name": "Ċé", "amount": 1}]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl", "a.csv", "a.bin", "-"])
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        (b"%PDF-1.7\n{}\n", "a PDF file"),
+        (gzip.compress(b"{}"), "a compressed file"),
+        (b"\x89PNG\r\n", "an image"),
+        ('{"a": 1}'.encode("utf-16-le"), "UTF-16 text with no byte-order mark"),
+        (b"name\0\0\0\0\n{}\n", "a binary file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_binary_file_is_named_for_what_it_is(name, data, kind):
+    [document] = read(name, data)
+    assert document.faults[0].message == f"this is {kind}"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", '{"name": "1e999",\n"amount": -1e999}'),
+        ("a.json", '{"name": "a",\n"amount": ' + "9" * 400 + ".0}"),
+        ("a.jsonl", '\n{"amount": 1E+999}'),
+        ("a.yaml", "name: a\namount: 1e999"),
+        ("a.csv", "name,amount\na,1e999"),
+        ("a.txt", 'Here:\n{"amount": 1e999}'),
+    ],
+    ids=lambda value: value[:10],
+)
+def test_a_number_too_large_to_hold_is_refused(name, text):
+    [fault] = read(name, text, ROW)[0].faults
+    assert (fault.line, "number" in fault.message) == (2, True)
+
+
+def test_toml():
+    assert values("a.toml", "day = 2026-01-05\n[[rows]]\nn = 1") == [{"day": "2026-01-05", "rows": [{"n": 1}]}]
+    assert "`a.n`: `inf` is not" in read("a.toml", "a.n = 1e999")[0].faults[0].message
+    assert read("a.toml", "a = 1\na = 2\n")[0].faults[0].line == 2
+
+
+def test_yaml_with_several_documents():
+    text = "---\na: 1\n---\n# none\n---\na: 2\na: 2\n---\na: 3\n---\n"
+    assert [(each.line, each.value) for each in read("a.yaml", text)] == [(2, {"a": 1}), (6, UNREADABLE), (9, {"a": 3})]
+    assert values("a.yaml", "a: 1\n---\na: 2", ROWS) == [[{"a": 1}, {"a": 2}]]
+    assert values("a.yaml", "- a: 1\n---\n- a: 2", ROWS) == [[{"a": 1}], [{"a": 2}]]
+    assert "nothing after it is read" in read("a.yaml", "a: 1\n---\na: [\n---\na: 2")[1].faults[0].message
+
+
+@pytest.mark.parametrize("schema", [ROW, ROWS, TEXTS])
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.jsonl", "\n"), ("a.yaml", "---\n# a\n---\n"), ("a.toml", ""), ("a.txt", " \n"), ("-", "")]
+)
+def test_no_rows_is_an_error(name, text, schema):
+    assert values(name, text, schema) == [UNREADABLE]
+
+
+@pytest.mark.parametrize("schema", [ROW, ROWS])
+def test_a_header_alone_is_no_rows(schema):
+    assert "no rows" in read("a.csv", "name,amount\n", schema)[0].faults[0].message
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "value"),
+    [
+        ("a.txt", '["a", "b"]', ["a", "b"]),
+        ("a.txt", 'Here they are:\n[\n"a",\n"b"\n]\n', ["a", "b"]),
+        ("a.txt", 'Here:\n```json\n["a", "b"]\n```', ["a", "b"]),
+        ("a.txt", '<think>\nc\n</think>\n["a"]', ["a"]),
+        ("a.txt", '[1] a\nb ["c"] d\n- e', ["[1] a", 'b ["c"] d', "- e"]),
+        ("a.txt", '["a", "b', UNREADABLE),
+        ("a.txt", 'a\n["b"]\nc', UNREADABLE),
+        ("a.txt", 'The names are ["a", "b"].', UNREADABLE),
+        ("-", "- a\n- b\n", UNREADABLE),
+    ],
+)
+def test_a_list_of_strings_is_lines_only_if_it_is_not_a_list_already(name, text, value):
+    assert values(name, text, TEXTS) == [value]
+
+
+@pytest.mark.parametrize("name", ["a.log", "a.out", "-"])
+def test_json_lines_under_any_name_fill_a_list(name):
+    assert values(name, '{"a": 1}\n{"a": 2}\n', ROWS) == [[{"a": 1}, {"a": 2}]]

@@ -15,10 +15,10 @@ _LEADING_THOUGHT = re.compile(rf"\s*(?:{_OPENS_THOUGHT})", re.IGNORECASE)
 # Where the chat template writes the opening tag, the reply has only the closing one.
 _LONE_CLOSE = re.compile(rf"(?:{_CLOSES_THOUGHT})(?=[ \t]*\n)", re.IGNORECASE)
 _TOKEN = re.compile(
-    r"(?=[<`~\[\]{}\\])(?:"
+    r"(?=[<`~(\[\]{}\\])(?:"
     rf"(?P<thought>{_OPENS_THOUGHT})|(?P<thought_end>{_CLOSES_THOUGHT})"
     r"|(?P<fence>(?P<mark>`{3,}+|^~{3,}+)[ \t]*+(?P<language>[a-z][\w+-]*+)?+\s*+)"
-    r"|(?P<escape>\\[\[\]])|(?P<bracket>[\[{])|(?P<stray>[\]}]))",
+    r"|(?P<maths>\\[\[\]]|\[[-\d.]++, ?[-\w.∞]++\)|\([-\w.∞]++, ?[-\d.]++\])|(?P<bracket>[\[{])|(?P<stray>[\]}]))",
     re.IGNORECASE | re.MULTILINE,
 )
 # A bracket that is meant as JSON, however badly, and not as prose such as "[sic]" or "{name}".
@@ -39,14 +39,17 @@ _NEARBY = 200
 _ANSWER = r"(?:final[_ ])?(?:answer|json|output|result|response|reply)"
 _ANSWER_TAG_BEFORE = re.compile(rf"(?:<{_ANSWER}>|<\|(?:message|begin_of_solution)\|>)\s*\Z", re.IGNORECASE)
 _SENTENCE_END = r"[.!?:。！？：][*_\"”)]*"
-_BREAK_BEFORE = re.compile(rf"(?:\A|{_SENTENCE_END}|\n[ \t]*\n|(?:^(?:#+ .*|json|---+)|\*\*)\n)\s*\Z", re.MULTILINE)
+_BREAK_BEFORE = re.compile(rf"(?:\A|{_SENTENCE_END}|\n[ \t]*\n|(?:^(?:#+ .*|json|---+|```)|\*\*)\n)\s*\Z", re.MULTILINE)
 _LEAD_IN = re.compile(
     rf"\**(?:(?:{_ANSWER}|final|sure|here)|[^\W\d_]\S* .*|[^\x00-\x7f].*|\w+(?=[.!])){_SENTENCE_END}\s*", re.I
 )
-_BREAK_AFTER = re.compile(r"[.!]?\s*\Z|[.!]?[ \t]*\n[ \t]*\n|\s*<[/|]|[.!]?\s+[*(]*(?P<sentence>[^\W\d_].*)")
+_BREAK_AFTER = re.compile(
+    r"[.!]?\s*\Z|[.!]?[ \t]*\n[ \t]*\n|\s*<[/|]|\n(?:[-*#>]++|\d\.) |[.!]?\s+[*(]*(?P<sentence>[^\W\d_].*)"
+)
 _LINE_END = re.compile(r"\.?[ \t]*(?:\n|\Z|</)")
+_SENTENCE_GOES_ON = re.compile(r"`?\)?[,.;]? +[\w(]|`?\)?:")
 _DATA_LINE = re.compile(r'^[ \t]*+(?:[a-z_][\w.-]*+(?::\s| = )|"[^"\n]*+"[ \t]*+:|Traceback \()', re.MULTILINE)
-_YAML_BLOCK_TEXT = re.compile(r"(?::|^[ \t]*+-) [|>][-+]?\n[ \t]", re.MULTILINE)
+_YAML_TEXT = re.compile(r"(?::|^[ \t]*+-) (?:[|>][-+]?\n[ \t]|['\"]`)", re.MULTILINE)
 
 
 class _Piece(NamedTuple):
@@ -106,7 +109,7 @@ class _Reply:
                 position = _end_of_thought(self.source, token)
                 self.after_thoughts.add(position)
             elif token["thought_end"]:
-                pieces.clear()
+                pieces, self.stray = [], None
                 self.after_thoughts.add(position)
             elif token["fence"]:
                 piece, position = self.fence(token)
@@ -123,8 +126,16 @@ class _Reply:
         start, mark, language = opening.end(), opening["mark"][:3], (opening["language"] or "").lower()
         end = self.text.find(mark, start)
         end = len(self.text) if end < 0 else end
-        is_json = language.startswith("json") or _MEANT_AS_JSON.match(self.text, start)
-        if re.fullmatch(_THOUGHT, language) or not (is_json or (not language and "{" in self.text[start:end])):
+        body = self.text[start:end]
+        if re.fullmatch(_THOUGHT, language):
+            return None, self.past(end, mark)
+        holds_object = "{" in body and (not language or body.startswith("["))
+        if not (language.startswith("json") or _MEANT_AS_JSON.match(body) or holds_object):
+            if language in ("yaml", "yml"):
+                raise Fault("this fence holds YAML, and JSON is needed", Span(self.source, *opening.span("language")))
+            for opener, closer in "{}", "[]":
+                if body.count(closer) > body.count(opener):
+                    self.stray = start + body.rindex(closer)
             return None, self.past(end, mark)
         try:
             # A string in the value may hold a fence of its own.
@@ -195,19 +206,23 @@ class _Reply:
     def fenced_answer(self, fenced: list[_Piece]) -> _Piece:
         """A fenced value wins over brackets in the prose, but not over a second answer."""
         answer = fenced[0]
-        if _YAML_BLOCK_TEXT.search(self.text, self.start, answer.start):
+        self.refuse_stray()
+        mark = max(self.text.rfind(each, 0, answer.start) for each in ("```", "~~~"))
+        is_inset = self.before(mark).rstrip("`~").rpartition("\n")[2] != ""
+        if is_inset and (self.follows_data(answer) or _YAML_TEXT.search(self.text, self.start, answer.start)):
             raise self.inside_data(answer)
         return self.only([piece for piece in self.pieces if piece.is_fenced or self.rivals(piece, answer)])
 
     def rivals(self, piece: _Piece, answer: _Piece) -> bool:
-        if type(piece.value) is list and type(answer.value) is dict and not self.has_own_line(piece):
+        """Whether a piece outside the fence may be an answer too."""
+        if self.is_mark(piece) or (_is_footnote(piece.value) and not _is_footnote(answer.value)):
             return False
-        if self.is_mark(piece):
-            return False
-        if self.starts_line(piece.start) or (self.follows_break(piece) and self.precedes_break(piece)):
+        if self.starts_line(piece.start) or "\n" in self.text[piece.start : piece.end]:
             return True
-        is_alike = type(piece.value) is dict and type(answer.value) is dict and piece.value.keys() & answer.value.keys()
-        return bool(is_alike) and piece.start > answer.start
+        if not piece.fault and not _is_alike(piece.value, answer.value):
+            return False
+        is_aside = not self.follows_break(piece) and _SENTENCE_GOES_ON.match(self.text, piece.end)
+        return not (is_aside and (piece.start < answer.start or '"' not in self.text[piece.start : piece.end]))
 
     def bare_answer(self) -> _Piece:
         pieces = [piece for piece in self.pieces if not self.is_mark(piece)]
@@ -217,21 +232,26 @@ class _Reply:
             where = " after the reasoning" if len(self.after_thoughts) > 1 or self.start else " in this text"
             raise Fault(f"no JSON value was found{where}", Span(self.source, self.start, self.start + 1))
         self.only(pieces)
-        if self.stray is not None:
-            span = Span(self.source, self.stray, self.stray + 1)
-            raise Fault(f"invalid JSON: this `{span.text}` closes nothing", span)
+        self.refuse_stray()
         answer = next((piece for piece in pieces if self.follows_break(piece) and self.precedes_break(piece)), None)
-        data = _DATA_LINE.search(self.text, max(each for each in self.after_thoughts if each <= pieces[0].start))
-        if (
-            data
-            and data.end() <= pieces[0].start
-            and not re.fullmatch(_ANSWER, self.before(pieces[0].start).strip(": \n"))
-        ):
+        if self.follows_data(pieces[0]):
             raise self.inside_data(pieces[0])
         if answer is None:
             span = Span(self.source, pieces[0].start, pieces[0].end)
             raise Fault("this JSON value is inside a sentence, so it may not be the answer", span, "give it alone")
         return answer
+
+    def refuse_stray(self) -> None:
+        """A bracket that closes nothing is the end of a value whose start is lost."""
+        if self.stray is not None:
+            span = Span(self.source, self.stray, self.stray + 1)
+            raise Fault(f"invalid JSON: this `{span.text}` closes nothing", span)
+
+    def follows_data(self, piece: _Piece) -> bool:
+        """Whether what comes before a piece is YAML, code or a traceback, and not prose."""
+        start = max(each for each in self.after_thoughts if each <= piece.start)
+        lead = self.text[start : piece.start]
+        return bool(_DATA_LINE.search(lead)) and not re.fullmatch(_ANSWER, lead.strip(": \n"))
 
     def inside_data(self, piece: _Piece) -> Fault:
         return Fault(
@@ -253,3 +273,14 @@ class _Reply:
 
 def _is_footnote(value: Any) -> bool:
     return type(value) is list and bool(value) and all(type(item) is int for item in value)
+
+
+def _is_alike(one: Any, other: Any) -> bool:
+    """Whether two values could be answers to the same question."""
+    if type(one) is not type(other):
+        return False
+    if not one or not other:
+        return True
+    if type(one) is list:
+        return type(one[0]) is type(other[0])
+    return not one.keys().isdisjoint(other)

@@ -54,11 +54,13 @@ def is_plain_text(source: Source, shape: Shape, is_piped: bool) -> bool:
     return True
 
 
-def advice(source: Source) -> str:
+def advice(source: Source) -> str | None:
     """What to do about a text that could not be read as a reply."""
     first = source.text[:1000].lstrip().partition("\n")[0]
     if "\t" in first:
         return "for a table, name the file `.tsv` or give `--as tsv`"
     if first.startswith("{") and first.endswith("}"):
         return "for one value a line, name the file `.jsonl` or give `--as jsonl`"
+    if "```" in source.text or has_reasoning(source.text):
+        return None
     return "if it is not a model's reply, give its format with `--as`"
