@@ -1,8 +1,7 @@
 """A value that remembers where it came from."""
 
 import os
-import re
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Protocol
@@ -15,18 +14,16 @@ MAX_DOCUMENT_BYTES = 256 * MB
 UTF16_MARKS = (BOM_UTF16_LE, BOM_UTF16_BE)
 
 _SIGNATURES = {
-    "a PDF file": rb"%PDF-\d",
-    "a ZIP archive or an Office document": rb"PK\x03\x04",
-    "an old or encrypted Office document": rb"\xd0\xcf\x11\xe0",
-    "a compressed file": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*",
-    "a Parquet file": rb"PAR1\x15",
-    "an Arrow file": rb"ARROW1\x00",
-    "a SQLite database": rb"SQLite format 3\x00",
-    "a Python pickle": rb"\x80[\x02-\x05]",
-    "UTF-32 text": rb"\xff\xfe\x00\x00|\x00\x00\xfe\xff",
-    "UTF-16 text with no byte-order mark": rb"(?:[\t-~]\x00){2}|(?:\x00[\t-~]){2}",
-    "a binary file": rb"(?!\xff\xfe|\xfe\xff).{0,500}?\x00\x00\x00",
+    "a PDF file": (b"%PDF-",),
+    "a ZIP archive or an Office document": (b"PK\x03\x04",),
+    "an old or encrypted Office document": (b"\xd0\xcf\x11\xe0",),
+    "a compressed file": (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf"),
+    "an image": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\x00", b"MM\x00*"),
+    "a Parquet file": (b"PAR1\x15",),
+    "an Arrow file": (b"ARROW1\x00",),
+    "a SQLite database": (b"SQLite format 3\x00",),
+    "a Python pickle": (b"\x80\x04", b"\x80\x05"),
+    "UTF-32 text": (BOM_UTF32_LE, BOM_UTF32_BE),
 }
 
 
@@ -97,9 +94,14 @@ def wants_lines(shape: Shape) -> bool:
 
 def refuse_binary(start: bytes, name: str) -> None:
     """Name a file for what it is, if its first bytes are not those of text."""
-    for kind, signature in _SIGNATURES.items():
-        if re.match(signature, start, re.DOTALL):
-            raise Fault(f"this is {kind}", Source(name).span(1), "save its data as UTF-8 text, such as JSON or CSV")
+    kind = next((kind for kind, signatures in _SIGNATURES.items() if start.startswith(signatures)), None)
+    if kind is None and not start.startswith(UTF16_MARKS):
+        if b"\0\0\0" in start[:512]:
+            kind = "a binary file"
+        elif b"\0" in start[:2]:
+            kind = "UTF-16 text with no byte-order mark"
+    if kind:
+        raise Fault(f"this is {kind}", Source(name).span(1), "save its data as UTF-8 text, such as JSON or CSV")
 
 
 def decode(data: bytes, name: str, first_line: int = 1) -> Source:

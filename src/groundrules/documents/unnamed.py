@@ -9,8 +9,9 @@ from groundrules.documents.prose import has_reasoning
 from groundrules.errors import Fault, Source, Span
 
 _STARTS_AS_JSON = re.compile(r'\s*(?:\[\s*(?:["\'{]|\](?=\s*\Z))|\{\s*"[^"\n]*"\s*:)')
-_FENCED_OR_ANNOUNCED = re.compile(r"""\A\s*(?:```|[^\n]*:\s*\[\s*["'][^\n]*\s*\Z)|```\w*\s*[\[{]""")
-_LIST_AMONG_LINES = re.compile(r"""^\s*\[\s*["']|\A[^\n]*\[\s*["'][^\n]*\s*\Z""", re.MULTILINE)
+_FENCED = re.compile(r"\A\s*+```|```\w*+\s*+[\[{]")
+_ANNOUNCED = re.compile(r"""\s*+.*:(?:[ \t]*+\n\s*+\[\s*+["']|[ \t]*+\[ ?["'].*+\s*+\Z)""")
+_LIST_AMONG_LINES = re.compile(r"""^[ \t]*+\[\s*+["']|: \["[^\[\n]*"\]$|\["[^\[\n]*"\][^\[\n]*+\s*+\Z""", re.MULTILINE)
 _YAML_LIST = re.compile(r"(?:(?:---|#.*|[ \t]*)\n)*+(?:- .*(?:\n(?: .*)?)*+)++")
 
 
@@ -43,7 +44,7 @@ def is_plain_text(source: Source, shape: Shape, is_piped: bool) -> bool:
         return not (is_piped and "array" in shape.kinds and text.lstrip()[:1] == "[" and _STARTS_AS_JSON.match(text))
     if not wants_lines(shape):
         return False
-    if _STARTS_AS_JSON.match(text) or _FENCED_OR_ANNOUNCED.search(text) or has_reasoning(text):
+    if _STARTS_AS_JSON.match(text) or _ANNOUNCED.match(text) or _FENCED.search(text) or has_reasoning(text):
         return False
     if found := _LIST_AMONG_LINES.search(text):
         span = Span(source, found.start(), found.end())
