@@ -82,6 +82,8 @@ def test_files_as_people_save_them(name, content, schema, value):
         ("a.yaml", "a: !!python/object:os.system x", 1, "tag"),
         ("a.yaml", "a: .nan", 1, "not a number that JSON can hold"),
         ("a.yaml", "a: b\n\x00", 2, "invalid YAML"),
+        pytest.param("a.yaml", "[" + "{}," * 1_500_000 + "]", 1, "limit of 3,000,000 indicators", id="many values"),
+        ("a.toml", "a = 1\n" + "b." * 100_000 + "c = 1", 2, "limit of 100 levels"),
         ("a.yaml", "&a [*a]", 1, "no anchor `a`"),
         ("a.yaml", "[" * 100_000, 1, "limit of 100 levels"),
         (

@@ -12,7 +12,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, BinaryIO, NamedTuple
 
-from groundrules.documents import unnamed
 from groundrules.documents.csv import AS_ONE_LIST, ROW_BY_ROW, read_csv
 from groundrules.documents.document import (
     MB,
@@ -26,15 +25,15 @@ from groundrules.documents.document import (
 )
 from groundrules.documents.envelopes import TELLING_KEYS, envelope_of, message_in, saved_message_in
 from groundrules.documents.json import read_json
-from groundrules.documents.lines import gather_lines, raw_lines, read_lines, utf8_stream
+from groundrules.documents.lines import gather_lines, holds_lines, raw_lines, read_lines, utf8_stream
 from groundrules.documents.reply import read_message, read_prose, read_value
-from groundrules.documents.toml import read_toml
 from groundrules.documents.values import Path
 from groundrules.documents.yaml import read_yaml
 from groundrules.errors import Fault, Source, Span
 
 STDIN = "-"
-MAX_YAML_BYTES = MAX_TOML_BYTES = 16 * MB
+MAX_YAML_BYTES = 64 * MB
+MAX_TOML_BYTES = 4 * MB
 
 _BATCH_BYTES = 1 << 18
 
@@ -77,11 +76,15 @@ def _yaml(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
 
 
 def _toml(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
+    from groundrules.documents.toml import read_toml
+
     yield read_toml(read_source(stream, name, MAX_TOML_BYTES))
 
 
 def _csv(stream: BinaryIO, name: str, shape: Shape) -> Iterable[Document]:
     limits = AS_ONE_LIST if wants_array(shape) else ROW_BY_ROW
+    from groundrules.documents.csv import read_csv
+
     return _table(partial(read_csv, read_source(stream, name, limits.bytes), limits), shape)
 
 
@@ -178,8 +181,10 @@ def read_stream(
 
 
 def _unnamed(stream: BinaryIO, name: str, shape: Shape, replies: bool) -> Iterator[Document]:
+    from groundrules.documents import unnamed
+
     stream, head = utf8_stream(stream, name), list[bytes]()
-    if _may_be_lines(name, shape, replies) and unnamed.holds_lines(raw_lines(stream), head):
+    if _may_be_lines(name, shape, replies) and holds_lines(raw_lines(stream), head):
         yield from _lines(chain(head, raw_lines(stream)), name, shape)
         return
     source = read_source(stream, name, start=b"".join(head))
@@ -210,7 +215,7 @@ def split_stream(
     try:
         if is_lines := is_lines and not wants_array(shape):
             stream = utf8_stream(stream, name)
-            is_lines = format == "jsonl" or unnamed.holds_lines(raw_lines(stream), head)
+            is_lines = format == "jsonl" or holds_lines(raw_lines(stream), head)
     except Fault as fault:
         yield partial(_refuse, fault)
         return

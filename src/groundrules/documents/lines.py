@@ -3,6 +3,7 @@
 import io
 import zlib
 from bisect import bisect_right
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import islice
@@ -100,3 +101,25 @@ def _odd_line(line: bytes, name: str, number: int) -> Iterator[Document]:
 
 def _locate(line: bytes, name: str, number: int, path: Path) -> Span:
     return JsonLocator(decode(line, name, number))(path)
+
+
+def holds_lines(lines: Iterator[bytes], head: list[bytes]) -> bool:
+    """Whether a stream is JSON Lines: an early line is a whole object, and a later one opens another.
+
+    `head` gets the lines that were read.
+    """
+    texts: list[bytes] = []
+    for line in lines:
+        head.append(line)
+        if not (text := line.removeprefix(BOM_UTF8).rstrip()):
+            continue
+        if text in (b"[", b"{") or text.startswith((b"```", b"[{", b"]", b"<")) or len(texts) == 10:
+            return False
+        if text.startswith(b"{") and any(map(_is_whole, texts)):
+            return True
+        texts.append(text)
+    return any(map(_is_whole, texts)) and all(text.startswith(b"{") for text in texts) and not texts[0].endswith(b"[")
+
+
+def _is_whole(line: bytes) -> bool:
+    return line.startswith(b"{") and line.endswith(b"}")

@@ -7,7 +7,6 @@ from typing import Any
 from groundrules.documents.document import Document
 from groundrules.documents.envelopes import Message, message_in
 from groundrules.documents.json import JsonLocator, parse_json
-from groundrules.documents.prose import after_reasoning, find_answer
 from groundrules.documents.values import NotJson, identity, plain
 from groundrules.errors import Fault, Source
 
@@ -72,6 +71,9 @@ def read_value(source: Source) -> Document:
     """The JSON value that a reply's text gives as its answer."""
     with suppress(Fault):
         return Document(parse_json(source), JsonLocator(source), is_reply=True)
+    # Its patterns take a while to compile, and most replies need none.
+    from groundrules.documents.prose import find_answer
+
     try:
         start, value = find_answer(source)
     except Fault as fault:
@@ -81,6 +83,8 @@ def read_value(source: Source) -> Document:
 
 def read_prose(source: Source) -> Document:
     """A reply whose answer is its text, less the reasoning that it starts with."""
+    from groundrules.documents.prose import after_reasoning
+
     try:
         start = after_reasoning(source)
     except Fault as fault:

@@ -1,17 +1,21 @@
 """TOML. Dates and times become text, as in JSON. The parser keeps no places, so a finding has only its pointer."""
 
 import re
+import tomllib
 
 from groundrules.documents.document import Document
-from groundrules.documents.values import TOO_DEEP, NotJson, dotted, plain
-from groundrules.errors import Fault, Source
+from groundrules.documents.values import MAX_DEPTH, TOO_DEEP, NotJson, dotted, plain
+from groundrules.errors import Fault, Source, Span
 
+# The parser's time and memory grow with the square of a dotted key's length.
+_KEY_PART = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?:^|[{{,])[ \t\[]*+(?:{_KEY_PART}){{{MAX_DEPTH}}}", re.MULTILINE)
 _PLACED = re.compile(r"(.*) \(at line (\d+), column (\d+)\)", re.DOTALL)
 
 
 def read_toml(source: Source) -> Document:
-    import tomllib
-
+    if key := _DEEP_KEY.search(source.text):
+        raise Fault(TOO_DEEP, Span(source, *key.span()))
     try:
         value = plain(tomllib.loads(source.text))
     except NotJson as error:

@@ -1,8 +1,6 @@
-"""What to read a stream as, when neither its name nor `--as` says."""
+"""What to read a text as, when neither its name nor `--as` says."""
 
 import re
-from codecs import BOM_UTF8
-from collections.abc import Iterator
 
 from groundrules.documents.document import Shape, wants_lines, wants_text
 from groundrules.documents.prose import has_reasoning
@@ -13,28 +11,6 @@ _FENCED = re.compile(r"\A\s*+```|```\w*+\s*+[\[{]")
 _ANNOUNCED = re.compile(r"""\s*+.*:(?:[ \t]*+\n\s*+\[\s*+["']|[ \t]*+\[ ?["'].*+\s*+\Z)""")
 _LIST_AMONG_LINES = re.compile(r"""^[ \t]*+\[\s*+["']|: \["[^\[\n]*"\]$|\["[^\[\n]*"\][^\[\n]*+\s*+\Z""", re.MULTILINE)
 _YAML_LIST = re.compile(r"(?:(?:---|#.*|[ \t]*)\n)*+(?:- .*(?:\n(?: .*)?)*+)++")
-
-
-def holds_lines(lines: Iterator[bytes], head: list[bytes]) -> bool:
-    """Whether a stream is JSON Lines: an early line is a whole object, and a later one opens another.
-
-    `head` gets the lines that were read.
-    """
-    texts: list[bytes] = []
-    for line in lines:
-        head.append(line)
-        if not (text := line.removeprefix(BOM_UTF8).rstrip()):
-            continue
-        if text in (b"[", b"{") or text.startswith((b"```", b"[{", b"]", b"<")) or len(texts) == 10:
-            return False
-        if text.startswith(b"{") and any(map(_is_whole, texts)):
-            return True
-        texts.append(text)
-    return any(map(_is_whole, texts)) and all(text.startswith(b"{") for text in texts) and not texts[0].endswith(b"[")
-
-
-def _is_whole(line: bytes) -> bool:
-    return line.startswith(b"{") and line.endswith(b"}")
 
 
 def is_plain_text(source: Source, shape: Shape, is_piped: bool) -> bool:

@@ -17,6 +17,8 @@ from groundrules.errors import Fault, Source, Span
 
 MAX_ALIASED_NODES = 1_000_000
 _CHARACTERS_A_NODE = 64
+MAX_INDICATORS = 3_000_000
+_INDICATORS = (":", ",", "?", "[", "{", "- ", "-\n")
 
 _WORDS = {
     **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
@@ -80,6 +82,10 @@ class _Loader:
     # Built on libyaml's events: its composer recurses in C, and deep nesting would crash the process.
 
     def __init__(self, source: Source, faults: list[Fault], unheld: float = 0) -> None:
+        # Memory goes by values and hardly by bytes. Each takes one of these, which can be counted before parsing.
+        if sum(map(source.text.count, _INDICATORS)) > MAX_INDICATORS:
+            message = f"this YAML is larger than the limit of {MAX_INDICATORS:,} indicators, such as `:` and `,`"
+            raise Fault(message, Source(source.name).span(1), "split it, or save it as JSON")
         self.source = source
         self.unheld = unheld
         """What stands for a number that JSON cannot hold."""
