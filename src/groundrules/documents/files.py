@@ -12,7 +12,6 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, BinaryIO, NamedTuple
 
-from groundrules.documents.csv import AS_ONE_LIST, ROW_BY_ROW, read_csv
 from groundrules.documents.document import (
     MB,
     UNREADABLE,
@@ -82,9 +81,9 @@ def _toml(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
 
 
 def _csv(stream: BinaryIO, name: str, shape: Shape) -> Iterable[Document]:
-    limits = AS_ONE_LIST if wants_array(shape) else ROW_BY_ROW
-    from groundrules.documents.csv import read_csv
+    from groundrules.documents.csv import AS_ONE_LIST, ROW_BY_ROW, read_csv
 
+    limits = AS_ONE_LIST if wants_array(shape) else ROW_BY_ROW
     return _table(partial(read_csv, read_source(stream, name, limits.bytes), limits), shape)
 
 
