@@ -21,6 +21,8 @@ def identities(values: list[Any]) -> list[Any]:
 def keys_by(items: Sequence[Any], by: Sequence[str]) -> Iterable[Any]:
     """For each item, something hashable that is equal where the named fields are. Absent equals null."""
     columns = [identities([item.get(name) for item in items]) for name in by]
+    if len(columns) == 1:
+        return columns[0]  # A value hashes faster than a tuple of it.
     return zip(*columns, strict=True) if by else repeat((), len(items))
 
 
