@@ -459,7 +459,8 @@ define:
   was_requested(e): level_of(e) == 'L4' or maybe(e.payload.trigger) == params.request_trigger
   # The reset's own word counts, and else that of its drift.
   was_critical(e, drift): says_critical(drift) if says_critical(e) is None else says_critical(e)
-  says_critical(e): e.payload.critical if maybe(e.payload.critical) is not None and is_boolean(e.payload.critical) else None
+  says_critical(e): boolean_or_none(maybe(e.payload.critical))
+  boolean_or_none(value): value if is_boolean(value) else None
   has_words(text): strip(text) != '' if is_string(text) else text not in [None, False, [], {}]
 
   # The kinds of event in a log, whoever wrote it.
