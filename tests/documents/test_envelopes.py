@@ -14,6 +14,7 @@ from openai.types.responses import Response
 from groundrules import read_reply
 from groundrules.documents.files import read_stream
 from groundrules.engine.language.schema_types import schema_type
+from groundrules.llm import Conversation
 
 ANSWER, DRAFT = '{"pay": 5}', '{"pay": 0}'
 PAY = {"type": "object", "properties": {"pay": {"type": "number"}}}
@@ -177,3 +178,16 @@ def test_saved_messages_are_never_the_rows_of_a_list():
     saved, pays = chat(f"[{ANSWER}]").to_dict(), {"type": "array", "items": PAY}
     assert [each.value for name in ("a.jsonl", "-") for each in read(saved, pays, name)] == [[{"pay": 5}]] * 2
     assert "a list of API messages" in read([saved], pays)[0].faults[0].message
+
+
+@pytest.mark.parametrize(("prompt", "answer", "value"), [("data", ANSWER, {"pay": 5}), ("prose", "Five.", "Five.")])
+def test_asking_reads_a_reply_in_the_same_way(load, prompt, answer, value):
+    prompts = {"data": {"reply": "c", "user": {"text": "Pay?"}}, "prose": {"user": {"text": "Pay?"}}}
+    rules = [{"id": "cap", "require": "(doc.pay or 0) < 10"}]
+    conversation = Conversation(load({"checks": {"c": {"schema": PAY, "rules": rules}}, "prompts": prompts}), prompt)
+    conversation.receive(anthropic(text(f"<think>\n{DRAFT}\n</think>")))
+    conversation.receive(anthropic(text(DRAFT), *SEARCH, text(f"<think>{DRAFT}</think>\n{answer}")))
+    assert ([each.outcome for each in conversation.attempts], conversation.answer().value) == (
+        ["failed", "passed"],
+        value,
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Any, Literal, NamedTuple
 
+from groundrules.documents.document import Shape, wants_array
 from groundrules.documents.values import Path
 
 Json = dict[str, Any]
@@ -42,13 +43,15 @@ class Message(NamedTuple):
 
 
 class Envelope(NamedTuple):
+    signs: tuple[str, ...]
+    """It has one of these keys. Only an object that does is tested by `fits`."""
     fits: Callable[[Json], bool]
     open: Callable[[Json], Message]
-    keys: tuple[str, ...]
+    own_keys: tuple[str, ...]
     """Keys that an answer seldom has. A schema that names two of them is about the envelope itself."""
 
     def is_described_by(self, names: Collection[str]) -> bool:
-        return sum(key in names for key in self.keys) >= min(2, len(self.keys))
+        return sum(key in names for key in self.own_keys) >= min(2, len(self.own_keys))
 
 
 # Nothing vouches for a saved envelope, so each part is taken only if it has the type that it should.
@@ -147,6 +150,8 @@ def _langchain_fields(saved: Json) -> Json:
 
 
 def _is_langchain(saved: Json) -> bool:
+    if saved.get("type") not in ("ai", "AIMessageChunk", "constructor"):
+        return False
     fields = _langchain_fields(saved)
     return fields.get("type") in ("ai", "AIMessageChunk") and ("lc" in saved or "response_metadata" in fields)
 
@@ -187,8 +192,10 @@ def _openai_batch_line(line: Json) -> Message:
 
 
 def _is_error(body: Json) -> bool:
+    if len(body) > 3:
+        return False
     error = _object(body.get("error")).keys()
-    is_anthropic = body.get("type") == "error" and error >= {"type", "message"} and len(body) <= 3
+    is_anthropic = body.get("type") == "error" and error >= {"type", "message"}
     return is_anthropic or (len(body) == 1 and error >= {"type", "message", "code"})
 
 
@@ -215,24 +222,39 @@ def _is_response(response: Json) -> bool:
 
 
 ENVELOPES = {
-    "anthropic": Envelope(_is_anthropic, _turn, ("role", "content", "stop_reason", "usage")),
-    "anthropic_batch": Envelope(_is_anthropic_batch_line, _anthropic_batch_line, ("custom_id", "result")),
-    "openai_chat": Envelope(_is_chat, _chat, ("object", "choices", "usage")),
-    "openai_responses": Envelope(_is_response, _response, ("object", "output", "usage")),
-    "openai_batch": Envelope(_is_openai_batch_line, _openai_batch_line, ("custom_id", "response")),
-    "langchain": Envelope(_is_langchain, _langchain, ("content", "tool_calls", "response_metadata", "kwargs")),
-    "api_error": Envelope(_is_error, _failed, ("error",)),
+    "anthropic": Envelope(("role",), _is_anthropic, _turn, ("role", "content", "stop_reason", "usage")),
+    "anthropic_batch": Envelope(
+        ("custom_id",), _is_anthropic_batch_line, _anthropic_batch_line, ("custom_id", "result")
+    ),
+    "openai_chat": Envelope(("choices",), _is_chat, _chat, ("object", "choices", "usage")),
+    "openai_responses": Envelope(("output",), _is_response, _response, ("object", "output", "usage")),
+    "openai_batch": Envelope(("custom_id",), _is_openai_batch_line, _openai_batch_line, ("custom_id", "response")),
+    "langchain": Envelope(
+        ("response_metadata", "data", "lc"),
+        _is_langchain,
+        _langchain,
+        ("content", "tool_calls", "response_metadata", "kwargs"),
+    ),
+    "api_error": Envelope(("error",), _is_error, _failed, ("error",)),
 }
-# Every envelope has one of these keys, so that most rows are passed over in one step.
-TELLING_KEYS = frozenset(["role", "custom_id", "choices", "object", "response_metadata", "data", "lc", "error"])
+_BY_SIGN = {
+    sign: [envelope for envelope in ENVELOPES.values() if sign in envelope.signs]
+    for row in ENVELOPES.values()
+    for sign in row.signs
+}
+SIGNS = frozenset(_BY_SIGN)
+"""An object with none of these keys is no message, so most rows are passed over in one step."""
 _TURN_KEYS = {"role", "content", "refusal", "annotations", "audio", "tool_calls", "function_call", "reasoning_content"}
 
 
 def envelope_of(value: Any) -> Envelope | None:
     """The envelope that a value is, by marks that only its provider gives it."""
-    if type(value) is not dict or TELLING_KEYS.isdisjoint(value):
-        return None
-    return next((envelope for envelope in ENVELOPES.values() if envelope.fits(value)), None)
+    if type(value) is dict:
+        for key in value:
+            for envelope in _BY_SIGN.get(key, ()):
+                if envelope.fits(value):
+                    return envelope
+    return None
 
 
 def _is_turn(value: Any) -> bool:
@@ -246,11 +268,15 @@ def message_in(value: Any) -> Message | None:
     return _turn(value) if _is_turn(value) else None
 
 
-def saved_message_in(value: Any, names: Collection[str]) -> Message | None:
-    """The message in a value that may as well be a user's own row, whose schema names the fields `names`."""
+def saved_message_in(value: Json, shape: Shape) -> Message | None:
+    """The message in a value that may as well be a user's own row, whose schema has that shape."""
     if envelope := envelope_of(value):
-        return None if envelope.is_described_by(names) else envelope.open(value)
+        return None if envelope.is_described_by(_row_names(shape)) else envelope.open(value)
     # A turn alone is a row of a chat log, unless the schema is plainly about something else.
-    if _is_turn(value) and names and value.keys() <= _TURN_KEYS and value.keys().isdisjoint(names):
-        return _turn(value)
+    if _is_turn(value) and value.keys() <= _TURN_KEYS and (names := _row_names(shape)):
+        return _turn(value) if value.keys().isdisjoint(names) else None
     return None
+
+
+def _row_names(shape: Shape) -> Collection[str]:
+    return (shape.item if wants_array(shape) else shape).names

@@ -22,7 +22,7 @@ from groundrules.documents.document import (
     wants_lines,
     wants_text,
 )
-from groundrules.documents.envelopes import TELLING_KEYS, envelope_of, message_in, saved_message_in
+from groundrules.documents.envelopes import SIGNS, envelope_of, message_in, saved_message_in
 from groundrules.documents.json import read_json
 from groundrules.documents.lines import gather_lines, holds_lines, raw_lines, read_lines, utf8_stream
 from groundrules.documents.reply import read_message, read_prose, read_value
@@ -275,7 +275,7 @@ def _is_envelope(row: Any, shape: Shape) -> bool:
 
 def _unwrapped(document: Document, shape: Shape) -> Document:
     """The answer inside a saved API message, or else the document itself."""
-    if type(document.value) is not dict or TELLING_KEYS.isdisjoint(document.value):
+    if type(document.value) is not dict or SIGNS.isdisjoint(document.value):
         return document
-    message = saved_message_in(document.value, (shape.item if wants_array(shape) else shape).names)
+    message = saved_message_in(document.value, shape)
     return read_message(message, document, as_prose=wants_text(shape)) if message else document

@@ -86,8 +86,10 @@ def _fault(error: str, data: bytes, source: Source, start: int) -> Fault:
         return Fault("more text follows the JSON value", span, "for one value a line, name the file `.jsonl`")
     if number := _NOT_FINITE.match(source.text, span.start):
         return not_finite(number[0], span)
+    if source.text.startswith(("//", "/*", "#"), span.start):
+        return Fault("invalid JSON: it cannot hold comments", span)
     if not start and source.text.startswith(("```", "<think"), span.start):
-        return Fault("this is a model's reply, not JSON", span, "give `--as reply`, or name the file `.txt`")
+        return Fault("this is a model's reply, not JSON", span, "give `--as reply`")
     return Fault(f"invalid JSON: {cause}", span)
 
 

@@ -1,24 +1,22 @@
 """The JSON value that is plainly the answer in a model's text."""
 
 import re
+from bisect import bisect_right
 from typing import Any, NamedTuple
 
+from groundrules.documents import reasoning
 from groundrules.documents.json import parse_json, scan
 from groundrules.documents.values import identity
 from groundrules.errors import Fault, Source, Span
 
-_THOUGHT = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratch_?pad|analysis|inner_monologue)"
-_OPENS_THOUGHT = rf"<(?P<tag>{_THOUGHT})(?:\s[^<>\n]*)?>|\[THINK\]|<\|begin_of_thought\|>|<\|channel\|>analysis"
-_CLOSES_UNTAGGED = r"\[/THINK\]|<\|end_of_thought\|>|<\|end\|>"
-_CLOSES_THOUGHT = rf"</{_THOUGHT}\s*>|\[/THINK\]"
-_LEADING_THOUGHT = re.compile(rf"\s*(?:{_OPENS_THOUGHT})", re.IGNORECASE)
-# Where the chat template writes the opening tag, the reply has only the closing one.
-_LONE_CLOSE = re.compile(rf"(?:{_CLOSES_THOUGHT})(?=[ \t]*\n)", re.IGNORECASE)
+# Searching for one character is several times quicker than searching for a token.
+_TOKEN_START = re.compile(r"[<`~(\[\]{}\\]")
 _TOKEN = re.compile(
-    r"(?=[<`~(\[\]{}\\])(?:"
-    rf"(?P<thought>{_OPENS_THOUGHT})|(?P<thought_end>{_CLOSES_THOUGHT})"
+    rf"(?P<thought>{reasoning.OPENING})|(?P<thought_end>{reasoning.LONE_CLOSING})"
     r"|(?P<fence>(?P<mark>`{3,}+|^~{3,}+)[ \t]*+(?P<language>[a-z][\w+-]*+)?+\s*+)"
-    r"|(?P<maths>\\[\[\]]|\[[-\d.]++, ?[-\w.∞]++\)|\([-\w.∞]++, ?[-\d.]++\])|(?P<bracket>[\[{])|(?P<stray>[\]}]))",
+    # LaTeX's `\[`, and intervals such as `[0, 1)`.
+    r"|(?P<maths>\\[\[\]]|\[[-\d.]++, ?[-\w.∞]++\)|\([-\w.∞]++, ?[-\d.]++\])"
+    r"|(?P<bracket>[\[{])|(?P<stray>[\]}])",
     re.IGNORECASE | re.MULTILINE,
 )
 # A bracket that is meant as JSON, however badly, and not as prose such as "[sic]" or "{name}".
@@ -37,18 +35,21 @@ _CLOSED_IN_ITS_LINE = re.compile(_brackets_in_a_line(4))
 
 _NEARBY = 200
 _ANSWER = r"(?:final[_ ])?(?:answer|json|output|result|response|reply)"
-_ANSWER_TAG_BEFORE = re.compile(rf"(?:<{_ANSWER}>|<\|(?:message|begin_of_solution)\|>)\s*\Z", re.IGNORECASE)
+_ANSWER_TAG_BEFORE = re.compile(rf"<(?:{_ANSWER}|\|message\||\|begin_of_solution\|)>\s*\Z", re.IGNORECASE)
 _SENTENCE_END = r"[.!?:。！？：][*_\"”)]*"
-_BREAK_BEFORE = re.compile(rf"(?:\A|{_SENTENCE_END}|\n[ \t]*\n|(?:^(?:#+ .*|json|---+|```)|\*\*)\n)\s*\Z", re.MULTILINE)
+# The line above a value: the end of a sentence, a heading, a rule or a fence.
+_FINISHED_LINE = re.compile(rf".*(?:{_SENTENCE_END}|\*\*)|#+ .*|json|---+|```")
+# What may come before a value on its line. Of labels that are one word, most are keys or the names of exceptions.
 _LEAD_IN = re.compile(
-    rf"\**(?:(?:{_ANSWER}|final|sure|here)|[^\W\d_]\S* .*|[^\x00-\x7f].*|\w+(?=[.!])){_SENTENCE_END}\s*", re.I
+    rf"\**(?:{_ANSWER}|final|sure|here|[^\W\d_]\S* .*|[^\x00-\x7f].*|\w+(?=[.!])){_SENTENCE_END}\s*", re.IGNORECASE
 )
+# What may come after a value: the end, a blank line, a tag, a list or heading, or a word that starts a sentence.
 _BREAK_AFTER = re.compile(
-    r"[.!]?\s*\Z|[.!]?[ \t]*\n[ \t]*\n|\s*<[/|]|\n(?:[-*#>]++|\d\.) |[.!]?\s+[*(]*(?P<sentence>[^\W\d_].*)"
+    r"`?(?:[.!]?\s*\Z|[.!]?[ \t]*\n[ \t]*\n|\s*<|\n(?:[-*#>]++|\d\.) |[.!]?\s+[*(]*(?P<letter>[^\W\d_]))"
 )
 _LINE_END = re.compile(r"\.?[ \t]*(?:\n|\Z|</)")
 _SENTENCE_GOES_ON = re.compile(r"`?\)?[,.;]? +[\w(]|`?\)?:")
-_DATA_LINE = re.compile(r'^[ \t]*+(?:[a-z_][\w.-]*+(?::\s| = )|"[^"\n]*+"[ \t]*+:|Traceback \()', re.MULTILINE)
+_DATA_LINE = re.compile(r'\n[ \t]*+(?:[a-z_][\w.-]*+(?::\s| = )|"[^"\n]*+"[ \t]*+:|Traceback \()')
 _YAML_TEXT = re.compile(r"(?::|^[ \t]*+-) (?:[|>][-+]?\n[ \t]|['\"]`)", re.MULTILINE)
 
 
@@ -62,30 +63,9 @@ class _Piece(NamedTuple):
     fault: Fault | None = None
 
 
-def has_reasoning(text: str) -> bool:
-    return bool(_LEADING_THOUGHT.match(text) or _LONE_CLOSE.search(text))
-
-
-def after_reasoning(source: Source) -> int:
-    """Where a text goes on after the reasoning blocks that it starts with."""
-    position = 0
-    while opening := _LEADING_THOUGHT.match(source.text, position):
-        position = _end_of_thought(source, opening)
-    if not position and (closing := _LONE_CLOSE.search(source.text)):
-        return closing.end()
-    return position
-
-
-def _end_of_thought(source: Source, opening: re.Match[str]) -> int:
-    closing = re.compile(rf"</{opening['tag']}\s*>" if opening["tag"] else _CLOSES_UNTAGGED, re.IGNORECASE)
-    if not (match := closing.search(source.text, opening.end())):
-        raise Fault("the reply ends early, inside its reasoning", Span(source, *opening.span()))
-    return match.end()
-
-
 def find_answer(source: Source) -> tuple[int, Any]:
     """The answer's offset and its value. A text that leaves any doubt is a fault."""
-    reply = _Reply(source, after_reasoning(source))
+    reply = _Reply(source, reasoning.after_thinking(source))
     fenced = [piece for piece in reply.pieces if piece.is_fenced]
     answer = reply.fenced_answer(fenced) if fenced else reply.bare_answer()
     return answer.start, answer.value
@@ -96,21 +76,24 @@ class _Reply:
 
     def __init__(self, source: Source, start: int) -> None:
         self.source, self.text, self.start = source, source.text, start
-        self.after_thoughts = {start}
+        self.after_thoughts = [start]
         self.stray: int | None = None
         """Where a bracket closes that was never opened."""
         self.pieces = self.cut()
 
     def cut(self) -> list[_Piece]:
         pieces, position = list[_Piece](), self.start
-        while token := _TOKEN.search(self.text, position):
+        while character := _TOKEN_START.search(self.text, position):
+            if not (token := _TOKEN.match(self.text, character.start())):
+                position = character.end()
+                continue
             piece, position = None, token.end()
             if token["thought"]:
-                position = _end_of_thought(self.source, token)
-                self.after_thoughts.add(position)
+                position = reasoning.end_of_block(self.source, token)
+                self.after_thoughts.append(position)
             elif token["thought_end"]:
                 pieces, self.stray = [], None
-                self.after_thoughts.add(position)
+                self.after_thoughts.append(position)
             elif token["fence"]:
                 piece, position = self.fence(token)
             elif token["bracket"]:
@@ -127,7 +110,7 @@ class _Reply:
         end = self.text.find(mark, start)
         end = len(self.text) if end < 0 else end
         body = self.text[start:end]
-        if re.fullmatch(_THOUGHT, language):
+        if re.fullmatch(reasoning.NAMES, language):
             return None, self.past(end, mark)
         holds_object = "{" in body and (not language or body.startswith("["))
         if not (language.startswith("json") or _MEANT_AS_JSON.match(body) or holds_object):
@@ -171,8 +154,10 @@ class _Reply:
 
     def before(self, start: int) -> str:
         """The end of the prose that leads up to a place."""
-        nearby = range(start, max(start - _NEARBY, 0) - 1, -1)
-        return self.text[next((each for each in nearby if each in self.after_thoughts), nearby[-1]) : start]
+        return self.text[max(self.start_of_prose(start), start - _NEARBY) : start]
+
+    def start_of_prose(self, place: int) -> int:
+        return self.after_thoughts[bisect_right(self.after_thoughts, place) - 1]
 
     def starts_line(self, start: int) -> bool:
         return not self.before(start).rpartition("\n")[2].strip()
@@ -185,15 +170,19 @@ class _Reply:
         before = self.before(piece.start)
         if _ANSWER_TAG_BEFORE.search(before):
             return True
-        if not (lead_in := before.rpartition("\n")[2]).strip():
-            return bool(_BREAK_BEFORE.search(before))
-        return bool(_LEAD_IN.fullmatch(lead_in if len(lead_in) < _NEARBY else f"The {lead_in}"))
+        above, _, lead_in = before.removesuffix("`").rpartition("\n")
+        if len(lead_in) >= _NEARBY - 1:
+            return bool(_FINISHED_LINE.fullmatch(lead_in.strip()))
+        if lead_in.strip():
+            return bool(_LEAD_IN.fullmatch(lead_in))
+        line_above = above.rpartition("\n")[2].strip()
+        return not line_above or bool(_FINISHED_LINE.fullmatch(line_above))
 
     def precedes_break(self, piece: _Piece) -> bool:
         """Whether no sentence runs on from a piece."""
         if not (after := _BREAK_AFTER.match(self.text, piece.end, piece.end + _NEARBY)):
             return False
-        return not (after["sentence"] or "")[:1].islower()
+        return not (after["letter"] or "").islower()
 
     def is_mark(self, piece: _Piece) -> bool:
         """Whether it is a footnote's mark such as `[1]`, or the empty brackets of a sentence or a check box."""
@@ -249,8 +238,7 @@ class _Reply:
 
     def follows_data(self, piece: _Piece) -> bool:
         """Whether what comes before a piece is YAML, code or a traceback, and not prose."""
-        start = max(each for each in self.after_thoughts if each <= piece.start)
-        lead = self.text[start : piece.start]
+        lead = "\n" + self.text[self.start_of_prose(piece.start) : piece.start]
         return bool(_DATA_LINE.search(lead)) and not re.fullmatch(_ANSWER, lead.strip(": \n"))
 
     def inside_data(self, piece: _Piece) -> Fault:

@@ -6,7 +6,7 @@ from typing import Any
 
 from groundrules.documents.document import Document
 from groundrules.documents.envelopes import Message, message_in
-from groundrules.documents.json import JsonLocator, parse_json
+from groundrules.documents.json import JsonLocator, parse_bytes, parse_json
 from groundrules.documents.values import NotJson, identity, plain
 from groundrules.errors import Fault, Source
 
@@ -69,8 +69,8 @@ def _answer(message: Message, as_prose: bool) -> Document:
 
 def read_value(source: Source) -> Document:
     """The JSON value that a reply's text gives as its answer."""
-    with suppress(Fault):
-        return Document(parse_json(source), JsonLocator(source), is_reply=True)
+    with suppress(ValueError):
+        return Document(parse_bytes(source.text.encode()), JsonLocator(source), is_reply=True)
     # Its patterns take a while to compile, and most replies need none.
     from groundrules.documents.prose import find_answer
 
@@ -83,10 +83,10 @@ def read_value(source: Source) -> Document:
 
 def read_prose(source: Source) -> Document:
     """A reply whose answer is its text, less the reasoning that it starts with."""
-    from groundrules.documents.prose import after_reasoning
+    from groundrules.documents.reasoning import after_thinking
 
     try:
-        start = after_reasoning(source)
+        start = after_thinking(source)
     except Fault as fault:
         return Document.unreadable(fault)
     if not source.text[start:].strip():

@@ -3,7 +3,7 @@
 import re
 
 from groundrules.documents.document import Shape, wants_lines, wants_text
-from groundrules.documents.prose import has_reasoning
+from groundrules.documents.reasoning import has_reasoning
 from groundrules.errors import Fault, Source, Span
 
 _STARTS_AS_JSON = re.compile(r'\s*(?:\[\s*(?:["\'{]|\](?=\s*\Z))|\{\s*"[^"\n]*"\s*:)')

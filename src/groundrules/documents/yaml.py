@@ -64,8 +64,11 @@ def _as_faults(source: Source) -> Iterator[None]:
         start = error.problem_mark.index if error.problem_mark else 0
         if "nesting depth" in str(error.problem):
             raise Fault(TOO_DEEP, Span(source, start, start + 1)) from None
+        if source.text.startswith("```", start):
+            raise Fault("invalid YAML: this is a Markdown fence", Span(source, start, start + 3), "remove it") from None
         message = " ".join(filter(None, [error.problem, error.context]))
-        raise Fault(f"invalid YAML: {message}", Span(source, start, start + 1), _QUOTING_HELP) from None
+        help = "replace each no-break space with a space" if ":\xa0" in source.text else _QUOTING_HELP
+        raise Fault(f"invalid YAML: {message}", Span(source, start, start + 1), help) from None
     except yaml.reader.ReaderError as error:
         start = len(source.text.encode()[: error.position].decode(errors="ignore"))
         raise Fault(f"invalid YAML: {error.reason}", Span(source, start, start + 1)) from None
