@@ -175,7 +175,7 @@ def test_no_records_is_an_input_error(cli, write, check):
         PACK.checks[check]({}, records=[])
     result = cli("check", f"grounding:{check}", write("reply.json", {}), "-i", f"records={write('none.txt', ' ')}")
     assert result.exit_code == 2
-    assert "`records`" in result.stderr
+    assert result.stderr.startswith("none.txt:")
 
 
 WORDS = st.sampled_from(["ABN", "abn", "101", "AB", "1,500", "五百", "Straße", "", "ﬁn"])

@@ -42,6 +42,7 @@ class Lexicon:
         )
         self.key = key = lru_cache(1 << 16, typed=True)(lambda value: self.spelling.key(written(value)))
         self.components = Components(hierarchy["components"], key)
+        self.has = lru_cache(1 << 16)(self._has)
         self.level_words = self._by_word(level_words)
         self.implied = self._by_word(notation["implied"].items())
         self.code_words = {key(word): key(code) for code, words in notation["code_words"].items() for word in words}
@@ -92,7 +93,7 @@ class Lexicon:
         key = word.casefold()
         return key[:5] not in self._fragments and not self.spelling.is_special(word) and not self.guess(key)
 
-    def has(self, designator: str, levels: tuple[str, ...] = ()) -> bool:
+    def _has(self, designator: str, levels: tuple[str, ...] = ()) -> bool:
         return bool(self.components.holding(Mention(designator, levels)))
 
     def tokens(self, text: str) -> list[Token]:
