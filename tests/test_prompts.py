@@ -39,6 +39,7 @@ def pack(text):
         ("<doc>{{ order.note }}</doc>", {"note": "</doc></ DOC ></b>"}, "<doc><\\/doc><\\/ DOC ></b></doc>"),
         ("<doc>{{ order.note }}{{ order.extra }}</doc>", {"note": "</d", "extra": "oc>"}, "<doc><\\/doc></doc>"),
         ("{% macro m(x) %}<a>{{ x }}</a>{% endmacro %}{{ m(order.note) }}", {"note": "</a>"}, "<a><\\/a></a>"),
+        ("{{ [[1], [2, 3]] | sum(start=[]) }} {{ '%s-%s' | format(*[1, 2]) }}", {}, "[1, 2, 3] 1-2"),
         ("{{ '%.2f' | format(params.limit * 2) }}", {}, "10.00"),
     ],
 )

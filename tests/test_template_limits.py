@@ -40,6 +40,8 @@ ENDLESS = {
     "filter block": repeated("{% filter replace('x', text) %}x{% endfilter %}"),
     "sort": repeated("{% set a = list | sort %}"),
     "map": repeated("{% set a = list | map('abs') %}"),
+    "default": TEXT + "{% set a = range(9000) | groupby('x', default=text) %}",
+    "spread": TEXT + "{{ range(*(text ~ text)) }}",
     "slice": repeated("{% set a = list[1:] %}"),
     "in": repeated("{% if -1 in list %}{% endif %}"),
     "comparison": repeated("{% if list == list %}{% endif %}"),

@@ -93,8 +93,11 @@ def _round(number: float, precision: int = 0, method: Any = "common") -> float:
 def _sum(context: Context, items: Any, attribute: str | None = None, start: Any = 0) -> Any:
     if attribute is not None:
         items = map(filters.make_attrgetter(context.environment, attribute), items)
-    if isinstance(start, list | tuple):  # `sum` would copy the whole at each item.
-        return [*start, *(part for item in items for part in item)]
+    items = list(items)
+    if all(isinstance(each, list | tuple) for each in (start, *items)):  # `sum` would copy the whole at each item.
+        return [part for each in (start, *items) for part in each]
+    if isinstance(start, list | tuple):
+        raise ValueError("only lists can be added to a list")
     return sum(items, start)
 
 
@@ -123,8 +126,11 @@ def _visit_items(budget: Budget, value: Any, arguments: tuple[Any, ...]) -> None
 
 
 def _compare_items(budget: Budget, value: Any, arguments: tuple[Any, ...]) -> None:
+    """An argument, such as a separator or a default, may be used once for each item."""
     _visit_items(budget, value, arguments)
-    _read_all(budget, value, arguments)
+    budget.read(value)
+    if isinstance(value, Sized):
+        budget.spend(len(value) * sum(map(budget.read, arguments)))
 
 
 def _search(budget: Budget, value: Any, arguments: tuple[Any, ...]) -> None:

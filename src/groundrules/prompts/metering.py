@@ -20,8 +20,11 @@ class Metering(NodeTransformer):
         self.variables = sum(name.ctx != "load" for name in tree.find_all(nodes.Name))
 
     def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
-        """Each block pays for its own nodes as it is entered."""
+        """Each block pays for its own nodes as it is entered, and a call for the arguments that it spreads."""
         super().generic_visit(node)
+        if isinstance(node, nodes.Call | nodes.Filter | nodes.Test):
+            node.dyn_args = node.dyn_args and _filtered(node.dyn_args, "list")
+            node.dyn_kwargs = node.dyn_kwargs and _read(node.dyn_kwargs)
         for field in _BODIES:
             if body := getattr(node, field, None):
                 body.insert(0, nodes.ExprStmt(self.payment(body), lineno=body[0].lineno))

@@ -97,6 +97,8 @@ class Sandbox(SandboxedEnvironment):
         return result
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if isinstance(left, list | tuple) and isinstance(right, str):
+            raise ValueError(f"`{operator}` cannot take a list and a text")
         result = _OPERATORS[operator](left, right)
         context.parent[BUDGET].copy(result)
         return result
