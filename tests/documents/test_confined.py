@@ -63,3 +63,10 @@ def test_a_lone_schema_reaches_only_its_own_folder(cli, write):
     assert cli("validate", write("lone/near.json", {"$ref": "n.json"}), number).exit_code == 0
     result = cli("validate", write("lone/far.json", {"$ref": "../private.json"}), number)
     assert (result.exit_code, "is outside" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("name", [".env", "link.yaml"])
+def test_a_file_of_settings_is_not_read_as_a_parent(faults, write, name):
+    Path("link.yaml").symlink_to(write(".env", "TOKEN=marker"))
+    [fault] = faults({"extends": name})
+    assert (fault.file, fault.message) == ("pack.yaml", f"`{name}` is not a pack's file")

@@ -121,7 +121,11 @@ class _Reader:
             return File(built_in_path(name), root_of(built_in_path(name)))
         if name.isidentifier():
             raise Fault(f"no built-in pack is named `{name}`", span, suggest(name, built_in_names()))
-        return file.neighbour(file.root if name.startswith("rules/") else file.path.parent, name, span)
+        parent = file.neighbour(file.root if name.startswith("rules/") else file.path.parent, name, span)
+        # An error in a parent shows its lines, and those of a file such as `.env` must not reach a log.
+        if parent.path.resolve().suffix.lower() not in (".yaml", ".yml", ".json"):
+            raise Fault(f"`{name}` is not a pack's file", span, "a parent's name ends in `.yaml`, `.yml` or `.json`")
+        return parent
 
     def read_param_files(self, tree: MarkedDict) -> None:
         """Each `{file: …}` among the params becomes what its file holds."""
