@@ -180,6 +180,10 @@ decisions:
         says: A request that a batch lost is sent again, within the ${params.max_calls} calls that an answer may take.
         when: attempt.outcome in ['errored', 'expired', 'canceled']
         then: {step: resend, drift: null}
+      - id: unenforced
+        says: A reply that the provider failed to hold to its schema is discarded, and asked for again.
+        when: attempt.outcome == 'schema_enforcement_failed'
+        then: {step: resend, drift: null}
       - id: no_answer
         says: A reply that was refused or cut off would be so again.
         when: attempt.outcome != 'failed'
@@ -221,6 +225,7 @@ decisions:
       - {name: prose, given: {attempt: &prose {<<: *wrong, broken: [syntax], fixable: false}}, rule: malformed}
       - {name: cut off, given: {attempt: {<<: *prose, outcome: max_tokens, broken: []}}, rule: no_answer}
       - {name: expired, given: {attempt: {<<: *prose, outcome: expired, broken: []}}, rule: lost}
+      - {name: not enforced, given: {attempt: {<<: *prose, outcome: schema_enforcement_failed, broken: []}}, rule: unenforced}
 
 checks:
   log:

@@ -116,11 +116,21 @@ def test_after_a_reset_that_did_not_help_it_stops(ask):
     assert (copy.outcome, copy.events, len(copy.attempts)) == ("failed", failure.events, 3)
 
 
-@pytest.mark.parametrize("reason", sorted({*anthropic.types.StopReason.__args__, "a_new_reason"} - {"end_turn"}))
+STOPS = {*anthropic.types.StopReason.__args__, "a_new_reason"} - {"end_turn", "schema_enforcement_failed"}
+
+
+@pytest.mark.parametrize("reason", sorted(STOPS))
 def test_no_other_stop_reason_is_read_as_an_answer(ask, reason):
     failure = ask(Stop(reason, json.dumps(RIGHT)), RIGHT)
     assert (failure.outcome, [(each.outcome, each.report) for each in failure.attempts]) == (reason, [(reason, None)])
     assert failure.events[-1]["payload"] == {"reason": reason}
+
+
+def test_a_reply_whose_schema_was_not_enforced_is_discarded_and_asked_for_again(ask, api):
+    unenforced = Stop("schema_enforcement_failed", json.dumps(actions("Bo")))
+    assert (ask(unenforced, RIGHT).value, api.requests[1]) == (RIGHT, api.requests[0])
+    failure = ask(*[unenforced] * 9)
+    assert (failure.outcome, len(failure.attempts)) == ("schema_enforcement_failed", 6)
 
 
 def test_a_blank_reply_is_not_sent_back(ask, api):

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 from scripted_api import KEY, Lost, Raw, Stop, error
 
-from groundrules.llm import Asker, batches
+from groundrules.llm import Asker
+from groundrules.llm.providers.anthropic_batches import AnthropicBatches
 
 PAGE = Raw(200, "<html></html>", "text/html")
 
@@ -204,9 +205,9 @@ def test_rounds_are_bounded(api, cli, command, pack_file):
     assert (outcomes()[:3], asked(api)) == (["expired", "rejected", "passed"], [0, 0, 1, 2, 3, 4])
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MOST_REQUESTS", 2), ("MOST_BYTES", 2500)])
+@pytest.mark.parametrize(("limit", "value"), [("most_requests", 2), ("most_bytes", 2500)])
 def test_a_batch_that_would_be_too_large_is_split(api, cli, command, monkeypatch, limit, value):
-    monkeypatch.setattr(batches, limit, value)
+    monkeypatch.setattr(AnthropicBatches, limit, value)
     cli(*command, "--batch")
     assert_all_right()
     assert [len(batch["results"]) for batch in api.batches.values()] == [2, 2, 1]

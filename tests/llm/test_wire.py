@@ -25,7 +25,8 @@ def tagged(kind, **fields):
 
 REDUCED = {
     "a bound is told": ({**WHOLE, "minimum": 1, "description": "Days."}, {**WHOLE, "description": "Days.\nminimum: 1"}),
-    "so is a pattern": ({**TEXT, "pattern": r"\S"}, {**TEXT, "description": r'pattern: "\\S"'}),
+    "a simple pattern is sent": ({**TEXT, "pattern": r"\S"}, {**TEXT, "pattern": r"\S"}),
+    "any other is told": ({**TEXT, "pattern": r"\bx"}, {**TEXT, "description": r'pattern: "\\bx"'}),
     "a common format": ({**TEXT, "format": "date", "title": "Day", "x-mine": 1}, {**TEXT, "format": "date"}),
     "a rare format": ({**TEXT, "format": "iri"}, {**TEXT, "description": "format: iri"}),
     "a length": (

@@ -15,11 +15,11 @@ from groundrules.llm.conversation import MAX_TOKENS, MODEL
 from groundrules.llm.many import JOBS
 
 _OPTIONS = [
-    click.option("--model", default=MODEL, show_default=True),
+    click.option("--model", default=MODEL, show_default=True, help="For another provider, as in openai:NAME."),
     click.option("--max-tokens", type=click.IntRange(1), default=MAX_TOKENS, help="For each reply, with its thinking."),
     click.option("--policy", metavar="PACK", help="A pack that extends `repair`."),
     click.option("-j", "--jobs", type=click.IntRange(1, 256), default=JOBS, show_default=True, help="Calls at a time."),
-    click.option("--batch", is_flag=True, help="Use Message Batches: half the price, and up to a day a round."),
+    click.option("--batch", is_flag=True, help="Use batches: half the price, and up to a day a round."),
 ]
 
 

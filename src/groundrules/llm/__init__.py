@@ -1,4 +1,4 @@
-"""Asking Claude for an answer that passes a pack's checks."""
+"""Asking a model for an answer that passes a pack's checks."""
 
 from groundrules.llm.answers import Answer, AskError, Attempt, Usage
 from groundrules.llm.asking import ask, ask_async

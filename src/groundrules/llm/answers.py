@@ -1,10 +1,9 @@
 """What asking gives back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
-from groundrules.documents.envelopes import ENVELOPES
 from groundrules.engine.run.fixes import Fix
 from groundrules.engine.run.report import Report
 from groundrules.errors import GroundrulesError
@@ -13,17 +12,12 @@ from groundrules.packs.repair.events import Event
 
 @dataclass(frozen=True)
 class Usage:
-    """Tokens, as the API counts them."""
+    """Tokens. The four counts do not overlap, so `input_tokens` leaves out what was cached."""
 
     input_tokens: int = 0
     output_tokens: int = 0
     cache_creation_input_tokens: int = 0
     cache_read_input_tokens: int = 0
-
-    @classmethod
-    def of(cls, reply: dict[str, Any]) -> "Usage":
-        counts = reply.get("usage") or {}
-        return cls(*(counts.get(each.name) or 0 for each in fields(cls)))
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
@@ -37,18 +31,8 @@ class Attempt:
     request: dict[str, Any] = field(repr=False)
     reply: dict[str, Any] | None = field(default=None, repr=False)
     report: Report | None = None
-
-    @property
-    def text(self) -> str:
-        return text_of(self.reply) if self.reply else ""
-
-    @property
-    def usage(self) -> Usage:
-        return Usage.of(self.reply or {})
-
-
-def text_of(reply: dict[str, Any]) -> str:
-    return ENVELOPES["anthropic"].open(reply).text
+    text: str = field(default="", repr=False)
+    usage: Usage = field(default=Usage(), repr=False)
 
 
 @dataclass(frozen=True)
@@ -87,3 +71,11 @@ class AskError(GroundrulesError):
 
     def __str__(self) -> str:
         return f"{self.message}; {self.help}" if self.help else self.message
+
+
+class SchemaRefused(AskError):
+    """The provider rejected a request for its schema or its grammar, and may take it without."""
+
+
+class Overloaded(AskError):
+    """A fault of the service that may pass: a rate limit, an error of its own, or a lost connection."""

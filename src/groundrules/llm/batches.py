@@ -1,116 +1,101 @@
-"""Conversations through Message Batches: each round sends the next request of all that are still open."""
+"""Conversations through a provider's batches: each round sends the next request of all that are still open."""
 
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from groundrules.documents.values import to_json
-from groundrules.errors import counted
-from groundrules.llm.answers import AskError
+from groundrules.llm.answers import AskError, Overloaded
 from groundrules.llm.journal import Item, Journal
-from groundrules.llm.messages import as_reply, unreadable
-from groundrules.llm.service import translated, without_keys
-
-MOST_REQUESTS = 100_000
-MOST_BYTES = 200_000_000
-"""The API takes 256 MB. The rest is room for ids and for another way to write the JSON."""
+from groundrules.llm.providers.base import Provider, body_of
+from groundrules.llm.providers.faults import STOPS_A_RUN
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 60.0
+_MOST_FAILED_POLLS = 30
 
 Waiting = dict[str, Item]
 """Items by the key of their next call."""
 
 
-def in_batches(items: list[Item], client: Any, journal: Journal, on_batch: Callable[[str], None]) -> Iterator[Item]:
-    """Each item, once it is over. `on_batch` is told the id of each batch that is waited for."""
-    while items:
-        batches: dict[str | None, Waiting] = {}
-        for item in items:
-            batches.setdefault(journal.batch_of(key := item.key), {})[key] = item
-        for waiting in _split(batches.pop(None, {})):
-            requests = [{"custom_id": key, "params": item.request} for key, item in waiting.items()]
-            with translated(client):
-                batch = _field(client.messages.batches.create(requests=requests), "id")
-            journal.submit(batch, waiting)
-            batches[batch] = waiting
-        for batch, waiting in batches.items():
-            on_batch(str(batch))
-            yield from (item for item in _collect(str(batch), waiting, client, journal) if not item.is_open)
-        items = [item for item in items if item.is_open]
+class Rounds:
+    """`on_batch` is told the id of each batch that is waited for."""
 
+    def __init__(self, provider: Provider, client: Any, journal: Journal, on_batch: Callable[[str], None]) -> None:
+        assert provider.batches is not None
+        self._api = provider.batches(client, provider.faults)
+        self._faults, self._client, self._journal, self._on_batch = provider.faults, client, journal, on_batch
 
-def _split(waiting: Waiting) -> Iterator[Waiting]:
-    part: Waiting = {}
-    room = MOST_BYTES
-    for key, item in waiting.items():
-        size = len(to_json(item.request).encode())
-        if part and (size > room or len(part) == MOST_REQUESTS):
+    def run(self, items: list[Item]) -> Iterator[Item]:
+        """Each item, once it is over."""
+        while items:
+            batches: dict[str, Waiting] = {}
+            unsent: Waiting = {}
+            for item in items:
+                batch = self._journal.batch_of(key := item.key)
+                (batches.setdefault(batch, {}) if batch else unsent)[key] = item
+            for waiting in self._split(unsent):
+                batches[self._submit(waiting)] = waiting
+            for batch, waiting in batches.items():
+                self._on_batch(batch)
+                faults = self._collect(batch, waiting)
+                yield from (item for item in waiting.values() if not item.is_open)
+                if faults:
+                    raise faults[0]
+            items = [item for item in items if item.is_open]
+
+    def _split(self, waiting: Waiting) -> Iterator[Waiting]:
+        part: Waiting = {}
+        room = self._api.most_bytes
+        for key, item in waiting.items():
+            size = len(to_json(item.request).encode())
+            if part and (size > room or len(part) == self._api.most_requests):
+                yield part
+                part, room = {}, self._api.most_bytes
+            part[key], room = item, room - size
+        if part:
             yield part
-            part, room = {}, MOST_BYTES
-        part[key], room = item, room - size
-    if part:
-        yield part
 
-
-def _collect(batch: str, waiting: Waiting, client: Any, journal: Journal) -> Iterator[Item]:
-    """Give each item its result. They come in any order."""
-    for key, result in _results(batch, client):
-        if item := waiting.pop(key, None):
-            _deliver(result, item, client)
-            journal.settle(key)
-            yield item
-    for key, item in waiting.items():
-        item.conversation.lose(AskError("expired", f"the batch `{batch}` no longer has a result for this request"))
-        journal.settle(key)
-        yield item
-
-
-def _results(batch: str, client: Any) -> Iterator[tuple[str, Any]]:
-    """A batch's results, once it has ended. One that was deleted, or is too old, has none.
-
-    A download that ends short is an error, for to take the rest as lost would pay for them twice.
-    """
-    from anthropic import NotFoundError
-
-    with translated(client):
+    def _submit(self, waiting: Waiting) -> str:
         try:
-            wait = _FIRST_WAIT
-            while _field(status := client.messages.batches.retrieve(batch), "processing_status") != "ended":
-                time.sleep(wait)
-                wait = min(2 * wait, _LONGEST_WAIT)
-            if status.archived_at:
-                return
-            missing = sum(count for count in dict(status.request_counts or {}).values() if isinstance(count, int))
-            for line in client.messages.batches.results(batch):
-                yield _field(line, "custom_id"), _field(line, "result")
-                missing -= 1
-            if missing > 0:
-                raise unreadable(f"it lacks {counted(missing, 'result')} of the batch `{batch}`")
-        except NotFoundError as error:
-            # A proxy's 404 is no word on the batch, and to submit it again would pay for it twice.
-            if error.type != "not_found_error":
-                raise
+            with self._faults.translated(self._client):
+                batch = self._api.submit({key: body_of(item.request) for key, item in waiting.items()})
+        except Overloaded as error:
+            help = "the batch may have been created all the same; if the provider lists it, cancel it before a rerun"
+            raise AskError(error.outcome, error.message, help) from None
+        self._journal.submit(batch, waiting)
+        return batch
 
+    def _wait_for(self, batch: str) -> dict[str, Any] | AskError:
+        """The batch runs on while the service is overloaded, so the wait does too."""
+        wait, failures = _FIRST_WAIT, 0
+        while True:
+            try:
+                with self._faults.translated(self._client):
+                    if (results := self._api.results(batch)) is not None:
+                        return results
+                failures = 0
+            except Overloaded:
+                if (failures := failures + 1) == _MOST_FAILED_POLLS:
+                    raise
+            time.sleep(wait)
+            wait = min(2 * wait, _LONGEST_WAIT)
 
-def _deliver(result: Any, item: Item, client: Any) -> None:
-    match _field(result, "type"):
-        case "succeeded":
-            item.receive(as_reply(result.message))
-        case "errored":
-            error = _field(_field(result, "error"), "error")
-            said = without_keys(str(error.message), client)
-            if error.type == "invalid_request_error":
-                item.conversation.abandon(AskError("rejected", f"the API rejected the request: {said}"))
-            else:
-                item.conversation.lose(AskError("errored", f"the request failed in its batch: {said}"))
-        case "canceled":
-            item.conversation.lose(AskError("canceled", "the request's batch was canceled"))
-        case other:
-            item.conversation.lose(AskError(other, "the request's batch ended before its turn came"))
-
-
-def _field(value: Any, name: str) -> Any:
-    """The SDK does not validate, and returns a string for a page of HTML."""
-    if (field := getattr(value, name, None)) is None:
-        raise unreadable(f"it has no `{name}`")
-    return field
+    def _collect(self, batch: str, waiting: Waiting) -> list[AskError]:
+        """Give each item its result. Returns the faults that stop the run, now that all that was paid for is kept."""
+        results, faults = self._wait_for(batch), []
+        gone = f"the batch `{batch}` has no result for this request"
+        with self._journal.transaction():
+            for key, item in waiting.items():
+                result = results if isinstance(results, AskError) else results.get(key) or AskError("expired", gone)
+                if not isinstance(result, AskError):
+                    item.receive(result)
+                elif isinstance(result, Overloaded):
+                    item.conversation.lose(AskError("errored", f"the request failed in its batch: {result.message}"))
+                elif result.outcome in STOPS_A_RUN:
+                    faults.append(result)
+                elif result.outcome == "rejected":
+                    item.abandon(result)
+                else:
+                    item.conversation.lose(result)
+                self._journal.settle(key)
+        return faults

@@ -1,30 +1,37 @@
 """The loop of asking, judging and repairing. It does no I/O, so one loop serves calls, coroutines and batches."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from groundrules.documents.values import identity
+from groundrules.documents.values import NotJson, identity
 from groundrules.engine.run.fixes import Fix
 from groundrules.engine.run.report import Report
 from groundrules.errors import InputError, counted, suggest
-from groundrules.llm.answers import Answer, AskError, Attempt, text_of
+from groundrules.llm.answers import Answer, AskError, Attempt, SchemaRefused
+from groundrules.llm.calls import Call, Framing, Heard, Json, Reply
 from groundrules.llm.judging import Judge, ReplyForm
-from groundrules.llm.messages import as_reply, why_stopped
-from groundrules.llm.transcript import Transcript, framing
-from groundrules.llm.wording import feedback, restatement
+from groundrules.llm.providers import provider_of
+from groundrules.llm.providers.base import as_json
+from groundrules.llm.wire import current
+from groundrules.llm.wording import feedback, restatement, words
 from groundrules.pack import Pack
 from groundrules.packs import built_in
 from groundrules.packs.repair import OutOfOrderError, Session
+from groundrules.schemas.validator import Schema
 
 MODEL = "claude-sonnet-5-6"
 MAX_TOKENS = 16_000
+
+_MESSAGES = Schema({"type": "array", "items": {"type": "object", "required": ["role"]}})
+_SETTINGS = Schema({"type": "object", "properties": {"extra_body": {"type": "object"}}})
 
 
 class Conversation:
     """Send `request` and pass the reply to `receive`, until `request` is `None`; then call `answer`.
 
-    `policy` is the `repair` pack with other params, or a pack that extends it. `form` is that of an earlier
-    conversation on the same prompt, and saves reducing its schema again.
+    It takes the arguments of `ask`, but for `client`. `form` is that of an earlier conversation that differs only in
+    its inputs, and saves reducing its schema again.
     """
 
     def __init__(
@@ -36,6 +43,9 @@ class Conversation:
         model: str = MODEL,
         max_tokens: int = MAX_TOKENS,
         policy: Pack | None = None,
+        output: Any = None,
+        messages: Sequence[Any] = (),
+        settings: Mapping[str, Any] | None = None,
         form: ReplyForm | None = None,
     ) -> None:
         if prompt not in pack.prompts:
@@ -45,40 +55,45 @@ class Conversation:
         self._prompt, self._policy = pack.prompts[prompt], policy or built_in("repair")
         if "setback" not in self._policy.decisions:
             raise InputError(f"`{self._policy.name}` is no policy for asking; a policy extends `repair`")
-        system, user, schema = self._prompt(**inputs or {})
-        self.form = form or (None if schema is None else ReplyForm(schema))
+        self.provider, name = provider_of(model)
+        system, user, _ = self._prompt(**inputs or {})
+        self.form = form or ReplyForm(self._prompt, self.provider.profile, output)
         self._judge = Judge(self._prompt, inputs or {}, self.form)
-        # The API wants a user's turn, so a prompt that is all `system` goes there.
-        system, user = (system, user) if user.strip() else ("", system)
+        # The APIs want a user's turn, so a prompt that is all `system` goes there.
+        self._system, user = (system, user) if user.strip() else ("", system)
         if not user.strip():
             raise InputError(f"the prompt `{prompt}` is empty for these inputs")
-        settings = {"model": model, "max_tokens": max_tokens, **framing(system, self.form, self._policy)}
-        self._transcript = Transcript(settings)
-        self._transcript.say(user)
+        self._turns: list[str | Heard] = [user]
+        """Turns are only added, or cut from the end, since a model's thinking is bound to all that came before it."""
         self._first_given: dict[Any, int] = {}
         """For each wrong answer, how many turns came before it."""
+        self._is_schema_refused = False
         self._session = Session(pack=self._policy)
         self.attempts: list[Attempt] = []
         self.result: Answer | AskError | None = None
-        self.request: dict[str, Any] | None = self._transcript.request()
-        """The arguments of `messages.create` for the next call."""
+        own_settings = _SETTINGS.accept("settings", settings or {})
+        self.call = Call(name, max_tokens, self._framing(), (user,), _earlier(messages), own_settings)
+        """The next call, or else the last."""
+        self.request: Json | None = self.provider.request(self.call)
+        """The next call, as the arguments of `messages.create` or `chat.completions.create`."""
 
     def receive(self, message: Any) -> None:
-        """Take the reply to `request`: a `Message` of the SDK, or its JSON."""
+        """Take the reply to `request`: a message of the SDK, or its JSON."""
         request = self._pending()
         try:
-            reply = as_reply(message)
+            reply = message if isinstance(message, Reply) else self.provider.reply(message)
         except AskError as error:
             return self.abandon(error)
-        if reply["stop_reason"] != "end_turn":
-            self.attempts.append(Attempt(reply["stop_reason"], request, reply))
-            return self._set_back(why_stopped(reply, request))
-        report = self._judge(text_of(reply))
-        self.attempts.append(Attempt("passed" if report.ok else "failed", request, reply, report))
+        if reply.stop is not None:
+            self.attempts.append(Attempt(reply.stop, request, reply.raw, None, reply.text, reply.usage))
+            return self._set_back(_why_stopped(reply, self.call.max_tokens))
+        report = self._judge(reply.text)
+        outcome = "passed" if report.ok else "failed"
+        self.attempts.append(Attempt(outcome, request, reply.raw, report, reply.text, reply.usage))
         if report.ok:
             self._session.healthy()
             return self._accept(report, [])
-        return self._set_back(_why_failed(report, len(self.attempts)))
+        return self._set_back(_why_failed(report, len(self.attempts)), reply)
 
     def lose(self, error: AskError) -> None:
         """Report that no reply came, though one may if the request is sent again."""
@@ -86,9 +101,22 @@ class Conversation:
         self._set_back(error)
 
     def abandon(self, error: AskError) -> None:
-        """Report that no reply came, and that none will."""
-        self.attempts.append(Attempt(error.outcome, self._pending()))
-        self._give_up(error)
+        """Report that this request will get no reply. If its schema is the cause, the next gives that in words."""
+        request = self._pending()
+        if isinstance(error, SchemaRefused) and self.call.framing.schema:
+            return self.drop_schema()
+        self.attempts.append(Attempt(error.outcome, request))
+        return self._give_up(error)
+
+    def drop_schema(self) -> None:
+        """Go on without the schema of this call, which the provider does not take."""
+        self._is_schema_refused = True
+        self.reframe(self._framing())
+
+    def reframe(self, framing: Framing) -> None:
+        """Make the next call, with the turns so far, under this framing."""
+        self.call = replace(self.call, framing=framing, turns=tuple(self._turns))
+        self.request = self.provider.request(self.call)
 
     def answer(self) -> Answer:
         """The answer that passed. Raises `AskError` if there is none."""
@@ -98,12 +126,21 @@ class Conversation:
             raise self.result
         return self.result
 
-    def _pending(self) -> dict[str, Any]:
+    def _framing(self) -> Framing:
+        """For the next call: the system text, and the reply's schema, in words if the provider cannot enforce it."""
+        if (asked := self.form.asked) is None:
+            return Framing(self._system)
+        if asked.wire and not self._is_schema_refused:
+            return Framing(self._system, asked.wire)
+        description = words(self._policy, "describe", reply_schema=current(asked.json))
+        return Framing(f"{self._system}\n\n{description}".lstrip())
+
+    def _pending(self) -> Json:
         if self.request is None:
             raise OutOfOrderError("this conversation is over, and expects no reply")
         return self.request
 
-    def _set_back(self, error: AskError) -> None:
+    def _set_back(self, error: AskError, reply: Reply | None = None) -> None:
         """Do what the policy says about the last attempt. `error` is the result if that is to stop."""
         attempt = self.attempts[-1]
         report = attempt.report
@@ -122,36 +159,59 @@ class Conversation:
             self._accept(repair.report, repair.fixes)
         elif len(self.attempts) >= self._policy.params["max_calls"]:
             self._give_up(error)
-        elif step["step"] == "repair" and report and attempt.reply:
+        elif step["step"] == "repair" and report and reply:
             # A loop is one step, from the first time that its answer was given.
-            self._session.record(self._first_given.setdefault(given, len(self._transcript)))
-            self._repair(step["drift"], attempt.reply, report, error)
+            self._session.record(self._first_given.setdefault(given, len(self._turns)))
+            self._repair(step["drift"], reply, report, error)
         elif step["step"] != "resend":
             self._give_up(error)
 
-    def _repair(self, drift: str, reply: dict[str, Any], report: Report, error: AskError) -> None:
+    def _repair(self, drift: str, reply: Reply, report: Report, error: AskError) -> None:
         plan = self._session.drift(drift)
         if plan.action == "failover":
             return self._give_up(error)
         if plan.cleared:
-            self._transcript.cut(keeping=min(plan.cleared.steps))
-            self._transcript.say(restatement(self._prompt, report, self._policy))
+            del self._turns[min(plan.cleared.steps) :]
+            self._turns.append(restatement(self._prompt, report, self._policy))
             self._session.reenter(goal=self._prompt.name, constraints=[], next_action="answer")
         elif plan.action == "soft":
-            self._transcript.hear(reply)
-            self._transcript.say(feedback(self._prompt, report, policy=self._policy))
-        self.request = self._transcript.request()
-        return None
+            # The APIs refuse a blank turn.
+            if reply.text.strip():
+                self._turns.append(Heard(reply, self.call.framing))
+            self._turns.append(feedback(self._prompt, report, policy=self._policy))
+        return self.reframe(self._framing())
 
     def _accept(self, report: Report, fixes: list[Fix]) -> None:
         self._session.finish()
-        self.request, self.result = None, Answer(report.value, report, fixes, self.attempts, self._session.events)
+        value = self.form.typed(report.value)
+        self.request, self.result = None, Answer(value, report, fixes, self.attempts, self._session.events)
 
     def _give_up(self, error: AskError) -> None:
         if self._session.status == "working":
             self._session.abandon(error.outcome)
         error.attempts, error.events = self.attempts, self._session.events
         self.request, self.result = None, error
+
+
+def _earlier(messages: Sequence[Any]) -> tuple[Json, ...]:
+    try:
+        return tuple(_MESSAGES.accept("messages", as_json(messages))) if messages else ()
+    except NotJson as error:
+        raise InputError(f"`messages`: {error}") from None
+
+
+def _why_stopped(reply: Reply, max_tokens: int) -> AskError:
+    match stop := str(reply.stop):
+        case "max_tokens":
+            message = f"the reply ends early, at the limit of {max_tokens:,} tokens"
+            return AskError(stop, message, "raise `max_tokens`, which thinking also uses")
+        case "model_context_window_exceeded":
+            message = f"the reply ends early, with `{stop}`: the model's context window is full"
+            return AskError(stop, message, "give it less input")
+        case "refusal":
+            explanation = f": {reply.explanation}" if reply.explanation else ""
+            return AskError(stop, f"the model's reply is a refusal{explanation}")
+    return AskError(stop, f"the reply is not an answer: the model stopped with `{stop}`")
 
 
 def _why_failed(report: Report, calls: int) -> AskError:

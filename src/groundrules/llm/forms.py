@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
-from groundrules.documents.values import identity, to_json
+from groundrules.documents.values import identity
 
-# What the API cannot enforce, the model is told in a description.
+# What of these a provider cannot enforce, the model is told in a description.
 _TOLD = frozenset(
     "contains dependentRequired dependentSchemas else exclusiveMaximum exclusiveMinimum if maxContains maximum "
     "maxItems maxLength maxProperties minContains minimum minLength minProperties multipleOf not pattern "
@@ -14,6 +14,8 @@ _TOLD = frozenset(
 )
 
 Fields = dict[str, list[Any]]
+Note = tuple[str, Any]
+"""A keyword and its value."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Form:
     allowed: list[set[str]]
     """The fields of each part that allows no others."""
     is_map: bool
-    notes: list[str]
+    notes: list[Note]
 
     @classmethod
     def of(cls, schema: dict[str, Any]) -> Self:
@@ -44,7 +46,7 @@ class Form:
         for branch in _conditionals(schema):
             for name, field in _fields(branch):
                 conditional.setdefault(name, []).append(field)
-        told = [f"{keyword}: {to_json(value)}" for keyword, value in schema.items() if keyword in _TOLD]
+        told = [(keyword, value) for keyword, value in schema.items() if keyword in _TOLD]
         return cls(
             types=[types] if isinstance(types, str) else types,
             enum=[schema["const"]] if "const" in schema else schema.get("enum"),
@@ -56,7 +58,7 @@ class Form:
             required=schema.get("required", []),
             allowed=[set(properties)] if schema.get("additionalProperties") is False else [],
             is_map="patternProperties" in schema or (isinstance(rest, dict) and bool(rest)),
-            notes=[schema["description"], *told] if schema.get("description") else told,
+            notes=[("description", schema["description"]), *told] if schema.get("description") else told,
         )
 
     def __and__(self, other: "Form") -> "Form":

@@ -9,23 +9,29 @@ import os
 import sqlite3
 import threading
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from groundrules.documents.values import to_json
 from groundrules.errors import InputError
-from groundrules.llm.answers import Usage
+from groundrules.llm.answers import AskError, SchemaRefused, Usage
+from groundrules.llm.calls import Call, Json, Reply
 from groundrules.llm.conversation import Conversation
+from groundrules.llm.providers.base import body_of
 
 _APPLICATION = 0x67726A31
 """Marks a database as a journal in this format."""
 
+# With a write-ahead log, a kill would leave the replies in a second file.
 _SETUP = f"""
     PRAGMA application_id = {_APPLICATION};
-    PRAGMA journal_mode = WAL;
+    PRAGMA journal_mode = DELETE;
     PRAGMA synchronous = NORMAL;
     CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT, max_tokens INTEGER);
     CREATE TABLE IF NOT EXISTS submitted (key TEXT PRIMARY KEY, batch TEXT);
+    CREATE TABLE IF NOT EXISTS refused_schemas (key TEXT PRIMARY KEY);
 """
 
 
@@ -37,16 +43,20 @@ class Journal:
         self.paid: list[Usage] = []
         """For each reply that this run added."""
         try:
-            self._db = sqlite3.connect(path or "", timeout=0, check_same_thread=False)
+            self._db = sqlite3.connect(path or "", timeout=0, isolation_level=None, check_same_thread=False)
         except sqlite3.Error as error:
             raise self._unusable(error) from None
         try:
             self._run("PRAGMA locking_mode = EXCLUSIVE")
-            if self._run("PRAGMA application_id") != [(_APPLICATION,)] and self._run("SELECT 1 FROM sqlite_master"):
+            if not self._run("SELECT 1 FROM sqlite_master"):
+                self._run("PRAGMA user_version = 1")
+            elif self._run("PRAGMA application_id") != [(_APPLICATION,)]:
                 raise self._unusable("it is another program's database")
             for statement in _SETUP.split(";"):
                 self._run(statement)
             self.is_resumed = bool(self._run("SELECT 1 FROM replies LIMIT 1"))
+            self.is_of_first_release = self._run("PRAGMA user_version") == [(0,)]
+            self._refused_schemas = {key for (key,) in self._run("SELECT key FROM refused_schemas")}
         except InputError:
             self.close()
             raise
@@ -59,17 +69,30 @@ class Journal:
         self._openings[opening] += 1
         return self._openings[opening]
 
-    def reply(self, key: str, max_tokens: int) -> dict[str, Any] | None:
-        """The reply to a call, unless it was cut off and there is more room now."""
-        for text, limit in self._run("SELECT reply, max_tokens FROM replies WHERE key = ?", key):
-            reply: dict[str, Any] = json.loads(text)
-            if reply["stop_reason"] != "max_tokens" or max_tokens <= limit:
-                return reply
-        return None
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Write to the disk once, at the end, whatever ends it."""
+        self._run("BEGIN")
+        try:
+            yield
+        finally:
+            self._run("COMMIT")
 
-    def keep(self, key: str, reply: dict[str, Any], max_tokens: int) -> None:
-        self._run("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", key, to_json(reply), max_tokens)
-        self.paid.append(Usage.of(reply))
+    def reply(self, key: str) -> tuple[Json, int] | None:
+        """The message that a call got, and the limit on its tokens."""
+        rows = self._run("SELECT reply, max_tokens FROM replies WHERE key = ?", key)
+        return next(((json.loads(text), limit) for text, limit in rows), None)
+
+    def keep(self, key: str, reply: Reply, max_tokens: int) -> None:
+        self._run("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", key, to_json(reply.raw), max_tokens)
+        self.paid.append(reply.usage)
+
+    def refuse_schema(self, call: Call) -> None:
+        self._run("INSERT OR REPLACE INTO refused_schemas VALUES (?)", key := _schema_key(call))
+        self._refused_schemas.add(key)
+
+    def is_schema_refused(self, call: Call) -> bool:
+        return bool(self._refused_schemas) and _schema_key(call) in self._refused_schemas
 
     def batch_of(self, key: str) -> str | None:
         return next((batch for (batch,) in self._run("SELECT batch FROM submitted WHERE key = ?", key)), None)
@@ -82,7 +105,7 @@ class Journal:
 
     def _run(self, statement: str, *values: Any) -> list[Any]:
         try:
-            with self._lock, self._db:
+            with self._lock:
                 return self._db.execute(statement, values).fetchall()
         except sqlite3.Error as error:
             raise self._unusable("another run has it open" if "locked" in str(error) else error) from None
@@ -96,11 +119,11 @@ class Item:
 
     def __init__(self, index: int, conversation: Conversation, journal: Journal) -> None:
         self.index, self.conversation, self._journal = index, conversation, journal
-        self._copy = journal.copy_number(_digest(self.request))
+        self._copy = journal.copy_number(self._digest(self.request))
         self._catch_up()
 
     @property
-    def request(self) -> dict[str, Any]:
+    def request(self) -> Json:
         assert self.conversation.request is not None
         return self.conversation.request
 
@@ -111,19 +134,63 @@ class Item:
     @property
     def key(self) -> str:
         """Names the next call, the same in every run. It also serves as a batch's `custom_id`."""
-        replies = sum(attempt.reply is not None for attempt in self.conversation.attempts)
-        return _digest(self.request, self._copy, replies)
+        return self._key_of(self.request)
 
-    def receive(self, reply: dict[str, Any]) -> None:
-        self._journal.keep(self.key, reply, self.request["max_tokens"])
+    def receive(self, message: Any) -> None:
+        reply = self.conversation.provider.reply(message)
+        self._journal.keep(self.key, reply, self.conversation.call.max_tokens)
         self.conversation.receive(reply)
         self._catch_up()
 
+    def abandon(self, error: AskError) -> None:
+        """A schema that is refused is noted, so that no other input and no later run sends it again."""
+        if isinstance(error, SchemaRefused) and self.conversation.call.framing.schema:
+            self._journal.refuse_schema(self.conversation.call)
+        self.conversation.abandon(error)
+        self._catch_up()
+
     def _catch_up(self) -> None:
-        while self.is_open and (reply := self._journal.reply(self.key, self.request["max_tokens"])):
-            self.conversation.receive(reply)
+        while self.is_open:
+            if self._journal.is_of_first_release:
+                self._follow_first_release()
+            if reply := self._kept_reply():
+                self.conversation.receive(reply)
+            elif self._journal.is_schema_refused(self.conversation.call) and not self._is_paid_for(self.key):
+                self.conversation.drop_schema()
+            else:
+                return
+
+    def _kept_reply(self) -> Reply | None:
+        """The reply to the next call, unless it was cut off and there is more room now."""
+        if not (kept := self._journal.reply(self.key)):
+            return None
+        message, limit = kept
+        reply = self.conversation.provider.reply(message)
+        return None if reply.stop == "max_tokens" and self.conversation.call.max_tokens > limit else reply
+
+    def _follow_first_release(self) -> None:
+        """Version 0.1.0 sent the prompt's own schema, without its patterns. If it paid for this call, make it so."""
+        call, asked = self.conversation.call, self.conversation.form.asked
+        if asked and call.framing.schema and not self._is_paid_for(self.key):
+            framing = call.framing._replace(schema=asked.without_patterns.wire, grammar=None)
+            if self._is_paid_for(self._key_of(self.conversation.provider.request(replace(call, framing=framing)))):
+                self.conversation.reframe(framing)
+
+    def _is_paid_for(self, key: str) -> bool:
+        return bool(self._journal.reply(key) or self._journal.batch_of(key))
+
+    def _key_of(self, request: Json) -> str:
+        replies = sum(attempt.reply is not None for attempt in self.conversation.attempts)
+        return self._digest(request, self._copy, replies)
+
+    def _digest(self, request: Json, *more: int) -> str:
+        # A higher limit on tokens leaves a whole reply as good as it was.
+        return _hash([{**body_of(request), self.conversation.provider.limit_field: None}, *more])
 
 
-def _digest(request: dict[str, Any], *more: int) -> str:
-    # A higher limit on tokens leaves a whole reply as good as it was.
-    return hashlib.sha256(to_json([{**request, "max_tokens": None}, *more]).encode()).hexdigest()
+def _schema_key(call: Call) -> str:
+    return _hash([call.model, call.framing.schema, call.framing.grammar])
+
+
+def _hash(value: Any) -> str:
+    return hashlib.sha256(to_json(value).encode()).hexdigest()

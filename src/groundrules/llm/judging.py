@@ -1,45 +1,45 @@
-"""Judging a reply by all the checks of its prompt."""
+"""Judging a reply by all the checks of its prompt, and by the type that the caller wants it in."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from pydantic import TypeAdapter, ValidationError
+
 from groundrules.documents.document import Document
-from groundrules.documents.reply import read_prose, read_reply
+from groundrules.documents.reply import read_prose
+from groundrules.documents.values import Path, dotted, to_json
 from groundrules.engine.run.fixes import Fix
-from groundrules.engine.run.report import Repair, Report
+from groundrules.engine.run.report import Finding, Repair, Report, where_in
 from groundrules.engine.run.schema_stage import check_form
 from groundrules.errors import Source
-from groundrules.llm.wire import WRAPPER, WireError, reduced
+from groundrules.llm.profiles import Profile
+from groundrules.llm.reply_schema import ReplySchema
 from groundrules.prompts.prompt import Prompt
+from groundrules.schemas.bundles import all_of
 from groundrules.schemas.validator import Schema
-
-_ANY = Schema(True)
 
 
 class ReplyForm:
-    """A reply's whole schema, and what of it goes on the wire: nothing, if the API cannot take it."""
+    """What a prompt's replies must be like, whatever the inputs. With no `asked` schema, they are prose."""
 
-    def __init__(self, schema: Any) -> None:
-        self.schema = Schema(schema)
-        self.wire: dict[str, Any] | None
-        try:
-            self.wire, self.is_wrapped = reduced(schema)
-        except WireError:
-            self.wire, self.is_wrapped = None, False
+    def __init__(self, prompt: Prompt, profile: Profile, output: Any = None) -> None:
+        self.schema = Schema(prompt.schema)
+        self.output = None if output is None else TypeAdapter[Any](output)
+        # The type judges for itself, since its validators may take more than its schema says.
+        schemas = [self.schema.json, self.output and self.output.json_schema()]
+        schemas = [schema for schema in schemas if schema is not None]
+        self.asked = ReplySchema(all_of(schemas), profile) if schemas else None
 
-    def read(self, text: str) -> Document:
-        document = read_reply(text)
-        if not (self.is_wrapped and isinstance(document.value, dict) and document.value.keys() == {WRAPPER}):
-            return document
-        return replace(document, value=document.value[WRAPPER], locate=lambda path: document.locate((WRAPPER, *path)))
+    def typed(self, value: Any) -> Any:
+        """A value as the caller wants it. Raises pydantic's `ValidationError`."""
+        return self.output.validate_json(to_json(value)) if self.output else value
 
 
 class Judge:
     """Call it with a reply's text for one report. A prompt with no check takes any text that is not blank."""
 
-    def __init__(self, prompt: Prompt, inputs: Mapping[str, Any], form: ReplyForm | None) -> None:
+    def __init__(self, prompt: Prompt, inputs: Mapping[str, Any], form: ReplyForm) -> None:
         # Bound now, so that an input which a check refuses is found before a call is paid for.
         self._checks = [
             check.bind(**{name: inputs[name] for name in check.inputs if name in inputs}) for check in prompt.reply
@@ -47,24 +47,49 @@ class Judge:
         self._form = form
 
     def __call__(self, text: str) -> Report:
-        if self._form:
-            return self._judge(self._form.schema, self._form.read(text))
-        return self._judge(_ANY, read_prose(Source("reply", text)))
+        asked = self._form.asked
+        return self._judge(asked.read(text) if asked else read_prose(Source("reply", text)))
 
-    def _judge(self, schema: Schema, document: Document) -> Report:
-        _, report, is_valid = check_form(schema, document)
+    def _judge(self, document: Document) -> Report:
+        _, report, is_valid = check_form(self._form.schema, document)
         if is_valid:
             for check in self._checks:
                 part = check(Document(report.value, document.locate))
                 report.findings += part.findings
                 report.summary |= part.summary
-            report._repair = partial(self._repair, schema, report.value)
+            report.findings += self._mistyped(report.value, document)
+            report._repair = partial(self._repair, report.value)
         return report
 
-    def _repair(self, schema: Schema, value: Any) -> Repair | None:
+    def _mistyped(self, value: Any, document: Document) -> list[Finding]:
+        try:
+            self._form.typed(value)
+        except ValidationError as error:
+            place = partial(where_in, document.locate)
+            return [
+                Finding("schema", "error", _worded(each["loc"], each["msg"]), {}, _within(value, each["loc"]), place)
+                for each in error.errors()
+            ]
+        return []
+
+    def _repair(self, value: Any) -> Repair | None:
         """Each check repairs the copy that the one before it left, and all of them judge the last."""
         made: list[Fix] = []
         for check in self._checks:
             if repair := check(Document(value)).repair:
                 made, value = made + repair.fixes, repair.report.value
-        return Repair(made, self._judge(schema, Document(value))) if made else None
+        return Repair(made, self._judge(Document(value))) if made else None
+
+
+def _worded(location: Path, message: str) -> str:
+    return f"`{dotted(location)}`: {message}" if location else message
+
+
+def _within(value: Any, location: Path) -> Path:
+    """The steps of pydantic's location that lead into the value. It also names missing fields and parts of unions."""
+    path = []
+    for step in location:
+        if isinstance(value, dict | list) and step in (value if isinstance(value, dict) else range(len(value))):
+            path.append(step)
+            value = value[step]  # type: ignore[index]
+    return tuple(path)

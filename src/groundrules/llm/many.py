@@ -1,8 +1,10 @@
 """Asking one prompt of many inputs."""
 
 import os
+import re
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
@@ -11,13 +13,18 @@ from typing import Any, Self
 
 from groundrules.errors import InputError
 from groundrules.llm.answers import Answer, AskError, Usage
-from groundrules.llm.batches import in_batches
+from groundrules.llm.batches import Rounds
 from groundrules.llm.conversation import MAX_TOKENS, MODEL, Conversation
 from groundrules.llm.journal import Item, Journal
-from groundrules.llm.service import STOPS_A_RUN, connected, send
+from groundrules.llm.providers import provider_of, with_prefix
+from groundrules.llm.providers.faults import STOPS_A_RUN
 from groundrules.pack import Pack
 
 JOBS = 4
+
+_MOST_ALIKE = 10
+"""So many inputs in a row, rejected in the same words, show a fault that is not their own."""
+_OF_THE_INPUT = re.compile(r"too long|too large|context|filter|policy", re.IGNORECASE)
 
 Result = Answer | AskError | InputError
 
@@ -32,18 +39,34 @@ class Asker:
         model: str = MODEL,
         max_tokens: int = MAX_TOKENS,
         policy: Pack | None = None,
+        output: Any = None,
+        messages: Sequence[Any] = (),
+        settings: Mapping[str, Any] | None = None,
         jobs: int = JOBS,
         batch: bool = False,
         journal: str | os.PathLike[str] | None = None,
         on_batch: Callable[[str], None] = lambda _: None,
     ) -> None:
         self.model = model
-        self._conversation = partial(Conversation, model=model, max_tokens=max_tokens, policy=policy)
-        self._jobs, self._is_batch, self._on_batch = jobs, batch, on_batch
+        model = with_prefix(model, client)
+        self._conversation = partial(
+            Conversation,
+            model=model,
+            max_tokens=max_tokens,
+            policy=policy,
+            output=output,
+            messages=messages,
+            settings=settings,
+        )
+        self._jobs, self._is_batch = jobs, batch
+        provider, _ = provider_of(model)
+        if batch and provider.batches is None:
+            raise InputError(f"`{provider.name}:` models cannot be asked in batches")
         with ExitStack() as stack:
-            self._client = stack.enter_context(connected(client))
+            self._client = stack.enter_context(provider.connected(client))
             self._journal = stack.enter_context(closing(Journal(journal)))
             self._resources = stack.pop_all()
+        self._rounds = partial(Rounds, provider, self._client, self._journal, on_batch)
 
     def __enter__(self) -> Self:
         return self
@@ -92,7 +115,8 @@ class Asker:
             yield from map(_result, workers.finished(leaving=0))
         if workers.fault:
             raise workers.fault
-        yield from map(_result, in_batches(batched, self._client, self._journal, self._on_batch))
+        if batched:
+            yield from map(_result, self._rounds().run(batched))
 
 
 class _Workers:
@@ -102,6 +126,8 @@ class _Workers:
         self._client, self._pool, self._stopped = client, ThreadPoolExecutor(jobs), threading.Event()
         self._done: SimpleQueue[Future[Item]] = SimpleQueue()
         self._started = 0
+        self._rejections = deque[str | None](maxlen=_MOST_ALIKE)
+        """For each of the last calls, the words in which it was rejected."""
         self.fault: AskError | None = None
         """What stopped all of them."""
 
@@ -123,14 +149,25 @@ class _Workers:
     def _converse(self, item: Item) -> Item:
         while item.is_open and not self._stopped.is_set():
             try:
-                item.receive(send(self._client, item.request))
+                item.receive(item.conversation.provider.send(self._client, item.request))
+                self._rejections.append(None)
             except AskError as error:
                 if error.outcome in STOPS_A_RUN:
-                    self.fault = error
-                    self._stopped.set()
+                    self._stop(error)
                 else:
-                    item.conversation.abandon(error)
+                    item.abandon(error)
+                    if not item.is_open:
+                        self._count_rejection(error.message)
         return item
+
+    def _count_rejection(self, words: str) -> None:
+        self._rejections.append(words)
+        if self._rejections.count(words) == _MOST_ALIKE and not _OF_THE_INPUT.search(words):
+            self._stop(AskError("unavailable", f"for {_MOST_ALIKE} inputs in a row, {words}"))
+
+    def _stop(self, fault: AskError) -> None:
+        self.fault = fault
+        self._stopped.set()
 
 
 def _result(item: Item) -> tuple[int, Result]:

@@ -1,0 +1,36 @@
+"""The providers, by the prefix that names each in a model's name. An SDK is imported only when it is used."""
+
+from typing import Any
+
+from groundrules.llm import profiles
+from groundrules.llm.providers.anthropic import Anthropic
+from groundrules.llm.providers.base import Provider
+from groundrules.llm.providers.chat import Chat
+from groundrules.llm.providers.openai_batches import OpenAIBatches
+
+_GEMINI_HOST = "generativelanguage.googleapis.com"
+
+PROVIDERS: dict[str, Provider] = {
+    provider.name: provider
+    for provider in [
+        Anthropic("anthropic", profiles.ANTHROPIC),
+        Chat("openai", profiles.OPENAI, "https://api.openai.com/v1", "max_completion_tokens", OpenAIBatches),
+        Chat("gemini", profiles.GEMINI, f"https://{_GEMINI_HOST}/v1beta/openai"),
+        Chat("vllm", profiles.VLLM, "http://localhost:8000/v1"),
+        Chat("llamacpp", profiles.LLAMA_CPP, "http://localhost:8080/v1"),
+        Chat("ollama", profiles.OLLAMA, "http://localhost:11434/v1"),
+    ]
+}
+
+
+def provider_of(model: str) -> tuple[Provider, str]:
+    """The provider that a model's prefix names, which is Anthropic if it has none, and the rest of its name."""
+    prefix, colon, name = model.partition(":")
+    return (PROVIDERS[prefix], name) if colon and prefix in PROVIDERS else (PROVIDERS["anthropic"], model)
+
+
+def with_prefix(model: str, client: Any) -> str:
+    """A model's name, with the prefix that a client of Chat Completions implies."""
+    if provider_of(model)[1] != model or not hasattr(client, "chat") or hasattr(client, "messages"):
+        return model
+    return f"gemini:{model}" if _GEMINI_HOST in str(getattr(client, "base_url", "")) else f"openai:{model}"
