@@ -1,6 +1,7 @@
 """What is slack in a pack, though it loads."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,6 +24,7 @@ def style_remarks(pack: Pack) -> Iterator[Remark]:
     yield from _silent(pack)
     yield from _cut(content.tree, ())
     yield from _refused_schemas(content)
+    yield from _idle_keywords(content)
 
 
 def _unused(pack: Pack) -> Iterator[Remark]:
@@ -81,11 +83,21 @@ def _cut(value: Any, path: Path) -> Iterator[Remark]:
 
 def _refused_schemas(content: Content) -> Iterator[Remark]:
     """Users run the `jsonschema` package on a pack's schemas, and its patterns are not quite ours."""
-    from jsonschema import Draft202012Validator as Validator
+    patterns = {
+        pattern: path
+        for path, schema in reversed(content.schemas.items())
+        for _, inner in keywords.subschemas(schema)
+        for _, pattern in keywords.patterns_of(inner)
+    }
+    for pattern, path in patterns.items():
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                re.compile(pattern)
+        except (re.error, OverflowError) as error:
+            message = f"jsonschema refuses this schema: Python cannot read the pattern `{pattern}`: {error}"
+            yield Remark("schema", "error", None, message, content.span(path))
 
-    metaschema = Validator(Validator.META_SCHEMA, format_checker=Validator.FORMAT_CHECKER)
-    for path, schema in {repr(schema): (path, schema) for path, schema in reversed(content.schemas.items())}.values():
-        for error in metaschema.iter_errors(schema):
-            yield Remark(
-                "schema", "error", None, f"jsonschema refuses this schema: {error.message}", content.span(path)
-            )
+
+def _idle_keywords(content: Content) -> Iterator[Remark]:
+    for fault in content.idle_keywords:
+        yield Remark("idle_keyword", "warning", None, fault.message, fault.span)

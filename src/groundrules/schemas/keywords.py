@@ -1,4 +1,4 @@
-"""What JSON Schema 2020-12 allows in a schema, and where it holds further schemas."""
+"""The keywords of a schema once it has been read, which are 2020-12's, and where it holds further schemas."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -10,32 +10,22 @@ HOLDS_ONE = frozenset(
     "unevaluatedItems unevaluatedProperties".split()
 )
 HOLDS_LIST = frozenset({"allOf", "anyOf", "oneOf", "prefixItems"})
-HOLDS_MAP = frozenset({"$defs", "definitions", "dependentSchemas", "patternProperties", "properties"})
-ADDRESSING = frozenset({"$schema", "$id", "$anchor", "$defs", "definitions"})
-ANNOTATIONS = frozenset(
-    "$comment contentEncoding contentMediaType contentSchema default deprecated description discriminator "
-    "examples readOnly title writeOnly".split()
-)
+HOLDS_MAP = frozenset({"$defs", "dependentSchemas", "patternProperties", "properties"})
+ANNOTATIONS: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys(["$comment", "contentEncoding", "contentMediaType", "description", "title"], str),
+    **dict.fromkeys(["deprecated", "readOnly", "writeOnly"], bool),
+    **dict.fromkeys(["default", "discriminator"], object),
+    "examples": list,
+}
+"""The keywords that only describe a value, each with what it takes."""
 ASSERTIONS = frozenset(
     "$ref const dependentRequired enum exclusiveMaximum exclusiveMinimum format maxContains maximum maxItems "
     "maxLength maxProperties minContains minimum minItems minLength minProperties multipleOf pattern required "
     "type uniqueItems".split()
 )
-KEYWORDS = HOLDS_ONE | HOLDS_LIST | HOLDS_MAP | ADDRESSING | ANNOTATIONS | ASSERTIONS
-RENAMED = {
-    "additionalItems": "use `prefixItems` and `items`",
-    "dependencies": "use `dependentRequired` or `dependentSchemas`",
-    "nullable": 'add `"null"` to `type`',
-}
 FORMATS = frozenset(
     "date date-time duration email hostname idn-email idn-hostname ipv4 ipv6 iri iri-reference json-pointer "
     "regex relative-json-pointer time uri uri-reference uri-template uuid".split()
-)
-# What pydantic and OpenAPI write. These only describe a value, and nothing checks them.
-DESCRIPTIVE_FORMATS = frozenset(
-    "base64 base64url binary byte color decimal directory-path double file-path float int32 int64 ipv4interface "
-    "ipv4network ipv6interface ipv6network ipvanyaddress ipvanyinterface ipvanynetwork json-string multi-host-uri "
-    "name-email password path uuid1 uuid3 uuid4 uuid5 uuid6 uuid7 uuid8".split()
 )
 BOUNDS = {"minimum": ">=", "maximum": "<=", "exclusiveMinimum": ">", "exclusiveMaximum": "<"}
 OF_NUMBERS = (*BOUNDS, "multipleOf")
@@ -79,6 +69,14 @@ def map_subschemas(schema: dict[str, Any], change: Callable[[Any], Any]) -> dict
         return change(value) if keyword in HOLDS_ONE else value
 
     return {keyword: changed(keyword, value) for keyword, value in schema.items()}
+
+
+def patterns_of(schema: dict[str, Any]) -> Iterator[tuple[Path, str]]:
+    """A schema's own patterns, each with its path."""
+    if "pattern" in schema:
+        yield ("pattern",), schema["pattern"]
+    for pattern in schema.get("patternProperties", ()):
+        yield ("patternProperties", pattern), pattern
 
 
 def dereference(root: Any, schema: dict[str, Any]) -> Any:

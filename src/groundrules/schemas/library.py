@@ -1,45 +1,32 @@
-"""A pack's schemas: read, vetted, and bundled so that each stands alone."""
+"""A pack's schemas: finding them, and what their references lead to."""
 
-import math
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
 from functools import partial
 from pathlib import Path as FilePath
 from typing import Any
 from urllib.parse import unquote
 
-import jsonschema_rs
-
 from groundrules.documents import marked
 from groundrules.documents.confined import File, Files
 from groundrules.documents.json import JsonLocator, parse_json
-from groundrules.documents.values import Path, brief, plain
+from groundrules.documents.values import Path, plain
 from groundrules.documents.yaml import load_yaml
-from groundrules.errors import Fault, PackError, Span, listing, suggest
+from groundrules.errors import Fault, PackError, Source, Span, listing, suggest
 from groundrules.schemas import keywords
+from groundrules.schemas.bundling import bundled
+from groundrules.schemas.drafts import REFERENCES, UNDECLARED, Draft
+from groundrules.schemas.resources import Part, Resource, joined
+from groundrules.schemas.vetting import form_faults, idle_keywords, spelling_faults
 
-_DRAFTS = re.compile(r"https?://json-schema\.org/(draft/2020-12|draft/2019-09|draft-0[67])/schema#?")
-_MOST_APPLIED = 10_000
-_SAME_VALUE = ("allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas")
+_SUFFIXES = (".json", ".yaml", ".yml")
+_ABSOLUTE = re.compile(r"[A-Za-z][\w+.-]*:/|//|urn:|tag:")
 
 
 class Broken(Exception):
     """A schema cannot be used, for faults that have already been reported."""
-
-
-@dataclass(eq=False)
-class Resource:
-    """A schema as it was written: in a file of its own, or inline in a pack."""
-
-    name: str
-    schema: Any
-    locate: Callable[[Path], Span | None]
-    file: File | None
-    is_inline: bool = False
-    is_sound: bool | None = None
-    targets: dict[str, tuple["Resource", Any]] = field(default_factory=dict)
 
 
 class Library:
@@ -55,14 +42,18 @@ class Library:
     ) -> None:
         self.files, self.terms, self.borrow, self.faults, self.broken = files, terms, borrow, faults, broken
         self.named: dict[str, Resource] = {}
-        self.by_file: dict[str, Resource] = {}
+        self.by_file: dict[tuple[str, Draft], Resource] = {}
+        self.by_uri: dict[str, Part | None] = {}
+        self.bundles: dict[Resource, Any] = {}
+        self.idle_keywords: list[Fault] = []
 
     def add(self, name: str, written: Any, locate: Callable[[Path], Span | None]) -> None:
         """Take in an entry of `schemas`."""
         try:
             if isinstance(written, str):
                 span = locate(())
-                self.named[name] = self.from_file(self.files.holding(span).under("schemas", written, span))
+                file = self.files.holding(span).under("schemas", written, span)
+                self.named[name] = self.from_file(file, UNDECLARED)
             else:
                 self.named[name] = self.inline(name, written, locate)
         except Fault as fault:
@@ -72,16 +63,15 @@ class Library:
     def inline(self, name: str, schema: Any, locate: Callable[[Path], Span | None]) -> Resource:
         return Resource(name, plain(schema), locate, self.files.holding(locate(())), is_inline=True)
 
-    def from_file(self, file: File) -> Resource:
-        key = os.path.realpath(file.path)
-        if key not in self.by_file:
-            source, name = self.files.read(file), file.path.name.partition(".")[0]
-            if file.path.suffix.lower() in (".yaml", ".yml"):
-                tree = load_yaml(source, self.faults)
-                self.by_file[key] = Resource(name, plain(tree), partial(marked.locate, tree), file)
-            else:
-                self.by_file[key] = Resource(name, parse_json(source), JsonLocator(source), file)
-        return self.by_file[key]
+    def from_file(self, file: File, draft: Draft) -> Resource:
+        """A file that names no draft is in that of the schema that refers to it."""
+        path = os.path.realpath(file.path)
+        for (other, _), resource in self.by_file.items():
+            if other == path and isinstance(resource.schema, dict) and "$schema" in resource.schema:
+                return resource
+        if (path, draft) not in self.by_file:
+            self.by_file[path, draft] = _parsed(file, self.files.read(file), draft, self.faults)
+        return self.by_file[path, draft]
 
     def find(self, name: str, span: Span | None) -> Resource:
         """The schema or vocabulary with a name, in this pack or, as `pack:name`, in a built-in one."""
@@ -90,7 +80,7 @@ class Library:
         if name in self.named:
             return self.named[name]
         if name in self.terms:
-            return Resource(name, {"enum": list(self.terms[name])}, lambda _: span, None)
+            return Resource(name, {"enum": list(self.terms[name])}, lambda _: span)
         if borrowed := self.borrow(name, span):
             return borrowed[0].find(borrowed[1], span)
         inline = f"write a schema in its place: `{{type: {name}}}`" if name in keywords.TYPES else None
@@ -98,108 +88,119 @@ class Library:
 
     def bundle(self, resource: Resource) -> Any:
         """One schema with all that it refers to under `$defs`. Raises `Broken` if any part is at fault."""
-        names: dict[int, str] = {id(resource.schema): "#"}
-        definitions: dict[str, Any] = {}
-        pending: list[tuple[str, Resource, Any]] = []
-
-        def copied(owner: Resource, schema: Any) -> Any:
-            if not isinstance(schema, dict):
-                return schema
-            kept = {keyword: value for keyword, value in schema.items() if keyword not in keywords.ADDRESSING}
-            copy = keywords.map_subschemas(kept, partial(copied, owner))
-            if "$ref" in schema:
-                target_owner, target = owner.targets[schema["$ref"]]
-                if id(target) not in names:
-                    last = schema["$ref"].partition("#")[2].rpartition("/")[2]
-                    name = re.sub(r"[^A-Za-z0-9_.-]", "_", last or target_owner.name)
-                    if name in definitions:
-                        name += f"_{len(names)}"
-                    names[id(target)], definitions[name] = f"#/$defs/{name}", True
-                    pending.append((name, target_owner, target))
-                copy["$ref"] = names[id(target)]
-            return copy
-
-        if not all(each.is_sound for each in self.reachable(resource)):
-            raise Broken
-        root = copied(resource, resource.schema)
-        for name, owner, target in pending:
-            definitions[name] = copied(owner, target)
-        root = {**root, "$defs": definitions} if definitions else root
-        counted: dict[int, float] = {}
-        applied = max((_applied(root, schema, counted) for _, schema in keywords.subschemas(root)), default=0)
-        if applied == math.inf:
-            raise Fault("this schema refers to itself without going inside the value", resource.locate(()))
-        if applied > _MOST_APPLIED:
-            raise Fault(
-                f"this applies more than the limit of {_MOST_APPLIED:,} schemas to a value", resource.locate(())
-            )
-        return root
+        if resource not in self.bundles:
+            if not all(each.is_sound for each in self.reachable(resource)):
+                raise Broken
+            self.bundles[resource] = bundled(resource.root)
+        return self.bundles[resource]
 
     def reachable(self, resource: Resource) -> list[Resource]:
         """A schema and all that it refers to, each vetted."""
         found = [resource]
-        for each in found:
-            self.vet(each)
-            found += {owner: None for owner, _ in each.targets.values() if owner not in found}
-        return found
+        while True:
+            for each in found:
+                self.vet(each)
+                targets = (target for part in each.parts for target in part.targets.values())
+                found += {target.resource: None for target in targets if target.resource not in found}
+            if all(each.vetted == len(each.parts) for each in found):
+                return found
 
     def vet(self, resource: Resource) -> None:
-        """Report what is wrong with a schema, once, and resolve its references."""
-        if resource.is_sound is None:
-            faults, resource.is_sound = list[Fault](), True
-            for path, schema in keywords.subschemas(resource.schema):
-                faults += self.keyword_faults(schema, lambda *steps, path=path: resource.locate(path + steps))
+        """Report what is wrong with each part of a schema, once, and resolve its references."""
+        if not (parts := resource.parts[resource.vetted :]):
+            return
+        resource.vetted += len(parts)
+        faults: list[Fault] = []
+        for part in parts:
+            if isinstance(part.written, dict):
+                faults += spelling_faults(part)
+            if "x-terms" in part.in_force and self.terms:
+                faults += self.binding_faults(str(part.written["x-terms"]), part.written, part.locate)
+            for keyword in REFERENCES:
                 try:
-                    if isinstance(reference := schema.get("$ref"), str):
-                        span = resource.locate((*path, "$ref"))
-                        resource.targets[reference] = self.resolve(reference, resource, span)
+                    if keyword in part.in_force:
+                        part.targets[keyword] = self.resolve(part, keyword)
                 except Fault as fault:
                     faults.append(fault)
                 except Broken:
                     resource.is_sound = False
-            faults = faults or list(_form_faults(resource))
-            self.faults += faults
-            resource.is_sound = resource.is_sound and not faults
+        faults = faults or list(form_faults(parts))
+        self.faults += faults
+        resource.is_sound = resource.is_sound and not faults
+        if resource.is_sound and resource.file:
+            self.idle_keywords += idle_keywords(parts)
 
-    def resolve(self, reference: str, owner: Resource, span: Span | None) -> tuple[Resource, Any]:
-        address, _, fragment = map(unquote, reference.partition("#"))
-        if re.match(r"[A-Za-z][\w+.-]*:/|//|urn:", address):
-            raise Fault(f"`{reference}` is not one of the pack's schemas", span, "nothing is fetched; copy it in")
-        if address and (address in self.named or not re.search(r"\.(json|ya?ml)$", address, re.IGNORECASE)):
-            owner = self.find(address, span)
-        elif address and (file := owner.file):
-            near = partial(file.under, "schemas") if owner.is_inline else partial(file.neighbour, file.path.parent)
-            owner = self.from_file(near(address, span))
-        steps = [step.replace("~1", "/").replace("~0", "~") for step in fragment.split("/")[1:]]
+    def resolve(self, part: Part, keyword: str) -> Part:
+        if not isinstance(reference := part.in_force[keyword], str):
+            help = "put it in quotes, or YAML takes `#` for a comment" if reference is None else None
+            raise Fault(f"`{keyword}` takes text", part.locate(keyword), help)
+        address, _, fragment = reference.partition("#")
+        start = self.addressed(address, part, keyword) if address else part.resource.by_path[part.scope.path]
+        fragment = unquote(fragment)
         is_anchor = fragment and not fragment.startswith("/")
-        for path, schema in keywords.subschemas(owner.schema):
-            if schema.get("$anchor") == fragment if is_anchor else list(map(str, path)) == steps:
-                return owner, schema
-        if fragment:
-            raise Fault(f"`{reference}` leads to no schema", span)
-        return owner, owner.schema
+        if target := start.scope.anchors.get(fragment) if is_anchor else start.resource.at(start, fragment):
+            return target
+        raise Fault(f"`{reference}` leads to no schema", part.locate(keyword))
 
-    def keyword_faults(self, schema: dict[str, Any], at: Callable[..., Span | None]) -> Iterator[Fault]:
-        for keyword in schema:
-            if keyword not in keywords.KEYWORDS and not keyword.startswith("x-"):
-                help = keywords.RENAMED.get(keyword) or suggest(keyword, sorted(keywords.KEYWORDS))
-                yield Fault(f"unknown schema keyword `{keyword}`", at(keyword), help)
-        if (
-            isinstance(format := schema.get("format"), str)
-            and format not in keywords.FORMATS | keywords.DESCRIPTIVE_FORMATS
-        ):
-            yield Fault(f"unknown format `{format}`", at("format"), suggest(format, sorted(keywords.FORMATS)))
-        types = schema.get("type", [])
-        for name in types if isinstance(types, list) else [types]:
-            if name not in keywords.TYPES:
-                help = "put it in quotes" if name is None else suggest(str(name), keywords.TYPES)
-                yield Fault(f"unknown type `{'null' if name is None else name}`", at("type"), help)
-        if isinstance(schema.get("items"), list):
-            yield Fault("`items` takes one schema", at("items"), "use `prefixItems` for a list of them")
-        if "$schema" in schema and not _DRAFTS.fullmatch(str(schema["$schema"])):
-            yield Fault(f"the dialect `{schema['$schema']}` is not supported", at("$schema"), "use 2020-12")
-        if "x-terms" in schema and self.terms:
-            yield from self.binding_faults(str(schema["x-terms"]), schema, at)
+    def addressed(self, address: str, part: Part, keyword: str) -> Part:
+        """The schema that the part of a reference before its `#` stands for."""
+        owner, name, uri = part.resource, unquote(address), joined(part.scope.uri, address)
+        if uri in owner.by_uri:
+            return owner.by_uri[uri]
+        span = part.locate(keyword)
+        try:
+            if _ABSOLUTE.match(name):
+                help = "nothing is fetched; copy it in, with this as its `$id`"
+                raise Fault(f"`{part.in_force[keyword]}` is not one of the pack's schemas", span, help)
+            if name in self.named or not name.lower().endswith(_SUFFIXES) or not (file := owner.file):
+                return self.find(name, span).root
+            # Under an inner `$id`, a relative address no longer starts from the file's own folder.
+            if part.scope.path and (found := self.identified(uri, part)):
+                return found
+            near = partial(file.under, "schemas") if owner.is_inline else partial(file.neighbour, file.path.parent)
+            return self.from_file(near(name, span), part.draft).root
+        except Fault:
+            if found := self.identified(uri, part):
+                return found
+            raise
+
+    def identified(self, uri: str, part: Part) -> Part | None:
+        """The schema at hand that a URI stands for."""
+        if uri not in self.by_uri:
+            self.by_uri[uri] = self.with_id(uri, part) or self.saved_as(uri, part) or _metaschema(uri)
+        return self.by_uri[uri]
+
+    def with_id(self, uri: str, part: Part) -> Part | None:
+        resources = [resource for resource in self.named.values() if resource.is_inline]
+        last_step = re.split(r"[/:]", uri)[-1]
+        for file in _files_at_hand(part.resource):
+            # A file that cannot be read is no fault, as long as nothing refers to it.
+            with suppress(Fault):
+                source = file.read()
+                if last_step in source.text and uri in _parsed(file, source, part.draft, []).by_uri:
+                    resources.append(self.from_file(file, part.draft))
+        found = [resource for resource in dict.fromkeys(resources) if uri in resource.by_uri]
+        if any(resource.by_uri[uri].written != found[0].by_uri[uri].written for resource in found):
+            names = [each.name if each.is_inline or not each.file else each.file.path for each in found]
+            raise Fault(f"{listing(names)} have the same `$id`, `{uri}`", part.locate())
+        return found[0].by_uri[uri] if found else None
+
+    def saved_as(self, uri: str, part: Part) -> Part | None:
+        """The file with no `$id` whose path is the longest ending of a URL."""
+        if not (file := part.resource.file) or not uri.startswith(("http://", "https://")):
+            return None
+        steps, folders = unquote(uri).split("/")[2:], [_folder(part.resource), _bounds(part.resource)]
+        file = file.confined_to("schemas") if part.resource.is_inline else file
+        for name in ("/".join(steps[start:]) for start in range(len(steps))):
+            for folder in folders:
+                try:
+                    saved = file.neighbour(folder, name, None)
+                except Fault:
+                    continue
+                resource = self.from_file(saved, part.draft)
+                if resource is not part.resource and resource.root not in resource.by_uri.values():
+                    return resource.root
+        return None
 
     def binding_faults(self, name: str, schema: Any, at: Callable[..., Span | None]) -> Iterator[Fault]:
         """A vocabulary that is bound to an `enum` has exactly its values."""
@@ -213,40 +214,45 @@ class Library:
             yield Fault(message, at("enum"), f"only one of them has {listing(odd)}")
 
 
-def _form_faults(resource: Resource) -> Iterator[Fault]:
-    """What the metaschema refuses, and patterns that cannot run in linear time."""
-    schema = resource.schema
-    if not isinstance(schema, dict | bool):
-        yield Fault("a schema is a mapping, `true` or `false`", resource.locate(()))
-        return
-    try:
-        jsonschema_rs.meta.validate(schema and {"allOf": [schema]})
-    except jsonschema_rs.ValidationError as error:
-        path = tuple(error.instance_path[2:])
-        message = f"`{brief(error.instance)}` is not valid for `{path[-1] if path else 'a schema'}`"
-        yield Fault(message, resource.locate(path), error.message)
-        return
-    for path, inner in keywords.subschemas(schema):
-        patterns = [(("patternProperties", pattern), pattern) for pattern in inner.get("patternProperties", ())]
-        for steps, pattern in [*patterns, (("pattern",), inner.get("pattern"))]:
-            try:
-                if pattern is not None:
-                    jsonschema_rs.validator_for({"pattern": pattern}, pattern_options=jsonschema_rs.RegexOptions())
-            except jsonschema_rs.ValidationError:
-                help = "patterns run in linear time, so they have no lookaround and no backreferences"
-                yield Fault(f"`{pattern}` is not a usable pattern", resource.locate(path + steps), help)
+def _parsed(file: File, source: Source, draft: Draft, faults: list[Fault]) -> Resource:
+    name = file.path.name.partition(".")[0]
+    if file.path.suffix.lower() in (".yaml", ".yml"):
+        tree = load_yaml(source, faults)
+        return Resource(name, plain(tree), partial(marked.locate, tree), file, draft=draft)
+    return Resource(name, parse_json(source), JsonLocator(source), file, draft=draft)
 
 
-def _applied(root: Any, schema: Any, counted: dict[int, float]) -> float:
-    """How many schemas a validator applies to one value. A loop of references, which it takes as a pass, has no end."""
-    if not isinstance(schema, dict):
-        return 1
-    if id(schema) not in counted:
-        counted[id(schema)] = math.inf
-        inner = [keywords.dereference(root, schema)] if "$ref" in schema else []
-        keywords.map_subschemas({key: schema[key] for key in _SAME_VALUE if key in schema}, inner.append)
-        counted[id(schema)] = 1 + sum(_applied(root, each, counted) for each in inner)
-    return counted[id(schema)]
+def _bounds(resource: Resource) -> FilePath:
+    """The folder that holds all the files that a schema may refer to."""
+    assert resource.file
+    return resource.file.root / ("schemas" if resource.is_inline else resource.file.folder)
+
+
+def _folder(resource: Resource) -> FilePath:
+    return resource.file.path.parent if resource.file and not resource.is_inline else _bounds(resource)
+
+
+def _files_at_hand(resource: Resource) -> Iterator[File]:
+    """All under a `schemas/`. Any other folder may hold a whole project, so only the files directly in it count."""
+    if file := resource.file:
+        folder = _bounds(resource)
+        file = file.confined_to("schemas") if resource.is_inline else file
+        for path in sorted(folder.rglob("*") if folder.name == "schemas" else folder.glob("*")):
+            if path.suffix.lower() in _SUFFIXES:
+                with suppress(Fault):
+                    yield file.neighbour(path.parent, path.name, None)
+
+
+def _metaschema(uri: str) -> Part | None:
+    """A schema may say that a field holds a schema, by the address of a draft."""
+    if not re.match(r"https?://json-schema\.org/", uri):
+        return None
+    from jsonschema_specifications import REGISTRY
+
+    for address in uri.replace("http:", "https:"), uri.replace("https:", "http:"):
+        if address in REGISTRY:
+            return Resource("schema", plain(REGISTRY.contents(address)), lambda _: None).root
+    return None
 
 
 def read_schema(path: FilePath) -> Any:
@@ -255,7 +261,7 @@ def read_schema(path: FilePath) -> Any:
     library = Library(Files(), {}, lambda *_: None, faults, set())
     root = next((folder for folder in path.parents if folder.name == "schemas"), path.parent)
     try:
-        schema = library.bundle(library.from_file(File(path, root)))
+        schema = library.bundle(library.from_file(File(path, root), UNDECLARED))
     except Fault as fault:
         faults.append(fault)
     except Broken:

@@ -10,6 +10,7 @@ import jsonschema_rs
 from groundrules.documents.values import NotJson, Path, brief, dotted, follow, kind_of, plain
 from groundrules.errors import InputError, listing, suggest
 from groundrules.schemas.keywords import WORDS
+from groundrules.schemas.pattern_engine import PAST_THE_LIMIT, PatternEngine
 
 _BOUNDS = {
     "minimum": "at least {}",
@@ -24,7 +25,6 @@ _BOUNDS = {
     "minProperties": "a count of fields of at least {}",
     "maxProperties": "a count of fields of at most {}",
     "format": "a valid `{}`",
-    "pattern": "text that matches `{}`",
 }
 
 
@@ -50,17 +50,19 @@ class Schema:
     @cached_property
     def validator(self) -> Any:
         return jsonschema_rs.Draft202012Validator(
-            True if self.json is None else self.json,
-            validate_formats=True,
-            offline=True,
-            pattern_options=jsonschema_rs.RegexOptions(),
+            self._engine.schema, validate_formats=True, offline=True, pattern_options=self._engine.options
         )
+
+    @cached_property
+    def _engine(self) -> PatternEngine:
+        return PatternEngine(True if self.json is None else self.json)
 
     def problems(self, value: Any) -> list[Problem]:
         """What is wrong with a plain value; nothing if it is valid."""
         if self.validator.is_valid(value):
             return []
-        return list(dict.fromkeys(p for error in self.validator.iter_errors(value) for p in _explained(error, value)))
+        errors = self.validator.iter_errors(value)
+        return list(dict.fromkeys(p for error in errors for p in _explained(error, value, self._engine)))
 
     def accept(self, name: str, value: Any) -> Any:
         """A private, valid copy of the value called `name`. Raises `InputError` if it is not valid."""
@@ -75,11 +77,20 @@ class Schema:
         return value
 
 
-def _explained(error: jsonschema_rs.ValidationError, root: Any) -> Iterator[Problem]:
+def _explained(error: jsonschema_rs.ValidationError, root: Any, engine: PatternEngine) -> Iterator[Problem]:
     path, keyword, details = tuple(error.instance_path), error.kind.name, error.kind.as_dict()
     value = follow(root, path)
-    if keyword in ("anyOf", "oneOf") and all(details["context"]):
-        branches = [[p for inner in branch for p in _explained(inner, root)] for branch in details["context"]]
+    if keyword == "pattern" and "pattern" not in details:
+        yield Problem(path, keyword, f"`{brief(value)}` could not be judged: {PAST_THE_LIMIT}")
+    elif keyword == "pattern":
+        wanted = engine.written[details["pattern"]]
+        yield Problem(path, keyword, f"expected text that matches `{wanted}`, got `{brief(value)}`")
+    elif keyword == "propertyNames":
+        name = details["error"].instance
+        for problem in _explained(details["error"], name, engine):
+            yield Problem(path, keyword, f"the field name `{name}` is not allowed: {problem.message}")
+    elif keyword in ("anyOf", "oneOf") and all(details["context"]):
+        branches = [[p for inner in branch for p in _explained(inner, root, engine)] for branch in details["context"]]
         yield from _likeliest(branches, path, root)
     elif keyword == "type":
         yield _expected(path, keyword, tuple(details["types"]), value)
@@ -99,7 +110,9 @@ def _explained(error: jsonschema_rs.ValidationError, root: Any) -> Iterator[Prob
         got = f"{len(value):,}" if keyword.endswith(("Length", "Items", "Properties")) else f"`{brief(value)}`"
         yield Problem(path, keyword, f"expected {_BOUNDS[keyword].format(limit)}, got {got}")
     else:
-        message = error.message if len(error.message) <= 200 else f"`{brief(value)}` does not meet `{keyword}`"
+        # The validator's own message may quote a pattern, which it knows only as it was rewritten.
+        is_plain = len(error.message) <= 200 and '"pattern' not in error.message
+        message = error.message if is_plain else f"`{brief(value)}` does not meet `{keyword}`"
         yield Problem(path, keyword, message)
 
 

@@ -59,6 +59,8 @@ class Content:
     """The names of the files that it was read from."""
     missing_files: dict[str, Fault] = field(default_factory=dict)
     """By param. `{file: …}` names no file after all if the pack reads that key, which only its types can show."""
+    idle_keywords: list[Fault] = field(default_factory=list)
+    """The keywords of its schemas that have no effect. They are for `lint` to report."""
 
     def span(self, path: Path, *, key: bool = False) -> Span | None:
         return marked.locate(self.tree, path, key=key)
@@ -98,6 +100,7 @@ class _Reader:
         self.content.missing_files = self.missing_files
         self.library = Library(self.files, spec.terms, self.lender_of_schema, faults, broken)
         self.read_schemas(spec)
+        self.content.idle_keywords = self.library.idle_keywords
         self.read_prompts(spec)
         self.content.files += self.files.by_name
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-import jsonschema_rs
-
 from groundrules.documents.values import brief
 from groundrules.engine.language.types import ANY, Array, Member, Opaque, Record, Scalar, Type
 from groundrules.errors import suggest
+from groundrules.schemas.validator import Schema
 
 
 class Misfit(Exception):
@@ -27,10 +26,7 @@ def fits(given: Type, wanted: Type) -> bool:
 def satisfies(value: object, scalar: Scalar) -> bool:
     """Whether a value of the right kind is surely within a scalar's limits."""
     return all(
-        keyword != "unmodelled"
-        and jsonschema_rs.is_valid(
-            {keyword: limit}, value, validate_formats=True, pattern_options=jsonschema_rs.RegexOptions()
-        )
+        keyword != "unmodelled" and Schema({keyword: limit}).validator.is_valid(value)
         for keyword, limit in scalar.limits
     )
 
