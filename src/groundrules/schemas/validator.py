@@ -86,8 +86,11 @@ def _explained(error: jsonschema_rs.ValidationError, root: Any, engine: PatternE
         wanted = engine.written[details["pattern"]]
         yield Problem(path, keyword, f"expected text that matches `{wanted}`, got `{brief(value)}`")
     elif keyword == "propertyNames":
-        name = details["error"].instance
-        for problem in _explained(details["error"], name, engine):
+        # The inner error has the path of the object, though it is about one of its names.
+        stand_in = name = details["error"].instance
+        for step in reversed(path):
+            stand_in = {step: stand_in}
+        for problem in _explained(details["error"], stand_in, engine):
             yield Problem(path, keyword, f"the field name `{name}` is not allowed: {problem.message}")
     elif keyword in ("anyOf", "oneOf") and all(details["context"]):
         branches = [[p for inner in branch for p in _explained(inner, root, engine)] for branch in details["context"]]
