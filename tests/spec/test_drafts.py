@@ -154,7 +154,11 @@ def test_a_dynamic_reference_leads_to_the_outermost_anchor(read, draft):
         ({"$schema": DRAFTS[2020], "contains": {"type": "null"}, "unevaluatedItems": False}, [None], [None, 2]),
         *(({"$ref": address}, {"type": "null"}, {"items": {"type": 1}}) for address in DRAFTS.values()),
         (
-            {"$id": "urn:a", "$ref": "urn:b", "$defs": {"b": {"$id": "urn:b", "type": "array", "items": {"$ref": "#"}}}},
+            {
+                "$id": "urn:a",
+                "$ref": "urn:b",
+                "$defs": {"b": {"$id": "urn:b", "type": "array", "items": {"$ref": "#"}}},
+            },
             [[]],
             [1],
         ),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from groundrules.documents.values import Path
+from groundrules.documents.values import Path, kind_of
 from groundrules.schemas import keywords
 
 
@@ -45,8 +45,16 @@ DRAFT_4 = Draft(
     ref_stands_alone=True,
     has_boolean_bounds=True,
 )
-UNDECLARED = Draft("2020-12", DRAFT_2020.keywords, has_boolean_bounds=True)
-"""A schema with no `$schema`. It may come from OpenAPI 3.0, which has the bounds of draft 4."""
+# pydantic writes a bound under its own name if the field also has a validator.
+_PYDANTIC_BOUNDS = {
+    "ge": "minimum",
+    "gt": "exclusiveMinimum",
+    "le": "maximum",
+    "lt": "exclusiveMaximum",
+    "multiple_of": "multipleOf",
+}
+UNDECLARED = Draft("2020-12", DRAFT_2020.keywords.union(_PYDANTIC_BOUNDS), has_boolean_bounds=True)
+"""A schema with no `$schema`. It may come from pydantic, or from OpenAPI 3.0, which has the bounds of draft 4."""
 
 _BY_ADDRESS = {
     "draft/2020-12/": DRAFT_2020,
@@ -101,6 +109,9 @@ def upgraded(schema: dict[str, Any], draft: Draft) -> dict[str, Any]:
                 del new[exclusive]
             elif new.get(exclusive) is True and bound in new:
                 new[exclusive] = new.pop(bound)
+    for name in [name for name in new if name in _PYDANTIC_BOUNDS]:
+        if kind_of(limit := new.pop(name)) == "number":
+            new.setdefault(_PYDANTIC_BOUNDS[name], limit)
     rest = new.pop("additionalItems", None)
     if "additionalItems" in draft.keywords and isinstance(new.get("items"), list):
         if prefix := new.pop("items"):

@@ -138,14 +138,18 @@ def form_faults(parts: list[Part]) -> Iterator[Fault]:
 def _outline(part: Part) -> dict[str, Any]:
     """A part in the words of 2020-12, with `true` for each schema inside it, since those are parts of their own."""
     outline = part.upgraded | {key: part.in_force[key] for key in drafts.CONTAINERS if key in part.in_force}
-    for (keyword, *rest), _ in list(drafts.inner_schemas(outline)):
-        if not rest:
-            outline[keyword] = True
-            continue
-        if outline[keyword] is part.upgraded.get(keyword, part.in_force.get(keyword)):
-            outline[keyword] = outline[keyword].copy()
-        outline[keyword][rest[0]] = True
+    for keyword, value in outline.items():
+        if keyword in keywords.HOLDS_ONE:
+            outline[keyword] = _blank(value)
+        elif keyword in keywords.HOLDS_LIST and isinstance(value, list):
+            outline[keyword] = [_blank(inner) for inner in value]
+        elif (keyword in keywords.HOLDS_MAP or keyword in drafts.CONTAINERS) and isinstance(value, dict):
+            outline[keyword] = {name: _blank(inner) for name, inner in value.items()}
     return outline
+
+
+def _blank(schema: Any) -> Any:
+    return True if isinstance(schema, dict) else schema
 
 
 def _as_written(part: Part, path: Path) -> Path:
@@ -154,7 +158,7 @@ def _as_written(part: Part, path: Path) -> Path:
     if keyword == "items" and isinstance(said.get("items"), list):
         keyword = "additionalItems"
     elif keyword not in said:
-        keyword = "items" if keyword == "prefixItems" else "dependencies"
+        keyword = {"prefixItems": "items", "multipleOf": "multiple_of"}.get(str(keyword), "dependencies")
     elif said[keyword] is True and part.upgraded[str(keyword)] is not True:
         keyword = str(keyword).removeprefix("exclusive").lower()
     return (keyword, *path[1:])
@@ -175,6 +179,8 @@ def _why_idle(keyword: str, part: Part) -> str | None:
         return None if None in part.in_force.get("enum", [None]) else "the `enum` must list `null` too"
     if keyword == "format" and part.draft is UNDECLARED and (format := _unknown_format(part)):
         return f"nothing checks the format `{format}`"
+    if keyword in ("ge", "gt", "le", "lt") and isinstance(part.written[keyword], str):
+        return "only a number can be a bound"
     if keyword in part.in_force or keyword in (*_COMMON_ANNOTATIONS, *keywords.ANNOTATIONS, "$id", "nullable"):
         return None
     if keyword in part.draft.keywords:
