@@ -236,7 +236,7 @@ def test_a_url_reaches_nothing_outside_schemas(faults, write):
 
 
 def test_two_files_with_one_id_are_an_error(read):
-    with pytest.raises(PackError, match="have the same `.id`, `urn:a`"):
+    with pytest.raises(PackError, match=r"have the same `\$id`, `urn:a`"):
         read({"$ref": "urn:a"}, one={"$id": "urn:a"}, other={"$id": "urn:a", "type": "null"})
 
 
