@@ -8,6 +8,7 @@ import yaml
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 from scripted_api import KEY, ScriptedApi
+from scripted_chat import SERVERS
 
 import groundrules
 from groundrules.cli import main
@@ -79,13 +80,15 @@ def cli():
 @pytest.fixture
 def api(monkeypatch, tmp_path):
     """A scripted server, and an environment in which a new client finds only that server and its key."""
-    for name in [name for name in os.environ if name.startswith("ANTHROPIC_")]:
+    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_"))]:
         monkeypatch.delenv(name)
     with ScriptedApi() as server:
         homes = dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "APPDATA"], str(tmp_path))
         for name, value in {
             "ANTHROPIC_BASE_URL": server.url,
             "ANTHROPIC_API_KEY": KEY,
+            **{f"{name.upper()}_BASE_URL": f"{server.url}/{name}/v1" for name in SERVERS},
+            **{f"{name.upper()}_API_KEY": KEY for name in SERVERS},
             "no_proxy": "*",
             **homes,
         }.items():

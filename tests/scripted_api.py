@@ -1,4 +1,4 @@
-"""A stand-in for the Anthropic API on the loopback interface. It refuses what the API is documented to refuse."""
+"""A stand-in for the providers' APIs on the loopback interface. It refuses what they are documented to refuse."""
 
 import hashlib
 import json
@@ -6,11 +6,11 @@ import re
 import threading
 from collections import Counter, deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import NamedTuple
+
+from scripted_chat import SERVERS, ScriptedChat
+from scripted_replies import DROP, Lost, Raw, Refused, Stop, expect
 
 KEY = "dummy-key"
-DROP = object()
-"""In a script: close the connection with no reply."""
 
 ALWAYS = {"description", "title", "default", "$defs"}
 KEYWORDS = {
@@ -22,38 +22,8 @@ KEYWORDS = {
 FORMATS = {"date", "date-time", "duration", "email", "hostname", "ipv4", "ipv6", "time", "uri", "uuid"}
 
 
-class Stop(NamedTuple):
-    """In a script: a reply that ends for this reason."""
-
-    reason: str
-    text: str = ""
-
-
-class Raw(NamedTuple):
-    """In a script: an HTTP response."""
-
-    status: int
-    body: str
-    type: str = "application/json"
-
-
-class Lost(NamedTuple):
-    """In a script: a batch's result that is `expired` or `canceled`."""
-
-    type: str
-
-
 def error(status, type, message):
     return Raw(status, json.dumps({"type": "error", "error": {"type": type, "message": message}}))
-
-
-class Refused(Exception):
-    pass
-
-
-def expect(condition, message):
-    if not condition:
-        raise Refused(message)
 
 
 def vet_schema(root):
@@ -142,10 +112,20 @@ class ScriptedApi(ThreadingHTTPServer):
         self.model = lambda request: error(400, "invalid_request_error", "the script has run out")
         self.on_poll = lambda batch: None
         """May return a `Raw` to send in place of a batch's status."""
+        self.on_submit = lambda batch: None
+        """The same, once a batch has been created."""
+        self.chat = ScriptedChat(self)
         threading.Thread(target=self.serve_forever, args=[0.005], daemon=True).start()
 
     def say(self, *replies):
         self.script.extend(replies)
+
+    def next_reply(self, request, finished):
+        self.requests.append(request)
+        reply = self.script.popleft() if self.script else self.model(request)
+        if reply is DROP or isinstance(reply, Raw | Lost | Stop):
+            return reply
+        return Stop(finished, reply if isinstance(reply, str) else json.dumps(reply))
 
     def handle_error(self, request, client_address):
         """A client that is killed leaves a broken pipe."""
@@ -156,12 +136,8 @@ class ScriptedApi(ThreadingHTTPServer):
         except Refused as refusal:
             self.refusals.append(str(refusal))
             return error(400, "invalid_request_error", str(refusal))
-        self.requests.append(request)
-        reply = self.script.popleft() if self.script else self.model(request)
-        if reply is DROP or isinstance(reply, Raw | Lost):
+        if not isinstance(reply := self.next_reply(request, finished="end_turn"), Stop):
             return reply
-        if not isinstance(reply, Stop):
-            reply = Stop("end_turn", reply if isinstance(reply, str) else json.dumps(reply))
         thinking = {"type": "thinking", "thinking": "[1]", "signature": signature(request, len(request["messages"]))}
         return {
             "id": "msg_1",
@@ -179,7 +155,7 @@ class ScriptedApi(ThreadingHTTPServer):
             return error(400, "invalid_request_error", "each custom_id must be unique, and 1 to 64 characters")
         results = [{"custom_id": each["custom_id"], "result": self.result(each["params"])} for each in requests]
         self.batches[id := f"msgbatch_{len(self.batches) + 1}"] = {"results": results[::-1], "polls": 0}
-        return self.status(id)
+        return self.on_submit(id) or self.status(id)
 
     def result(self, request):
         match reply := self.message(request):
@@ -198,6 +174,8 @@ class ScriptedApi(ThreadingHTTPServer):
 
     def route(self, method, path, body):
         match method, path.partition("?")[0].split("/")[1:]:
+            case _, [server, "v1", *steps] if server in SERVERS:
+                return self.chat.route(method, server, steps, body)
             case "POST", ["v1", "messages"]:
                 return self.message(body)
             case "POST", ["v1", "messages", "batches"]:
@@ -212,7 +190,9 @@ class ScriptedApi(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def respond(self):
-        body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "null")
+        sent = self.rfile.read(int(self.headers.get("content-length", 0))).decode()
+        body = sent if self.headers.get_content_maintype() == "multipart" else json.loads(sent or "null")
+        self.server.last_headers = self.headers
         key = self.headers.get("x-api-key") or self.headers.get("authorization", "").removeprefix("Bearer ")
         if key == KEY:
             reply = self.server.route(self.command, self.path, body)

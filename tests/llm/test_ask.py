@@ -7,6 +7,7 @@ import traceback
 
 import anthropic
 import pytest
+from meetings import INPUTS, RIGHT, actions, asking_for
 from scripted_api import DROP, KEY, Raw, Stop, error
 
 import groundrules
@@ -15,15 +16,8 @@ from groundrules.llm import Conversation, Usage, feedback
 from groundrules.packs.repair import OutOfOrderError
 from groundrules.spec.roots import built_in_names
 
-INPUTS = {"notes": "Ana will send the budget.", "team": ["Ana", "Bo"]}
 REPAIR = groundrules.load("repair")
-
-
-def actions(*owners):
-    return {"actions": [{"owner": owner, "quote": "send the budget"} for owner in owners]}
-
-
-RIGHT, TWICE = actions("Ana"), actions("Ana", "Ana")
+TWICE = actions("Ana", "Ana")
 
 
 @pytest.fixture
@@ -258,12 +252,6 @@ def test_feedback_is_bounded_and_keeps_a_reply_inside_its_block(minutes):
     assert (text.count("</findings>"), text.count("\n- /actions/"), len(text) < 1500) == (1, 10, True)
     assert "- and 92 more like these" in text
     assert feedback(check, check(RIGHT, **INPUTS)) == ""
-
-
-def asking_for(load, *schemas, rules=()):
-    checks = {f"c{n}": {"schema": schema, "rules": list(rules)} for n, schema in enumerate(schemas)}
-    pack = load({"checks": checks, "prompts": {"p": {"system": {"text": "Go."}, "reply": list(checks)}}})
-    return {"pack": pack, "prompt": "p", "inputs": {}}
 
 
 def test_a_list_is_asked_for_in_an_object_and_returned_bare(ask, load):

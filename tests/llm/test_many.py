@@ -1,5 +1,4 @@
 import json
-import re
 import subprocess
 import sys
 import threading
@@ -7,58 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from meetings import asked, assert_all_right, model, outcomes, right, task_of, tasks, written
 from scripted_api import KEY, Lost, Raw, Stop, error
 
 from groundrules.llm import Asker
 from groundrules.llm.providers.anthropic_batches import AnthropicBatches
 
 PAGE = Raw(200, "<html></html>", "text/html")
-
-
-def task_of(request):
-    return int(re.search(r"task (\d+)", json.dumps(request["messages"][0]))[1])
-
-
-def right(task):
-    return {"actions": [{"owner": "Ana", "quote": f"task {task}"}]}
-
-
-def model(**scripts):
-    """Right at once, but for tasks that have a script: `task3=[…]`."""
-
-    def reply(request):
-        script = scripts.get(f"task{task_of(request)}")
-        return script.pop(0) if script else right(task_of(request))
-
-    return reply
-
-
-def tasks(count):
-    return [{"notes": f"Ana does task {number}.", "team": ["Ana"]} for number in range(count)]
-
-
-@pytest.fixture
-def command(api, write, examples_folder):
-    """The arguments that ask about five tasks."""
-    api.model = model()
-    file = write("tasks.jsonl", "".join(json.dumps(row) + "\n" for row in tasks(5)))
-    return ["ask", str(examples_folder / "ask/minutes.yaml"), file, "--out", "out.jsonl"]
-
-
-def written():
-    return sorted(map(json.loads, Path("out.jsonl").read_text().splitlines()), key=lambda row: row["index"])
-
-
-def outcomes():
-    return [row["outcome"] for row in written()]
-
-
-def asked(api):
-    return sorted(map(task_of, api.requests))
-
-
-def assert_all_right():
-    assert [(row["line"], row["value"]) for row in written()] == [(task + 1, right(task)) for task in range(5)]
 
 
 def test_one_input_prints_its_value(api, cli, command, write):
@@ -152,10 +106,12 @@ def killed(command):
             dead.set()
 
 
-def test_a_kill_in_the_middle_of_a_repair_loses_no_reply(api, cli, command):
+def test_a_kill_in_the_middle_of_a_repair_leaves_every_reply_in_the_journal_itself(api, cli, command):
     api.say(right(0), right(1), "No.")
     with killed([*command, "-j", "1"]) as kill:
         api.model = kill
+    for beside in Path().glob("out.jsonl.journal?*"):
+        beside.unlink()
     api.model = model()
     assert cli(*command).exit_code == 0
     assert_all_right()

@@ -1,11 +1,15 @@
 import json
+from itertools import islice, product
 from random import Random
 
 import pytest
 import random_schemas
 from scripted_api import Refused, vet_schema
+from scripted_chat import vet_chat_schema
 
-from groundrules.llm import WireError, wire_schema
+from groundrules.llm import WireError, profiles, wire_schema
+from groundrules.llm.patterns import anchored_pattern, simple_pattern
+from groundrules.llm.reply_schema import ReplySchema
 
 TEXT, WHOLE = {"type": "string"}, {"type": "integer"}
 OLD = {"deprecated": True}
@@ -153,3 +157,117 @@ def test_what_cannot_be_sent_is_refused_with_its_cause(schema, message):
 def test_the_scripted_server_refuses_what_the_api_does(field):
     with pytest.raises(Refused):
         vet_schema(closed(x=field))
+
+
+NULL = {"type": "null"}
+AGE = {**WHOLE, "minimum": 0, "allOf": [{"minimum": 1}]}
+BY_PROVIDER = {
+    "openai: the tightest bound": ("openai", AGE, {**WHOLE, "minimum": 1}),
+    "openai: a bound beside null": (
+        "openai",
+        {"type": ["integer", "null"], "maximum": 9},
+        {"anyOf": [{**WHOLE, "maximum": 9}, NULL]},
+    ),
+    "openai: counts": (
+        "openai",
+        {"type": "array", "items": TEXT, "minItems": 2, "maxItems": 3},
+        {"type": "array", "items": TEXT, "minItems": 2, "maxItems": 3},
+    ),
+    "openai: an optional field": (
+        "openai",
+        closed(a={**TEXT, "description": "Who."}, b={"type": ["string", "null"]}),
+        closed("a b", a={"anyOf": [TEXT, NULL], "description": "Who."}, b={"anyOf": [TEXT, NULL]}),
+    ),
+    "openai: an enum has types": (
+        "openai",
+        {"enum": ["a", 1, None]},
+        {"anyOf": [{**TEXT, "enum": ["a"]}, {**WHOLE, "enum": [1]}, NULL]},
+    ),
+    "openai: a quote in an enum": ("openai", {"enum": ['5"']}, {**TEXT, "description": r'enum: ["5\""]'}),
+    "openai: no uri": ("openai", {**TEXT, "format": "uri"}, {**TEXT, "description": "format: uri"}),
+    "gemini: no pattern": ("gemini", {**TEXT, "pattern": "^a$"}, {**TEXT, "description": 'pattern: "^a$"'}),
+    "gemini: a field stays optional": ("gemini", closed(a=AGE), closed(a={**WHOLE, "minimum": 1})),
+    "llamacpp: no bound on a number": (
+        "llamacpp",
+        {"type": "number", "maximum": 1},
+        {"type": "number", "description": "maximum: 1"},
+    ),
+    "vllm: one pattern of two": (
+        "vllm",
+        {**TEXT, "pattern": "a", "allOf": [{"pattern": r"^\d$"}]},
+        {**TEXT, "pattern": "^[0-9]$", "description": 'pattern: "a"'},
+    ),
+}
+
+
+@pytest.mark.parametrize(("provider", "whole", "expected"), BY_PROVIDER.values(), ids=BY_PROVIDER)
+def test_each_provider_is_sent_its_own_subset(provider, whole, expected):
+    wire = wire_schema(holding(whole), provider)
+    assert wire == closed("x", x=expected)
+    vet_chat_schema(provider, wire)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "is_simple", "anchored"),
+    [
+        (r"^[A-Z]{3}-\d{1,4}$", True, "^[A-Z]{3}-[0-9]{1,4}$"),
+        (r"^(?:a|[\w.-]+)\\d$", True, r"^(?:a|[A-Za-z0-9_.-]+)\\d$"),
+        (r"^a|b$", True, None),
+        (r"^a\$", True, None),
+        (r"^\S+$", True, None),
+        (r"^a{100}$", False, None),
+        (r"^(?i)a$", False, None),
+        (r"^\p{L}$", False, None),
+        (r"^a+?$", False, None),
+        (r"^[[:alpha:]]$", False, None),
+        ("", False, None),
+    ],
+)
+def test_a_pattern_is_sent_only_in_a_form_that_the_provider_takes(pattern, is_simple, anchored):
+    assert (simple_pattern(pattern), anchored_pattern(pattern)) == (pattern if is_simple else None, anchored)
+
+
+def nested(depth):
+    return holding(nested(depth - 1)) if depth else TEXT
+
+
+@pytest.mark.parametrize(
+    ("provider", "within", "past", "message"),
+    [
+        ("openai", nested(10), nested(11), "11 levels"),
+        ("openai", holding({"enum": [*range(1000)]}), holding({"enum": [*range(1001)]}), "1,001 enum values"),
+        ("gemini", holding({"enum": [*range(100)]}), holding({"enum": [*range(101)]}), "101 enum values"),
+    ],
+)
+def test_each_provider_has_its_own_limits(provider, within, past, message):
+    vet_chat_schema(provider, wire_schema(within, provider))
+    with pytest.raises(WireError, match=message):
+        wire_schema(past, provider)
+
+
+def filled(value, wire):
+    """Each way in which a model that must give every field could write a value."""
+    for branch in wire.get("anyOf", [wire]):
+        if isinstance(value, dict) and "properties" in branch:
+            if value.keys() <= branch["properties"].keys():
+                fields = [filled(value.get(name), field) for name, field in branch["properties"].items()]
+                yield from (dict(zip(branch["properties"], each, strict=True)) for each in product(*fields))
+        elif isinstance(value, list) and "items" in branch:
+            yield from map(list, product(*(filled(item, branch["items"]) for item in value)))
+        elif random_schemas.is_valid(branch, value):
+            yield value
+
+
+def test_a_valid_value_can_be_written_with_every_field_and_is_read_back_valid():
+    random, changed = Random(16), 0
+    for _ in range(400):
+        schema = {"type": "object", "properties": {name: random_schemas.schema(random) for name in "xy"}}
+        value = {"x": random_schemas.value(random, schema["properties"]["x"])}
+        asked = ReplySchema(schema, profiles.OPENAI)
+        if asked.wire and random_schemas.is_valid(schema, value):
+            vet_chat_schema("openai", asked.wire)
+            for written in islice(filled(value, asked.wire), 1):
+                read = asked.read(json.dumps(written)).value
+                assert random_schemas.is_valid(schema, read), (schema, written, read)
+                changed += read != written
+    assert changed > 40

@@ -1,14 +1,16 @@
 """What the verbs that call a model share."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Self
 
 import click
 
 from groundrules.cli.options import F, load_extension
 from groundrules.cli.output import tell
+from groundrules.cli.output.json import Json
 from groundrules.errors import Fault, counted
 from groundrules.llm import Asker, AskError, Usage
 from groundrules.llm.conversation import MAX_TOKENS, MODEL
@@ -49,6 +51,52 @@ def asker_for(out: str | None, policy: str | None, **settings: Any) -> Iterator[
                 _say_cost(asker.paid, journal)
     except AskError as error:
         raise Fault(error.message, help=error.help) from None
+
+
+class ResultsFile:
+    """A context that writes a line of JSON for each result, as it comes.
+
+    What an earlier run wrote stays until this one has as many answers, or has come to its end.
+    """
+
+    def __init__(self, path: str) -> None:
+        self._path, self._held = path, list[str]()
+        self._has_earlier_run = os.path.isfile(path) and os.path.getsize(path) > 0
+        self._answers_behind = 0
+        if self._has_earlier_run:
+            with open(path, "rb") as earlier:
+                self._answers_behind = sum(1 for line in earlier if _is_answer(line))
+
+    def __enter__(self) -> Self:
+        self._stream = open(self._path, "a", encoding="utf-8", newline="\n")
+        return self
+
+    def __exit__(self, fault: object, *_: object) -> None:
+        with self._stream:
+            if fault is None:
+                self._flush()
+
+    def write(self, result: dict[str, Any]) -> None:
+        self._held.append(Json().render(result))
+        if result["ok"]:
+            self._answers_behind -= 1
+        if self._answers_behind <= 0:
+            self._flush()
+
+    def _flush(self) -> None:
+        if self._has_earlier_run:
+            self._stream.truncate(0)
+            self._has_earlier_run = False
+        self._stream.writelines(self._held)
+        self._stream.flush()
+        self._held.clear()
+
+
+def _is_answer(line: bytes) -> bool:
+    try:
+        return json.loads(line)["ok"] is True
+    except (ValueError, LookupError, TypeError):
+        return False
 
 
 def _announce(batch: str) -> None:

@@ -4,6 +4,7 @@ from groundrules.llm.answers import Answer, AskError, Attempt, Usage
 from groundrules.llm.asking import ask, ask_async
 from groundrules.llm.conversation import Conversation
 from groundrules.llm.many import Asker
+from groundrules.llm.tools import tool_calls
 from groundrules.llm.wire import WireError, wire_schema
 from groundrules.llm.wording import feedback
 
@@ -18,5 +19,6 @@ __all__ = [
     "ask",
     "ask_async",
     "feedback",
+    "tool_calls",
     "wire_schema",
 ]

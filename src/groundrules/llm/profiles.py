@@ -78,3 +78,12 @@ VLLM = Profile(
 )
 LLAMA_CPP = replace(VLLM, bounded_types=frozenset({"integer", "array"}), grammar_field=("grammar",))
 OLLAMA = replace(LLAMA_CPP, grammar_field=())
+
+PROFILES = {
+    "anthropic": ANTHROPIC,
+    "openai": OPENAI,
+    "gemini": GEMINI,
+    "vllm": VLLM,
+    "llamacpp": LLAMA_CPP,
+    "ollama": OLLAMA,
+}

@@ -9,10 +9,10 @@ from typing import Any
 import click
 
 from groundrules.cli import options
-from groundrules.cli.asking import asker_for, model_options
+from groundrules.cli.asking import ResultsFile, asker_for, model_options
 from groundrules.cli.output import tell, writer_for
 from groundrules.cli.output.blocks import Block, Diagnostic, Passage
-from groundrules.cli.output.json import Json, json_text
+from groundrules.cli.output.json import json_text
 from groundrules.cli.output.progress import progress
 from groundrules.cli.rows import input_rows, named_inputs, place_of
 from groundrules.documents.document import Document
@@ -55,15 +55,14 @@ def command(
         _vet(rows[0], shared, prompt)
     with (
         asker_for(out, **settings) as asker,
-        open(out, "w", encoding="utf-8", newline="\n") if out else nullcontext() as stream,
+        ResultsFile(out) if out else nullcontext() as results_file,
         progress("Asking", len(rows)) as advance,
     ):
         for index, result in _results(asker, pack, prompt, rows, shared):
             row = rows[index]
             data = {"index": index, "line": row.line, **_as_json(result), **options.revision(pack)}
-            if stream:
-                stream.write(Json().render(data))
-                stream.flush()
+            if results_file:
+                results_file.write(data)
             else:
                 writer_for(format).write(data, _answer(result, row, is_alone, is_prose=not prompt.reply))
             if format == "text":

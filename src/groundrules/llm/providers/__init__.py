@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from groundrules.llm import profiles
 from groundrules.llm.providers.anthropic import Anthropic
 from groundrules.llm.providers.base import Provider
 from groundrules.llm.providers.chat import Chat
@@ -13,12 +12,12 @@ _GEMINI_HOST = "generativelanguage.googleapis.com"
 PROVIDERS: dict[str, Provider] = {
     provider.name: provider
     for provider in [
-        Anthropic("anthropic", profiles.ANTHROPIC),
-        Chat("openai", profiles.OPENAI, "https://api.openai.com/v1", "max_completion_tokens", OpenAIBatches),
-        Chat("gemini", profiles.GEMINI, f"https://{_GEMINI_HOST}/v1beta/openai"),
-        Chat("vllm", profiles.VLLM, "http://localhost:8000/v1"),
-        Chat("llamacpp", profiles.LLAMA_CPP, "http://localhost:8080/v1"),
-        Chat("ollama", profiles.OLLAMA, "http://localhost:11434/v1"),
+        Anthropic("anthropic"),
+        Chat("openai", "https://api.openai.com/v1", "max_completion_tokens", OpenAIBatches),
+        Chat("gemini", f"https://{_GEMINI_HOST}/v1beta/openai"),
+        Chat("vllm", "http://localhost:8000/v1"),
+        Chat("llamacpp", "http://localhost:8080/v1"),
+        Chat("ollama", "http://localhost:11434/v1"),
     ]
 }
 

@@ -9,7 +9,6 @@ from groundrules.documents.envelopes import ENVELOPES
 from groundrules.documents.values import plain
 from groundrules.llm.answers import AskError, Usage
 from groundrules.llm.calls import Call, Framing, Heard, Json, Reply
-from groundrules.llm.profiles import Profile
 from groundrules.llm.providers.anthropic_batches import AnthropicBatches
 from groundrules.llm.providers.base import Provider, vet_client, with_settings
 from groundrules.llm.providers.faults import Faults, keys_of
@@ -41,7 +40,6 @@ _MESSAGE = Schema(
 @dataclass
 class Anthropic(Provider):
     name: str
-    profile: Profile
 
     limit_field = "max_tokens"
     batches = AnthropicBatches

@@ -10,7 +10,7 @@ from groundrules.documents.values import NotJson, dotted, plain
 from groundrules.errors import InputError
 from groundrules.llm.answers import AskError
 from groundrules.llm.calls import Call, Json, Reply
-from groundrules.llm.profiles import Profile
+from groundrules.llm.profiles import PROFILES, Profile
 from groundrules.llm.providers.faults import Faults
 from groundrules.schemas.validator import Schema
 
@@ -53,11 +53,14 @@ class Provider(ABC):
     """Turns a `Call` into a request and a message into a `Reply`, and carries them."""
 
     name: str
-    profile: Profile
     faults: Faults
     limit_field: str
     """The argument that limits a reply's tokens."""
     batches: Callable[[Any, Faults], Batches] | None
+
+    @property
+    def profile(self) -> Profile:
+        return PROFILES[self.name]
 
     @abstractmethod
     def request(self, call: Call) -> Json:

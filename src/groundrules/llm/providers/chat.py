@@ -11,7 +11,6 @@ from groundrules.documents.envelopes import ENVELOPES, Message
 from groundrules.documents.values import plain
 from groundrules.llm.answers import AskError, Usage
 from groundrules.llm.calls import Call, Framing, Json, Reply
-from groundrules.llm.profiles import Profile
 from groundrules.llm.providers.base import Batches, Provider, vet_client, with_settings
 from groundrules.llm.providers.faults import Faults, keys_of
 from groundrules.schemas.validator import Schema
@@ -42,7 +41,6 @@ class Chat(Provider):
     """Its key and its address come from `NAME_API_KEY` and `NAME_BASE_URL`, so no provider is sent another's key."""
 
     name: str
-    profile: Profile
     default_url: str
     limit_field: str = "max_tokens"
     batches: Callable[[Any, Faults], Batches] | None = None
@@ -104,12 +102,19 @@ class Chat(Provider):
         if not key and url == self.default_url and url.startswith("https:"):
             raise AskError("no_key", "there is no API key", self.faults.key_help)
         self.vet_keys([key or _NO_KEY])
-        # The SDK fills these from the environment, and they are for OpenAI alone.
-        private = () if self.name == "openai" else ("OpenAI-Organization", "OpenAI-Project")
-        return wanted(api_key=key or _NO_KEY, base_url=url, default_headers=dict.fromkeys(private, openai.Omit()))
+        headers: Json = {}
+        if self.name != "openai":
+            headers = {**dict.fromkeys(_openai_headers(), openai.Omit()), "Authorization": f"Bearer {key or _NO_KEY}"}
+        return wanted(api_key=key or _NO_KEY, base_url=url, default_headers=headers)
 
     def create(self, client: Any, request: Json) -> Any:
         return client.chat.completions.create(**request)
+
+
+def _openai_headers() -> list[str]:
+    """The headers that the SDK fills from the environment, which are meant for OpenAI alone."""
+    custom = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
+    return ["OpenAI-Organization", "OpenAI-Project", *(name for name in custom if name.lower() != "authorization")]
 
 
 def _messages(call: Call) -> list[Json]:

@@ -21,6 +21,7 @@ _OF_THE_ACCOUNT = re.compile(
     re.IGNORECASE,
 )
 _OF_THE_SCHEMA = re.compile(r"schema|grammar|response_format|output_config\.format", re.IGNORECASE)
+_OF_THE_LENGTH = re.compile(r"(prompt|input) is too long|context (length|size|window|limit)", re.IGNORECASE)
 _SHORTEST_KEY = 4
 """Anything shorter is a placeholder, and to hide it would garble a message."""
 
@@ -43,7 +44,7 @@ class Faults:
         try:
             yield
         except sdk.APIStatusError as error:
-            raise self.refused(error.status_code, error.body, client) from None
+            raise self.refused(error.status_code, _body_of(error), client) from None
         except sdk.APIConnectionError as error:
             what = "timed out" if isinstance(error, sdk.APITimeoutError) else "failed, or was dropped"
             message = f"the connection to `{error.request.url.host}` {what}"
@@ -68,7 +69,7 @@ class Faults:
         if status == 402 or _OF_THE_ACCOUNT.search(codes if is_passing else f"{codes} {said}"):
             return AskError("unavailable", f"the account cannot make this call: {said}")
         if status in (400, 413, 422):
-            cause = SchemaRefused if _OF_THE_SCHEMA.search(said) else AskError
+            cause = SchemaRefused if _OF_THE_SCHEMA.search(said) and not _OF_THE_LENGTH.search(said) else AskError
             return cause("rejected", f"the API rejected the request: {said}")
         if is_passing:
             return Overloaded("unavailable", f"the API sent status {status}: {said}", "try again later")
@@ -76,6 +77,14 @@ class Faults:
 
     def unreadable(self, why: str) -> AskError:
         return AskError("unavailable", f"the server's reply is not one of {self.api}: {why}", self.url_help)
+
+
+def _body_of(error: Any) -> Any:
+    """The whole body, of which `openai` keeps only a part."""
+    try:
+        return error.response.json()
+    except ValueError:
+        return error.body
 
 
 def _error_in(body: Any) -> dict[str, Any]:
