@@ -28,7 +28,7 @@ def tool_calls(messages: Iterable[Any]) -> list[Json]:
     """Each call that the model made, in order, as `{name, args, result}`.
 
     The messages are Anthropic's, OpenAI's, LangChain's or Pydantic AI's, as objects or as JSON. `result` is text, or
-    `None` while there is none. `args` is an object, or the model's own text if that is not JSON.
+    `None` while there is none. `args` is an object, or the model's own text if that is not one.
     """
     calls: list[Json] = []
     unanswered: dict[str | None, deque[Json]] = {}
@@ -107,7 +107,8 @@ def _arguments(arguments: Any) -> Any:
         return {}
     if isinstance(arguments, str):
         with suppress(Fault):
-            return parse_json(Source("arguments", arguments))
+            if isinstance(value := parse_json(Source("arguments", arguments)), dict):
+                return value
     return arguments
 
 
