@@ -17,7 +17,7 @@ from groundrules.llm.patterns import no_pattern
 
 BUSY = error(529, "overloaded_error", "busy")
 NO_CREDIT = error(400, "invalid_request_error", "Your credit balance is too low to access the Anthropic API.")
-TOO_COMPLEX = error(400, "invalid_request_error", "Schema is too complex for compilation.")
+TOO_COMPLEX = error(400, "invalid_request_error", "Schema is too complex for compilation, at `spend_limit`.")
 MODELS = ["claude", "openai:gpt"]
 
 

@@ -45,6 +45,11 @@ def test_every_server_goes_through_the_same_repairs(ask, api, server):
     assert "An owner is one of the team" in soft["messages"][-1]["content"]
 
 
+@pytest.mark.parametrize(("model", "field"), [("llama.cpp:small", "response_format"), ("qwen3:8b", "output_config")])
+def test_a_prefix_is_a_providers_name_in_any_spelling(ask, api, model, field):
+    assert (ask(RIGHT, model=model).value, field in api.requests[0]) == (RIGHT, True)
+
+
 def test_a_client_names_its_provider_sync_or_async(ask, api, minutes):
     async def ask_async():
         async with openai.AsyncOpenAI() as client:
@@ -106,7 +111,7 @@ def test_thinking_that_is_counted_only_in_the_total_is_output(minutes):
         (chat_error(401, f"Incorrect API key: {KEY}"), "no_key", "key: [key]; set `OPENAI_API_KEY`"),
         (Raw(400, '[{"error": {"code": 400, "message": "API key not valid."}}]'), "no_key", "API key not valid."),
         (chat_error(429, "No quota.", "insufficient_quota"), "unavailable", "the account cannot make this call"),
-        (chat_error(429, "Slow down, or see billing."), "unavailable", "try again later"),
+        (chat_error(429, "Slow down: see the usage limits."), "unavailable", "try again later"),
         (chat_error(400, "Too long.", "context_length_exceeded"), "rejected", "Too long."),
         (Raw(404, '{"error": "no such model"}'), "unavailable", "status 404: no such model"),
     ],
@@ -259,6 +264,14 @@ def test_an_openai_batch_is_picked_up_again_unless_it_failed_or_is_gone(api, cli
     assert [(run.exit_code, batches) for run, batches in runs] == [(2, 1), (2, 1), (2, 1), (0, 3)]
     assert "it lacks 5 results" in runs[1][0].stderr and "Too many." in runs[2][0].stderr
     assert outcomes() == ["passed"] * 5
+
+
+def test_a_result_that_is_no_message_is_asked_for_again(api, cli, command):
+    api.on_submit = lambda batch: api.chat.files["file-2"][-1]["response"].update(body={"choices": []})
+    assert (cli(*command, "--model", GPT, "--batch").exit_code, written()[0]["attempts"][0]["outcome"]) == (
+        0,
+        "errored",
+    )
 
 
 def test_a_server_with_no_batches_says_so(api, cli, command):

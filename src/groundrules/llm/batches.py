@@ -88,7 +88,7 @@ class Rounds:
             for key, item in waiting.items():
                 result = results if isinstance(results, AskError) else results.get(key) or AskError("expired", gone)
                 if not isinstance(result, AskError):
-                    item.receive(result)
+                    _deliver(result, item)
                 elif isinstance(result, Overloaded):
                     item.conversation.lose(AskError("errored", f"the request failed in its batch: {result.message}"))
                 elif result.outcome in STOPS_A_RUN:
@@ -99,3 +99,11 @@ class Rounds:
                     item.conversation.lose(result)
                 self._journal.settle(key)
         return faults
+
+
+def _deliver(message: Any, item: Item) -> None:
+    """A result that is no message would be the same in every run, so its request counts as lost."""
+    try:
+        item.receive(message)
+    except AskError as error:
+        item.conversation.lose(AskError("errored", error.message))

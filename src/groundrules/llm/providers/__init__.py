@@ -25,7 +25,9 @@ PROVIDERS: dict[str, Provider] = {
 def provider_of(model: str) -> tuple[Provider, str]:
     """The provider that a model's prefix names, which is Anthropic if it has none, and the rest of its name."""
     prefix, colon, name = model.partition(":")
-    return (PROVIDERS[prefix], name) if colon and prefix in PROVIDERS else (PROVIDERS["anthropic"], model)
+    # A prompt for `llama.cpp:` or `vLLM:` must not go to Anthropic for its spelling.
+    provider = PROVIDERS.get("".join(filter(str.isalnum, prefix.lower())))
+    return (provider, name) if colon and provider else (PROVIDERS["anthropic"], model)
 
 
 def with_prefix(model: str, client: Any) -> str:

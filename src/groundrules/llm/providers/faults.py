@@ -16,8 +16,9 @@ STOPS_A_RUN = ("no_key", "unavailable")
 # Status 400 stands for many causes, and few have a code of their own. These are sought in the code and the message.
 _OF_THE_KEY = re.compile(r"api.key.(not.valid|invalid|expired)|valid api key", re.IGNORECASE)
 _OF_THE_ACCOUNT = re.compile(
-    r"billing|credit balance|insufficient_quota|(spend|usage|ramp).limit|organization.*(disabled|on.hold|not.supported)"
-    r"|organization_required|cmek_|inference_geo|location is not supported|model identifier is invalid",
+    r"billing.(error|hard.limit|not.active|required|unavailable)|credit balance|insufficient_quota"
+    r"|(spend|usage|ramp).limit|organization.{0,12}(disabled|on.hold|not.supported|required)"
+    r"|cmek_|inference_geo|location is not supported|model identifier is invalid",
     re.IGNORECASE,
 )
 _OF_THE_SCHEMA = re.compile(r"schema|grammar|response_format|output_config\.format", re.IGNORECASE)
@@ -63,14 +64,17 @@ class Faults:
             kind = Overloaded if is_passing else AskError
             return kind("unavailable", f"the server sent status {status}, with {what}", self.url_help)
         codes = f"{error.get('type')} {error.get('code')} {error.get('details')}"
+        rejection = f"the API rejected the request: {said}"
+        # This comes first, since such a message may quote any word of the schema.
+        if status in (400, 422) and _OF_THE_SCHEMA.search(said) and not _OF_THE_LENGTH.search(said):
+            return SchemaRefused("rejected", rejection)
         if status == 401 or _OF_THE_KEY.search(said):
             return AskError("no_key", f"the API key was refused: {said}", self.key_help)
-        # The message of a plain rate limit may point to the page for billing.
+        # The message of a plain rate limit may speak of usage limits too.
         if status == 402 or _OF_THE_ACCOUNT.search(codes if is_passing else f"{codes} {said}"):
             return AskError("unavailable", f"the account cannot make this call: {said}")
         if status in (400, 413, 422):
-            cause = SchemaRefused if _OF_THE_SCHEMA.search(said) and not _OF_THE_LENGTH.search(said) else AskError
-            return cause("rejected", f"the API rejected the request: {said}")
+            return AskError("rejected", rejection)
         if is_passing:
             return Overloaded("unavailable", f"the API sent status {status}: {said}", "try again later")
         return AskError("unavailable", f"the API sent status {status}: {said}")
