@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from groundrules.documents.extraction import read_documents
     from groundrules.documents.reply import read_reply
     from groundrules.engine.run.check import Check
     from groundrules.engine.run.decision import Decision, Verdict
@@ -33,6 +34,7 @@ __all__ = [
     "ask",
     "ask_async",
     "load",
+    "read_documents",
     "read_reply",
 ]
 _HOMES = [
@@ -43,6 +45,7 @@ _HOMES = [
     "engine.run.report",
     "prompts.prompt",
     "documents.reply",
+    "documents.extraction",
     "llm",
 ]
 

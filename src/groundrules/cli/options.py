@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from groundrules.documents.document import Document, Shape
+from groundrules.documents.extraction import read_as_input
 from groundrules.documents.files import FORMATS, STDIN, files_in, format_of, read_file
 from groundrules.documents.values import dotted
 from groundrules.engine.language.slots import Slot
@@ -176,7 +177,7 @@ def read_inputs(
 
 
 def read_input(file: str, slot: Slot, format: str | None = None) -> Any:
-    document = read_one(file, slot.given_type, format)
+    document = read_as_input(file, slot.given_type, format) or read_one(file, slot.given_type, format)
     if problems := slot.schema.problems(document.value):
         raise PackError(
             Fault(f"`{dotted((slot.name, *path))}`: {message}", document.locate(path))

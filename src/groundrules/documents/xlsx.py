@@ -3,12 +3,12 @@
 import datetime
 import io
 import re
-import zipfile
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import chain
 from typing import Any, BinaryIO
 
+from groundrules.documents import office
 from groundrules.documents.cells import Number
 from groundrules.documents.csv import AS_ONE_LIST
 from groundrules.documents.document import MB, Document, Shape, too_large
@@ -18,7 +18,6 @@ from groundrules.errors import Fault, Source, Span
 MAX_WORKBOOK_BYTES = 64 * MB
 """Packed or unpacked."""
 
-_MOST_TAGS = 10_000_000
 _NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
 _RECALCULATE = "open the workbook in a spreadsheet program and save it"
 
@@ -52,6 +51,8 @@ class _Workbook:
         try:
             self.inspect()
             self.formulas = self.opened(data_only=False)
+        except office.PastLimit as limit:
+            raise self.past(str(limit)) from None
         except Fault:
             raise
         except Exception as error:
@@ -70,20 +71,8 @@ class _Workbook:
         """Refuse what would grow huge, before any XML is parsed."""
         if len(self.data) > MAX_WORKBOOK_BYTES:
             raise too_large(self.name, MAX_WORKBOOK_BYTES)
-        archive, tags = zipfile.ZipFile(io.BytesIO(self.data)), 0
-        if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
-            raise self.past(f"{MAX_WORKBOOK_BYTES // MB} MB, once unpacked")
-        for part in archive.infolist():
-            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise self.damaged()
-            with archive.open(part) as stream:
-                # With a size to read, no more is unpacked, even if the part lies about its own.
-                content = stream.read(part.file_size + 1)
-            if b"<!ENTITY" in content.replace(b"\0", b""):
-                raise self.damaged()
-            if (tags := tags + content.count(b"<")) > _MOST_TAGS:
-                raise self.past(f"{_MOST_TAGS:,} XML tags")
-            if part.filename.endswith("workbook.xml") and _NEVER_CALCULATED.search(content):
+        for part, content in office.parts(self.data, MAX_WORKBOOK_BYTES):
+            if part.endswith("workbook.xml") and _NEVER_CALCULATED.search(content):
                 # Programs that write formulas but cannot work them out save 0 for each, and ask Excel to.
                 self.has_placeholders = True
 

@@ -1,0 +1,171 @@
+"""The text of a Word document, with its changes accepted.
+
+python-docx opens the file. Its own `text` leaves out notes, text boxes, tracked insertions and the numbers of clauses,
+and keeps hidden text, so the XML is walked here.
+"""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from docx.opc.package import OpcPackage
+from docx.oxml import OxmlElement, parse_xml
+
+from groundrules.documents import office
+from groundrules.documents.document import MAX_DOCUMENT_BYTES
+from groundrules.documents.extraction.docx_numbering import Numbering, W, setting
+from groundrules.documents.extraction.superscripts import raised
+from groundrules.errors import Fault
+
+_MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+_DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
+# The same text box again, for older programs.
+_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
+
+_TEXTS = {W + "t", _MATH + "t", _DRAWING + "t"}
+_UNSEEN = {W + "del", W + "moveFrom", W + "pPr", W + "rPr", W + "rt", _FALLBACK}
+_NOTES = {W + "footnoteReference": W + "footnote", W + "endnoteReference": W + "endnote"}
+# Word records where it last began a page, which may be where a break asks for one too.
+_PAGE_BEGAN = "\x01"
+_WRITTEN_AS = {
+    W + "tab": "\t",
+    W + "ptab": "\t",
+    W + "cr": "\n",
+    W + "noBreakHyphen": "-",
+    W + "lastRenderedPageBreak": _PAGE_BEGAN,
+    _MATH + "den": "/",
+    _MATH + "sup": "^",
+    _MATH + "sub": "_",
+}
+_ONE_PAGE_BREAK = re.compile(rf"\f([ \t\n]*+){_PAGE_BEGAN}")
+_ON = ("true", "1", "on")
+_OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
+
+
+def docx_text(data: bytes) -> str:
+    help = "save it again as a `.docx` file, with no password"
+    if data.startswith(_OLD_OR_ENCRYPTED):
+        raise Fault("this Word document is encrypted, or in the old `.doc` format", help=help)
+    try:
+        for _ in office.parts(data, MAX_DOCUMENT_BYTES):
+            pass
+        return _Reader(OpcPackage.open(io.BytesIO(data)).main_document_part).text()
+    except office.PastLimit as limit:
+        raise Fault(f"this Word document is larger than the limit of {limit}", help="split it") from None
+    except Fault:
+        raise
+    except Exception as error:
+        raise Fault("this is not a readable Word document", help=help) from error
+
+
+class _Reader:
+    def __init__(self, main: Any) -> None:
+        self.main = main
+        self.styles = {
+            style.get(W + "styleId"): style for part in self.parts("styles") for style in part.iter(W + "style")
+        }
+        self.notes = {
+            (note.tag, note.get(W + "id")): note for part in self.parts("footnotes", "endnotes") for note in part
+        }
+        self.numbering = Numbering(next(self.parts("numbering"), OxmlElement("w:numbering")))
+        self.inherited: dict[tuple[str | None, str, str], str | None] = {}
+
+    def parts(self, *kinds: str) -> Iterator[Any]:
+        for link in self.main.rels.values():
+            if link.reltype.rpartition("/")[2] in kinds and not link.is_external:
+                yield parse_xml(link.target_part.blob)
+
+    def text(self) -> str:
+        """The headers, the body, the words of diagrams, and the footers."""
+        headers = dict.fromkeys(line for part in self.parts("header") for line in self.lines(part))
+        body = list(self.lines(self.main.element.body))
+        diagrams = [self.inline(line, []) for part in self.parts("diagramData") for line in part.iter(_DRAWING + "p")]
+        footers = dict.fromkeys(line for part in self.parts("footer") for line in self.lines(part))
+        text = "\n".join(filter(None, [*headers, *body, *diagrams, *footers]))
+        return _ONE_PAGE_BREAK.sub("\\1\f", text).replace(_PAGE_BEGAN, "\f")
+
+    def lines(self, container: Any) -> Iterator[str]:
+        """A line for each paragraph and each row of a table. Notes and text boxes follow the line that has them."""
+        for block in container:
+            if block.tag == W + "p":
+                asides: list[Any] = []
+                yield self.paragraph(block, asides)
+                for aside in asides:
+                    yield from (line.replace(_PAGE_BEGAN, "").strip() for line in self.lines(aside))
+            elif block.tag == W + "tr":
+                if block.find(f"{W}trPr/{W}del") is None:
+                    yield self.row(block)
+            elif block.tag == W + "altChunk":
+                raise Fault("this Word document embeds another file as text", help="open it in Word, and save it")
+            elif block.tag not in _UNSEEN:
+                yield from self.lines(block)
+
+    def row(self, row: Any) -> str:
+        cells = ["\n".join(self.lines(cell)) for cell in row if cell.tag in (W + "tc", W + "sdt")]
+        # Each cell of a row that goes over a page records the same new page.
+        before, began, after = "\t".join(cells).partition(_PAGE_BEGAN)
+        more = max((cell.count(_PAGE_BEGAN) for cell in cells), default=0) - 1
+        return before + began + after.replace(_PAGE_BEGAN, "") + _PAGE_BEGAN * more
+
+    def paragraph(self, paragraph: Any, asides: list[Any]) -> str:
+        properties = paragraph.find(W + "pPr")
+        if properties is None:
+            return self.inline(paragraph, asides)
+        style = setting(properties, "pStyle")
+        text = self.inline(paragraph, asides, is_hidden=self.of_style(style, "rPr", "vanish") in _ON)
+        if properties.find(f"{W}rPr/{W}del") is None and (label := self.label(properties, style)) and text:
+            text = f"{_PAGE_BEGAN}{label} {text[1:]}" if text[0] == _PAGE_BEGAN else f"{label} {text}"
+        if (setting(properties, "pageBreakBefore") or self.of_style(style, "pPr", "pageBreakBefore")) in _ON:
+            text = f"\f{text}"
+        return text
+
+    def label(self, properties: Any, style: str | None) -> str:
+        own, inherited = properties.find(W + "numPr"), f"pPr/{W}numPr"
+        list_id = setting(own, "numId") or self.of_style(style, inherited, "numId")
+        depth = setting(own, "ilvl") or self.of_style(style, inherited, "ilvl")
+        return self.numbering.next_label(list_id, int(depth or 0))
+
+    def inline(self, parent: Any, asides: list[Any], is_hidden: bool = False) -> str:
+        pieces = []
+        for child in parent:
+            tag = child.tag
+            if tag in _TEXTS:
+                pieces.append(child.text or "")
+            elif tag == W + "r":
+                pieces.append(self.run(child, asides, is_hidden))
+            elif tag == W + "br":
+                pieces.append("\f" if child.get(W + "type") == "page" else "\n")
+            elif tag == W + "sym":
+                pieces.append(chr(int(child.get(W + "char"), 16)))
+            elif tag == W + "txbxContent":
+                asides.append(child)
+            elif tag in _NOTES:
+                asides.append(self.notes.pop((_NOTES[tag], child.get(W + "id")), ()))
+            elif tag not in _UNSEEN:
+                pieces.append(_WRITTEN_AS.get(tag, "") + self.inline(child, asides, is_hidden))
+        return "".join(pieces)
+
+    def run(self, run: Any, asides: list[Any], is_hidden: bool) -> str:
+        if not len(run) or run[0].tag != W + "rPr":
+            return "" if is_hidden else self.inline(run, asides)
+        properties = run[0]
+        style = setting(properties, "rStyle")
+        vanish = setting(properties, "vanish") or self.of_style(style, "rPr", "vanish")
+        if is_hidden if vanish is None else vanish in _ON:
+            return ""
+        text = self.inline(run, asides)
+        alignment = setting(properties, "vertAlign") or self.of_style(style, "rPr", "vertAlign")
+        return raised(text) if alignment == "superscript" else text
+
+    def of_style(self, style: str | None, group: str, name: str) -> str | None:
+        """A setting of a style, or of the style that it is based on."""
+        if style not in self.styles:
+            return None
+        if (key := (style, group, name)) not in self.inherited:
+            # Styles may be based on each other in a circle.
+            self.inherited[key] = None
+            element = self.styles[style]
+            own = setting(element.find(W + group), name)
+            self.inherited[key] = own or self.of_style(setting(element, "basedOn"), group, name)
+        return self.inherited[key]

@@ -1,0 +1,9 @@
+"""Raised figures, which plain text would run into the figure before them."""
+
+_FIGURES = "0123456789+-−"
+_RAISED = str.maketrans(_FIGURES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+
+
+def raised(text: str) -> str:
+    """A superscript as text, so that 10² is not 102. Letters, as in `1st`, and `[1]` stay as they are."""
+    return text if text.strip(f"{_FIGURES}, ") else text.translate(_RAISED)

@@ -1,0 +1,197 @@
+"""PDF, Word, HTML and text files, as records."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from document_files import LOGO, PAPER, PHOTOGRAPH, docx, paragraph, pdf, run, written
+
+from groundrules import InputError, read_documents
+
+PAGE = written("The pool closes at six.")
+LOCK = f"/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd' * 32}> >>"
+
+
+@pytest.fixture
+def text_of(write):
+    def text_of(name, content):
+        [record] = read_documents(write(name, content))
+        assert record["id"] == name
+        return record["text"]
+
+    return text_of
+
+
+@pytest.mark.parametrize(
+    ("pages", "text"),
+    [
+        ([written("One", "two"), "", written("Three")], "One\ntwo\f\fThree"),
+        ([written("It is non-", "refundable.")], "It is non-\nrefundable."),
+        ([written("Seen") + written("Unseen", top=600, mode=3)], "Seen"),
+        ([PAPER + " " + written("Read by OCR", mode=3) + written("7", top=20)], "Read by OCR\n7"),
+        ([PHOTOGRAPH + " " + written("A cover"), PHOTOGRAPH, LOGO], "A cover\f\f"),
+    ],
+)
+def test_pdf(text_of, pages, text):
+    assert text_of("a.PDF", pdf(*pages)) == text
+
+
+def test_a_filled_in_field_is_text(text_of):
+    field = "<< /Type /Annot /Subtype /Widget /FT /Tx /T (rent) /V (950) /DA (/F 10 Tf) /F 4 /Rect [70 500 200 520] >>"
+    form = "/AcroForm << /Fields [] /NeedAppearances true /DR << /Font << /F 3 0 R >> >> >>"
+    assert text_of("a.pdf", pdf(written("Rent:"), annotations=field, catalog=form)).split() == ["Rent:", "950"]
+
+
+def test_pdfs_can_be_read_from_many_threads(write):
+    names = [write(f"{n}.pdf", pdf(*[written(f"File {n}")] * 5)) for n in range(24)]
+    with ThreadPoolExecutor(8) as pool:
+        texts = [records[0]["text"] for records in pool.map(read_documents, names)]
+    assert texts == ["\f".join([f"File {n}"] * 5) for n in range(24)]
+
+
+def cell(text):
+    return f"<w:tc>{paragraph(text)}</w:tc>"
+
+
+def item(text, depth):
+    return paragraph(text, properties=f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="1"/></w:numPr>')
+
+
+def level(depth, format, label):
+    settings = f'<w:start w:val="1"/><w:numFmt w:val="{format}"/><w:lvlText w:val="{label}"/>'
+    return f'<w:lvl w:ilvl="{depth}">{settings}</w:lvl>'
+
+
+BOX = f"<w:txbxContent>{paragraph('Boxed')}</w:txbxContent>"
+BREAK, BEGAN = '<w:r><w:br w:type="page"/></w:r>', "<w:r><w:lastRenderedPageBreak/></w:r>"
+PARTS = {
+    "footnotes": f'<w:footnote w:id="2">{paragraph("Unless ill.")}</w:footnote>',
+    "styles": '<w:style w:styleId="Secret"><w:rPr><w:vanish/></w:rPr></w:style>'
+    '<w:style w:styleId="Note"><w:basedOn w:val="Secret"/></w:style>',
+    "numbering": '<w:abstractNum w:abstractNumId="0">'
+    f"{level(0, 'decimal', '%1.')}{level(1, 'lowerLetter', '%1(%2)')}{level(2, 'upperRoman', '%3')}</w:abstractNum>"
+    '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>',
+}
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (paragraph("Pay in ", f"<w:del>{run('90')}</w:del>", f"<w:ins>{run('30')}</w:ins>", " days"), "Pay in 30 days"),
+        (paragraph("Seen", run(" a", "<w:vanish/>"), run(" b", '<w:rStyle w:val="Note"/>')), "Seen"),
+        (paragraph(run("Seen", '<w:vanish w:val="0"/>'), " not", properties='<w:pStyle w:val="Note"/>'), "Seen"),
+        (paragraph("<w:r><w:instrText>PAGE</w:instrText></w:r>", f"<w:hyperlink>{run('Link')}</w:hyperlink>"), "Link"),
+        (paragraph("Come", '<w:r><w:footnoteReference w:id="2"/></w:r>', " in."), "Come in.\nUnless ill."),
+        (
+            paragraph("Be", f"<w:r><mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}</mc:Fallback></w:r>", "side"),
+            "Beside\nBoxed",
+        ),
+        (f"<w:tbl><w:tr>{cell('1')}{cell('200')}</w:tr><w:tr>{cell('Sum')}</w:tr></w:tbl>", "1\t200\nSum"),
+        (f"<w:sdt><w:sdtContent>{paragraph('Chosen')}</w:sdtContent></w:sdt>", "Chosen"),
+        (paragraph("10", run("2", '<w:vertAlign w:val="superscript"/>')), "10²"),
+        (paragraph("One", BREAK) + paragraph(BEGAN, "Two ", BEGAN, "three"), "One\n\fTwo \fthree"),
+        (
+            "".join(item("x", depth) for depth in (0, 1, 1, 2, 0, 1)),
+            "1. x\n1(a) x\n1(b) x\nI x\n2. x\n2(a) x",
+        ),
+    ],
+)
+def test_word(text_of, body, text):
+    assert text_of("a.docx", docx(body, **PARTS)) == text
+
+
+def test_word_has_its_header_and_footer(text_of):
+    assert text_of("a.docx", docx(paragraph("B"), header=paragraph("A"), footer=paragraph("C"))) == "A\nB\nC"
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<p>un<b>safe</b>\n &amp; dear<p>Next<br>line", "unsafe & dear\nNext\nline"),
+        ("<script>a</script><style>b{}</style><!-- c --><template>d</template><p hidden>e</p>Seen", "Seen"),
+        ("In <del>90</del> <ins>30</ins> days<span style='DISPLAY: none'>!</span>", "In 30 days"),
+        ("<style>.t{display:none} .t.on{display:block}</style><p class=t>a<p class='t on'>b", "b"),
+        ("<style>@media print{p{display:none}} ?{display:none} body{display:none}</style><p>a", "a"),
+        ("<table><tr><td>1<td>200<tr><th>Sum</table>", "1\t200\nSum"),
+        ("<ol start=4><li>a<li>b</ol>10<sup>2</sup> 1<sup>st</sup>", "4. a\n5. b\n10² 1st"),
+        ("<pre>a\nb</pre><input value=950><input type=hidden value=key>", "a\nb\n950"),
+        ("<meta charset=windows-1252>Caf\xe9".encode("cp1252"), "Café"),
+        ("<p>Café".encode("utf-16"), "Café"),
+        ("<span>" * 2000 + "Deep", "Deep"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_html(text_of, html, text):
+    assert text_of("a.html", html) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.pdf", pdf(PAPER), "page 1 of this PDF is scanned"),
+        ("a.pdf", pdf(PAGE, PAPER), "page 2 of this PDF is scanned"),
+        ("a.pdf", pdf(PAGE, PAPER + " " + written("COPY")), "page 2 of this PDF is scanned"),
+        ("a.pdf", pdf(PAGE, "100 100 5 5 re f " * 300 + written("2", top=20)), "page 2 of this PDF is scanned"),
+        ("a.pdf", pdf(PHOTOGRAPH), "has no text; if it is made of pictures, such as scanned pages"),
+        ("a.pdf", pdf(written("\\020\\021\\022" * 20)), "a font whose characters cannot be read"),
+        ("a.pdf", pdf(PAGE, trailer=LOCK), "this PDF is encrypted"),
+        ("a.pdf", pdf(PAGE)[:150], "not a readable PDF"),
+        ("a.pdf", b"", "not a readable PDF"),
+        ("a.docx", b"\xd0\xcf\x11\xe0", "encrypted, or in the old `.doc` format"),
+        ("a.docx", docx("<w:p>"), "not a readable Word document"),
+        ("a.docx", docx("<w:altChunk/>"), "embeds another file"),
+        ("a.html", "<script>draw()</script>", "has no text"),
+        ("a.html", "<div>" * 6000, "deeper than the limit of 5,000"),
+        ("a.html", b"Caf\xe9", "not UTF-8"),
+        ("a.txt", pdf(PAGE), "this is a PDF file"),
+        ("a.pptx", b"PK", "is not read as a document"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_whole_is_refused(write, name, content, cause):
+    with pytest.raises(InputError, match=f"`{name}`: .*{cause}"):
+        read_documents(write(name, content))
+
+
+def test_a_folder_gives_a_record_for_each_file(write, tmp_path):
+    write("in/b.md", b"\xef\xbb\xbf# B\r\nb\r\n")
+    write("in/a/z.pdf", pdf(PAGE))
+    for clutter in (".DS_Store", "Thumbs.db", "~$b.docx"):
+        write(f"in/{clutter}", b"\0")
+    assert read_documents(tmp_path / "in") == [
+        {"id": "a/z.pdf", "text": "The pool closes at six."},
+        {"id": "b.md", "text": "# B\nb"},
+    ]
+
+
+def test_a_missing_file_and_an_empty_folder_are_refused(tmp_path):
+    with pytest.raises(InputError, match="No such file"):
+        read_documents(tmp_path / "gone.pdf")
+    with pytest.raises(InputError, match="has no documents"):
+        read_documents(tmp_path)
+
+
+@pytest.mark.parametrize(("records", "id"), [("in", "a.pdf"), ("in/a.pdf", "a.pdf"), ("in/b.md", None)])
+def test_an_input_is_read_in_the_same_way(write, cli, records, id):
+    write("in/a.pdf", pdf(PAGE))
+    write("in/b.md", "The pool closes at six.")
+    write("reply.json", {"claims": [{"claim": "Early.", "provenance": "observed", "quote": "pool closes at six"}]})
+    [row] = cli("check", "grounding:claims", "reply.json", "-i", f"records={records}", "--format", "json").rows
+    assert [quote["id"] for quote in row["summary"]["quotes"]] == [id]
+
+
+def test_every_bad_file_of_a_folder_is_named(write, cli):
+    write("in/a.pdf", pdf(PAPER))
+    write("in/b.png", b"\x89PNG")
+    result = cli("check", "grounding:claims", write("reply.json", {"claims": []}), "-i", "records=in")
+    assert result.exit_code == 2
+    assert "a.pdf:1:1: error: page 1 of this PDF is scanned" in result.output
+    assert "b.png:1:1: error: this kind of file" in result.output
+
+
+@pytest.mark.parametrize(("name", "content", "text"), [("a.pdf", pdf(written("A")), "A"), ("a.html", "<p>A", "<p>A")])
+def test_an_input_that_is_a_string_gets_the_text_of_a_pdf_and_the_markup_of_html(
+    write, pack_file, cli, name, content, text
+):
+    pack = pack_file({"prompts": {"p": {"inputs": {"page": {"type": "string"}}, "user": {"text": "{{ page }}"}}}})
+    [row] = cli("render", f"{pack}:p", "-i", f"page={write(name, content)}", "--format", "json").rows
+    assert row["user"] == text
