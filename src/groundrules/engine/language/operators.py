@@ -63,14 +63,8 @@ def index(target: Node, at: Node) -> Node:
             return Index(join([type.any_field, NULL]), target, at)
         return Index(join(NULL if key is None else type.read(key) for key in keys), target, at)
     _need_integer(at)
-    shapes = [array.shape for array in type.arrays]
-    if (
-        isinstance(at, Const)
-        and isinstance(at.value, int)
-        and shapes
-        and all(s and -len(s) <= at.value < len(s) for s in shapes)
-    ):
-        return Index(join(shape[at.value] for shape in shapes if shape), target, at)
+    if isinstance(at, Const) and isinstance(at.value, int) and type.arrays:
+        return Index(join(array.at(at.value) for array in type.arrays), target, at)
     return Index(STRING if type.kinds == {"string"} else type.item, target, at)
 
 

@@ -4,7 +4,9 @@ A type admits every valid value. What its shape cannot say stays in its members'
 with none admits valid values only.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from groundrules.documents.values import identity, kind_of, to_json
@@ -13,6 +15,7 @@ from groundrules.schemas import keywords
 from groundrules.schemas.alternatives import WIDENED, Conjunction, alternatives
 
 _MOST_ALTERNATIVES = 64
+_MOST_EXPANDED = 1_000_000
 _LIMITS = {
     "null": (),
     "boolean": (),
@@ -35,7 +38,7 @@ def schema_type(schema: Any) -> Type:
     builder = _Builder(schema)
     type = builder.type([schema])
     while builder.unfilled:
-        builder.unfilled.pop()()
+        builder.unfilled.popleft()()
     return type
 
 
@@ -43,7 +46,9 @@ class _Builder:
     def __init__(self, root: Any) -> None:
         self.root = root
         self.types: dict[frozenset[int], Type] = {}
-        self.unfilled: list[Callable[[], None]] = []
+        # Taken in order, so that the fields nearest the top are typed before `_MOST_EXPANDED` is reached.
+        self.unfilled: deque[Callable[[], None]] = deque()
+        self.expanded = 0
 
     def type(self, schemas: list[Any]) -> Type:
         schemas = [schema for schema in schemas if schema is not True and schema != {}]
@@ -51,7 +56,11 @@ class _Builder:
             return ANY
         key = frozenset(map(id, schemas))
         if key not in self.types:
+            if self.expanded > _MOST_EXPANDED:
+                limits = frozenset([("unmodelled", object())])
+                return Type(replace(member, limits=limits) for member in ANY.members)
             conjunctions = alternatives(self.root, schemas, _MOST_ALTERNATIVES)
+            self.expanded += sum(map(len, conjunctions))
             members = (member for each in conjunctions for member in self.members(each))
             self.types[key] = join(Type([member]) for member in members)
         return self.types[key]
@@ -60,19 +69,22 @@ class _Builder:
         types = set(keywords.TYPES)
         choices: dict[Any, Any] | None = None
         for schema in schemas:
-            named = schema.get("type", keywords.TYPES)
-            allowed = {named} if isinstance(named, str) else set(named)
-            types &= allowed | ({"integer"} if "number" in allowed else set())
+            if named := schema.get("type"):
+                allowed = {named} if isinstance(named, str) else set(named)
+                types &= allowed | ({"integer"} if "number" in allowed else set())
             if "enum" in schema:
                 choices = _common(choices, schema["enum"])
             if "const" in schema:
                 choices = _common(choices, [schema["const"]])
+        by_kind: dict[str, list[Any]] = {}
+        for choice in (choices or {}).values():
+            by_kind.setdefault(kind_of(choice), []).append(choice)
         for kind in _LIMITS:
+            if choices is not None and kind not in by_kind:
+                continue
             if kind not in types and not (kind == "number" and "integer" in types):
                 continue
-            values = None if choices is None else [each for each in choices.values() if kind_of(each) == kind]
-            if values == []:
-                continue
+            values = by_kind.get(kind)
             limits = _limits(kind, schemas, has_choices=values is not None)
             if kind == "array":
                 yield self.array(schemas, limits)
@@ -91,10 +103,12 @@ class _Builder:
 
             longest = max(len(schema.get("prefixItems", ())) for schema in schemas)
             positions = [at(index) for index in range(longest + 1)]
-            is_closed = not positions[-1].members or ("maxItems", longest) in limits
+            is_closed = not positions[-1].members or (longest and ("maxItems", longest) in limits)
             if longest and is_closed and ("minItems", longest) in limits:
                 array.shape = tuple(positions[:-1])
-            array.item = join(array.shape or positions)
+            else:
+                array.prefix = tuple(positions[:-1])
+            array.item = join(positions[:-1] if is_closed else positions)
 
         self.unfilled.append(fill)
         return array
@@ -107,8 +121,9 @@ class _Builder:
             return True if "patternProperties" in schema else schema.get("additionalProperties", True)
 
         def fill() -> None:
-            for name in [*(name for schema in schemas for name in _declared_names(schema)), *required]:
+            for name in [*self.declared_names(schemas), *required]:
                 if name not in record.fields:
+                    self.expanded += len(schemas)
                     inner = [schema.get("properties", {}).get(name, other(schema)) for schema in schemas]
                     record.fields[name] = self.type(inner)
             record.rest = self.type([other(schema) for schema in schemas])
@@ -120,17 +135,33 @@ class _Builder:
         self.unfilled.append(fill)
         return record
 
+    def declared_names(self, schemas: Conjunction) -> Iterator[str]:
+        """The properties of these schemas, with those that they name only under a condition or in a union left out."""
+        is_widened = any(schema is WIDENED for schema in schemas)
+        seen = set(map(id, schemas))
+        for schema in schemas:
+            yield from schema.get("properties", ())
+            pending = _conditional(schema) + (self.combined(schema) if is_widened else [])
+            for inner in pending:
+                if isinstance(inner, dict) and id(inner) not in seen:
+                    seen.add(id(inner))
+                    yield from inner.get("properties", ())
+                    pending += _conditional(inner) + self.combined(inner)
+
+    def combined(self, schema: dict[str, Any]) -> list[Any]:
+        referred = [keywords.dereference(self.root, schema)] if "$ref" in schema else []
+        return referred + [inner for keyword in ("allOf", "anyOf", "oneOf") for inner in schema.get(keyword, ())]
+
 
 def _common(choices: dict[Any, Any] | None, listed: list[Any]) -> dict[Any, Any]:
     return {identity(value): value for value in listed if choices is None or identity(value) in choices}
 
 
-def _declared_names(schema: Any) -> Iterator[str]:
-    """A schema's properties, with those that it names only under a condition."""
-    if isinstance(schema, dict):
-        yield from schema.get("properties", ())
-        for keyword in ("if", "then", "else"):
-            yield from _declared_names(schema.get(keyword))
+def _conditional(schema: dict[str, Any]) -> list[Any]:
+    return [
+        *(schema[key] for key in ("if", "then", "else") if key in schema),
+        *schema.get("dependentSchemas", {}).values(),
+    ]
 
 
 def _limits(kind: str, schemas: Conjunction, *, has_choices: bool) -> Limits:

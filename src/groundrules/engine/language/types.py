@@ -30,7 +30,15 @@ class Array:
     shape: tuple["Type", ...] | None = None
     """The type at each position, if the length is fixed."""
     limits: Limits = frozenset()
+    prefix: tuple["Type", ...] = ()
+    """The types at the first positions, if a schema gives them and the length may vary."""
     kind = "array"
+
+    def at(self, index: int) -> "Type":
+        """The type at a position, when there is an item there."""
+        if self.shape and -len(self.shape) <= index < len(self.shape):
+            return self.shape[index]
+        return self.prefix[index] if 0 <= index < len(self.prefix) else self.item
 
 
 @dataclass(eq=False)
