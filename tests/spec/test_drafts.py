@@ -184,6 +184,7 @@ def test_verdicts(read, schema, good, bad):
         (4, {"properties": {"a": {"required": True}}}, "`true` is not valid for `required`", '"required": true'),
         (7, {"$ref": "#/more/a", "more": {"a": {"tpye": "null"}}}, "unknown schema keyword `tpye`", '"tpye"'),
         (7, {"not": {"$ref": "#/properties"}, "properties": {"a": {}}}, "`#/properties` leads to no schema", '"$ref"'),
+        (2020, {"$defs": True}, "`true` is not valid for `$defs`", '"$defs"'),
         (2020, {"dependencies": {}}, "unknown schema keyword `dependencies`", '"dependencies"'),
         (2020, {"items": [{}]}, "`items` takes one schema", '"items"'),
         (None, {"min": 0}, "unknown schema keyword `min`", '"min"'),

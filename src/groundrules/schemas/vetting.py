@@ -154,13 +154,13 @@ def _blank(schema: Any) -> Any:
 
 def _as_written(part: Part, path: Path) -> Path:
     """The place in the file of what is at `path` in the upgraded part."""
-    keyword, said = path[0], part.in_force
+    keyword, said = str(path[0]), part.in_force
     if keyword == "items" and isinstance(said.get("items"), list):
         keyword = "additionalItems"
     elif keyword not in said:
-        keyword = {"prefixItems": "items", "multipleOf": "multiple_of"}.get(str(keyword), "dependencies")
-    elif said[keyword] is True and part.upgraded[str(keyword)] is not True:
-        keyword = str(keyword).removeprefix("exclusive").lower()
+        keyword = {"prefixItems": "items", "multipleOf": "multiple_of"}.get(keyword, "dependencies")
+    elif keyword.startswith("exclusive") and part.upgraded[keyword] is not said[keyword]:
+        keyword = keyword.removeprefix("exclusive").lower()
     return (keyword, *path[1:])
 
 
