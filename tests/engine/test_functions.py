@@ -8,7 +8,8 @@ import pytest
 
 from groundrules.engine.language import tree
 from groundrules.engine.language.effects import may_fail
-from groundrules.engine.language.operators import Mistyped, arithmetic, compare, constant
+from groundrules.engine.language.faults import Mistyped
+from groundrules.engine.language.operators import arithmetic, compare, constant
 from groundrules.engine.language.signatures import Signature
 from groundrules.engine.python.backend import evaluate_constant
 from groundrules.functions.limits import TooLong

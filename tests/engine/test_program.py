@@ -12,7 +12,7 @@ import groundrules
 from groundrules.analysis.changes import diff
 from groundrules.analysis.lint import lint
 from groundrules.engine.python.backend import Backend
-from groundrules.engine.run.decision import Verdict
+from groundrules.engine.run.decision import make_verdict
 
 
 def test_a_program_cannot_be_changed():
@@ -40,7 +40,7 @@ def test_a_back_end_needs_only_the_program_which_holds_no_compiled_code(load):
     pack = load(deciding("lower(s) == sep"))
     assert pack.decisions["d"](s="A", sep="a").rule == "hit"
     copy = pickle.loads(pickle.dumps(dataclasses.replace(pack.program, span=None)))
-    assert Backend(copy).decision("d", Verdict)(s="A", sep="a").rule == "hit"
+    assert Backend(copy).decision("d", make_verdict)(s="A", sep="a").rule == "hit"
 
 
 def test_the_hosts_settings_are_left_alone(load):

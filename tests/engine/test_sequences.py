@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from groundrules.functions.hints import Key
 from groundrules.functions.sequences import next_, previous, runs
 
 
@@ -11,17 +12,17 @@ def test_one_pass_agrees_with_a_search(rows):
     marks = [item["marked"] for item in items]
 
     def nearest(item, others):
-        return next((other for other in others if other["marked"] and other["key"] == item["key"]), None)
+        return next((other for other in others if other["marked"] and other["key"] == item[Key("key")]), None)
 
-    assert previous(items, marks, ["key"]) == [nearest(item, items[: item["n"]][::-1]) for item in items]
-    assert next_(items, marks, ["key"]) == [nearest(item, items[item["n"] + 1 :]) for item in items]
+    assert previous(items, marks, [Key("key")]) == [nearest(item, items[: item["n"]][::-1]) for item in items]
+    assert next_(items, marks, [Key("key")]) == [nearest(item, items[item["n"] + 1 :]) for item in items]
 
 
 def test_a_mark_starts_a_run_for_its_own_key():
     items = [{"n": n, "key": key} for n, key in enumerate("abaAba")]
     marks = [item["key"].isupper() for item in items]
     items[3]["key"] = "a"
-    assert [[item["n"] for item in run] for run in runs(items, marks, ["key"])] == [[0, 2], [1, 4], [3, 5]]
+    assert [[item["n"] for item in run] for run in runs(items, marks, [Key("key")])] == [[0, 2], [1, 4], [3, 5]]
 
 
 @pytest.mark.parametrize("function", [previous, next_, runs])

@@ -24,9 +24,8 @@ def canonical(part: Any, outer: Mapping[Variable, str], called: Callable[[str], 
                 return form(part.value)
             case tree.Call():
                 return part.function.name, part.function.is_built_in, form(part.arguments)
-            case tree.Compare():
-                is_instant = part.left.type.is_instant or part.right.type.is_instant
-                return part.operator, is_instant, form(part.left), form(part.right)
+            case tree.Convert():
+                return part.conversion, form(part.value)
             case tree.Decide():
                 return called(part.name), form(part.arguments)
             case tree.Validated():

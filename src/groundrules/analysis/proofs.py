@@ -89,6 +89,13 @@ class _Prover:
             return any(self.evaluate(branch.when, self.values(example)) for branch in rule.branches)
         return False
 
+    def exact_verdicts(self, example: Example) -> list[Verdict]:
+        """With the outputs as another expression sees them, before a third is rounded to a float."""
+        with suppress(InputError):
+            given = self.decision.backend.called(self.typed.name)(*self.values(example).values())
+            return [Verdict(**each) for each in (given if isinstance(given, list) else [given])]
+        return []
+
     def error(self, example: Example) -> InputError | None:
         try:
             self.decision(**example)
@@ -166,7 +173,7 @@ class _Prover:
         has_verdict = both(any_of(chosen), no(self.outcomes.errs))
 
         def breakers(example: Example) -> list[Verdict]:
-            return [each for each in verdicts(self.decision, example) if not keeps(example, each)]
+            return [each for each in self.exact_verdicts(example) if not keeps(example, each)]
 
         def keeps(example: Example, verdict: Verdict) -> bool:
             values = {**self.values(example), rule: verdict.rule, out: verdict.out}

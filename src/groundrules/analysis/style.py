@@ -2,34 +2,42 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Any
 
 from groundrules.analysis.remarks import Remark
-from groundrules.documents.values import Path
+from groundrules.documents.values import Path, kind_of
+from groundrules.engine.language import tree
 from groundrules.engine.language.operators import constant
-from groundrules.engine.program.model import TypedRule
+from groundrules.engine.language.types import ANY
+from groundrules.engine.language.unparse import unparse
+from groundrules.engine.program.model import Program, TypedRule
+from groundrules.functions.basics import str_
 from groundrules.pack import Pack
 from groundrules.prompts.prompt import check_prompts
 from groundrules.schemas import keywords
 from groundrules.spec.model import define_name
 from groundrules.spec.reader import Content
 
+_PADDED = re.compile(r"0\d+(\.\d+)?|\d+\.\d*0")
 _SENTENCES = ("says", "message", "about", "description")
 
 
 def style_remarks(pack: Pack) -> Iterator[Remark]:
     content = pack.content
-    yield from _unused(pack)
+    in_templates = check_prompts(pack.prompts, [])
+    yield from _unused(pack, pack.program.used | in_templates)
+    yield from _undeclared(pack.program)
+    yield from _reprinted(pack, in_templates)
     yield from _silent(pack)
     yield from _cut(content.tree, ())
     yield from _refused_schemas(content)
     yield from _idle_keywords(content)
 
 
-def _unused(pack: Pack) -> Iterator[Remark]:
+def _unused(pack: Pack, read: Set[str]) -> Iterator[Remark]:
     content, spec = pack.content, pack.content.spec
-    used = pack.program.used | check_prompts(pack.prompts, []) | set(_vocabularies_in_schemas(content))
+    used = {*read, *_vocabularies_in_schemas(content)}
     used |= {label.replace(f".{name}:", ".") for label in used for name in content.lineage}
     named = [
         *(("param", f"params.{name}", ("params", name)) for name in spec.params),
@@ -54,6 +62,40 @@ def _vocabularies_in_schemas(content: Content) -> Iterator[str]:
     for entry in entries:
         slots = [*entry.inputs.values(), *getattr(entry, "outputs", {}).values()]
         yield from (f"terms.{slot.schema_}" for slot in slots)
+
+
+def _undeclared(program: Program) -> Iterator[Remark]:
+    """A misspelt field of such an object reads as `None`, so its rule would silently never hold."""
+    found: dict[tuple[Path, str], Remark] = {}
+    for path, expression in program.expressions():
+        for node in tree.walk(expression):
+            records = node.target.type.declared.records if isinstance(node, tree.Get) else []
+            if isinstance(node, tree.Get) and records and all(r.rest is ANY and not r.fields for r in records):
+                owner = unparse(node.target)
+                message = f"the schema of `{owner}` declares no fields, so nothing shows that `{node.key}` is one"
+                rule = next((rule.id for rule in program.rules() if rule.path == path), None)
+                decision = str(path[1]) if path[0] == "decisions" else None
+                found[path, message] = Remark(
+                    "undeclared", "warning", rule, message, program.span(path), None, decision
+                )
+    yield from found.values()
+
+
+def _reprinted(pack: Pack, in_templates: Set[str]) -> Iterator[Remark]:
+    """Params such as `3.10` and `007`, which are numbers, and so lose their zeros in a prompt or a sentence."""
+    printed = set(in_templates)
+    for rule in pack.program.rules():
+        parts = rule.says.parts if isinstance(rule.says, tree.Text) else [rule.says]
+        printed.update(part.label for part in parts if isinstance(part, tree.Const) and part.label)
+    for label in sorted(label for label in printed if label.startswith("params.")):
+        path = tuple(label.split("."))
+        value: Any = pack.params
+        for key in path[1:]:
+            value = value.get(key) if isinstance(value, dict) else None
+        span = pack.content.span(path)
+        if span and kind_of(value) == "number" and _PADDED.fullmatch(span.text) and float(span.text) == value:
+            message = f"`{label}` is a number, so `{span.text}` prints as `{str_(value)}`; if it is a name, quote it"
+            yield Remark("reprinted", "warning", None, message, span)
 
 
 def _silent(pack: Pack) -> Iterator[Remark]:

@@ -15,6 +15,7 @@ import click
 from groundrules.cli.output import tell
 from groundrules.cli.output.blocks import Diagnostic
 from groundrules.cli.output.writer import without_commands
+from groundrules.cli.user_functions import add_option
 from groundrules.errors import Fault, InputError, PackError, counted, printable
 
 VERBS = ["check", "validate", "decide", "render", "ask", "show", "schema", "new", "lint", "test", "diff"]
@@ -33,9 +34,8 @@ class _Verbs(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in VERBS:
-            command: click.Command = import_module(f"{__name__}.verbs.{cmd_name}").command
-            return command
-        return next((command for command in _pack_verbs(first=cmd_name) if command.name == cmd_name), None)
+            return add_option(import_module(f"{__name__}.verbs.{cmd_name}").command)
+        return next((add_option(verb) for verb in _pack_verbs(first=cmd_name) if verb.name == cmd_name), None)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

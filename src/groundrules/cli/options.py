@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from groundrules.cli import user_functions
 from groundrules.documents.document import Document, Shape
 from groundrules.documents.extraction import read_as_input
 from groundrules.documents.files import FORMATS, STDIN, files_in, format_of, read_file
@@ -97,7 +98,8 @@ def formats(*others: str) -> Callable[[F], F]:
 
 
 def load_pack(name: str, params: Mapping[str, str], *, will_render: bool = True) -> Pack:
-    return load_from(name, {key: Typed(value) for key, value in params.items()}, {}, will_render=will_render)
+    typed = {key: Typed(value) for key, value in params.items()}
+    return load_from(name, typed, user_functions.given(), will_render=will_render)
 
 
 def load_extension(name: str, built_in: str, params: Mapping[str, str], *, will_render: bool = True) -> Pack:

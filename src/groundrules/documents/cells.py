@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from groundrules.documents.columns import Column
+from groundrules.documents.numbers import read_number
 from groundrules.errors import Fault
 
 _TRUTHS = {"true": True, "false": False}
@@ -52,14 +53,14 @@ def cell_reader(column: Column, points_may_group: Callable[[], bool]) -> Callabl
             return None
         if takes_text and not column.known:
             # The schema asks nothing of this column, so nothing in it is an error.
-            return float(cell) if plain else None
+            return read_number(cell) if plain else None
         if plain and (len(plain[1]) != len(".500") or isinstance(cell, Number)):
-            return float(cell)
+            return read_number(cell)
         ambiguous = _AMBIGUOUS.fullmatch(cell := cell.replace("−", "-"))
         if ambiguous and (ambiguous[1] == "," or not takes_fractions or points_may_group()):
             message = f"`{cell}` is ambiguous: `{ambiguous[1]}` may mark thousands or decimals"
             raise Fault(message, help="remove the mark, or add a fourth decimal")
-        return float(cell) if ambiguous else _written_number(cell)
+        return read_number(cell) if ambiguous else _written_number(cell)
 
     def read(cell: str) -> Any:
         if takes_numbers and (value := number(cell)) is not None:
@@ -76,6 +77,6 @@ def _written_number(cell: str) -> float | None:
         return None
     if not decimal.lastindex and len(digits) < _MOST_DIGITS:
         return int(digits)
-    if decimal.lastindex and math.isfinite(value := float(digits.replace(",", "."))):
+    if decimal.lastindex and math.isfinite(value := read_number(digits.replace(",", "."))):
         return value
     raise Fault(f"`{cell[:40]}` is not a number that JSON can hold")

@@ -9,6 +9,7 @@ from typing import Any
 import jiter
 
 from groundrules.documents.document import UNREADABLE, Document
+from groundrules.documents.numbers import may_hold_long_number, read_number
 from groundrules.documents.values import TOO_DEEP, Path, too_deep
 from groundrules.errors import Fault, Source, Span
 
@@ -30,7 +31,7 @@ def parse_bytes(data: bytes) -> Any:
         jiter.to_json(value, allow_inf_nan=False)
     except ValueError:
         raise _TooLarge from None
-    return value
+    return json.loads(data, parse_float=read_number) if may_hold_long_number(data) else value
 
 
 class _TooLarge(ValueError):

@@ -4,6 +4,7 @@ import re
 import tomllib
 
 from groundrules.documents.document import Document
+from groundrules.documents.numbers import read_number
 from groundrules.documents.values import MAX_DEPTH, TOO_DEEP, NotJson, dotted, plain
 from groundrules.errors import Fault, Source, Span
 
@@ -17,7 +18,7 @@ def read_toml(source: Source) -> Document:
     if key := _DEEP_KEY.search(source.text):
         raise Fault(TOO_DEEP, Span(source, *key.span()))
     try:
-        value = plain(tomllib.loads(source.text))
+        value = plain(tomllib.loads(source.text, parse_float=read_number))
     except NotJson as error:
         raise Fault(f"`{dotted(error.path)}`: {error}" if error.path else str(error), source.span(1)) from None
     except RecursionError:

@@ -1,16 +1,23 @@
 """JSON values, and paths into them."""
 
 import gc
+import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from copy import deepcopy
+from decimal import Context, Decimal
 from typing import Any, NoReturn
 
 import jiter
 
+from groundrules.documents.numbers import LongNumber, read_number, shortest
+
 Path = tuple[str | int, ...]
 
 OWN_IDENTITY = frozenset({str, int, float, type(None)})
+_PLAIN = OWN_IDENTITY | {bool, dict, list}
+_WHOLE_FLOAT = re.compile(rb"\.0\b|e\+")
 MAX_DEPTH = 100
 TOO_DEEP = f"nesting goes past the limit of {MAX_DEPTH} levels"
 
@@ -43,7 +50,7 @@ def kind_of(value: Any) -> str:
             return "null"
         case bool():
             return "boolean"
-        case int() | float():
+        case int() | float() | Decimal():
             return "number"
         case str():
             return "string"
@@ -94,7 +101,7 @@ class NotJson(ValueError):
 
 
 def plain(value: Any) -> Any:
-    """A private copy made of dicts, lists and scalars alone."""
+    """A private copy made of dicts, lists and scalars alone. A `Decimal` or a NumPy scalar is a number."""
     try:
         data = _encoded(value)
     except RecursionError:
@@ -102,9 +109,63 @@ def plain(value: Any) -> Any:
     except ValueError:
         raise _not_json(value, ()) from None
     copy = jiter.from_json(data)
+    if _is_plain(value):
+        return copy
     if too_deep(copy, data):
         raise NotJson(TOO_DEEP)
+    return _with_exact_numbers(copy, value)
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether a value has only Python's own JSON types, and is nested within the limit."""
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        if not _PLAIN.issuperset(map(type, level)):
+            return False
+        if not (level := gc.get_referents(*level)):
+            return True
+    return False
+
+
+def _with_exact_numbers(copy: Any, value: Any) -> Any:
+    """Put back what JSON lost: digits past a float's, and a model's decimals, which it dumps as text."""
+    if type(value) in OWN_IDENTITY:
+        return copy
+    if isinstance(value, LongNumber):
+        return value
+    if isinstance(value, Decimal):
+        # A model's own serializer may have written it in another way, such as with a currency.
+        is_number = not isinstance(copy, str) or (copy == str(value) and value.is_finite() and value.adjusted() < 308)
+        return (int(value) if str(value).lstrip("-").isdigit() else read_number(str(value))) if is_number else copy
+    if _is_model(value):
+        return _with_exact_numbers(copy, value.model_dump(by_alias=True, warnings=False))
+    if isinstance(value, Mapping) and type(copy) is dict and len(value) == len(copy):
+        return {key: _with_exact_numbers(copy[key], item) for key, item in zip(copy, value.values(), strict=True)}
+    if isinstance(value, list | tuple) and type(copy) is list and len(value) == len(copy):
+        return list(map(_with_exact_numbers, copy, value))
     return copy
+
+
+def with_decimals(value: Any) -> Any:
+    """A value for a library that knows `Decimal` and not `LongNumber`."""
+    if isinstance(value, LongNumber):
+        return Context(prec=100).divide(value.numerator, value.denominator)
+    if _is_plain(value):
+        return value
+    if isinstance(value, dict):
+        return {key: with_decimals(item) for key, item in value.items()}
+    return list(map(with_decimals, value)) if isinstance(value, list) else value
+
+
+def as_result(value: Any) -> Any:
+    """A private copy for a caller to keep, with each number in its shortest form."""
+    try:
+        data = _encoded(value)
+    except ValueError:
+        raise _not_json(value, ()) from None
+    if _WHOLE_FLOAT.search(data):
+        return json.loads(data, parse_float=lambda text: shortest(float(text)))
+    return jiter.from_json(data)
 
 
 def _encoded(value: Any) -> bytes:
@@ -134,10 +195,19 @@ def _dumped(value: Any) -> Any:
         return dict(value)
     if _is_model(value):
         try:
-            return value.model_dump(mode="json", by_alias=True)
+            return value.model_dump(mode="json", by_alias=True, fallback=_dumped)
         except Exception as error:
             raise ValueError(type(value)) from error
+    if type(value).__module__ == "numpy":
+        return _from_numpy(value)
     raise ValueError(type(value))
+
+
+def _from_numpy(value: Any) -> Any:
+    if value.ndim:
+        return list(value)
+    # A `float32` stands for the decimal that it prints, and widening it would add digits.
+    return float(str(value)) if value.dtype.kind == "f" else value.item()
 
 
 def too_deep(value: Any, data: bytes) -> bool:

@@ -12,6 +12,7 @@ import yaml
 from groundrules.documents.document import UNREADABLE, Document
 from groundrules.documents.json import not_finite
 from groundrules.documents.marked import MarkedDict, MarkedList, locate
+from groundrules.documents.numbers import read_number
 from groundrules.documents.values import MAX_DEPTH, TOO_DEEP, plain
 from groundrules.errors import Fault, Source, Span
 
@@ -185,7 +186,7 @@ class _Loader:
             return _WORDS.get(text, text)
         if number.lastgroup in ("decimal", "based") and len(text) < 1000:
             return int(text, 10 if number.lastgroup == "decimal" else 0)
-        if number.lastgroup == "float" and math.isfinite(value := float(text)):
+        if number.lastgroup == "float" and math.isfinite(value := read_number(text)):
             return value
         self.faults.append(not_finite(text, self.span(event)))
         self.nans += 1

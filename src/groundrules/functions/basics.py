@@ -1,15 +1,10 @@
-"""Numbers, truth, and telling the kinds of values apart."""
+"""Lengths, truth, and telling the kinds of values apart."""
 
-import math
 from collections.abc import Iterable, Mapping
-from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 from typing import TypeGuard
 
-from groundrules.documents.values import to_json
-from groundrules.functions.hints import N
+from groundrules.documents.values import as_result, to_json
 from groundrules.functions.registry import function
-
-_MOST_DIGITS = 400
 
 
 @function(total=True, native=len)
@@ -28,42 +23,11 @@ def all_(items: Iterable[object]) -> bool:
 
 
 @function(total=True)
-def sum_(items: Iterable[N]) -> N:
-    """Exact for integers, and correctly rounded otherwise, on every version of Python."""
-    numbers = list(items)
-    total = sum(numbers)
-    return total if isinstance(total, int) else math.fsum(numbers)  # type: ignore[return-value]
-
-
-@function(total=True, native=abs)
-def abs_(number: N) -> N:
-    return abs(number)  # type: ignore[return-value]
-
-
-@function(total=True)
-def round_(number: float, digits: int = 0) -> float:
-    """Halves round away from zero, as the number is written: 2.675 gives 2.68."""
-    unit = Decimal(1).scaleb(-max(-_MOST_DIGITS, min(digits, _MOST_DIGITS)))
-    rounded = Decimal(repr(number)).quantize(unit, ROUND_HALF_UP, Context(prec=MAX_PREC))
-    return float(rounded) if digits > 0 else int(rounded)
-
-
-@function()
-def int_(value: float | str) -> int:
-    return int(value)
-
-
-@function()
-def float_(value: float | str) -> float:
-    if not math.isfinite(number := float(value)):
-        raise ValueError(f"`{value}` is not a finite number")
-    return number
-
-
-@function(total=True)
 def str_(value: object) -> str:
     """Text as it is, and anything else as JSON."""
-    return value if isinstance(value, str) else to_json(value)
+    if type(value) is int:
+        return str(value)
+    return value if isinstance(value, str) else to_json(as_result(value))
 
 
 @function(total=True)

@@ -6,8 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 from groundrules.documents.values import OWN_IDENTITY, identity
-from groundrules.functions.dates import instant
-from groundrules.functions.hints import Fields, Order, SortKey, T, U
+from groundrules.functions.hints import Fields, Identity, Key, Order, T, U
 from groundrules.functions.registry import function
 
 _REQUIRED: Any = object()
@@ -18,12 +17,17 @@ def identities(values: list[Any]) -> list[Any]:
     return values if OWN_IDENTITY.issuperset(map(type, values)) else list(map(identity, values))
 
 
-def keys_by(items: Sequence[Any], by: Sequence[str]) -> Iterable[Any]:
-    """For each item, something hashable that is equal where the named fields are. Absent equals null."""
-    columns = [identities([item.get(name) for item in items]) for name in by]
-    if len(columns) == 1:
-        return columns[0]  # A value hashes faster than a tuple of it.
-    return zip(*columns, strict=True) if by else repeat((), len(items))
+def _column(items: Sequence[Any], key: Key) -> list[Any]:
+    field = key.field
+    values = list(items) if field is None else [item.get(field) for item in items]
+    return identities(list(map(key.conversion, values)) if key.conversion else values)
+
+
+def keys_by(items: Sequence[Any], by: Sequence[Key]) -> Iterable[Any]:
+    """For each item, something hashable that is equal where the keys are. Absent equals null."""
+    if len(by) == 1:
+        return _column(items, by[0])
+    return zip(*(_column(items, key) for key in by), strict=True) if by else repeat((), len(items))
 
 
 @function(total=True)
@@ -51,10 +55,10 @@ def group(items: list[T], by: Fields) -> list[list[T]]:
 
 
 @function(total=True)
-def unique(items: list[T], by: Fields = ()) -> list[T]:
+def unique(items: list[T], by: Identity = ()) -> list[T]:
     """The first of each set of items that are equal, or that agree in the fields `by`."""
     firsts: dict[Any, T] = {}
-    for item, key in zip(items, keys_by(items, by) if by else identities(items), strict=True):
+    for item, key in zip(items, keys_by(items, by), strict=True):
         firsts.setdefault(key, item)
     return list(firsts.values())
 
@@ -67,11 +71,11 @@ def counts(items: Iterable[str]) -> Mapping[str, int]:
     return found
 
 
-def _sort_key(key: SortKey) -> Callable[[Any], Any] | None:
-    field = key.field
-    if key.is_instant:
-        return instant if field is None else lambda item: instant(item[field])
-    return None if field is None else itemgetter(field)
+def _sort_key(key: Key) -> Callable[[Any], Any] | None:
+    field, conversion = key.field, key.conversion
+    if field is None:
+        return conversion
+    return (lambda item: conversion(item[field])) if conversion else itemgetter(field)
 
 
 @function(total=True)

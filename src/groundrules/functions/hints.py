@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, NamedTuple, TypeVar
 
+from groundrules.functions.times import Conversion
+
 T = TypeVar("T")
 U = TypeVar("U")
 N = TypeVar("N", bound=float)
@@ -15,14 +17,19 @@ class Vetted(NamedTuple):
     vet: Callable[[Any], object]
 
 
-class SortKey(NamedTuple):
+class Key(NamedTuple):
+    """What items are compared by: one of their fields, or with `None` the item itself."""
+
     field: str | None
-    descending: bool
-    is_instant: bool
+    descending: bool = False
+    conversion: Conversion | None = None
 
 
-Fields = Annotated[Sequence[str], "fields"]
-"""Names of fields of `T`, checked at load."""
+Fields = Annotated[Sequence[Key], "fields"]
+"""In a pack, names of fields of `T`, which are checked at load."""
 
-Order = Annotated[Sequence[SortKey], "order"]
+Identity = Annotated[Sequence[Key], "identity"]
+"""The same, but without any it is `T` itself."""
+
+Order = Annotated[Sequence[Key], "order"]
 """In a pack, fields of `T` to sort by, with `-` before one to descend. Without any, `T` itself."""

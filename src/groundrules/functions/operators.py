@@ -6,13 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from groundrules.documents.numbers import from_ratio, ratio
 from groundrules.documents.values import identity
 from groundrules.functions.limits import check_length
 
 COMPARISON = 5
 """How tightly a comparison binds. `not`, `and`, `or` and `if` bind more loosely."""
-
-_LARGEST = 1e308
 
 
 @dataclass(frozen=True)
@@ -41,23 +40,40 @@ def contains(item: Any, collection: Any) -> bool:
 
 
 def add(left: Any, right: Any) -> Any:
-    if isinstance(left, str | list | tuple):
+    if type(left) is int and type(right) is int:
+        return left + right
+    if isinstance(left, (str, list, tuple)):
         check_length(len(left) + len(right))
-    return [*left, *right] if isinstance(left, list | tuple) else left + right
+        return left + right if isinstance(left, str) else [*left, *right]
+    (a, b), (c, d) = ratio(left), ratio(right)
+    return from_ratio(a * d + c * b, b * d)
+
+
+def subtract(left: Any, right: Any) -> Any:
+    if type(left) is int and type(right) is int:
+        return left - right
+    (a, b), (c, d) = ratio(left), ratio(right)
+    return from_ratio(a * d - c * b, b * d)
 
 
 def multiply(left: Any, right: Any) -> Any:
-    if not (isinstance(left, int | float) and isinstance(right, int | float)):
-        raise ValueError("`*` multiplies numbers only")
-    if not -_LARGEST < (product := left * right) < _LARGEST:
-        raise OverflowError
-    return product
+    (a, b), (c, d) = ratio(left), ratio(right)
+    return from_ratio(a * c, b * d)
+
+
+def divide(left: Any, right: Any) -> Any:
+    (a, b), (c, d) = ratio(left), ratio(right)
+    return from_ratio(a * d, b * c)
+
+
+def floor_divide(left: Any, right: Any) -> Any:
+    (a, b), (c, d) = ratio(left), ratio(right)
+    return from_ratio(a * d // (b * c), 1)
 
 
 def remainder(left: Any, right: Any) -> Any:
-    if isinstance(left, str):
-        raise ValueError("`%` divides numbers only")
-    return left % right
+    (a, b), (c, d) = ratio(left), ratio(right)
+    return from_ratio(a * d % (b * c), b * d)
 
 
 _ORDERED = ("number", "string")
@@ -72,10 +88,10 @@ OPERATORS = {
         Operator(">", ast.Gt, COMPARISON, operator.gt, _ORDERED, total=True),
         Operator(">=", ast.GtE, COMPARISON, operator.ge, _ORDERED, total=True),
         Operator("+", ast.Add, 6, add, ("number", "string", "array"), total=True),
-        Operator("-", ast.Sub, 6, operator.sub, ("number",), total=True),
+        Operator("-", ast.Sub, 6, subtract, ("number",), total=True),
         Operator("*", ast.Mult, 7, multiply, ("number",), total=True),
-        Operator("/", ast.Div, 7, operator.truediv, ("number",)),
-        Operator("//", ast.FloorDiv, 7, operator.floordiv, ("number",)),
+        Operator("/", ast.Div, 7, divide, ("number",)),
+        Operator("//", ast.FloorDiv, 7, floor_divide, ("number",)),
         Operator("%", ast.Mod, 7, remainder, ("number",)),
     ]
 }

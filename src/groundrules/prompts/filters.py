@@ -8,8 +8,10 @@ from typing import Any
 from jinja2 import TemplateRuntimeError, Undefined, filters, pass_context, tests
 from jinja2.runtime import Context
 
+from groundrules.documents.numbers import from_ratio, shortest
 from groundrules.functions.limits import check_length
-from groundrules.functions.operators import multiply, remainder
+from groundrules.functions.numbers import ceil, floor, round_, sum_
+from groundrules.functions.operators import divide, multiply, remainder
 from groundrules.prompts.budget import CALL, ITEM, Budget
 
 BUDGET = "<budget>"
@@ -51,7 +53,7 @@ def as_json(value: Any, indent: int | None = None) -> str:
 def as_text(value: Any) -> str:
     if value is None:
         return ""
-    return str(value) if isinstance(value, str | Undefined) else as_json(value)
+    return str(value) if isinstance(value, str | Undefined) else as_json(shortest(value))
 
 
 @pass_context
@@ -86,7 +88,14 @@ def _int(value: Any, default: int = 0, base: int = 10) -> Any:
 
 
 def _round(number: float, precision: int = 0, method: Any = "common") -> float:
-    return filters.do_round(number, max(-20, min(precision, 20)), method)
+    digits = max(-20, min(precision, 20))
+    if method == "common":
+        return round_(number, digits)
+    if method not in ("ceil", "floor"):
+        raise ValueError("the method of `round` is `common`, `ceil` or `floor`")
+    scale = from_ratio(10 ** max(digits, 0), 10 ** max(-digits, 0))
+    rounded: float = divide((ceil if method == "ceil" else floor)(multiply(number, scale)), scale)
+    return rounded
 
 
 @pass_context
@@ -98,7 +107,7 @@ def _sum(context: Context, items: Any, attribute: str | None = None, start: Any 
         return [part for each in (start, *items) for part in each]
     if isinstance(start, list | tuple):
         raise ValueError("only lists can be added to a list")
-    return sum(items, start)
+    return sum_([start, *items])
 
 
 def _format(form: str, *values: Any) -> str:

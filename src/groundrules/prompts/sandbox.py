@@ -7,14 +7,15 @@ from jinja2.lexer import TokenStream
 from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import SandboxedEnvironment
 
-from groundrules.functions.operators import add, multiply, remainder
+from groundrules.documents.numbers import shortest
+from groundrules.functions.operators import OPERATORS
 from groundrules.prompts.budget import CALL, ITEM, Budget
 from groundrules.prompts.filters import BUDGET, FILTERS, NULL, TESTS, as_text
 from groundrules.prompts.line_breaks import with_line_breaks
 from groundrules.prompts.metering import CONCATENATE, READ, SPEND, Metering
 
 LOOP_FIELDS = "index index0 revindex revindex0 first last length depth depth0 previtem nextitem".split()
-_OPERATORS = {"*": multiply, "%": remainder, "+": add}
+_OPERATORS = {symbol: OPERATORS[symbol].body for symbol in ("+", "-", "*", "/", "//", "%")}
 
 
 def for_template(value: Any) -> Any:
@@ -22,6 +23,8 @@ def for_template(value: Any) -> Any:
         return {key: for_template(item) for key, item in value.items()}
     if isinstance(value, list):
         return [for_template(item) for item in value]
+    if type(value) is float:
+        return shortest(value)
     return NULL if value is None else value
 
 

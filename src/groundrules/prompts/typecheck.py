@@ -8,7 +8,7 @@ from jinja2 import TemplateSyntaxError, nodes
 
 from groundrules.documents.marked import within
 from groundrules.engine.language import operators, types
-from groundrules.engine.language.operators import Mistyped
+from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.tree import Var, Variable
 from groundrules.engine.language.types import UNCHECKED, Type, join
 from groundrules.errors import Fault, Span, suggest

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import jsonschema_rs
 
-from groundrules.documents.values import NotJson, Path, brief, dotted, follow, kind_of, plain
+from groundrules.documents.values import NotJson, Path, brief, dotted, follow, kind_of, plain, with_decimals
 from groundrules.errors import InputError, listing, suggest
 from groundrules.schemas.keywords import WORDS
 from groundrules.schemas.pattern_engine import PAST_THE_LIMIT, PatternEngine
@@ -55,12 +55,19 @@ class Schema:
 
     @cached_property
     def _engine(self) -> PatternEngine:
-        return PatternEngine(True if self.json is None else self.json)
+        return PatternEngine(True if self.json is None else with_decimals(self.json))
+
+    def is_valid(self, value: Any) -> bool:
+        try:
+            return bool(self.validator.is_valid(value))
+        except ValueError:
+            return bool(self.validator.is_valid(with_decimals(value)))
 
     def problems(self, value: Any) -> list[Problem]:
         """What is wrong with a plain value; nothing if it is valid."""
-        if self.validator.is_valid(value):
+        if self.is_valid(value):
             return []
+        value = with_decimals(value)
         errors = self.validator.iter_errors(value)
         return list(dict.fromkeys(p for error in errors for p in _explained(error, value, self._engine)))
 
@@ -72,7 +79,8 @@ class Schema:
             raise InputError(f"`{dotted((name, *error.path))}`: {error}", (name, *error.path)) from None
         if problems := self.problems(value):
             said = [f"`{dotted((name, *problem.path))}`: {problem.message}" for problem in problems[:5]]
-            said += [f"and {len(problems) - 5:,} more"] * (len(problems) > 5)
+            if len(problems) > 5:
+                said.append(f"and {len(problems) - 5:,} more")
             raise InputError("; ".join(said), (name, *problems[0].path))
         return value
 

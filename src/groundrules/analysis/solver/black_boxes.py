@@ -8,6 +8,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from groundrules.analysis.solver import samples
 from groundrules.analysis.solver.comparisons import equal
 from groundrules.analysis.solver.inputs import unknown
 from groundrules.analysis.solver.logic import Truth, all_of, both, implies, no, same
@@ -73,22 +74,23 @@ class BlackBox:
         except Exception:
             return UNTOLD
 
-    def is_exact_for(self, operands: Sequence[Value]) -> bool:
-        """To the solver 1 and 1.0 are one number, but they are written differently."""
-        writes = any(isinstance(n, tree.Text) or getattr(n, "built_in", "") == "str" for n in tree.walk(self.node))
-        varying = (operand for operand in operands if operand.symbols or len(operand.by_key) > 1)
-        return not writes or all(kind(atom) in ("string", "boolean", "null") for each in varying for _, atom in each)
-
     def key(self, operands: Sequence[Value]) -> Hashable:
         constants = [identity(each.value) for each in tree.walk(self.node) if isinstance(each, tree.Const)]
         # One world may hold two versions of a pack, in which a name means different things.
         called = [self.backend.program.decisions[n.name] for n in tree.walk(self.node) if isinstance(n, tree.Decide)]
-        return unparse(tree.without_names(self.node)), *constants, *called, *(operand.key for operand in operands)
+        conversions = [each.conversion for each in tree.walk(self.node) if isinstance(each, tree.Convert)]
+        return (
+            unparse(tree.without_names(self.node)),
+            *constants,
+            *called,
+            *conversions,
+            *(operand.key for operand in operands),
+        )
 
     def tabulated(self, operands: Sequence[Value]) -> Value | None:
         """The result in every case, if there are few."""
         sizes = [sum(_count(atom) for _, atom in operand) for operand in operands]
-        if prod(sizes) > _MOST_TABULATED or not self.is_exact_for(operands):
+        if prod(sizes) > _MOST_TABULATED:
             return None
 
         def make() -> Value | None:
@@ -115,11 +117,7 @@ class BlackBox:
         )
         self.leave_hints(operands, result)
 
-        if isinstance(self.node, tree.Arithmetic) and self.node.operator in ("//", "%"):
-            fails = equal(world, operands[1], known(0))
-        else:
-            fails = any(map(may_fail, tree.walk(self.node))) and world.open_flag("fails", self.key(operands))
-
+        fails = any(map(may_fail, tree.walk(self.node))) and world.open_flag("fails", self.key(operands))
         if fails is not False:
             self.leave_failure_hints(operands, fails)
 
@@ -129,8 +127,7 @@ class BlackBox:
                 given = all_of(equal(world, *pair) for pair in zip(operands, map(known, arguments), strict=True))
                 world.learn(implies(given, both(no(fails), equal(world, result, known(computed)))))
 
-        if self.is_exact_for(operands):
-            world.refinements.append(refine)
+        world.refinements.append(refine)
         return failing(fails, result)
 
     def leave_failure_hints(self, operands: Sequence[Value], fails: Truth) -> None:
@@ -138,13 +135,13 @@ class BlackBox:
         atoms = [next(iter(operand))[1] for operand in operands]
         if any(isinstance(atom, Symbol) and not isinstance(atom, Text) for atom in atoms):
             return
-        ordinary = ["a" if isinstance(atom, Text) else atom for atom in atoms]
+        ordinary = [_ordinary(atom) if isinstance(atom, Text) else atom for atom in atoms]
 
         def fails_with(position: int, text: str) -> bool:
             return self.run(*ordinary[:position], text, *ordinary[position + 1 :]) is FAILED
 
         for position, atom in enumerate(atoms):
-            if isinstance(atom, Text) and not fails_with(position, "a"):
+            if isinstance(atom, Text) and not fails_with(position, ordinary[position]):
                 atom.hints.append(StringHint(partial(fails_with, position), boolean(fails), []))
 
     def leave_hints(self, operands: Sequence[Value], result: Value) -> None:
@@ -162,6 +159,10 @@ class BlackBox:
                 if isinstance(self.node, tree.Call) and self.node.built_in == "len":
                     size = result.symbols[0][1].term
                     self.world.assume(both(size >= 0, implies(guard, same(size > 0, text.truthy))))
+
+
+def _ordinary(text: Text) -> str:
+    return samples.of_format(dict(text.limits).get("format", ""), 1)
 
 
 def suits(atom: Any, type: Type) -> bool:

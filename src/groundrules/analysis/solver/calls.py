@@ -1,6 +1,7 @@
 """The built-in functions that the solver can see into. Each gives `None` for arguments that it cannot follow."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -8,9 +9,10 @@ from typing import Any
 import z3
 
 from groundrules.analysis.solver import lists, numbers
-from groundrules.analysis.solver.comparisons import moment, ordered
+from groundrules.analysis.solver.comparisons import ordered
 from groundrules.analysis.solver.logic import both, either, implies, key_of, no
 from groundrules.analysis.solver.ranks import LAST_DAY
+from groundrules.analysis.solver.times import moment
 from groundrules.analysis.solver.values import (
     FAILED,
     Items,
@@ -25,7 +27,8 @@ from groundrules.analysis.solver.values import (
     known,
 )
 from groundrules.analysis.solver.world import World
-from groundrules.functions.hints import SortKey
+from groundrules.functions.hints import Key
+from groundrules.functions.times import instant
 
 
 def _len(world: World, value: Any) -> Value | None:
@@ -47,6 +50,14 @@ def _int(world: World, value: Any) -> Value | None:
     return known(value if term.is_int() else Number(z3.If(term < 0, -z3.ToInt(-term), z3.ToInt(term))))
 
 
+def _floor(world: World, number: Any) -> Value:
+    return known(Number(numbers.floor(world.term(number))))
+
+
+def _ceil(world: World, number: Any) -> Value:
+    return known(Number(-numbers.floor(-world.term(number))))
+
+
 def _round(world: World, number: Any, digits: Any = 0) -> Value | None:
     if not isinstance(number, Number) or isinstance(digits, Number) or abs(digits) > 15:
         return None
@@ -57,7 +68,7 @@ def _round(world: World, number: Any, digits: Any = 0) -> Value | None:
 
 def _extreme(sign: str, world: World, items: Any, by: Any, default: Any = FAILED) -> Value | None:
     items = as_items(items)
-    if by != (SortKey(None, descending=False, is_instant=False),):
+    if by != (Key(None),):
         return None
     if items.more is not False:
         is_integer = all(a.term.is_int() for _, cell in items.cells for _, a in cell.symbols if isinstance(a, Number))
@@ -103,16 +114,24 @@ def _add_days(world: World, day: Any, days: Any) -> Value | None:
     return failing(z3.Or(later < 1, later > LAST_DAY), known(world.once(("day", key_of(later)), lambda: Text(later))))
 
 
+def _seconds(text: Any) -> Any:
+    with suppress(ValueError):
+        return instant(text) if isinstance(text, str) else moment(text)
+    return None
+
+
 def _seconds_between(world: World, start: Any, end: Any) -> Value | None:
-    first, last = moment(start), moment(end)
+    first, last = _seconds(start), _seconds(end)
     return None if first is None or last is None else known(Number(world.term(last) - world.term(first)))
 
 
 MODELS: dict[str, Callable[..., Value | None]] = {
     "abs": _abs,
     "add_days": _add_days,
+    "ceil": _ceil,
     "days_between": _days_between,
     "first": partial(_end, 0),
+    "floor": _floor,
     "int": _int,
     "last": partial(_end, -1),
     "len": _len,

@@ -22,7 +22,6 @@ from groundrules.analysis.solver.values import (
     known,
 )
 from groundrules.analysis.solver.world import World
-from groundrules.functions.dates import instant
 
 ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -88,13 +87,3 @@ def ordered(world: World, sign: str, left: Any, right: Any) -> Truth:
             side.is_ordered = True
             world.is_exact &= side.term.is_int()
     return ORDERS[sign](world.term(left), world.term(right))
-
-
-def moment(atom: Any) -> Any:
-    """A date or a time as a number, or `None` if it is neither."""
-    if isinstance(atom, Text):
-        return None if atom.moment is None else Number(atom.moment)
-    try:
-        return instant(atom).timestamp() if isinstance(atom, str) else None
-    except ValueError:
-        return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from math import prod
 from typing import Any
@@ -10,12 +10,13 @@ from typing import Any
 from groundrules.analysis.solver import lists, numbers
 from groundrules.analysis.solver.black_boxes import UNTOLD, BlackBox, suits
 from groundrules.analysis.solver.calls import MODELS
-from groundrules.analysis.solver.comparisons import equal, moment, ordered
+from groundrules.analysis.solver.comparisons import equal, ordered
 from groundrules.analysis.solver.comprehensions import comprehension
 from groundrules.analysis.solver.conformance import conforms
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, both, either, no
 from groundrules.analysis.solver.maps import under
 from groundrules.analysis.solver.outcomes import Outcomes
+from groundrules.analysis.solver.times import converted
 from groundrules.analysis.solver.values import (
     FAILED,
     Items,
@@ -78,6 +79,8 @@ class Encoder:
                 return failing(bound.fails, self.binding(variable, bound).value(body))
             case tree.Named(value=named):
                 return self.value(named)
+            case tree.Compare(left=tree.Convert() as left, right=tree.Convert() as right) if _has_durations(left):
+                return self.durations(node, left, right)
             case tree.Comprehension():
                 return (not node.key and comprehension(self, node)) or self.of_free_variables(node)
         operands = [self.value(child) for child in tree.children(node)]
@@ -119,10 +122,11 @@ class Encoder:
                 )
                 return failing(both(no(is_valid), no(operands[0].fails)), operands[0])
             case tree.Compare():
-                is_instant = node.left.type.is_instant or node.right.type.is_instant
                 sides = node.left.type.kinds, node.right.type.kinds, operands[0].key, operands[1].key
-                key = node.operator, is_instant, self.is_nested, sides
-                return world.once(key, lambda: self.comparison(node, *operands, is_instant=is_instant))
+                key = node.operator, self.is_nested, sides
+                return world.once(key, lambda: self.comparison(node, *operands))
+            case tree.Convert(conversion=conversion):
+                return self.by_cases(node, operands, partial(converted, conversion))
         box = BlackBox.of_operands(world, self.backend, node)
         return box.tabulated(operands) or self.by_cases(node, operands, lambda *atoms: self.on_atoms(node, atoms))
 
@@ -140,16 +144,14 @@ class Encoder:
             elif any(isinstance(atom, Symbol) for atom in atoms):
                 result = model(*atoms) or box().unknown([*map(known, atoms)])
             else:
-                # One case of a value that varies is no constant, to whatever writes it out.
-                plain = box().run(*atoms) if box().is_exact_for(operands) else UNTOLD
+                plain = box().run(*atoms)
                 result = box().unknown(operands) if plain is UNTOLD else known(plain)
             options.append((all_of(guards), result))
         return choice(options)
 
-    def comparison(self, node: tree.Compare, left: Value, right: Value, *, is_instant: bool) -> Value:
-        def order(*sides: Any) -> Value | None:
-            sides = tuple(map(moment, sides)) if is_instant else sides
-            return None if None in sides else boolean(ordered(self.world, node.operator, *sides))
+    def comparison(self, node: tree.Compare, left: Value, right: Value) -> Value:
+        def order(*sides: Any) -> Value:
+            return boolean(ordered(self.world, node.operator, *sides))
 
         def within(collection: Any) -> Value:
             if kind(collection) == "array":
@@ -157,6 +159,13 @@ class Encoder:
             return self.by_cases(node, [left, known(collection)], self.has_key)
 
         return right.then(within) if node.operator == "in" else self.by_cases(node, [left, right], order)
+
+    def durations(self, node: tree.Compare, *sides: tree.Convert) -> Value:
+        variables = [Variable(f"_{number}", side.value.type) for number, side in enumerate(sides)]
+        left, right = (replace(s, value=tree.Var(v.type, v)) for s, v in zip(sides, variables, strict=True))
+        box = BlackBox(self.world, self.backend, replace(node, left=left, right=right), variables)
+        operands = [self.value(side.value) for side in sides]
+        return failing(any_of(each.fails for each in operands), box.tabulated(operands) or box.unknown(operands))
 
     def has_key(self, key: Any, owner: Any) -> Value | None:
         return boolean(under(self.world, owner, key).is_present) if kind(owner) == "object" else None
@@ -204,3 +213,7 @@ class Encoder:
             decision,
             replace(self, values=dict(zip(decision.variables.values(), inputs, strict=True))).value,
         )
+
+
+def _has_durations(node: tree.Convert) -> bool:
+    return any(shape.kind == "duration" for shape in node.conversion.shapes)

@@ -7,6 +7,8 @@ from functools import cached_property, partial
 from itertools import combinations
 from typing import Any
 
+import z3
+
 from groundrules.analysis.solver.comparisons import equal
 from groundrules.analysis.solver.limits import admits, meets
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, at_most_one, both, implies, no
@@ -24,7 +26,7 @@ _RECENT = range(date(2025, 1, 1).toordinal(), date(2035, 1, 1).toordinal())
 
 def unknown(world: World, type: Type, name: str, there: Truth = True, *, may_be_absent: bool = False) -> Value:
     """A value that meets its type wherever `there` holds."""
-    options: list[Any] = [ABSENT] * may_be_absent
+    options: list[Any] = [ABSENT] if may_be_absent else []
     for member in ANY.members if type.is_unchecked else type.members:
         world.is_exact &= "unmodelled" not in dict(member.limits)
         if isinstance(member, Scalar) and member.values is not None:
@@ -58,6 +60,8 @@ def _number(world: World, scalar: Scalar, there: Truth) -> Number:
     world.is_exact &= limits.keys() <= BOUNDS.keys()
     held = (meets(world, term, *limit) for limit in sorted(scalar.limits, key=repr) if limit[0] in OF_NUMBERS)
     world.assume(implies(there, all_of(held)))
+    if not scalar.is_integer:
+        world.real_inputs.append(term)
     low = limits.get("minimum", limits.get("exclusiveMinimum", -math.inf))
     high = limits.get("maximum", limits.get("exclusiveMaximum", math.inf))
     is_few = scalar.is_integer and high - low <= _MOST_LISTED
@@ -81,9 +85,15 @@ def _text(world: World, scalar: Scalar, name: str, there: Truth) -> Text:
         for refused in [text for text in world.ranks.texts if not admits(limits, text)]:
             world.learn(implies(there, rank != world.term(refused)))
 
-    world.refinements += [refine] * bool(limits)
-    moment = world.number(is_integer=False) if ("format", "date-time") in limits else None
-    if moment is not None:
+    if limits:
+        world.refinements.append(refine)
+    moment = None
+    if ("format", "time") in limits:
+        moment = world.number(is_integer=False)
+        world.assume(both(moment > -_DAY, moment < 2 * _DAY))
+        world.soft_constraints += [both(moment >= 0, moment < _DAY), z3.IsInt(moment)]
+    elif ("format", "date-time") in limits:
+        moment = world.number(is_integer=False)
         world.soft_constraints.append(
             both(moment >= (_RECENT.start - _EPOCH) * _DAY, moment < (_RECENT.stop - _EPOCH) * _DAY)
         )

@@ -20,7 +20,7 @@ def meets(world: World, number: Any, keyword: str, limit: float) -> Truth:
 
 
 def admits(limits: Limits, value: Any) -> bool:
-    return not limits or bool(_schema(limits).validator.is_valid(value))
+    return not limits or _schema(limits).is_valid(value)
 
 
 @lru_cache(maxsize=256)

@@ -6,8 +6,7 @@ from typing import Any
 import z3
 
 from groundrules.analysis.solver.inputs import CELLS, InputList
-from groundrules.analysis.solver.logic import Truth, all_of, any_of, both, either, implies, key_of, no
-from groundrules.analysis.solver.numbers import close_to, size
+from groundrules.analysis.solver.logic import Truth, any_of, both, either, implies, key_of, no
 from groundrules.analysis.solver.values import Items, Number, Special, Value, choice, kind, known
 from groundrules.analysis.solver.world import World
 from groundrules.engine.language.types import Type
@@ -68,10 +67,7 @@ def total(world: World, items: Items, item: Type) -> Number:
             terms.append(_one_if(world, items.more, rest := world.number(is_integer=is_integer)))
             world.soft_constraints.append(rest == 0)
             world.assume(not is_rising or rest >= 0)
-        exact = z3.Sum(world.term(0), *terms)
-        result = exact if is_integer else close_to(world, exact, z3.Sum(*map(size, terms)))
-        world.assume(implies(all_of(term >= 0 for term in terms), all_of(result >= term for term in terms)))
-        return Number(result)
+        return Number(z3.Sum(world.term(0), *terms))
 
     return world.once(("sum", items.key, is_rising), make)
 

@@ -8,6 +8,8 @@ from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
 _FORMATS = {
+    "date": "2026-01-{:02}",
+    "date-time": "2026-01-{:02}T12:00:00Z",
     "duration": "P{}D",
     "email": "user{}@example.com",
     "idn-email": "user{}@example.com",

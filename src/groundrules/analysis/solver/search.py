@@ -63,6 +63,7 @@ class Search:
             example = plain({name: solution.read(value) for name, value in self.inputs.items()})
             if self.is_valid(example) and shows(example):
                 return dict(example)
+            solution.prefer_decimals()
             for refine in list(world.refinements):
                 refine(solution.read)
             if (len(world.facts), len(world.soft_constraints)) == known_before:

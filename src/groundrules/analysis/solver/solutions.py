@@ -1,15 +1,16 @@
 """From one solution of the formulas to plain values."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import z3
 
 from groundrules.analysis.solver import samples
 from groundrules.analysis.solver.limits import admits
-from groundrules.analysis.solver.logic import Truth, implies
+from groundrules.analysis.solver.logic import Truth, implies, key_of
 from groundrules.analysis.solver.ranks import LAST_DAY, day
 from groundrules.analysis.solver.values import ABSENT, Items, Number, Object, Symbol, Text, Value
 from groundrules.analysis.solver.world import World
@@ -18,6 +19,7 @@ from groundrules.documents.values import identity
 _LONGEST = 10_000
 _LARGEST = Fraction(10**300)
 _DEEPEST = 12
+_DURATIONS = ("PT0S", "PT1H", "P1D", "P30D", "P1M", "P365D", "P1Y", "P100Y")
 _AWKWARD = ("(", "")
 """Strings that some functions fail on."""
 
@@ -34,6 +36,18 @@ class Solution:
         number = self.model.eval(term, model_completion=True)
         number = number.approx(20) if z3.is_algebraic_value(number) else number
         return Fraction(number.as_string()) if z3.is_int_value(number) or z3.is_rational_value(number) else Fraction()
+
+    def prefer_decimals(self) -> None:
+        """An input is written with a few decimals, so it cannot be a third."""
+        for term in self.world.real_inputs:
+            exact = self.exact(term)
+            if Fraction(repr(float(max(-_LARGEST, min(exact, _LARGEST))))) != exact:
+                self.world.once(("decimal", key_of(term)), partial(self._prefer_decimal, term))
+                if 10**400 % exact.denominator:
+                    self.world.learn(term != z3.RealVal(str(exact), self.world.context))
+
+    def _prefer_decimal(self, term: Any) -> None:
+        self.world.soft_constraints += [z3.IsInt(term * 100), z3.IsInt(term * 10**9)]
 
     def read(self, value: Any, depth: int = 0) -> Any:
         match value:
@@ -70,6 +84,8 @@ class Solution:
         if ("format", "date-time") in text.limits and not (below == above and admits(text.limits, below)):
             seconds = max(-6e10, min(float(self.exact(text.moment)), 2.5e11))
             return (datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)).isoformat().replace("+00:00", "Z")
+        if ("format", "time") in text.limits and not (below == above and admits(text.limits, below)):
+            return _time_of_day(float(self.exact(text.moment)))
         if below == above:
             return below
         if rank not in self.texts:
@@ -101,8 +117,17 @@ class Solution:
         yield from (form.format(word) for word in words for form in ("{}", "{} a", "a {}", " {}", "a{}"))
         yield from (word.upper() for word in words)
         yield " ".join(samples.of_pattern(word, 0) for word in words)
+        if limits.get("format") == "duration":
+            yield from _DURATIONS
         if text.hints:
             yield from _AWKWARD
         if text.is_ordered:
             yield from (low + suffix for suffix in "ma0 ")
             yield from (low + samples.of_pattern(pattern, 0)[len(low) :] for pattern in patterns)
+
+
+def _time_of_day(seconds: float) -> str:
+    """Only an offset can put a time before midnight in UTC, or after the next."""
+    offset = 0 if 0 <= seconds < 86_400 else 1439 if seconds < 0 else -1439
+    moment = datetime.fromtimestamp(seconds, timezone(timedelta(minutes=offset)))
+    return moment.timetz().isoformat().replace("+00:00", "Z")

@@ -11,6 +11,7 @@ import z3
 from groundrules.analysis.solver.logic import Truth, key_of, same
 from groundrules.analysis.solver.ranks import Ranks
 from groundrules.analysis.solver.values import Number, Text
+from groundrules.documents.numbers import ratio
 
 T = TypeVar("T")
 
@@ -30,6 +31,8 @@ class World:
         """What makes a solution likelier to be real, such as short lists."""
         self.refinements: list[Callable[[Reader], None]] = []
         """Each adds facts that rule out a solution which the real engine did not confirm."""
+        self.real_inputs: list[Any] = []
+        """The numbers of the input that may have a fraction."""
         self._made: dict[Hashable, Any] = {}
         self._numbers = count()
 
@@ -86,10 +89,10 @@ class World:
         return (z3.Int if is_integer else z3.Real)(next(self._numbers), self.context)
 
     def term(self, atom: Any) -> Any:
-        """A number as its shortest decimal, which keeps the order of floats; a string as its rank."""
+        """A number as what it stands for; a string as its rank."""
         if isinstance(atom, Number | Text):
             return atom.term
-        exact = self.ranks.of(atom) if isinstance(atom, str) else Fraction(str(atom))
+        exact = self.ranks.of(atom) if isinstance(atom, str) else Fraction(*ratio(atom))
         return (z3.IntVal if exact.denominator == 1 else z3.RealVal)(str(exact), self.context)
 
 

@@ -1,34 +1,125 @@
-"""Comparing dates and times, which are strings with a `format`."""
+"""Dates, times and durations, which are strings with a `format`. Here it is settled how they are compared."""
 
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import datetime
 
-from groundrules.engine.language.tree import Compare, Const, Logic, Node, Not
-from groundrules.engine.language.types import BOOLEAN, NULL, Type
-from groundrules.functions.dates import is_iso
+from groundrules.engine.language.faults import Mistyped
+from groundrules.engine.language.tree import Const, Convert, Node
+from groundrules.engine.language.types import ANY, NUMBER, Array, Member, Opaque, Record, Scalar, Type, join
+from groundrules.functions.times import READERS, Conversion, Duration, Shape, TimeKind
 
-
-def miswritten(type: Type, literal: Node, *, is_ordered: bool) -> str | None:
-    """Dates are compared as text, so one that is written another way would silently give the wrong answer."""
-    formats = {limit for member in type.declared.scalars for keyword, limit in member.limits if keyword == "format"}
-    if isinstance(literal, Const) and formats in ({"date"}, {"date-time"}):
-        for text in literal.value if isinstance(literal.value, list) else [literal.value]:
-            # The start of a date, such as `2026-03`, sorts rightly among dates.
-            endings = ["", "-01", "-01-01"] if is_ordered and formats == {"date"} else [""]
-            if isinstance(text, str) and text and not any(is_iso(text + ending) for ending in endings):
-                return text
-    return None
+_KINDS: tuple[TimeKind, ...] = ("date-time", "time", "duration")
+_EXAMPLES = {"date": "2026-01-31", "date-time": "2026-01-31T09:30:00Z", "time": "09:30:00Z", "duration": "P7DT12H"}
+_MOST_SHAPES = 10_000
 
 
-def same_moment(left: Node, right: Node) -> Node | None:
-    """Two times are equal where they are in order both ways, whatever their time zones."""
-    sides = left, right
-    others = [side for side in sides if not side.type.is_instant]
-    if len(others) == 2 or any(side.type.kinds - {"null"} != {"string"} for side in sides):
+def _formats(types: Iterable[Type]) -> set[str]:
+    limits = (limit for type in types for scalar in type.scalars for limit in scalar.limits)
+    return {value for keyword, value in limits if keyword == "format" and value in _EXAMPLES}
+
+
+def conversion_for(types: Sequence[Type], *, is_ordered: bool) -> Conversion | None:
+    """How to compare values of these types with each other; `None` if they hold no time. Dates alone sort as text."""
+    formats = _formats(types)
+    families = {"date-time" if format == "date" else format for format in formats}
+    if len(families) > 1 and (is_ordered or all(len(_formats([type])) == 1 for type in types)):
+        raise Mistyped("a `{}` cannot be compared with a `{}`".format(*sorted(formats)[:: len(formats) - 1]))
+    if not formats and not any(type.kinds & {"array", "object"} for type in types):
         return None
-    if others and not (isinstance(others[0], Const) and others[0].value):
-        return None
-    nulls = [Compare(BOOLEAN, "==", side, Const(NULL, None)) for side in sides if "null" in side.type.kinds]
-    a, b = (replace(side, type=side.type.narrowed(lambda m: None if m.kind == "null" else m)) for side in sides)
-    tests = *(Not(BOOLEAN, null) for null in nulls), Compare(BOOLEAN, "<=", a, b), Compare(BOOLEAN, ">=", a, b)
-    same = Logic(BOOLEAN, "and", tests)
-    return Logic(BOOLEAN, "or", (same, Logic(BOOLEAN, "and", tuple(nulls)))) if len(nulls) == 2 else same
+    shapes = _Shapes(types).shapes
+    return Conversion(tuple(shapes), is_ordered) if any(shape.kind for shape in shapes) else None
+
+
+class _Shapes:
+    def __init__(self, types: Sequence[Type]) -> None:
+        self.numbers: dict[frozenset[Member], int] = {}
+        self.pending: list[Type] = []
+        self.number(Type(member for type in types for member in type.members))
+        self.shapes = [self.shape(type) for type in self.pending]
+
+    def number(self, type: Type) -> int | None:
+        if type is ANY or not (type.kinds & {"array", "object"} or _formats([type])):
+            return None
+        if (members := frozenset(type.members)) not in self.numbers:
+            if len(self.pending) > _MOST_SHAPES:
+                raise Mistyped("this compares values of too many shapes", help="compare their fields")
+            self.numbers[members] = len(self.pending)
+            self.pending.append(type)
+        return self.numbers[members]
+
+    def shape(self, type: Type) -> Shape:
+        formats = _formats([type])
+        return Shape(
+            kind=next((kind for kind in _KINDS if kind in formats), None),
+            item=self.number(join(array.item for array in type.arrays)),
+            fields=tuple((name, self.number(type.field(name))) for name in type.names),
+            rest=self.number(join(record.rest for record in type.records)),
+        )
+
+
+def converted(node: Node, conversion: Conversion) -> Node:
+    return Convert(_converted_type(node.type, conversion, conversion.top), conversion, node)
+
+
+def _converted_type(type: Type, conversion: Conversion, number: int | None, depth: int = 0) -> Type:
+    """It is only ever compared, so the fields of an object do not matter."""
+    if number is None:
+        return type
+    shape, members = conversion.shapes[number], list[Member]()
+    for member in type.members:
+        if isinstance(member, Scalar) and member.kind == "string" and shape.kind:
+            members += [Opaque(Duration)] if shape.kind == "duration" else NUMBER.members
+            if not (conversion.is_strict or surely_converts(Type([member]), shape.kind)):
+                members.append(Scalar("string"))
+        elif isinstance(member, Array):
+            members.append(Array(ANY if depth else _converted_type(member.item, conversion, shape.item, depth + 1)))
+        else:
+            members.append(Record({}, frozenset(), ANY) if isinstance(member, Record) else member)
+    return Type(members)
+
+
+def surely_converts(type: Type, kind: TimeKind | None) -> bool:
+    """Whether every string of a type is a time of that kind."""
+    return not type.is_unchecked and all(
+        _formats([Type([scalar])]) or (scalar.values and all(_is_valid(str(kind), text) for text in scalar.values))
+        for scalar in type.scalars
+        if scalar.kind == "string"
+    )
+
+
+def may_fail_to_order(type: Type, conversion: Conversion) -> bool:
+    """Text may be no time, and two durations may have no order."""
+    return conversion.is_strict and (conversion.kind == "duration" or not surely_converts(type, conversion.kind))
+
+
+def check_literal(type: Type, literal: Node, *, is_ordered: bool) -> None:
+    """Text that is compared with a time must be one, or the comparison would silently be false."""
+    formats, declared = _formats([type.declared]), type.declared.scalars
+    if not isinstance(literal, Const) or len(formats) != 1:
+        return
+    if any(scalar.kind == "string" and not scalar.limits and scalar.values is None for scalar in declared):
+        return
+    [format] = formats
+    # The start of a date, such as `2026-03`, sorts rightly among dates.
+    endings = ["", "-01", "-01-01"] if is_ordered and format == "date" else [""]
+    known = {value for scalar in declared for value in scalar.values or ()}
+    for text in literal.value if isinstance(literal.value, list) else [literal.value]:
+        if (
+            isinstance(text, str)
+            and text
+            and text not in known
+            and not any(_is_valid(format, text + e) for e in endings)
+        ):
+            noun = {"time": "time of day", "duration": "duration"}.get(format, "date or time")
+            raise Mistyped(f"`{text}` is not an ISO 8601 {noun}", literal, f"write it like `{_EXAMPLES[format]}`")
+
+
+def _is_valid(format: str, text: str) -> bool:
+    with suppress(ValueError):
+        if format == "date":
+            # Dates are compared as text, so they must be written alike.
+            return text.startswith(datetime.fromisoformat(text.upper()).date().isoformat())
+        READERS[format](text)
+        return True
+    return False

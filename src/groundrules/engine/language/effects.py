@@ -1,6 +1,7 @@
 """What evaluating a node can do besides giving its value. Each answer is for the node alone, not its children."""
 
 from groundrules.engine.language import tree
+from groundrules.engine.language.datetimes import may_fail_to_order
 from groundrules.engine.language.tree import Node
 from groundrules.functions.operators import OPERATORS
 
@@ -12,8 +13,8 @@ def may_fail(node: Node) -> bool:
             return not function.total or any(argument.may_be_refused for argument in arguments)
         case tree.Index(target=target):
             return target.type.kinds != {"object"}
-        case tree.Compare(left=left, right=right) if left.type.is_instant or right.type.is_instant:
-            return True
+        case tree.Convert(conversion=conversion, value=value):
+            return may_fail_to_order(value.type, conversion)
         case tree.Arithmetic(operator=operator) | tree.Compare(operator=operator):
             return not OPERATORS[operator].total
     return isinstance(node, tree.Decide | tree.Validated)

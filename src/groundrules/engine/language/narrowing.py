@@ -10,6 +10,7 @@ from groundrules.engine.language.tree import (
     Call,
     Compare,
     Const,
+    Convert,
     Get,
     If,
     Index,
@@ -127,6 +128,9 @@ class Scope:
             # A param that is null makes `params.x is not None and …` dead code, where anything goes.
             is_dead = node.value is None and not node.type.narrowed(keep).members
             return self.knowing(node, node.type.narrowed(keep)) if is_dead else self
+        if isinstance(node, Convert):
+            # Many texts stand for one time, so all that carries over is that it is not null.
+            return self if keep(NULL.members[0]) else self._keep(node.value, _among_values([None], holds=False))
         if isinstance(node, Get):
             return self._keep(node.target, _in_field(node.key, keep, keep(NULL.members[0]) is not None))
         scope = self.knowing(node, self.facts.get(node, node.type).narrowed(keep))
@@ -169,6 +173,15 @@ def _among_values(values: list[Any], holds: bool) -> Keep:
         )
 
     return keep
+
+
+def type_when(node: Node, truth: bool) -> Type:
+    """A node's type where it is true, or false. Where `a and b` is true it is `b`, though `a` may be an object."""
+    if isinstance(node, Let):
+        return type_when(node.body, truth)
+    if isinstance(node, Logic) and (node.operator == "and") == truth:
+        return type_when(node.operands[-1], truth)
+    return Type(filter(None, map(truthy if truth else falsy, node.type.members)))
 
 
 def truthy(member: Member) -> Member | None:

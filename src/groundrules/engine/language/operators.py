@@ -4,7 +4,8 @@ from typing import Any
 
 from groundrules.documents.values import brief, frozen, kind_of
 from groundrules.engine.language import types
-from groundrules.engine.language.datetimes import miswritten, same_moment
+from groundrules.engine.language.datetimes import check_literal, conversion_for, converted
+from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.tree import Arithmetic, Compare, Const, DictOf, Get, Index, ListOf, Node, Slice
 from groundrules.engine.language.types import ANY, BOOLEAN, INTEGER, NULL, NUMBER, STRING, UNCHECKED, Source, Type, join
 from groundrules.errors import suggest
@@ -12,13 +13,6 @@ from groundrules.functions.operators import OPERATORS
 from groundrules.schemas.keywords import WORDS
 
 _NARROWING_HELP = "give it a `type` in the schema, or test it first with a function such as `is_number`"
-
-
-class Mistyped(Exception):
-    """Something is wrong with `operand`, or with the whole node. `{}` in the texts stands for what was written."""
-
-    def __init__(self, message: str, operand: Node | None = None, help: str | None = None) -> None:
-        self.message, self.operand, self.help = message, operand, help
 
 
 def constant(value: Any, source: Source = "literal", label: str | None = None) -> Const:
@@ -109,20 +103,30 @@ def _need_alike(left: Node, right: Node, operator: str) -> None:
 
 
 def compare(operator: str, left: Node, right: Node) -> Node:
-    for field, other in (left, right), (right, left):
-        is_whole = operator != "in" or (other is right and right.type.kinds == {"array"})
-        if is_whole and (text := miswritten(field.type, other, is_ordered=operator not in ("==", "in"))):
-            raise Mistyped(f"`{text}` is not an ISO 8601 date or time", other, "write it like `2026-01-31`")
+    is_ordered = operator not in ("==", "in")
+    if operator == "in" and right.type.kinds != {"array"}:
+        _need_member(left, right)
+        return Compare(BOOLEAN, operator, left, right)
+    compared = right.type.item if operator == "in" else right.type
+    check_literal(left.type, right, is_ordered=is_ordered)
+    check_literal(compared, left, is_ordered=is_ordered)
     if operator == "==":
         _need_comparable(left, right, right.type, [right.value] if isinstance(right, Const) else [])
         _need_spelling(right.type, left, [left.value] if isinstance(left, Const) else [])
-        if same := same_moment(left, right):
-            return same
     elif operator == "in":
         _need_member(left, right)
     else:
         _need_alike(left, right, operator)
+    if {"null"} in (left.type.kinds, right.type.kinds) or _is_empty(right):
+        return Compare(BOOLEAN, operator, left, right)
+    if conversion := conversion_for([left.type, compared], is_ordered=is_ordered):
+        left = converted(left, conversion)
+        right = converted(right, conversion.of_list() if operator == "in" else conversion)
     return Compare(BOOLEAN, operator, left, right)
+
+
+def _is_empty(node: Node) -> bool:
+    return isinstance(node, Const) and node.value in ([], {})
 
 
 def _need_member(item: Node, collection: Node) -> None:

@@ -72,6 +72,8 @@ class Code:
             help = "this is already an expression, so it needs no `${…}`"
         elif "&&" in self.text or "||" in self.text:
             help = "write `and` and `or`"
+        elif "leading zeros" in cause and re.search(r"\d,0\d", self.text):
+            help = "a number has no commas: write `1050` or `1_050`"
         elif "'=='" in cause:
             help = "compare with `==`"
         cause = cause.partition(". ")[0].replace("'", "`").removeprefix("invalid syntax")
@@ -83,19 +85,24 @@ class Code:
     def span(self, node: ast.AST | None = None) -> Span | None:
         return self._span(*self._offsets(node)) if node else self._span(0, len(self.wrapped))
 
-    def quote(self, node: ast.AST) -> str:
-        """A part of the expression, as it was written."""
+    def text_of(self, node: ast.AST) -> str:
         start, end = self._offsets(node)
-        text = " ".join(self.wrapped[start:end].split())
+        return self.wrapped[start:end]
+
+    def quote(self, node: ast.AST) -> str:
+        """A part of the expression as it was written, short enough for a message."""
+        text = " ".join(self.text_of(node).split())
         return text if len(text) <= 60 else f"{text[:59]}…"
 
     def _offsets(self, node: ast.AST) -> tuple[int, int]:
+        place = vars(node)
+        if place["end_lineno"] == 1 and "\\" not in self.scalar and self.scalar.isascii():
+            return place["col_offset"], place["end_col_offset"]
         lines = self.parsable.split("\n")
 
         def offset(line: int, column: int) -> int:
             return sum(len(each) + 1 for each in lines[: line - 1]) + len(lines[line - 1].encode()[:column].decode())
 
-        place = vars(node)
         return offset(place["lineno"], place["col_offset"]), offset(place["end_lineno"], place["end_col_offset"])
 
     def _span(self, start: int, end: int) -> Span | None:

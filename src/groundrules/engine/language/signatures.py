@@ -8,11 +8,12 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeGuard, TypeVar, Union, get_args, get_origin
 
 from groundrules.engine.language import operators, types
-from groundrules.engine.language.operators import Mistyped
+from groundrules.engine.language.datetimes import conversion_for, may_fail_to_order
+from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.subtyping import Misfit, fits
 from groundrules.engine.language.tree import Argument, Call, Const, Node, Var, Variable
 from groundrules.engine.language.types import ANY, NEVER, UNCHECKED, Opaque, Record, Type, join
-from groundrules.functions.hints import Fields, Order, SortKey, T, Vetted
+from groundrules.functions.hints import Fields, Identity, Key, Order, T, Vetted
 from groundrules.functions.registry import Function
 
 Bindings = dict[Any, Type]
@@ -47,9 +48,8 @@ class Signature:
             self.hints = {}
 
     def call(self, positional: list[Node], named: Mapping[str, Node]) -> Call:
-        orders = [name for name, hint in self.hints.items() if hint == Order]
         # `min(a, b)` is `min([a, b])`, as in Python.
-        if orders and "default" in self.hints and len(positional) > 1:
+        if Order in self.hints.values() and "default" in self.hints and len(positional) > 1:
             positional = [operators.list_of(positional)]
         given: list[tuple[str | None, Node]] = [*((None, node) for node in positional), *named.items()]
         try:
@@ -63,8 +63,9 @@ class Signature:
         for number, (_, node) in enumerate(given):
             _bind(hints[number], node.type, bindings)
         arguments = [self.argument(name, node, hints[number], bindings) for number, (name, node) in enumerate(given)]
-        for name in set(orders) - set(bound):
-            arguments.append(Argument(name, _order(self.name, None, bindings[T])))
+        for name, hint in self.hints.items():
+            if hint in (Identity, Order) and name not in bound:
+                arguments.append(_keys(self.name, name, None, hint, bindings[T]))
         result = self.hints.get("return", Any)
         tests = _type(get_args(result)[0], {}) if get_origin(result) is TypeGuard else None
         type = types.BOOLEAN if tests else _type(result, bindings)
@@ -72,12 +73,8 @@ class Signature:
         return Call(type, self.function, tuple(arguments), is_stream, tests)
 
     def argument(self, name: str | None, node: Node, hint: Any, bindings: Bindings) -> Argument:
-        if hint == Order:
-            return Argument(name, _order(self.name, node, bindings[T]))
-        if hint == Fields:
-            for field in _field_names(node):
-                _field(bindings[T], field, node)
-            return Argument(name, node)
+        if hint in (Fields, Identity, Order):
+            return _keys(self.name, name, node, hint, bindings[T])
         wanted = _type(hint, {key: _type(key.__bound__ or Any, {}) for key in bindings}, rest=ANY)
         try:
             if not fits(node.type, wanted) and not _is_loose(node.type):
@@ -140,17 +137,21 @@ def _field(item: Type, name: str, by: Node) -> Node:
         ) from None
 
 
-def _order(function: str, by: Node | None, item: Type) -> Const:
-    keys, names = [], list[str | None](_field_names(by) if by else ())
-    for written in names or [None]:
-        name = written and written.removeprefix("-")
-        type = _field(item, name, by).type if by and name is not None else item
-        if not (type.only("number") or type.only("string")):
-            what = "an item" if name is None else f"the field `{name}`"
+def _keys(function: str, name: str | None, by: Node | None, hint: Any, item: Type) -> Argument:
+    """`by=['-score', 'name']` as the keys that the function takes."""
+    names: list[str | None] = [*_field_names(by)] if by else []
+    keys, may_be_refused = [], False
+    for written in names or ([] if hint == Fields else [None]):
+        field = written.removeprefix("-") if written and hint == Order else written
+        type = _field(item, field, by).type if by and field is not None else item
+        if hint == Order and not (type.only("number") or type.only("string")):
+            what = "an item" if field is None else f"the field `{field}`"
             help = "name the fields to order by: `by=['…']`" if type.kinds == {"object"} else None
             raise Mistyped(f"`{function}` orders numbers or strings, but {what} is {type}", by, help)
-        keys.append(SortKey(name, name != written, type.is_instant))
-    return Const(UNCHECKED, tuple(keys), repr(names) if by else None)
+        conversion = conversion_for([type], is_ordered=hint == Order)
+        keys.append(Key(field, field != written, conversion))
+        may_be_refused |= conversion is not None and may_fail_to_order(type, conversion)
+    return Argument(name, Const(UNCHECKED, tuple(keys), repr(names) if by else None), may_be_refused=may_be_refused)
 
 
 def _bind(hint: Any, given: Type, bindings: Bindings) -> None:

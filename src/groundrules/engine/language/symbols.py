@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from groundrules.engine.language.operators import Mistyped
+from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.parser import Code
 from groundrules.engine.language.signatures import Signature
 from groundrules.engine.language.tree import Node, Var, Variable
@@ -53,6 +53,9 @@ class Symbols:
         if name not in self._signatures:
             if not (function := self.user_functions.get(name) or built_in(name)):
                 known = [*self.defines, *self.decisions, *self.user_functions, *built_ins(), "maybe"]
-                raise Mistyped(f"unknown function `{name}`", help=suggest(name, known))
+                help = suggest(name, known) or ""
+                if not help.startswith("did you mean"):
+                    help = "give your own functions with `--functions MODULE`, or `load(functions=…)`"
+                raise Mistyped(f"unknown function `{name}`", help=help)
             self._signatures[name] = Signature(function)
         return self._signatures[name].call

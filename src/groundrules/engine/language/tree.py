@@ -3,13 +3,14 @@
 Two nodes are equal when they compute the same thing, whatever guards have made of their types.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.types import Type
 from groundrules.functions.registry import Function
+from groundrules.functions.times import Conversion
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -147,6 +148,14 @@ class Named(Node):
     name: str = field(compare=False)
 
 
+@dataclass(frozen=True, slots=True)
+class Convert(Node):
+    """An operand of a comparison, with each time in it turned into what it stands for."""
+
+    conversion: Conversion
+    value: Node
+
+
 class Argument(NamedTuple):
     name: str | None
     value: Node
@@ -196,7 +205,12 @@ def _parts(node: Node) -> tuple[str, ...]:
 def children(node: Node) -> list[Node]:
     if isinstance(node, Const | Var):
         return []
-    found, pending = [], [getattr(node, name) for name in reversed(_parts(node))]
+    return nodes_in([getattr(node, name) for name in _parts(node)])
+
+
+def nodes_in(parts: Sequence[Any]) -> list[Node]:
+    """The nodes among some values, and in the tuples among them, in order."""
+    found, pending = [], list(reversed(parts))
     while pending:
         if isinstance(part := pending.pop(), Node):
             found.append(part)

@@ -6,17 +6,21 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from groundrules.documents.numbers import read_number
 from groundrules.documents.values import MAX_DEPTH
 from groundrules.engine.language import operators, tree, types
-from groundrules.engine.language.narrowing import Scope, falsy, truthy
-from groundrules.engine.language.operators import Mistyped, constant
+from groundrules.engine.language.conditions import THOUSANDS, check_condition, check_operands
+from groundrules.engine.language.faults import Mistyped
+from groundrules.engine.language.methods import instead_of_method
+from groundrules.engine.language.narrowing import Scope, type_when
+from groundrules.engine.language.operators import constant
 from groundrules.engine.language.optional_paths import OptionalPath
 from groundrules.engine.language.parser import MAX_NODES, TOO_LARGE, TOO_NESTED, Code
 from groundrules.engine.language.symbols import INVALID, Define, Symbols
 from groundrules.engine.language.tree import Const, Loop, Node, Target, Var, Variable
 from groundrules.engine.language.types import BOOLEAN, UNCHECKED, Type, join
 from groundrules.errors import Fault, listing, suggest
-from groundrules.functions.operators import OPERATORS
+from groundrules.functions.operators import OPERATORS, subtract
 
 _SYMBOLS: dict[type, str] = {operator.syntax: symbol for symbol, operator in OPERATORS.items()} | {ast.Is: "=="}
 _OPPOSITES: dict[type, str] = {ast.NotEq: "==", ast.IsNot: "==", ast.NotIn: "in"}
@@ -45,6 +49,28 @@ class TypeChecker:
         with self.reporting():
             return self.node(self.code.parse(), scope)
         return INVALID
+
+    def condition(self, scope: Scope) -> Node:
+        with self.reporting():
+            syntax = self.code.parse()
+            return self.tested(self.node(syntax, scope), syntax)
+        return INVALID
+
+    def tested(self, node: Node, syntax: ast.expr) -> Node:
+        if any(each is INVALID for each in (node, *tree.children(node))):
+            return node
+        try:
+            check_condition(node, syntax)
+        except Mistyped as error:
+            self.faults.append(Fault(error.message, self.code.span(syntax), error.help))
+            return INVALID
+        return node
+
+    def number(self, literal: ast.Constant) -> Any:
+        text = self.code.text_of(literal)
+        if text == "000":
+            raise Mistyped("a comma parts two values, so this `000` is a number of its own", help=THOUSANDS)
+        return read_number(text) if type(literal.value) is float else literal.value
 
     def each(self, scope: Scope) -> tuple[tuple[Loop, ...], Scope] | None:
         """The loops of `a in xs for b in a.ys`, and the scope inside them."""
@@ -95,7 +121,7 @@ class TypeChecker:
             case ast.Name(id=name):
                 return self.name(name, scope)
             case ast.Constant(value=value) if _is_json(value):
-                return constant(value)
+                return constant(self.number(syntax) if type(value) is float or value == 0 else value)
             case ast.Attribute(value=target, attr=key):
                 return self.noted(operators.get(operand(target), key))
             case ast.Compare():
@@ -103,14 +129,16 @@ class TypeChecker:
             case ast.BoolOp(op=operator, values=values):
                 return self.logic(isinstance(operator, ast.And), values, scope)
             case ast.UnaryOp(op=ast.Not(), operand=inner):
-                return tree.Not(BOOLEAN, operand(inner))
+                return tree.Not(BOOLEAN, self.tested(operand(inner), inner))
             case ast.UnaryOp(op=ast.USub(), operand=inner):
                 negated = operators.arithmetic("-", constant(0), number := operand(inner))
-                return constant(-number.value) if isinstance(number, Const) and number.type.members else negated
+                if isinstance(number, Const) and number.type.members:
+                    return constant(subtract(0, number.value))
+                return negated
             case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _SYMBOLS:
                 return operators.arithmetic(_SYMBOLS[type(operator)], operand(left), operand(right))
             case ast.IfExp(test=condition, body=body, orelse=other):
-                test = operand(condition)
+                test = self.tested(operand(condition), condition)
                 then, otherwise = operand(body, scope.assuming(test)), operand(other, scope.assuming(test, False))
                 return tree.If(join([then.type, otherwise.type]), test, then, otherwise)
             case ast.Subscript(value=target, slice=ast.Slice(lower=start, upper=stop, step=None)):
@@ -140,7 +168,7 @@ class TypeChecker:
                     return self.inline(self.symbols.defines[name], *arguments, scope)
                 return self.symbols.caller(name)(*arguments)
             case ast.Call(func=ast.Attribute(value=target, attr=name)):
-                help = f"call a function instead, such as `{name}({self.code.quote(target)})`"
+                help = instead_of_method(name, self.code.quote(target), [*map(self.code.quote, syntax.args)])
                 raise Mistyped(f"`.{name}(…)` is a method, and values have none", help=help)
         raise Mistyped("`{}` is not allowed in an expression", help=_INSTEAD.get(type(syntax)))
 
@@ -204,7 +232,8 @@ class TypeChecker:
         for value in values:
             scope = scope.assuming(operands[-1], is_and) if operands else scope
             operands.append(self.node(value, scope))
-        early = [Type(filter(None, map(falsy if is_and else truthy, each.type.members))) for each in operands[:-1]]
+        check_operands("and" if is_and else "or", values, operands)
+        early = [type_when(each, not is_and) for each in operands[:-1]]
         return tree.Logic(join([*early, operands[-1].type]), "and" if is_and else "or", tuple(operands))
 
     def comparison(self, syntax: ast.Compare, operand: Callable[..., Node]) -> Node:
@@ -237,7 +266,7 @@ class TypeChecker:
             target = self.target(clause.target, source.type.item)
             scope, conditions = scope.declaring(*tree.variables(target)), []
             for condition in clause.ifs:
-                conditions.append(self.node(condition, scope))
+                conditions.append(self.tested(self.node(condition, scope), condition))
                 scope = scope.assuming(conditions[-1])
             loops.append(Loop(target, source, tuple(conditions)))
         return tuple(loops), scope

@@ -32,6 +32,8 @@ class Array:
     limits: Limits = frozenset()
     prefix: tuple["Type", ...] = ()
     """The types at the first positions, if a schema gives them and the length may vary."""
+    is_derived: bool = False
+    """Whether an expression built it."""
     kind = "array"
 
     def at(self, index: int) -> "Type":
@@ -128,10 +130,6 @@ class Type:
     def is_integer(self) -> bool:
         return all(isinstance(member, Scalar) and member.is_integer for member in self.members)
 
-    @property
-    def is_instant(self) -> bool:
-        return any(("format", "date-time") in member.limits for member in self.members)
-
     def only(self, *kinds: str) -> bool:
         return self.kinds.issubset(kinds) or self.is_unchecked
 
@@ -176,11 +174,11 @@ _ANY_ARRAY.item = _ANY_RECORD.rest = ANY
 
 
 def array_of(item: Type) -> Type:
-    return Type([Array(item)])
+    return Type([Array(item, is_derived=True)])
 
 
 def tuple_of(shape: Sequence[Type]) -> Type:
-    return Type([Array(join(shape), tuple(shape))])
+    return Type([Array(join(shape), tuple(shape), is_derived=True)])
 
 
 def record_of(fields: dict[str, Type], rest: Type = NEVER) -> Type:

@@ -74,13 +74,13 @@ def unparse(node: Node, arguments: Mapping[Variable, Node] = {}, least: int = 0)
             return node.name
         case tree.Decide():
             return f"{node.name}({listed(node.arguments)})"
-        case tree.Validated(value=checked):
-            return inner(checked, least)
+        case tree.Validated(value=wrapped) | tree.Convert(value=wrapped):
+            return inner(wrapped, least)
     raise AssertionError(node)
 
 
 def _is_implied(node: Node) -> bool:
-    """Whether this is the order that the engine gives a call with no `by`."""
+    """Whether this is the key that the engine gives a call with no `by`."""
     return isinstance(node, Const) and isinstance(node.value, tuple) and node.label is None
 
 

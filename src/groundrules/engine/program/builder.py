@@ -8,8 +8,9 @@ from typing import Any
 
 from groundrules.documents.values import FrozenDict, Path
 from groundrules.engine.language import operators, tree
+from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.narrowing import Scope
-from groundrules.engine.language.operators import Mistyped, constant
+from groundrules.engine.language.operators import constant
 from groundrules.engine.language.parser import Code, free_names, split_text
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.subtyping import Misfit, fits
@@ -58,7 +59,7 @@ class Builder:
     def condition(self, text: str | None, path: Path, scope: Scope) -> Node:
         if text is None:
             return constant(True)
-        node = self.expression(text, path, scope)
+        node = self.checker(self.code(text, path)).condition(scope)
         if isinstance(node, Const) and isinstance(node.value, str):
             self.fault("this condition is a string, which always holds", path, "remove the inner quotes")
         elif node.type.members and all(getattr(member, "required", None) for member in node.type.declared.members):

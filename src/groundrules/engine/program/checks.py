@@ -2,8 +2,9 @@
 
 from groundrules.documents.values import FrozenDict, Path
 from groundrules.engine.language import tree
+from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.narrowing import Scope
-from groundrules.engine.language.operators import Mistyped, constant
+from groundrules.engine.language.operators import constant
 from groundrules.engine.language.schema_types import schema_type
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.symbols import INVALID

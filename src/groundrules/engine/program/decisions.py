@@ -5,8 +5,9 @@ from typing import Any
 
 from groundrules.documents.values import FrozenDict, Path
 from groundrules.engine.language import operators, tree, types
+from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.narrowing import Scope
-from groundrules.engine.language.operators import Mistyped, constant
+from groundrules.engine.language.operators import constant
 from groundrules.engine.language.symbols import INVALID
 from groundrules.engine.language.tree import Node, Var, Variable
 from groundrules.engine.program.builder import RESERVED, Builder, fitted

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from groundrules.documents.values import Path
 from groundrules.engine.language.slots import Slot
-from groundrules.engine.language.tree import Loop, Node, Variable
+from groundrules.engine.language.tree import Comprehension, Loop, Node, Variable, nodes_in
 from groundrules.errors import Span
 from groundrules.schemas.validator import Schema
 from groundrules.spec.reader import Template
@@ -131,6 +131,17 @@ class Program:
     """What its expressions read, as labels such as `params.limit` and `define.small`."""
     span: Callable[[Path], Span | None] = field(repr=False)
     """Where a path of the pack was written."""
+
+    def expressions(self) -> Iterator[tuple[Path, Node]]:
+        """Every whole expression, with the path of the rule, the `let` or the summary entry that has it."""
+        for rule in self.rules():
+            yield from ((rule.path, node) for node in nodes_in(tuple(vars(rule).values())))
+        for name, check in self.checks.items():
+            for variable, value in check.lets:
+                section = "views" if isinstance(value, Comprehension) and value.is_view else "let"
+                yield ("checks", name, section, variable.name), value
+            for key, entry in check.summary.items():
+                yield from ((("checks", name, "summary", key), node) for node in entry)
 
     def rules(self) -> Iterator[TypedRule]:
         for decision in self.decisions.values():

@@ -1,6 +1,7 @@
 """The Python back end of one Program. Each part is compiled when it is first needed."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 from groundrules.documents.values import FrozenDict
@@ -19,14 +20,18 @@ class Backend:
         self._called: dict[str, Callable[..., Any]] = {}
         self._sentences: dict[TypedRule, str] = {}
 
-    def decision(self, name: str, verdict: Callable[[str, Any], Any]) -> Callable[..., Any]:
-        """Takes any inputs by name, and validates them. `verdict` makes a result of a rule's id and outputs."""
-        return DecisionCompiler(self.program.decisions[name], self.called, verdict).entry()
+    def decision(self, name: str, verdict: Callable[[str, str | None, Any], Any]) -> Callable[..., Any]:
+        """Takes any inputs by name, and validates them. `verdict` takes a rule's id, sentence and outputs."""
+
+        def of_rule(rule: TypedRule) -> Callable[[Any], Any]:
+            return partial(verdict, rule.id, self.says(rule))
+
+        return DecisionCompiler(self.program.decisions[name], self.called, of_rule).entry()
 
     def called(self, name: str) -> Callable[..., Any]:
         """A decision as an expression calls it: with valid inputs in order, for an object like any other."""
         if name not in self._called:
-            self._called[name] = DecisionCompiler(self.program.decisions[name], self.called, _as_object).function()
+            self._called[name] = DecisionCompiler(self.program.decisions[name], self.called, None).function()
         return self._called[name]
 
     def check(self, name: str) -> Callable[..., Rules]:
@@ -55,7 +60,3 @@ class Backend:
 def evaluate_constant(node: Node) -> Any:
     """The value of an expression that reads no input and calls no decision, and so needs no Program."""
     return node.value if isinstance(node, Const) else Compiler(FrozenDict().__getitem__).function_of(node, ())()
-
-
-def _as_object(rule: str, out: Any) -> FrozenDict:
-    return FrozenDict(rule=rule, out=out)

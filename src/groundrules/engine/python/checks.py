@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from groundrules.documents.values import plain
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Loop, Node, Variable
 from groundrules.engine.program.model import Binding, CheckRule, TypedCheck, TypedRule
@@ -65,18 +64,9 @@ class CheckCompiler(Compiler):
     def summary(self) -> list[str]:
         lines = ["summary = {}"]
         for key, (when, value) in self.check.summary.items():
-            entry = [f"if {self.value(when)}:", f" summary[{self.constant(key)}] = {self.exported(value)}"]
+            entry = [f"if {self.value(when)}:", f" summary[{self.constant(key)}] = {self.result(value)}"]
             lines += self.attempt(entry, f"summary.{key}")
         return [*lines, "return summary"]
-
-    def exported(self, node: Node) -> str:
-        """A value for the caller to keep. Anything but a fresh mapping of scalars is copied."""
-        scalars = {"null", "boolean", "number", "string"}
-        if isinstance(node, tree.Const) and node.value == {}:
-            return "{}"
-        if node.type.kinds <= scalars or (isinstance(node, tree.DictOf) and node.type.any_field.kinds <= scalars):
-            return self.value(node)
-        return self.apply(plain, self.value(node))
 
     def rule(self, rule: CheckRule) -> list[str]:
         heads: list[str] = []
@@ -101,11 +91,11 @@ class CheckCompiler(Compiler):
     def finding(self, rule: CheckRule, item: str) -> str:
         id, at = self.constant(rule.id), item if rule.at is None else self.place(rule.at)
         message = self.constant(self.says(rule) or rule.id) if rule.message is None else self.message(rule.message)
-        severity, data = self.value(rule.severity), self.exported(rule.data)
+        severity, data = self.value(rule.severity), self.result(rule.data)
         report = f"report(finding({id}, {severity}, {message}, {data}, {at}, where))"
         if not rule.fix:
             return report
-        steps = [f"({self.place(place)}, {'run.remove' if to is None else self.value(to)})" for place, to in rule.fix]
+        steps = [f"({self.place(place)}, {'run.remove' if to is None else self.result(to)})" for place, to in rule.fix]
         return f"{report}; run.fix({id}, [{', '.join(steps)}])"
 
     def place(self, node: Node) -> str:
@@ -114,7 +104,9 @@ class CheckCompiler(Compiler):
                 return f"({self.place(then)} if {self.value(test)} else {self.place(otherwise)})"
             case tree.Var(variable=variable) if variable in self.places:
                 return self.places[variable]
-            case tree.Get(target=target) if not (_is_derived(target) and is_container(node.type)):
+            case tree.Get(target=target) if _is_derived(target) and is_container(node.type):
+                return self.apply(_member_place, self.value(target), self.constant(node.key))
+            case tree.Get(target=target):
                 return f"({self.value(target)}, {self.constant(node.key)})"
             case tree.Index(target=target, index=index) if not node.type.kinds <= {"object", "array"}:
                 return f"({self.value(target)}, {self.value(index)})"
@@ -153,6 +145,11 @@ class CheckCompiler(Compiler):
             note = f"derive(({built}, {places}))"
         clauses.append(f"for {built} in [{code}] if not {note}")
         return built
+
+
+def _member_place(owner: dict[str, Any], key: str) -> tuple[Any, str | None]:
+    """An object that an expression built may hold a part of the artifact, which is known by its identity."""
+    return (owner, key) if owner.get(key) is None else (owner[key], None)
 
 
 def _field_sources(item: Node, origins: list[Variable]) -> dict[str, tuple[int, tuple[str, ...]]]:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from groundrules.documents.values import FrozenDict, as_result, frozen
 from groundrules.engine.language.slots import accept_inputs
-from groundrules.engine.language.tree import Const, Get, Var
+from groundrules.engine.language.tree import Const, Get, Node, Var
 from groundrules.engine.program.model import DecisionRule, TypedDecision
 from groundrules.engine.python.dispatch import build_indexes
 from groundrules.engine.python.expressions import Compiler, Decisions, indented
@@ -16,11 +17,15 @@ from groundrules.errors import InputError, listing
 _MOST_RULES_IN_LINE = 24
 _MISSING = object()
 
+Verdicts = Callable[[DecisionRule], Callable[[Any], Any]]
+"""For a rule, a function that makes its verdict from its outputs."""
+
 
 class DecisionCompiler(Compiler):
-    def __init__(self, decision: TypedDecision, decisions: Decisions, verdict: Callable[[str, Any], Any]) -> None:
+    def __init__(self, decision: TypedDecision, decisions: Decisions, verdict: Verdicts | None) -> None:
         super().__init__(decisions)
         self.decision, self.verdict = decision, verdict
+        """Without `verdict`, it is for another expression, and gives an object whose numbers keep all their digits."""
         self.parameters = ", ".join(map(self.name, decision.variables.values()))
 
     def function(self) -> Callable[..., Any]:
@@ -84,13 +89,19 @@ class DecisionCompiler(Compiler):
     def rule(self, rule: DecisionRule, on_hit: str) -> list[str]:
         lines = ["try:"]
         for number, (when, out) in enumerate(rule.branches):
-            if isinstance(out, Const):
-                verdict = self.constant(self.verdict(rule.id, out.value))
-            else:
-                verdict = self.apply(self.verdict, self.constant(rule.id), self.value(out))
+            verdict = self.verdict_of(rule, out)
             lines += [f" {'elif' if number else 'if'} {self.value(when)}:", f"  {on_hit.format(verdict)}"]
         failure = self.apply(_failure, self.constant(self.decision.name), self.constant(rule.id), "error")
         return [*lines, "except Exception as error:", f" raise {failure} from error"]
+
+    def verdict_of(self, rule: DecisionRule, out: Node) -> str:
+        if self.verdict is None:
+            if isinstance(out, Const):
+                return self.constant(FrozenDict(rule=rule.id, out=out.value))
+            return f"{{'rule': {self.constant(rule.id)}, 'out': {self.value(out)}}}"
+        if isinstance(out, Const):
+            return self.constant(self.verdict(rule)(frozen(as_result(out.value))))
+        return self.apply(self.verdict(rule), self.result(out))
 
     def dispatch(self, on_hit: str) -> list[str]:
         """Try only the rules that the indexes offer. Each is a function, compiled when first tried."""
@@ -112,7 +123,7 @@ class DecisionCompiler(Compiler):
 
 
 def _rule_function(
-    decision: TypedDecision, decisions: Decisions, verdict: Callable[[str, Any], Any], position: int
+    decision: TypedDecision, decisions: Decisions, verdict: Verdicts | None, position: int
 ) -> Callable[..., Any]:
     compiler = DecisionCompiler(decision, decisions, verdict)
     return compiler.define(compiler.parameters, [], partial(compiler.rule, decision.rules[position], "return {}"))

@@ -10,15 +10,16 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from groundrules.documents.values import identity
+from groundrules.documents.numbers import shortest
+from groundrules.documents.values import as_result, identity
 from groundrules.engine.language import tree
-from groundrules.engine.language.effects import is_impure
+from groundrules.engine.language.effects import is_impure, may_fail
 from groundrules.engine.language.tree import Const, Loop, Node, Target, Variable
 from groundrules.engine.language.types import Type
 from groundrules.engine.python import runtime
 from groundrules.functions.basics import str_
-from groundrules.functions.dates import instant
 from groundrules.functions.operators import OPERATORS, contains, same
+from groundrules.functions.times import READERS
 
 _BUILTINS = (Exception, KeyError, TypeError, all, bool, dict, enumerate, float, int, len, list, str, type)
 _LONGEST_LITERAL = 64
@@ -182,6 +183,8 @@ class Compiler:
                 return f"(lambda {self.name(variable)}: {self.value(body)})({self.value(bound)})"
             case tree.Call(is_stream=is_stream):
                 return f"list({self.call(node)})" if is_stream else self.call(node)
+            case tree.Convert():
+                return self.conversion(node)
             case tree.Named(value=named):
                 return self.named(named)
             case tree.Decide(name=name, arguments=arguments):
@@ -231,9 +234,6 @@ class Compiler:
         if node.operator == "in":
             return self.membership(left, right)
         if node.operator != "==":
-            if left.type.is_instant or right.type.is_instant:
-                moments = (self.apply(instant, self.value(side)) for side in (left, right))
-                return f"({f' {node.operator} '.join(moments)})"
             return f"({self.value(left)} {node.operator} {self.value(right)})"
         if isinstance(right, Const) and right.value is None and not isinstance(left, Const):
             return f"({self.value(left)} is None)"
@@ -261,11 +261,30 @@ class Compiler:
 
     def arithmetic(self, node: tree.Arithmetic) -> str:
         left, right = self.value(node.left), self.value(node.right)
-        # Python's own operator will do where the result cannot double in size.
-        is_on_numbers = node.type.kinds == {"number"} and node.operator != "*"
-        if is_on_numbers or (node.type.kinds == {"string"} and isinstance(node.right, Const)):
-            return f"({left} {node.operator} {right})"
+        # Adding a constant cannot double a string, so it needs no check of its length.
+        if node.type.kinds == {"string"} and isinstance(node.right, Const):
+            return f"({left} + {right})"
         return self.apply(OPERATORS[node.operator].body, left, right)
+
+    def conversion(self, node: tree.Convert) -> str:
+        conversion = node.conversion
+        if isinstance(node.value, Const) and not may_fail(node):
+            return self.constant(conversion(node.value.value))
+        if conversion.kind and node.value.type.kinds == {"string"} and "string" not in node.type.kinds:
+            return self.apply(READERS[conversion.kind], self.value(node.value))
+        return self.apply(conversion, self.value(node.value))
+
+    def result(self, node: Node) -> str:
+        """Code for a value that the caller keeps: it shares nothing with the inputs, and its numbers are plain."""
+        if isinstance(node, Const) and node.value == {}:
+            return "{}"
+        if isinstance(node, tree.DictOf):
+            members = (f"{self.value(k)}: {self.result(v)}" for k, v in zip(node.keys, node.values, strict=True))
+            return f"{{{', '.join(members)}}}"
+        if node.type.kinds <= {"null", "boolean", "string"}:
+            return self.value(node)
+        is_scalar = node.type.kinds <= {"null", "boolean", "string", "number"}
+        return self.apply(shortest if is_scalar else as_result, self.value(node))
 
     def comprehension(self, node: tree.Comprehension) -> str:
         clauses = []

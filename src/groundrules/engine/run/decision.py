@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from groundrules.documents.values import frozen
+from groundrules.documents.values import as_result, frozen
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.language.tree import Const
 from groundrules.engine.program.model import DecisionRule, TypedDecision
@@ -14,11 +14,25 @@ from groundrules.engine.run.explain import Explanation, explain
 from groundrules.spec import model
 
 
-class Verdict(NamedTuple):
-    """The rule that held, and its outputs."""
-
+class _Pair(NamedTuple):
     rule: str
     out: dict[str, Any]
+
+
+class Verdict(_Pair):
+    """The rule that held, and its outputs. It unpacks and compares as those two."""
+
+    says: str | None = None
+    """The rule's sentence."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError("a verdict cannot be changed")
+
+
+def make_verdict(rule: str, says: str | None, out: dict[str, Any]) -> Verdict:
+    verdict = tuple.__new__(Verdict, (rule, out))
+    verdict.__dict__["says"] = says
+    return verdict
 
 
 class Decision(Entry):
@@ -42,13 +56,13 @@ class Decision(Entry):
 
     @cached_property
     def _compiled(self) -> Callable[..., Any]:
-        return self.backend.decision(self.name, Verdict)
+        return self.backend.decision(self.name, make_verdict)
 
 
 def make_decision(pack: object, backend: Backend, name: str, spec: model.DecisionSpec) -> Decision:
     def shown(rule: DecisionRule, when: str | None, then: dict[str, Any]) -> Rule:
         out = rule.branches[0].out
-        outputs = out.value if isinstance(out, Const) else frozen(then)
+        outputs = frozen(as_result(out.value)) if isinstance(out, Const) else frozen(then)
         return Rule(rule.id, backend.says(rule), when and when.strip(), outputs)
 
     typed = backend.program.decisions[name]

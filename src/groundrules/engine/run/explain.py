@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from groundrules.documents.values import brief, to_json
+from groundrules.documents.values import as_result, brief, to_json
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Const, Node, Variable
 from groundrules.engine.language.unparse import unparse
@@ -127,6 +127,8 @@ class _Trace(NamedTuple):
 
     def read(self, node: Node) -> Iterator[tuple[str, Any]]:
         """What a test compares, then the fields and params that go into that."""
+        if isinstance(node, tree.Convert):
+            node = node.value
         is_test = isinstance(node, tree.Not | tree.Compare) or node.type.kinds == {"boolean"}
         is_leaf = tree.is_path(node) or isinstance(node, Const)
         is_named = not isinstance(node, Const) or (node.label or "").startswith(("params", "terms"))
@@ -134,7 +136,7 @@ class _Trace(NamedTuple):
         if is_named and (is_leaf or (is_scalar and not is_test)) and tree.free_variables(node) <= self.values.keys():
             # A part that the test itself skipped may have no value.
             with suppress(Exception):
-                yield unparse(node, self.arguments), self.evaluate(node)
+                yield unparse(node, self.arguments), as_result(self.evaluate(node))
         for child in () if is_leaf else tree.children(node):
             yield from self.read(child)
 

@@ -20,7 +20,7 @@ def check_form(schema: Schema, doc: Any) -> tuple[Document, Report, bool]:
         except NotJson as error:
             doc = Document(UNREADABLE)
             return doc, Report([_finding(doc, "schema", "error", str(error), error.path, {})], {}, None), False
-    if not doc.faults and not doc.spoilt and schema.validator.is_valid(doc.value):
+    if not doc.faults and not doc.spoilt and schema.is_valid(doc.value):
         return doc, Report([], {}, doc.value), True
     findings = [Finding("syntax", "error", fault.sentence, {}, ((), "", fault.span), tuple) for fault in doc.faults]
     if (value := doc.value) is UNREADABLE:

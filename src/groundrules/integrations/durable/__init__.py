@@ -7,13 +7,13 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from groundrules.documents.values import dotted, frozen, pointer
+from groundrules.documents.values import as_result, dotted, frozen, pointer
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.language.tree import without_names
 from groundrules.engine.language.unparse import unparse
 from groundrules.engine.program.model import DecisionRule, TypedDecision
 from groundrules.engine.python.decisions import gap_error
-from groundrules.engine.run.decision import Verdict
+from groundrules.engine.run.decision import Verdict, make_verdict
 from groundrules.errors import Fault, GroundrulesError, InputError, PackError
 from groundrules.integrations.durable.conditions import Chain, Field, condition, is_known, known
 from groundrules.integrations.durable.limits import Refused, check_names, check_network, check_value
@@ -124,7 +124,7 @@ class _Engine:
 def export(pack: Pack, decision: str) -> Export:
     """Translate a decision. Raises `PackError` with each rule that durable-rules would get wrong."""
     typed, faults = pack.decisions[decision].typed, list[Fault]()
-    path = ("decisions", decision)
+    path, backend = ("decisions", decision), pack.decisions[decision].backend
 
     def refuse(subject: str, refused: object, *place: str | int) -> None:
         faults.append(Fault(f"{subject} cannot run on durable-rules: it has {refused}", pack.program.span(place)))
@@ -140,7 +140,7 @@ def export(pack: Pack, decision: str) -> Export:
         except Refused as refused:
             refuse(f"the rule `{rule.id}`", refused, *rule.path, "when")
         try:
-            verdicts[rule.id] = _verdict(rule)
+            verdicts[rule.id] = _verdict(rule, backend.says(rule))
         except Refused as refused:
             refuse(f"the rule `{rule.id}`", refused, *rule.path, "then")
     try:
@@ -152,11 +152,11 @@ def export(pack: Pack, decision: str) -> Export:
     return exported
 
 
-def _verdict(rule: DecisionRule) -> Verdict:
+def _verdict(rule: DecisionRule, says: str | None) -> Verdict:
     out = without_names(rule.branches[0].out)
     if not is_known(out):
         raise Refused(f"an output that is computed when it runs: `{unparse(out)}`")
-    return Verdict(rule.id, frozen(known(out)))
+    return make_verdict(rule.id, says, frozen(as_result(known(out))))
 
 
 def _name(field: Field) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from groundrules.documents.numbers import LongNumber
 from groundrules.errors import listing
 
 MOST_RULES = 4096
@@ -25,6 +26,8 @@ def check_value(value: Any) -> None:
         # It measures the escaped text in 16 bits. No character takes more than six bytes.
         if len(value) * 6 > _LONGEST_STRING and len(json.dumps(value, ensure_ascii=False).encode()) > _LONGEST_STRING:
             raise Refused("a string of 64 KB or more")
+    elif isinstance(value, LongNumber):
+        raise Refused(f"a number near `{value!r}` that has more digits than a float")
     elif isinstance(value, float):
         if "." not in repr(value):
             raise Refused(f"the number `{value!r}`, which has an exponent and no decimal point")

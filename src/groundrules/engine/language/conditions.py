@@ -1,0 +1,83 @@
+"""Conditions that Python would accept, and that could never be false. Each is refused with what was probably meant."""
+
+import ast
+from collections.abc import Sequence
+
+from groundrules.engine.language import tree
+from groundrules.engine.language.faults import Mistyped
+from groundrules.engine.language.tree import Const, Node
+from groundrules.engine.language.unparse import unparse
+
+THOUSANDS = "a number has no commas: write `10000` or `10_000`"
+
+
+def check_condition(node: Node, syntax: ast.expr | None) -> None:
+    """`syntax` is how the node was written, or `None` inside a define, where a literal may be a caller's argument."""
+    match node, syntax:
+        case tree.Logic(operator=word, operands=operands), _:
+            written: Sequence[ast.expr | None] = [None] * len(operands)
+            if isinstance(syntax, ast.BoolOp):
+                written = syntax.values
+            for position, (operand, its_syntax) in enumerate(zip(operands, written, strict=True)):
+                if position and isinstance(operand, Const) and _is_true_literal(operand, its_syntax):
+                    raise _lone_value(operand, word, operands[position - 1])
+                check_condition(operand, its_syntax)
+        case tree.Let(body=inner) | tree.Named(value=inner), _:
+            check_condition(inner, None)
+        case tree.If(then=then, otherwise=otherwise), _:
+            check_condition(then, None)
+            check_condition(otherwise, None)
+        case _, ast.Tuple(elts=[*_, ast.Constant(value=int() as last)]) if type(last) is int:
+            raise Mistyped("this condition is a list, which always holds", help=THOUSANDS)
+        case _, ast.Tuple(elts=[_, *_]) | ast.List(elts=[_, *_]):
+            raise Mistyped("this condition is a list, which always holds", help="join its tests with `and` or `or`")
+        case _, ast.Dict(keys=[_, *_]):
+            raise Mistyped("this condition is an object, which always holds", help="compare it with something")
+        case Const(value=int() | float()), _ if _is_true_literal(node, syntax):
+            raise Mistyped("this condition is a number, which always holds", help="compare it with something")
+        case tree.ListOf(items=[tree.Compare(), *_]), None:
+            raise Mistyped("this condition is a list, which always holds", help=f"if a comma made it one: {THOUSANDS}")
+        case _ if _is_list_of_tests(node):
+            message = "this condition is a list of tests, which holds whenever it is not empty"
+            raise Mistyped(message, help="put it in `all(…)` or `any(…)`")
+
+
+def check_operands(word: str, written: Sequence[ast.expr], operands: Sequence[Node]) -> None:
+    """Slips with `and` and `or` that are slips wherever they stand, and not only in a condition."""
+    for position, (syntax, operand) in enumerate(zip(written, operands, strict=True)):
+        if not isinstance(operand, Const) or not operand.value or operand.type.kinds - {"number", "string"}:
+            continue
+        is_literal = isinstance(syntax, ast.Constant | ast.UnaryOp)
+        if is_literal and position == 0:
+            message = f"`{unparse(operand)}` is always true, so `{word}` after it tests nothing"
+            raise Mistyped(message, help="give each value its own test, or write `x in [a, b]`")
+        earlier = operands[position - 1] if position else None
+        test = _comparison(earlier)
+        if earlier and test and word == "or" and (is_literal or test.right.type.kinds == operand.type.kinds):
+            raise _lone_value(operand, word, earlier)
+
+
+def _comparison(node: Node | None) -> tree.Compare | None:
+    if isinstance(node, tree.Not):
+        node = node.operand
+    return node if isinstance(node, tree.Compare) else None
+
+
+def _lone_value(value: Const, word: str, earlier: Node) -> Mistyped:
+    help = "compare it with something"
+    if (test := _comparison(earlier)) and test.operator == "==":
+        among = "in" if test is earlier and word == "or" else "not in"
+        help = f"write `{unparse(test.left)} {among} [{unparse(test.right)}, {unparse(value)}]`"
+    return Mistyped(f"`{unparse(value)}` after `{word}` is always true", help=help)
+
+
+def _is_true_literal(node: Const, syntax: ast.expr | None) -> bool:
+    return isinstance(syntax, ast.Constant | ast.UnaryOp) and bool(node.value) and not isinstance(node.value, bool)
+
+
+def _is_list_of_tests(node: Node) -> bool:
+    arrays = node.type.arrays
+    return bool(arrays) and all(
+        array.is_derived and array.item.kinds == {"boolean"} and len(set(array.item.values or ())) == 2
+        for array in arrays
+    )

@@ -1,0 +1,66 @@
+"""Functions of numbers. Each is exact on the decimals that were written."""
+
+import math
+from collections.abc import Iterable
+from functools import reduce
+from typing import cast
+
+from groundrules.documents.numbers import from_ratio, ratio, read_number
+from groundrules.functions.hints import N
+from groundrules.functions.operators import add, subtract
+from groundrules.functions.registry import function
+
+_MOST_DIGITS = 400
+
+
+@function(total=True)
+def sum_(items: Iterable[N]) -> N:
+    # Decimals share a few denominators, so nearly all of the work is adding integers.
+    numerators: dict[int, int] = {}
+    for numerator, denominator in map(ratio, items):
+        numerators[denominator] = numerators.get(denominator, 0) + numerator
+    return cast(N, reduce(add, map(from_ratio, numerators.values(), numerators)) if numerators else 0)
+
+
+@function(total=True)
+def abs_(number: N) -> N:
+    return number if number >= 0 else cast(N, subtract(0, number))
+
+
+@function(total=True)
+def round_(number: float, digits: int = 0) -> float:
+    """Halves round away from zero: 2.675 gives 2.68."""
+    scale = 10 ** min(abs(digits), _MOST_DIGITS)
+    # The unit to round to is `top / bottom`.
+    top, bottom = (1, scale) if digits > 0 else (scale, 1)
+    numerator, denominator = ratio(number)
+    units = (2 * abs(numerator) * bottom + denominator * top) // (2 * denominator * top)
+    return from_ratio(units * top if numerator > 0 else -units * top, bottom)
+
+
+@function(total=True)
+def floor(number: float) -> int:
+    numerator, denominator = ratio(number)
+    return numerator // denominator
+
+
+@function(total=True)
+def ceil(number: float) -> int:
+    numerator, denominator = ratio(number)
+    return -(-numerator // denominator)
+
+
+@function()
+def int_(value: float | str) -> int:
+    if isinstance(value, str):
+        return int(value)
+    return floor(value) if value >= 0 else ceil(value)
+
+
+@function()
+def float_(value: float | str) -> float:
+    if not isinstance(value, str):
+        return value
+    if not math.isfinite(number := read_number(value)):
+        raise ValueError(f"`{value}` is not a finite number")
+    return number
