@@ -61,7 +61,7 @@ def test_results(load, expression, printed):
 
 @pytest.mark.parametrize(
     ("symbol", "exactly"),
-    zip("+ - * / // % < ==".split(), [add, sub, mul, truediv, floordiv, mod, lt, eq], strict=True),
+    list(zip("+ - * / // % < ==".split(), [add, sub, mul, truediv, floordiv, mod, lt, eq], strict=True)),
 )
 def test_operators_agree_with_fractions(symbol, exactly):
     chance, body = random.Random(symbol), OPERATORS[symbol].body

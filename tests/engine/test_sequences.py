@@ -12,7 +12,7 @@ def test_one_pass_agrees_with_a_search(rows):
     marks = [item["marked"] for item in items]
 
     def nearest(item, others):
-        return next((other for other in others if other["marked"] and other["key"] == item[Key("key")]), None)
+        return next((other for other in others if other["marked"] and other["key"] == item["key"]), None)
 
     assert previous(items, marks, [Key("key")]) == [nearest(item, items[: item["n"]][::-1]) for item in items]
     assert next_(items, marks, [Key("key")]) == [nearest(item, items[item["n"] + 1 :]) for item in items]

@@ -35,7 +35,7 @@ def check_condition(node: Node, syntax: ast.expr | None) -> None:
             raise Mistyped("this condition is an object, which always holds", help="compare it with something")
         case Const(value=int() | float()), _ if _is_true_literal(node, syntax):
             raise Mistyped("this condition is a number, which always holds", help="compare it with something")
-        case tree.ListOf(items=[tree.Compare(), *_]), None:
+        case tree.ListOf(items=[tree.Compare(), *_]), _:
             raise Mistyped("this condition is a list, which always holds", help=f"if a comma made it one: {THOUSANDS}")
         case _ if _is_list_of_tests(node):
             message = "this condition is a list of tests, which holds whenever it is not empty"

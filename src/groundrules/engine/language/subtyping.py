@@ -25,10 +25,7 @@ def fits(given: Type, wanted: Type) -> bool:
 
 def satisfies(value: object, scalar: Scalar) -> bool:
     """Whether a value of the right kind is surely within a scalar's limits."""
-    return all(
-        keyword != "unmodelled" and Schema({keyword: limit}).is_valid(value)
-        for keyword, limit in scalar.limits
-    )
+    return all(keyword != "unmodelled" and Schema({keyword: limit}).is_valid(value) for keyword, limit in scalar.limits)
 
 
 def _surely(outcomes: Iterable[bool]) -> bool:
