@@ -35,8 +35,8 @@ def summary(remarks):
         (NUMBER, ["x < 0.1", "x > 0.1"], 0.1),
         ({**NUMBER, "multipleOf": 0.01}, ["x <= 9.99", "x >= 10"], None),
         (NUMBER, ["x + 10 <= 100", "x > 90"], None),
-        # In floats, 3 * 0.1 is a little over 0.3.
-        (NUMBER, ["x * 0.1 <= 0.3", "x > 3"], 3),
+        (NUMBER, ["x * 0.1 <= 0.3", "x > 3"], None),
+        (NUMBER, ["x * 0.1 < 0.3", "x > 3"], 3),
         (DATE, ["x <= '2026-01-31'", "x >= '2026-02-01'"], None),
         (DATE, ["x <= '2028-02-28'", "x >= '2028-03-01'"], "2028-02-29"),
         ({"type": ["boolean", "null"]}, ["x", "x == False", "x is None"], None),
@@ -87,8 +87,8 @@ def test_a_key_that_is_an_input(remarks):
     assert summary(found) == [("unreachable", "r1", {"k": "k", "m": {"k": 3}})]
 
 
-def test_how_a_number_is_written_is_never_proved(remarks):
-    assert [each.code for each in remarks({"enum": [0, 1]}, ["str(x) == '0.0'", "True"])] == ["unproved"]
+def test_a_whole_number_is_written_in_one_way(remarks):
+    assert [each.code for each in remarks({"enum": [0, 1]}, ["str(x) == '0.0'", "True"])] == ["unreachable"]
 
 
 def test_a_rule_that_a_param_turns_off_is_only_a_warning(remarks):
