@@ -51,6 +51,16 @@ terms:
     cannot_determine: The record does not say.
 
 params:
+  # The words that matching must know: negations, prefixes, and those of references and page numbers.
+  matching: {file: lexicons/matching.yaml}
+  # The most words that an ellipsis in a quote may stand for: about a paragraph.
+  longest_gap: 100
+  # A quote that is not found is shown beside the nearest passage, if that has this share of its words.
+  near_share: 0.5
+  # A quote of these words alone shows nothing.
+  slight_words: [a, an, the, this, that, these, those, it, its, he, she, they, we, you, i, there, is, are, was, were, be,
+                 been, has, have, had, do, does, and, or, but, if, so, of, to, in, 'on', at, by, for, from, with, as, s]
+
   # How many records a repair cites for a term.
   citations: 3
   # The share of a pattern's labelled records that must bear its label, for each tier.
@@ -215,7 +225,7 @@ checks:
         each: m in measures
         fields: {term: m.item.pattern, label: m.label, support: m.support, precision: m.precision, tier: m.tier}
     let:
-      corpus: searchable(records)
+      corpus: searchable(records, params.matching)
       labels: "[label_of(record) for record in records]"
       known_labels: "{name_key(label): label for label in keys(counts(label for label in labels if label is not None))}"
       found: search(corpus, [p.pattern for p in doc.patterns + (doc.ambiguous_patterns or [])])
@@ -313,7 +323,7 @@ checks:
         fields: {<<: *entry, provenance: None, citations: "[]", backing: "[]"}
       sightings: *sightings
     let:
-      corpus: searchable(records)
+      corpus: searchable(records, params.matching)
       observed: doc.vocabulary.observed or []
       inferred: doc.vocabulary.inferred or []
       found: search(corpus, [t.term for t in observed + inferred + bare])
@@ -462,7 +472,7 @@ checks:
         fields: {term: text, provenance: None, holders: "holders(found, text)", backing: "[]"}
       sightings: {<<: *sightings, each: c in term_claims if records}
     let:
-      corpus: searchable(records or [])
+      corpus: searchable(records or [], params.matching)
       wording: phrasebook(params.cues, params.words)
       written: listed_signals + older_signals
       field_names: unique(keys(doc) + [name for s in written for name in keys(s.item or {})])
@@ -507,10 +517,40 @@ checks:
         each: c in claims
         when: c.record is None and c.item.provenance == 'observed'
         at: c.item.quote
-        message: >-
-          ${'no document says `' + c.quote + '`' if strip(c.quote) else 'this claim is marked as observed, and has no quote'}
+        let: {near: "nearest(found, c.quote, params.near_share, c.item.source)"}
+        message: "${not_found(c.quote, near) if strip(c.quote) else 'this claim is marked as observed, and has no quote'}"
+        data: {quote: "${c.quote}", nearest: "${near}"}
+        fix:
+          - {set: c.item.provenance, to: inferred}
+          - {set: c.item.note, to: "${downgrade_note(c.item)}"}
+          - {remove: c.item.quote}
+      - id: invented_quote
+        says: An inferred claim needs no `quote`. If it has one, that is copied from a document too.
+        each: c in claims
+        when: c.record is None and c.item.provenance == 'inferred' and strip(c.quote)
+        at: c.item.quote
+        let: {near: "nearest(found, c.quote, params.near_share, c.item.source)"}
+        message: ${not_found(c.quote, near)}
+        data: {quote: "${c.quote}", nearest: "${near}"}
+        fix: [{remove: c.item.quote}]
+      - id: retyped
+        says: Keep the document's own letters, spaces and punctuation in a quote.
+        each: c in claims
+        when: c.passage is not None and c.passage.text != c.quote
+        at: c.item.quote
+        severity: info
+        message: the document writes this as `${one_line(c.passage.text)}`
+        data: {quote: "${c.quote}", text: "${c.passage.text}", record: "${c.passage.record}", span: "${c.passage.span}"}
+        fix: [{set: c.item.quote, to: "${c.passage.text}"}]
+      - id: thin_quote
+        says: Quote enough to show what you claim.
+        each: c in claims
+        when: c.record is not None and c.item.provenance == 'observed'
+        require: has_word(c.quote, params.slight_words)
+        at: c.item.quote
+        severity: warning
+        message: "`${c.quote}` is too slight to show anything"
         data: {quote: "${c.quote}"}
-        fix: [{set: c.item.provenance, to: inferred}, {set: c.item.note, to: "${downgrade_note(c.item)}"}]
       # This comes first, so that a wrong source is put right where that can be done, and only otherwise removed.
       - id: uncited
         says: The `source` of an observed claim is the document that its quote is from.
@@ -542,50 +582,65 @@ checks:
       quotes: found_quotes
     views:
       claims:
-        each: c in doc.claims
+        each: c, located in zip(doc.claims, passages(found, quotes, [c.source for c in doc.claims]))
         fields:
           item: c
           quote: c.quote or ''
           # The claim's own source, if that holds the quote.
           held: None if c.source is None else cited_holder(found, quote, c.source)
           is_miscited: c.source not in [None, ''] and held is None
-          # That source, or else the first document that holds the quote.
-          record: first(holders(found, quote)) if held is None else held
+          # Where the quote is: in that source, or else in any document.
+          passage: located
+          record: maybe(passage.record)
           record_id: None if record is None else id_of(documents[record])
       found_quotes:
         each: n, c in enumerate(claims)
-        when: c.record is not None
+        when: c.passage is not None
         fields:
           claim: n
           record: c.record
           id: c.record_id
-          span: span(found, c.quote, c.record)
+          span: c.passage.span
           quote: c.quote
     let:
       documents: "[records] if is_string(records) else records"
-      corpus: searchable(documents)
-      found: search(corpus, [c.quote or '' for c in doc.claims])
+      corpus: searchable(documents, params.matching)
+      quotes: "[c.quote or '' for c in doc.claims]"
+      found: search_quotes(corpus, quotes, params.longest_gap)
     examples:
       - name: one real quote, and one made up
         given:
           records: &notice "The pool closes at six\non Sundays."
         doc:
           claims:
-            - &real {claim: It closes early on Sundays., provenance: observed, quote: closes at six on Sundays}
+            - &real {claim: It closes early on Sundays., provenance: observed, quote: closes at six}
             - &made_up {claim: It is free., provenance: observed, quote: Entry is free}
         finds: [ungrounded]
         summary:
-          quotes: [{claim: 0, record: 0, id: null, span: [9, 33], quote: closes at six on Sundays}]
+          quotes: [{claim: 0, record: 0, id: null, span: [9, 22], quote: closes at six}]
         fixed:
-          claims: [*real, {<<: *made_up, provenance: inferred, note: Not found in the records.}]
+          claims: [*real, {claim: It is free., provenance: inferred, note: Not found in the records.}]
+      - name: a quote in another form, a near miss, and a thin one
+        given: {records: *notice}
+        doc:
+          claims:
+            - {<<: *real, quote: Closes at six on Sundays}
+            - {<<: *real, provenance: inferred, quote: The pool closes at five}
+            - {<<: *real, quote: at}
+        finds: [retyped, invented_quote, thin_quote]
+        fixed:
+          claims:
+            - {<<: *real, quote: "closes at six\non Sundays"}
+            - {claim: It closes early on Sundays., provenance: inferred}
+            - {<<: *real, quote: at}
       - name: wrong sources
         given:
           records: &notices [{id: gym, text: The gym never closes.}, {id: pool, text: *notice}]
         doc:
-          claims: [{<<: *real, source: gym}, {<<: *made_up, provenance: inferred, source: prices}]
+          claims: [{<<: *real, source: gym}, {claim: It is free., provenance: inferred, source: prices}]
         finds: [uncited, citation_lacks_term, invented_citation]
         fixed:
-          claims: [{<<: *real, source: pool}, {<<: *made_up, provenance: inferred}]
+          claims: [{<<: *real, source: pool}, {claim: It is free., provenance: inferred}]
 
   resolver_signals:
     about: Lists the signals that the patterns and the vocabulary of a resolver give to `classify`.
@@ -791,6 +846,19 @@ define:
   downgrade_note(item): "'Not found in the records.' + (' ' + item.note if item.note else '')"
   as_inferred_entry(t): >-
     {key: value for key, value in items(t) + items({'note': downgrade_note(t)}) if key != 'example_records'}
+
+  # What is said of a quote. A long passage is cut short, and a message names the first few differences.
+  one_line(text): clipped(join(split(text), ' '), 600)
+  clipped(text, length): text if len(text) <= length else text[:length] + '…'
+  code(text): "'`' + clipped(text, 80) + '`'"
+  not_found(quote, near): >-
+    'no document says `' + quote + '`' +
+    ('' if near is None else '; the nearest passage is `' + one_line(near.text) + '`' + which_differs(near.differences))
+  which_differs(differences): "', which ' + join([difference(d) for d in differences[:5]], ' and ') if differences else ''"
+  difference(d): >-
+    'has no ' + code(d.quote) if not d.source else
+    'also has ' + code(d.source) if not d.quote else
+    'has ' + code(d.source) + ' for ' + code(d.quote)
 
   # Names. `component=north_team` and `North Team` name the same label.
   field_in(means): fold(join(split(means, '=')[:-1], '='))

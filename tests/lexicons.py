@@ -2,7 +2,7 @@
 
 import yaml
 
-from groundrules.spec.roots import BUILT_IN_ROOT
+from groundrules.documents.built_in import BUILT_IN_ROOT
 
 LEXICONS = BUILT_IN_ROOT / "rules" / "lexicons"
 

@@ -209,7 +209,7 @@ def test_the_policy_stops_what_is_not_the_pages_own(browser, notes, write):
 def test_a_quote_leads_to_its_source_in_light_and_dark(visit, cli):
     records = f"records={EXAMPLES / 'lease.md'}"
     tab = visit(cli("check", "grounding:claims", EXAMPLES / "reply.json", "-i", records, "--format", "html"))
-    tab.get_by_role("link", name="2").click()
+    tab.get_by_role("link", name="2").first.click()
     assert tab.inner_text(":target + mark") == "either party may end it with two\nmonths' written notice"
     for scheme, background in [("light", "rgb(245, 246, 248)"), ("dark", "rgb(15, 18, 23)")]:
         tab.emulate_media(color_scheme=scheme)

@@ -134,7 +134,7 @@ def test_each_principle_names_rules_that_exist():
     ("claim", "expected", "record"),
     [
         ({"quote": "closes at six"}, [], 0),
-        ({"quote": "closes at six", "source": "pool"}, [], 1),
+        ({"quote": "closes at six", "source": "pool"}, ["retyped"], 1),
         ({"quote": "closes at six", "source": 7}, ["uncited", "citation_lacks_term"], 0),
         ({"quote": "closes at six", "source": "spa"}, ["uncited", "invented_citation"], 0),
         ({"quote": "It is free", "source": "7"}, [], 2),
@@ -162,7 +162,7 @@ def test_an_invented_quote_is_caught_in_a_text_file(cli, write, name, ending):
     arguments = ["check", "grounding:claims", EXAMPLES / "reply.json", "-i", f"records={name}"]
     [row] = (result := cli(*arguments, "--format", "json")).rows
     assert result.exit_code == 1
-    assert [(each["rule"], each["line"]) for each in row["findings"]] == [("ungrounded", 7)]
+    assert [(each["rule"], each["line"]) for each in row["findings"]] == [("ungrounded", 7), ("retyped", 5)]
     assert lease[slice(*row["summary"]["quotes"][1]["span"])].endswith("with two\nmonths' written notice")
     assert cli(*arguments, "--fix", "out.json").exit_code == 0
     fixed = json.loads(Path("out.json").read_text())

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from groundrules.functions.folding import fold
+import groundrules
 from groundrules.functions.terms import appears, cited, holders, search, searchable, span
 
 # Enough terms and text to be searched by automaton.
@@ -38,6 +38,80 @@ def located(term, text, others=()):
         ("한", unicodedata.normalize("NFD", "글 한"), unicodedata.normalize("NFD", "한")),
         ("x", "😀\u00a0\u00a0¨ x", "x"),
         ("wait..", "wait… go", "wait…"),
+        ("izmir", "İzmir şubesi", "İzmir"),
+        ("ışık", "IŞIK", "IŞIK"),
+        ("don't", "I don’t", "don’t"),
+        ("tenant", "the tenant’s key", "tenant"),
+        ('the "key"', "the « key »", "the « key »"),
+        ("days - not", "30 days—not 60", "days—not"),
+        ("days--not", "30 days – not 60", "days – not"),
+        ("5-13%", "by 5 –\n 13 %", "5 –\n 13 %"),
+        ("-5 °C", "at −5°C", "−5°C"),
+        ("payment", "a pay-\r\n  ment", "pay-\r\n  ment"),
+        ("payment", "a pay\ufffement", "pay\ufffement"),
+        ("well-known payment", "a well-\nknown pay-\nment", "well-\nknown pay-\nment"),
+        ("anti-American", "anti-\nAmerican", "anti-\nAmerican"),
+        ("keycard", "key\xadcard", "key\xadcard"),
+        ("is forty euros", "is **forty** _euros_", "is **forty** _euros"),
+        ("R & D", '<p class="x">R&nbsp;&amp; <b>D</b></p>', "R&nbsp;&amp; <b>D"),
+        (
+            "see the terms now",
+            "see [the terms](https://a.example/x_(y)) now",
+            "see [the terms](https://a.example/x_(y)) now",
+        ),
+        ("a.example", "[terms](https://a.example)", "a.example"),
+        ("no pets no smoking", "- no pets\n- no smoking", "no pets\n- no smoking"),
+        ("price", "price*quantity", "price"),
+        ("at seven.", "at seven and", "at seven"),
+        ("at seven.", "at seven. And", "at seven."),
+        ("五百円です", "五百\n円です。", "五百\n円です"),
+        ("1 1/2 days", "1½ days", "1½ days"),
+        ("10^2", "10<sup>2</sup>", "10<sup>2</sup>"),
+        ("CO2", "CO₂", "CO₂"),
+        ("Acme", "Acme™ glue", "Acme"),
+        ("free", "is free² now", "free"),
+        ("506", "E2-506", "506"),
+        ("506", "E2 506", "506"),
+        ("506", "2/506", "506"),
+        ("500", "1   500", "500"),
+        ("500", "1\n500", "500"),
+        ("150", "in 2021 150 came", "150"),
+        ("5", "Fig.5", "5"),
+        ("500", "$500", "500"),
+        ("known", "well-known", "known"),
+        ("the fee", "No—the fee", "the fee"),
+        ("the fee", "No - the fee", "the fee"),
+        *[
+            ("500", text, None)
+            for text in ("1 500", "1\u202f500", "1'500", ".500", "-500", "−500", "-$500", "500½", "500²")
+        ],
+        *[("1", text, None) for text in ("1 500", "1½", "1 1/2", "1/2", "1^2", "1₂")],
+        *[("safe", f"un{tie}safe", None) for tie in ("-", "‑", "-\n", "\xad", "\u200d", "\u2060", "&shy;", "<b>")],
+        ("safe", "un**safe**", None),
+        ("safe", "un*safe*", None),
+        ("500円", "残高は-500円", None),
+        ("五百円", "三千五百円", None),
+        ("2 days", "1½ days", None),
+        ("11/2", "1½", None),
+        ("102", "10²", None),
+        ("50 m", "50 m²", None),
+        ("50 metres", "50 metres²", None),
+        ("23", "2*3", None),
+        ("5 3", "5 -3", None),
+        ("5-3", "5 -3", None),
+        ("1,500", "1, 500", None),
+        ("1.5", "1,5", None),
+        ("5'", '5"', None),
+        ("You can", "You can’t", None),
+        ("sugar", "sugar-free", None),
+        ("five days", "twenty-five days", None),
+        ("resign", "re-sign", None),
+        ("re-sign", "resign", None),
+        ("the rapist", "the-\nrapist", None),
+        ("sik", "sık", None),
+        ("is due now", "is ~~due~~ now", None),
+        ("if a d", "if a <b and c> d", None),
+        ("ก", "กี", None),
         ("BRO", "Brown", None),
         ("AA", "AAF", None),
         ("500", "1,500", None),
@@ -94,7 +168,12 @@ def test_every_span_slices_its_text_to_a_match(texts, data):
             assert holders(found, term) == [n for n, text in enumerate(texts) if appears(term, text)]
             for n in holders(found, term):
                 start, end = span(found, term, n)
-                written = texts[n][start:end]
+                assert 0 <= start < end <= len(texts[n])
                 # A span is wider than its term only where it would cut a character from its parts or its accents.
-                assert fold(term) in fold(written)
-                assert fold(written) == fold(term) or set(written) & set("½¨ﾞ\u0301\u0323")
+                assert appears(term, texts[n][start:end]) or set(texts[n][start:end]) & set("½¨ﾞ\u0301\u0323")
+
+
+def test_a_lexicon_says_which_prefixes_bind():
+    lexicon = groundrules.load("grounding").params["matching"] | {"prefixes": ["ikke"]}
+    assert appears("farlig", "ikke-farlig") and not appears("farlig", "ikke-farlig", lexicon)
+    assert appears("toxic", "non-toxic", lexicon)

@@ -1,82 +1,61 @@
-"""Finding terms in texts: exactly, once both are folded, and only from one boundary to another."""
+"""Finding terms in texts: the same words and numbers, whatever their form, from one boundary to another."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import accumulate
-from typing import NoReturn, NotRequired, TypedDict
-from unicodedata import category
+from collections.abc import Iterable, Sequence
+from typing import NoReturn
 
-from groundrules.functions.folding import Unfolding, fold, fold_all
+from groundrules.functions.matching.canonical import canonical
+from groundrules.functions.matching.corpus import Corpus, Named, Span
+from groundrules.functions.matching.finding import canonical_each, differs_in_detail, find, may_differ_in_detail
+from groundrules.functions.matching.lexicon import Lexicon
 from groundrules.functions.registry import function
 
-_UNSPACED_SCRIPTS = re.compile(
-    "[\u0e00-\u109f"  # Thai, Lao, Tibetan, Myanmar
-    "\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf\u1b00-\u1b7f\ua980-\ua9ff\uaa60-\uaadf"  # Khmer, Tai, Balinese, Javanese
-    "\u3005-\u312f\u31a0-\u31ff\u3400-\ua4cf\uf900-\ufaff\U00020000-\U0003ffff]"  # Kana, Bopomofo, Han, Yi
-)
-# For so few terms, or so little text, a scan for each term costs less than an automaton for all.
-_FEW_TERMS, _LITTLE_TEXT = 6, 2000
-# A scan compares a term afresh at each place, which for a long one in a text that repeats itself is quadratic.
-_LONG_TERM = 500
 
-
-class Named(TypedDict):
-    text: str
-    id: NotRequired[str | int | None]
-
-
-class Corpus:
-    """Texts that were folded once, to be searched any number of times."""
-
-    def __init__(self, records: Sequence[str | Named]) -> None:
-        self.texts = [record if isinstance(record, str) else record["text"] for record in records]
-        self.folded = fold_all(self.texts)
-        # A folded term holds no line break, so it cannot match across two texts.
-        self.joined = "\n".join(["", *self.folded, ""])
-        self.starts = list(accumulate([len(text) + 1 for text in self.folded], initial=1))
-        self.by_text = dict(zip(reversed(self.folded), reversed(range(len(records))), strict=True))
-        self.by_text.pop("", None)
-        self.by_id: dict[str, dict[int, None]] = {}
-        """The positions of each id, in order: the parts of one document may share theirs."""
-        for position, record in enumerate(() if self.texts == records else records):
-            if not isinstance(record, str) and record.get("id") is not None:
-                self.by_id.setdefault(str(record["id"]), {})[position] = None
-        self.unfoldings: dict[int, Unfolding] = {}
-
-    def unfolded(self, position: int, start: int, end: int) -> list[int]:
-        text = self.texts[position]
-        if text.isascii() and len(text) == len(self.folded[position]):
-            return [start, end]
-        if position not in self.unfoldings:
-            self.unfoldings[position] = Unfolding(text)
-        return list(self.unfoldings[position](start, end))
-
-
-class Matches(dict[str, dict[int, int]]):
-    """For each term, by the position of each text that holds it, where in the corpus it first starts."""
+class Matches(dict[str, dict[int, Span]]):
+    """For each term, by the position of each text that holds it, its first match in the corpus."""
 
     def __init__(self, corpus: Corpus, terms: Iterable[str]) -> None:
         self.corpus = corpus
-        self.folded = {term: fold(term) for term in terms}
-        places: dict[str, dict[int, int]] = {term: {} for term in self.folded.values()}
-        super().__init__({term: places[key] for term, key in self.folded.items()})
-        places.pop("", None)
-        found, text, starts = list(places.values()), corpus.joined, corpus.starts
-        for number, start, end in _occurrences(text, list(places)):
-            if (text[start - 1] in " \n" or _is_boundary(text, start)) and (
-                text[end] in " \n" or _is_boundary(text, end)
-            ):
-                found[number].setdefault(bisect_right(starts, start) - 1, start)
+        terms = list(terms)
+        self.canonical = dict(zip(terms, canonical_each(terms), strict=True))
+        for term, spans in self._all_spans().items():
+            firsts = self[term] = {}
+            for span in spans:
+                firsts.setdefault(bisect_right(corpus.starts, span[0]) - 1, span)
 
     def __missing__(self, term: str) -> NoReturn:
         raise ValueError(f"`{term}` is not one of the terms that were searched for")
 
+    def _all_spans(self) -> dict[str, list[Span]]:
+        needles = {term: whole.rstrip(".,") or whole for term, whole in self.canonical.items()}
+        distinct = list(dict.fromkeys(filter(None, needles.values())))
+        found = dict(zip(distinct, find(self.corpus, distinct), strict=True))
+        return {term: self._agreeing(term, needle, found.get(needle, [])) for term, needle in needles.items()}
+
+    def _agreeing(self, term: str, needle: str, spans: list[Span]) -> list[Span]:
+        """The matches of a term's needle that are matches of the term, with as much of its edges as the text has."""
+        corpus, whole = self.corpus, self.canonical[term]
+        if whole != needle:
+            lead, _, tail = whole.partition(needle)
+            spans = [_widened(corpus.joined, *span, lead, tail) for span in spans]
+        if may_differ_in_detail(corpus, term, whole):
+            return [span for span in spans if not differs_in_detail(term, corpus.written(*span))]
+        return spans
+
+
+def _widened(text: str, start: int, end: int, lead: str, tail: str) -> Span:
+    for sign in reversed(lead):
+        if text[start - 1] == sign:
+            start -= 1
+    for sign in tail:
+        if text[end] == sign:
+            end += 1
+    return start, end
+
 
 @function()
-def searchable(records: Sequence[str | Named]) -> Corpus:
-    return Corpus(records)
+def searchable(records: Sequence[str | Named], lexicon: Lexicon | None = None) -> Corpus:
+    return Corpus(records, lexicon)
 
 
 @function()
@@ -94,17 +73,14 @@ def holders(matches: Matches, term: str) -> list[int]:
 @function()
 def span(matches: Matches, term: str, position: int) -> list[int] | None:
     """The start and end of a term's first match in one text, in the characters of that text as it was given."""
-    if (start := matches[term].get(position)) is None:
-        return None
-    start -= matches.corpus.starts[position]
-    return matches.corpus.unfolded(position, start, start + len(matches.folded[term]))
+    found = matches[term].get(position)
+    return None if found is None else list(matches.corpus.written_span(position, *found))
 
 
 @function()
 def cited(corpus: Corpus, citation: str | int) -> list[int]:
-    """The positions of the texts that have this id, and of the first that is this very text, folded."""
-    same = corpus.by_text.get(fold(name := str(citation)))
-    return [*corpus.by_id.get(name, ()), *([] if same is None else [same])]
+    """The positions of the texts that have this id, and of the first that is this very text, in any form."""
+    return corpus.cited(citation)
 
 
 @function()
@@ -115,53 +91,10 @@ def cited_holder(matches: Matches, term: str, citation: str | int) -> int | None
         for position in named if len(named) < len(holding) else holding:
             if position in named and position in holding:
                 return position
-    same = corpus.by_text.get(fold(name))
+    same = corpus.by_text.get(canonical(name))
     return same if same in holding else None
 
 
 @function(total=True)
-def appears(term: str, text: str) -> bool:
-    term, text = fold(term), f"\n{fold(text)}\n"
-    found = _scan(text, [term] if term else [])
-    return any(_is_boundary(text, start) and _is_boundary(text, end) for _, start, end in found)
-
-
-def _occurrences(text: str, terms: list[str]) -> Iterable[tuple[int, int, int]]:
-    """Each term's number, start and end wherever it is a substring, a term's own from left to right."""
-    if len(text) <= _LITTLE_TEXT or (len(terms) <= _FEW_TERMS and all(len(term) < _LONG_TERM for term in terms)):
-        return _scan(text, terms)
-    from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
-
-    # A DFA is faster, but has a table for each character of the terms: only a far longer text pays for that.
-    kind = Implementation.DFA if len(text) > 100 * sum(map(len, terms)) else Implementation.ContiguousNFA
-    if text.isascii():
-        in_bytes = BytesAhoCorasick([term.encode() for term in terms], implementation=kind)
-        return in_bytes.find_matches_as_indexes(text.encode(), overlapping=True)
-    return AhoCorasick(terms, implementation=kind).find_matches_as_indexes(text, overlapping=True)
-
-
-def _scan(text: str, terms: list[str]) -> Iterator[tuple[int, int, int]]:
-    for number, term in enumerate(terms):
-        start = text.find(term)
-        while start >= 0:
-            yield number, start, start + len(term)
-            start = text.find(term, start + 1)
-
-
-def _is_boundary(text: str, at: int) -> bool:
-    """Whether a term may begin or end just before `text[at]`. The text begins and ends with a line break."""
-    left, right = _kind(text[at - 1]), _kind(text[at])
-    if left == "digit" and text[at] in ".,":
-        return _kind(text[at + 1]) != "digit"
-    if right == "digit" and text[at - 1] in ".,":
-        return _kind(text[at - 2]) != "digit"
-    return left != right or left == "other"
-
-
-@lru_cache(maxsize=4096)
-def _kind(character: str) -> str:
-    major = category(character)[0]
-    if major == "N" and character != "〇":
-        return "digit"
-    # A mark, such as a vowel sign of Hindi, is a part of its word.
-    return "letter" if major in "LM" and not _UNSPACED_SCRIPTS.match(character) else "other"
+def appears(term: str, text: str, lexicon: Lexicon | None = None) -> bool:
+    return bool(Matches(Corpus([text], lexicon), [term])[term])

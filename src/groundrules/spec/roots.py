@@ -4,14 +4,11 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from groundrules.documents.built_in import BUILT_IN_ROOT
 from groundrules.documents.confined import File
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, suggest
 from groundrules.spec.params import param_files
-
-_PACKAGE = Path(__file__).resolve().parent.parent
-# A wheel carries the built-in packs inside the package; a checkout keeps them at its top.
-BUILT_IN_ROOT = _PACKAGE / "built_in" if (_PACKAGE / "built_in").is_dir() else _PACKAGE.parent.parent
 
 
 def built_in_names() -> list[str]:

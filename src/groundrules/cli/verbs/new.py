@@ -8,9 +8,9 @@ import click
 from groundrules.analysis.examples import examples
 from groundrules.analysis.snapshots import Snapshots
 from groundrules.cli.output import writer_for
+from groundrules.documents.built_in import BUILT_IN_ROOT
 from groundrules.errors import Fault
 from groundrules.pack import load
-from groundrules.spec.roots import BUILT_IN_ROOT
 
 _STARTER = Path(__file__).with_name("starter")
 

@@ -42,7 +42,8 @@ class Classifier:
 
     def __call__(self, records: Sequence[Any]) -> Iterator[Classification]:
         records = self.pack.checks["patterns"].inputs["records"].accept(records)
-        found = search(searchable(records), [term for each in self.signals for group in each.groups for term in group])
+        terms = [term for each in self.signals for group in each.groups for term in group]
+        found = search(searchable(records, self.pack.params["matching"]), terms)
         present: dict[int, list[Signal]] = {}
         for signal in self.signals:
             by_group = [{at for term in group for at in holders(found, term)} for group in signal.groups]

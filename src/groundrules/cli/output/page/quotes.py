@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from groundrules.documents.values import Path, dotted, follow
 
@@ -10,6 +10,9 @@ MOST_QUOTES = 100
 _SHORT_TEXT = 1500
 _CONTEXT = 120
 _LONGEST_QUOTE = 1000
+_MOST_DIFFERENCES = 10
+
+Mark = Literal["quoted", "near", "differs"]
 
 
 class Quote(NamedTuple):
@@ -18,13 +21,15 @@ class Quote(NamedTuple):
     path: Path
     start: int
     end: int
+    differences: tuple[tuple[int, int], ...] | None = None
+    """If the passage is only near to what was quoted, the spans in which it differs."""
 
 
 class Stretch(NamedTuple):
     """Some of a text. `opens` has the numbers of the quotes that start here."""
 
     text: str
-    is_quoted: bool = False
+    mark: Mark | None = None
     opens: tuple[int, ...] = ()
     left_out: int = 0
 
@@ -59,7 +64,8 @@ class Quotes:
         try:
             # A lone text is its own first record.
             path = (name,) if isinstance(self.inputs[name], str) and record == 0 else (name, *steps)
-            return Quote(path, start, end) if 0 <= start < end <= len(self.record(path)[1]) else None
+            is_inside = 0 <= start < end <= len(self.record(path)[1])
+            return Quote(path, start, end, _differences(value, start, end)) if is_inside else None
         except (LookupError, TypeError):
             return None
 
@@ -84,16 +90,34 @@ class Quotes:
         return passages
 
 
+def _differences(passage: Mapping[str, Any], start: int, end: int) -> tuple[tuple[int, int], ...] | None:
+    if not isinstance(listed := passage.get("differences"), list | tuple):
+        return None
+    spans = []
+    for difference in listed[:_MOST_DIFFERENCES]:
+        match difference:
+            case {"span": [int(first), int(last)]} if start <= first < last <= end:
+                spans.append((first, last))
+    return tuple(spans)
+
+
 def _stretches(text: str, numbers: Mapping[Quote, int]) -> Iterator[Stretch]:
-    """The text, cut wherever a quote starts or ends. A long stretch loses its middle."""
-    for start, end in pairwise(sorted({0, len(text), *(at for quote in numbers for at in quote[1:])})):
-        is_quoted = any(quote.start <= start < quote.end for quote in numbers)
+    """The text, cut wherever a quote or a difference starts or ends. A long stretch loses its middle."""
+    differences = [span for quote in numbers for span in quote.differences or ()]
+    spans = [(quote.start, quote.end) for quote in numbers] + differences
+    for start, end in pairwise(sorted({0, len(text), *(at for span in spans for at in span)})):
+        around = [quote for quote in numbers if quote.start <= start < quote.end]
+        mark: Mark | None = None
+        if any(first <= start < last for first, last in differences):
+            mark = "differs"
+        elif around:
+            mark = "quoted" if any(quote.differences is None for quote in around) else "near"
         opens = tuple(number for quote, number in numbers.items() if quote.start == start)
-        kept = _LONGEST_QUOTE // 2 if is_quoted else _CONTEXT
-        head = start + kept if is_quoted or start > 0 else start
-        tail = end - kept if is_quoted or end < len(text) else end
+        kept = _LONGEST_QUOTE // 2 if mark else _CONTEXT
+        head = start + kept if mark or start > 0 else start
+        tail = end - kept if mark or end < len(text) else end
         if len(text) <= _SHORT_TEXT or tail - head < _CONTEXT:
-            yield Stretch(text[start:end], is_quoted, opens)
+            yield Stretch(text[start:end], mark, opens)
         else:
-            yield Stretch(text[start:head], is_quoted, opens, left_out=tail - head)
-            yield Stretch(text[tail:end], is_quoted)
+            yield Stretch(text[start:head], mark, opens, left_out=tail - head)
+            yield Stretch(text[tail:end], mark)

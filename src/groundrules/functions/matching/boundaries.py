@@ -1,0 +1,122 @@
+"""Where a match may begin and end: never where the cut changes the sense of a word or a number."""
+
+import re
+
+from groundrules.functions.matching.characters import CURRENCIES, MINUS, RAISED, is_in_word, kind
+from groundrules.functions.matching.corpus import Corpus
+
+_LONGEST_WORD = 30
+_NUMBER_START = r"(?<![^\W\d])(?<![\dPC/-])"
+# `1 500`, `1'500` and `1 1/2`, around the mark that parts them.
+_GROUP_BEFORE, _GROUP_AFTER = rf"(?:{_NUMBER_START}M?[1-9]\d\d?|{_NUMBER_START}M?[1-9]|[ ']\d{{3}})$", r"\d{3}(?!\d)"
+_FRACTION = r"(?<![\w/])(\d)/(\d|10|16|32)(?![\d/PC]|-\d)"
+
+
+def is_boundary(corpus: Corpus, at: int) -> bool:
+    """Whether a term may begin or end just before this place."""
+    text = corpus.joined
+    left, right = kind(text[at - 1]), kind(text[at])
+    if right == "mark":
+        return text[at - 1] == "\0"
+    if left == "mark":
+        left = _base_kind(text, at - 1)
+    if left == right and left in ("letter", "digit", "numeral"):
+        return False
+    if left == "other" or right == "other":
+        return not (_ties(corpus, at - 1) or _ties(corpus, at))
+    return not (left == "letter" and right == "digit" and corpus.has_raised and _is_power(corpus, at))
+
+
+def is_quote_boundary(corpus: Corpus, at: int) -> bool:
+    """A term may be a part of a code, as `506` is of `2/506`. A quote keeps a range, a ratio or a bound whole."""
+    if not is_boundary(corpus, at):
+        return False
+    text = corpus.joined
+    if not (text[at - 1].isdecimal() or kind(text[at]) == "digit"):
+        return True
+    if text[at - 1] in "<>≤≥±~≈" and len(corpus.written(at - 1, at + 1)) == 2:
+        return False
+    mark = at if text[at - 1].isdecimal() else at - 1
+    if text[mark] not in "-/:" or not text[mark + 1].isdecimal():
+        return True
+    first = re.search(rf"{_NUMBER_START}[\dMPC/:-]*\d(?:e|%)?$", _before(text, mark))
+    return not first or not _is_tight(corpus, mark)
+
+
+def _ties(corpus: Corpus, at: int) -> bool:
+    """Whether the character at this place makes one word or number of what is on its two sides."""
+    text = corpus.joined
+    sign = text[at]
+    if sign not in " -'/^_":
+        return text[at - 1] == MINUS and (sign in CURRENCIES)
+    before, after = text[at - 1], text[at + 1]
+    if before.isdecimal():
+        return kind(after) == "digit" and _ties_digits(corpus, at)
+    if sign not in "-'" or not (is_in_word(before) and is_in_word(after)):
+        return False
+    words, following = corpus.words, _letters_after(text, at + 1)
+    if sign == "'":
+        return following in words["contractions"] and _is_tight(corpus, at)
+    is_affix = following and (_letters_before(text, at) in words["prefixes"] or following in words["suffixes"])
+    # A dash between two clauses ties nothing.
+    return bool(is_affix) and not re.search(r"\s[-‐‑–]|[—―]|--", corpus.written(at - 1, at + 2))
+
+
+def _ties_digits(corpus: Corpus, at: int) -> bool:
+    text = corpus.joined
+    sign = text[at]
+    if sign == "^":
+        return True
+    if sign == "_":
+        return "_" not in corpus.written(at - 1, at + 2)
+    if sign == "/":
+        return _is_fraction(text, at - 1)
+    if sign == "-":
+        return False
+    is_group = re.match(_GROUP_AFTER, text[at + 1 : at + 5]) and re.search(_GROUP_BEFORE, _before(text, at))
+    # A wider gap, a tab or a line break parts two numbers, as in a table.
+    return bool(is_group or _is_fraction(text, at + 1)) and not re.search(
+        r"\s\s|[\t\n\r\f]", corpus.written(at - 1, at + 2)
+    )
+
+
+def _is_fraction(text: str, start: int) -> bool:
+    fraction = re.compile(_FRACTION).match(text, start)
+    return fraction is not None and 0 < int(fraction[1]) < int(fraction[2])
+
+
+def _is_power(corpus: Corpus, at: int) -> bool:
+    """Whether the number after a word is raised, and is no footnote mark."""
+    if not any(sign in corpus.written(at - 1, at + 1) for sign in f"{RAISED}^<&"):
+        return False
+    word = _letters_before(corpus.joined, at)
+    return len(word) <= 2 or word in corpus.words["units"]
+
+
+def _is_tight(corpus: Corpus, at: int) -> bool:
+    """Whether a mark was written with no space on either side."""
+    return " " not in corpus.written(at - 1, at + 2)
+
+
+def _base_kind(text: str, at: int) -> str:
+    while kind(text[at]) == "mark":
+        at -= 1
+    return kind(text[at])
+
+
+def _before(text: str, at: int) -> str:
+    return text[max(at - _LONGEST_WORD, 0) : at]
+
+
+def _letters_before(text: str, at: int) -> str:
+    start = at
+    while kind(text[start - 1]) in ("letter", "mark") and at - start < _LONGEST_WORD:
+        start -= 1
+    return text[start:at]
+
+
+def _letters_after(text: str, at: int) -> str:
+    end = at
+    while kind(text[end]) in ("letter", "mark") and end - at < _LONGEST_WORD:
+        end += 1
+    return text[at:end]

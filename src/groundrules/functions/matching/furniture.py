@@ -1,0 +1,143 @@
+"""Page numbers, running headers and running footers, which a quote may leave out.
+
+A line is furniture only on evidence: it says that it is a page's number, or it comes back page after page.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise, product, takewhile
+from typing import NamedTuple
+
+from groundrules.functions.matching.corpus import Span
+from groundrules.functions.matching.lexicon import Words
+
+_MOST_LINES = 4
+"""In a header or a footer."""
+_LONGEST_LINE = 160
+_SHORTEST_PAGE = 200
+"""Where no form feeds show the pages, what comes back sooner than this is a part of the text."""
+_MARGIN, _LINES_OF_MARGIN, _WORDS_OF_PROSE = 40, 8, 6
+_LINE = r"\S(?:[^\n\r\f]*\S)?"
+_NUMBER = r"(?<![\d.,])\d{1,4}(?![.,]?\d)"
+
+Key = tuple[str, int]
+"""A line's text, perhaps less one number; and how far that number is from the page's."""
+
+
+class Line(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def furniture(text: str, words: Words) -> list[Span]:
+    if "\n" not in text and "\f" not in text:
+        return []
+    page, of = ("|".join(map(re.escape, words[name])) or "(?!)" for name in ("page_words", "page_of"))
+    label = re.compile(rf"(?i)\b(?:{page})\.? ?(\d{{1,4}})(?: ?(?:/|{of}) ?\d{{1,4}})?\b")
+    pages = [_lines(text, *page.span()) for page in re.finditer(r"[^\f]+|(?<=\f)(?=\f)", text)]
+    numbers = [line for lines in pages for line in lines if len(line.text) < 30 and _is_page_number(line.text, label)]
+    if "\f" in text:
+        edges = _at_page_breaks(pages, label)
+        near_edges = [line for lines in pages for line in _near_edges(lines)]
+    else:
+        near_edges = pages[0]
+        edges = _between_paragraphs(text, pages[0], set(numbers))
+    return [*(line[:2] for line in numbers), *edges, *_in_margins(text, near_edges, words)]
+
+
+def _lines(text: str, start: int, end: int) -> list[Line]:
+    return [Line(*line.span(), line[0]) for line in re.compile(_LINE).finditer(text, start, end)]
+
+
+def _near_edges(lines: list[Line]) -> list[Line]:
+    return lines[:_LINES_OF_MARGIN] + lines[_LINES_OF_MARGIN:][-_LINES_OF_MARGIN:]
+
+
+def _is_page_number(line: str, label: re.Pattern[str]) -> bool:
+    """`Page 2`, `[Page 2 of 9]` or `- 2 -`."""
+    return bool(label.fullmatch(line.strip("-–—=[]() ")) or re.fullmatch(r"[-–—] ?\d{1,4} ?[-–—]", line))
+
+
+def _at_page_breaks(pages: list[list[Line]], label: re.Pattern[str]) -> Iterator[Span]:
+    """From a line of each footer to a line of the next header: only a quote that turns the page can skip them."""
+    edges = [{*lines[:_MOST_LINES], *lines[-_MOST_LINES:]} for lines in pages]
+    keys = {line: _keys(line.text, number) for number, lines in enumerate(edges, 1) for line in lines}
+    counts = Counter(key for lines in edges for key in {key for line in lines for key in keys[line]})
+    enough = 2 if len(pages) <= 6 else 3
+
+    def is_running(line: Line) -> bool:
+        if _is_page_number(line.text, label) or any(counts[key] >= enough for key in keys[line]):
+            return True
+        # Seen once, it must give the number of this very page.
+        numbered = line.text.isdecimal() or label.search(line.text[-20:]) or label.match(line.text)
+        return bool(numbered) and len(line.text) < 80 and any("#" in text and not off for text, off in keys[line])
+
+    for page, following in pairwise(filter(None, pages)):
+        footer = list(takewhile(is_running, page[: -_MOST_LINES - 1 : -1]))
+        header = list(takewhile(is_running, following[:_MOST_LINES]))
+        starts, ends = [page[-1].end, *(line.start for line in footer)], [page[-1].end, *(line.end for line in header)]
+        yield from ((start, end) for start, end in product(starts, ends) if start < end)
+
+
+def _keys(line: str, page: int) -> list[Key]:
+    """What a line has in common with itself on another page: all of it, or all but a number that counts the pages."""
+    if len(line := " ".join(line.split())) > _LONGEST_LINE:
+        return []
+    numbers = re.finditer(_NUMBER, line)
+    return [(line, -1), *((f"{line[: n.start()]}#{line[n.end() :]}", 2 * (int(n[0]) - page)) for n in numbers)]
+
+
+def _between_paragraphs(text: str, lines: list[Line], numbers: set[Line]) -> Iterator[Span]:
+    """With no form feeds: lines that come back, where they stand beside a page's number or cut a sentence in two."""
+    running = numbers | _recurring([line for line in lines if len(line.text) <= _LONGEST_LINE], times=2)
+    run: list[Line] = []
+    before = None
+    for line in lines:
+        if line in running:
+            run.append(line)
+            continue
+        if before and 0 < len(run) <= 2 * _MOST_LINES:
+            gaps = text[before.end : run[0].start], text[run[-1].end : line.start]
+            cuts_sentence = before.text[-1] not in ".!?:" and line.text[0].islower()
+            if not numbers.isdisjoint(run) or (cuts_sentence and any(gap.count("\n") > 1 for gap in gaps)):
+                yield from ((first.start, last.end) for first, last in product(run, run) if first.start < last.end)
+        before, run = line, []
+
+
+def _recurring(lines: list[Line], times: int) -> set[Line]:
+    """Those that come back, never twice on a page, with at most one number changed, and that by a page or two."""
+    alike: dict[str, list[Line]] = {}
+    for line in lines:
+        alike.setdefault(re.sub(_NUMBER, "#", line.text), []).append(line)
+    found = set()
+    for group in alike.values():
+        if len(group) >= times:
+            following = [pair for pair in pairwise(group) if _follows(*pair)]
+            if len(following) >= times - 1 and 2 * len(following) >= len(group) - 1:
+                found |= {line for pair in following for line in pair}
+    return found
+
+
+def _follows(first: Line, second: Line) -> bool:
+    numbers = zip(re.findall(_NUMBER, first.text), re.findall(_NUMBER, second.text), strict=False)
+    steps = [int(new) - int(old) for old, new in numbers if old != new]
+    return second.start - first.end >= _SHORTEST_PAGE and steps in ([], [1], [2])
+
+
+def _in_margins(text: str, lines: list[Line], words: Words) -> Iterator[Span]:
+    """A header that is printed in the margin, which a layout of the page puts beside the lines of the text."""
+    notes = []
+    for line in lines:
+        if "   " not in line.text:
+            if text.endswith(" " * _MARGIN, 0, line.start):
+                notes.append(line)
+            continue
+        cells = re.split("   +", line.text)
+        if len(cells) > 3 or max(cell.count(" ") for cell in cells) < _WORDS_OF_PROSE - 1:
+            continue
+        first, last = cells[0], cells[-1]
+        notes += Line(line.start, line.start + len(first), first), Line(line.end - len(last), line.end, last)
+    named = [note for note in notes if any(map(str.isalpha, note.text)) and note.text.lower() not in words["negations"]]
+    return (note[:2] for note in _recurring(named, times=3))

@@ -1,0 +1,67 @@
+"""Markdown and HTML in a text."""
+
+import re
+from collections.abc import Iterator
+
+from groundrules.functions.matching.characters import RAISED
+
+_INLINE = "a|abbr|b|cite|code|em|font|i|ins|kbd|mark|q|small|span|strong|sub|sup|tt|u|wbr"
+# Struck text (`del`, `s`, `~~`) is not among these: without its marks it would say the opposite.
+_BLOCKS = "blockquote|br|dd|div|dl|dt|h[1-6]|hr|li|ol|p|pre|section|table|tbody|td|th|thead|tr|ul"
+_ATTRIBUTE = r"""\s++[\w:-]++=(?:"[^"<\0]*+"|'[^'<\0]*+'|[^\s"'<>\0]++)"""
+
+TAG = rf"(?i)<sup>([-+−]?[0-9]++)</sup>|</?(?:({_BLOCKS})|{_INLINE})(?:{_ATTRIBUTE})*+\s*+/?>"
+ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
+ESCAPE = r"""\\(?=[-*_`#$%&.!()\[\]"'|])"""
+STARS, UNDERSCORES, BACKTICKS = r"\*\**+", "__*+", "``*+"
+
+_LINK = r"(!?\[)[^\[\]\0]{1,500}+(\]\((?:[^()\s]|\([^()\s]*+\)){0,2000}+(?: \"[^\"\n]*+\")?\))"
+# Before a number, `>` may be a comparison that a line's end put there.
+_LINE_START = r"(?m)^[ \t]*+(?:(?:#{1,6}|[-*+•◦▪]|>++(?! *[\d.]))[ \t]++)++"
+_TABLE_ROW = r"(?m)^[ \t]*+\|.*+"
+
+
+def without_tag(tag: re.Match[str]) -> str:
+    if tag[1]:
+        return tag[1].translate(str.maketrans("0123456789-−+", f"{RAISED}⁻⁻⁺"))
+    return " " if tag[2] else ""
+
+
+def unescaped(entity: re.Match[str]) -> str:
+    from html import entities, unescape
+
+    is_known = entity[0][1] == "#" or entity[0][1:] in entities.html5
+    return unescape(entity[0]) if is_known else entity[0]
+
+
+def without_emphasis(marks: re.Match[str]) -> str:
+    """Nothing, unless the marks are an operator or a part of a name: `2*3`, `a * b`, `snake_case`."""
+    text, (start, end) = marks.string, marks.span()
+    before, after = text[start - 1 : start].strip("\0"), text[end : end + 1].strip("\0")
+    if not before.strip() and not after.strip():
+        return marks[0]
+    if not ((around := before + after).isalnum() and len(around) == 2):
+        return ""
+    if around.isdecimal() or (marks[0][0] == "_" and around.isascii()):
+        return marks[0]
+    if len(marks[0]) > 1 or not around.isascii():
+        return ""
+    # One mark in a word is emphasis only if another closes it, as in `un*safe*`.
+    return "" if re.match(r"\w+[*`](?!\w)", text[end : end + 40]) else marks[0]
+
+
+def optional_markup(text: str) -> Iterator[tuple[int, int]]:
+    """What a copy may keep or drop: a link's brackets and address, the marks that open a line, a table's bars."""
+    if "](" in text:
+        for link in re.finditer(_LINK, text):
+            yield from (link.span(1), link.span(2))
+    if "\n" in text:
+        yield from (marks.span() for marks in re.finditer(_LINE_START, text))
+    if "\n|" in text:
+        for row in re.finditer(_TABLE_ROW, text):
+            bars = re.finditer(r"\|(?: *+:?-{3,}+:? *+\|)*+", row[0])
+            yield from ((row.start() + bar.start(), row.start() + bar.end()) for bar in bars)
+
+
+def may_have_optional_markup(text: str) -> bool:
+    return "\n" in text or ("]" in text and "](" in text)
