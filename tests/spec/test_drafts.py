@@ -236,6 +236,21 @@ def test_a_url_reaches_nothing_outside_schemas(faults, write):
         assert fault.message.endswith("is not one of the pack's schemas")
 
 
+def test_a_file_that_is_only_pointed_into_need_not_be_a_schema(load, faults, write):
+    api = {"swagger": "2.0", "schemes": ["https"], "Pet": {"type": "integer"}, "Format": {"$ref": "#/Pet"}}
+    write("schemas/api.yaml", api)
+    pack = load({"checks": {"c": {"schema": {"$ref": "api.yaml#/Format"}, "summary": {"n": "doc + 1"}}}})
+    assert (pack.checks["c"](1).summary, lint(pack)) == ({"n": 2}, [])
+    assert faults({"schemas": {"s": {"$ref": "api.yaml"}}})[0].message == "unknown schema keyword `Pet`"
+
+
+@pytest.mark.parametrize("length", [150, 2000])
+def test_a_long_chain_of_references_is_refused(read, length):
+    chain = {str(number): {"$ref": f"#/$defs/{number + 1}"} for number in range(length)}
+    with pytest.raises(PackError, match="past the limit of 100 levels"):
+        read({"$ref": "#/$defs/0", "$defs": {**chain, str(length): {}}})
+
+
 def test_two_files_with_one_id_are_an_error(read):
     with pytest.raises(PackError, match=r"have the same `\$id`, `urn:a`"):
         read({"$ref": "urn:a"}, one={"$id": "urn:a"}, other={"$id": "urn:a", "type": "null"})

@@ -16,12 +16,12 @@ from groundrules.documents.values import Path, plain
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, PackError, Source, Span, listing, suggest
 from groundrules.schemas import keywords
-from groundrules.schemas.bundling import bundled
+from groundrules.schemas.at_hand import SUFFIXES, files_at_hand, files_named_like, metaschema
+from groundrules.schemas.bundles import bundled
 from groundrules.schemas.drafts import REFERENCES, UNDECLARED, Draft
 from groundrules.schemas.resources import Part, Resource, joined
-from groundrules.schemas.vetting import form_faults, idle_keywords, spelling_faults
+from groundrules.schemas.vetting import form_faults, idle_keywords, keyword_faults, name_faults
 
-_SUFFIXES = (".json", ".yaml", ".yml")
 _ABSOLUTE = re.compile(r"[A-Za-z][\w+.-]*:/|//|urn:|tag:")
 
 
@@ -45,6 +45,7 @@ class Library:
         self.by_file: dict[tuple[str, Draft], Resource] = {}
         self.by_uri: dict[str, Part | None] = {}
         self.bundles: dict[Resource, Any] = {}
+        self.used_whole: set[Resource] = set()
         self.idle_keywords: list[Fault] = []
 
     def add(self, name: str, written: Any, locate: Callable[[Path], Span | None]) -> None:
@@ -89,6 +90,7 @@ class Library:
     def bundle(self, resource: Resource) -> Any:
         """One schema with all that it refers to under `$defs`. Raises `Broken` if any part is at fault."""
         if resource not in self.bundles:
+            self.use_whole(resource)
             if not all(each.is_sound for each in self.reachable(resource)):
                 raise Broken
             self.bundles[resource] = bundled(resource.root)
@@ -112,8 +114,11 @@ class Library:
         resource.vetted += len(parts)
         faults: list[Fault] = []
         for part in parts:
+            if part is not resource.root:
+                faults += keyword_faults(part)
+                self.idle_keywords += idle_keywords(part)
             if isinstance(part.written, dict):
-                faults += spelling_faults(part)
+                faults += name_faults(part)
             if "x-terms" in part.in_force and self.terms:
                 faults += self.binding_faults(str(part.written["x-terms"]), part.written, part.locate)
             for keyword in REFERENCES:
@@ -127,8 +132,15 @@ class Library:
         faults = faults or list(form_faults(parts))
         self.faults += faults
         resource.is_sound = resource.is_sound and not faults
-        if resource.is_sound and resource.file:
-            self.idle_keywords += idle_keywords(parts)
+
+    def use_whole(self, resource: Resource) -> None:
+        """Until then, the top of a file need not be a schema: it may be an OpenAPI document, or hold schemas."""
+        if resource not in self.used_whole:
+            self.used_whole.add(resource)
+            self.idle_keywords += idle_keywords(resource.root)
+            if faults := list(keyword_faults(resource.root)):
+                self.faults += faults
+                resource.is_sound = False
 
     def resolve(self, part: Part, keyword: str) -> Part:
         if not isinstance(reference := part.in_force[keyword], str):
@@ -139,6 +151,8 @@ class Library:
         fragment = unquote(fragment)
         is_anchor = fragment and not fragment.startswith("/")
         if target := start.scope.anchors.get(fragment) if is_anchor else start.resource.at(start, fragment):
+            if target is target.resource.root:
+                self.use_whole(target.resource)
             return target
         raise Fault(f"`{reference}` leads to no schema", part.locate(keyword))
 
@@ -152,7 +166,7 @@ class Library:
             if _ABSOLUTE.match(name):
                 help = "nothing is fetched; copy it in, with this as its `$id`"
                 raise Fault(f"`{part.in_force[keyword]}` is not one of the pack's schemas", span, help)
-            if name in self.named or not name.lower().endswith(_SUFFIXES) or not (file := owner.file):
+            if name in self.named or not name.lower().endswith(SUFFIXES) or not (file := owner.file):
                 return self.find(name, span).root
             # Under an inner `$id`, a relative address no longer starts from the file's own folder.
             if part.scope.path and (found := self.identified(uri, part)):
@@ -167,13 +181,13 @@ class Library:
     def identified(self, uri: str, part: Part) -> Part | None:
         """The schema at hand that a URI stands for."""
         if uri not in self.by_uri:
-            self.by_uri[uri] = self.with_id(uri, part) or self.saved_as(uri, part) or _metaschema(uri)
+            self.by_uri[uri] = self.with_id(uri, part) or self.saved_as(uri, part) or metaschema(uri)
         return self.by_uri[uri]
 
     def with_id(self, uri: str, part: Part) -> Part | None:
         resources = [resource for resource in self.named.values() if resource.is_inline]
         last_step = re.split(r"[/:]", uri)[-1]
-        for file in _files_at_hand(part.resource):
+        for file in files_at_hand(part.resource):
             # A file that cannot be read is no fault, as long as nothing refers to it.
             with suppress(Fault):
                 source = file.read()
@@ -187,19 +201,10 @@ class Library:
 
     def saved_as(self, uri: str, part: Part) -> Part | None:
         """The file with no `$id` whose path is the longest ending of a URL."""
-        if not (file := part.resource.file) or not uri.startswith(("http://", "https://")):
-            return None
-        steps, folders = unquote(uri).split("/")[2:], [_folder(part.resource), _bounds(part.resource)]
-        file = file.confined_to("schemas") if part.resource.is_inline else file
-        for name in ("/".join(steps[start:]) for start in range(len(steps))):
-            for folder in folders:
-                try:
-                    saved = file.neighbour(folder, name, None)
-                except Fault:
-                    continue
-                resource = self.from_file(saved, part.draft)
-                if resource is not part.resource and resource.root not in resource.by_uri.values():
-                    return resource.root
+        for file in files_named_like(uri, part.resource):
+            resource = self.from_file(file, part.draft)
+            if resource is not part.resource and resource.root not in resource.by_uri.values():
+                return resource.root
         return None
 
     def binding_faults(self, name: str, schema: Any, at: Callable[..., Span | None]) -> Iterator[Fault]:
@@ -220,39 +225,6 @@ def _parsed(file: File, source: Source, draft: Draft, faults: list[Fault]) -> Re
         tree = load_yaml(source, faults)
         return Resource(name, plain(tree), partial(marked.locate, tree), file, draft=draft)
     return Resource(name, parse_json(source), JsonLocator(source), file, draft=draft)
-
-
-def _bounds(resource: Resource) -> FilePath:
-    """The folder that holds all the files that a schema may refer to."""
-    assert resource.file
-    return resource.file.root / ("schemas" if resource.is_inline else resource.file.folder)
-
-
-def _folder(resource: Resource) -> FilePath:
-    return resource.file.path.parent if resource.file and not resource.is_inline else _bounds(resource)
-
-
-def _files_at_hand(resource: Resource) -> Iterator[File]:
-    """All under a `schemas/`. Any other folder may hold a whole project, so only the files directly in it count."""
-    if file := resource.file:
-        folder = _bounds(resource)
-        file = file.confined_to("schemas") if resource.is_inline else file
-        for path in sorted(folder.rglob("*") if folder.name == "schemas" else folder.glob("*")):
-            if path.suffix.lower() in _SUFFIXES:
-                with suppress(Fault):
-                    yield file.neighbour(path.parent, path.name, None)
-
-
-def _metaschema(uri: str) -> Part | None:
-    """A schema may say that a field holds a schema, by the address of a draft."""
-    if not re.match(r"https?://json-schema\.org/", uri):
-        return None
-    from jsonschema_specifications import REGISTRY
-
-    for address in uri.replace("http:", "https:"), uri.replace("https:", "http:"):
-        if address in REGISTRY:
-            return Resource("schema", plain(REGISTRY.contents(address)), lambda _: None).root
-    return None
 
 
 def read_schema(path: FilePath) -> Any:

@@ -1,7 +1,7 @@
 """What is wrong with a schema as it was written, and what in it has no effect."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -39,11 +39,15 @@ _COMMON_FORMATS = frozenset(
 _KNOWN = drafts.KEYWORDS.union(keywords.ANNOTATIONS)
 
 
-def spelling_faults(part: Part) -> Iterator[Fault]:
-    """Names that are probably slips. Any other unknown keyword or format is somebody's annotation."""
-    for keyword in part.written:
+def keyword_faults(part: Part) -> Iterator[Fault]:
+    """The unknown keywords that are probably slips. Any other is somebody's annotation."""
+    for keyword in part.written if isinstance(part.written, dict) else ():
         if keyword not in part.in_force and (help := _keyword_help(keyword, part)):
             yield Fault(f"unknown schema keyword `{keyword}`", part.locate(keyword), help)
+
+
+def name_faults(part: Part) -> Iterator[Fault]:
+    """A format, a type or a dialect that is misspelt."""
     if (format := _unknown_format(part)) and (meant := _format_meant(format, part)):
         yield Fault(f"unknown format `{format}`", part.locate("format"), f"did you mean `{meant}`?")
     types = part.in_force.get("type", [])
@@ -51,9 +55,6 @@ def spelling_faults(part: Part) -> Iterator[Fault]:
         if name not in keywords.TYPES:
             help = "put it in quotes" if name is None else suggest(str(name), keywords.TYPES)
             yield Fault(f"unknown type `{'null' if name is None else name}`", part.locate("type"), help)
-    if isinstance(part.upgraded.get("items"), list) and "prefixItems" in part.draft.keywords:
-        help = "use `prefixItems` for a list of them, or name an older draft in `$schema`"
-        yield Fault("`items` takes one schema", part.locate("items"), help)
     if "$schema" in part.written and not draft_named(dialect := part.written["$schema"]):
         help = "use draft 4, 6, 7, 2019-09 or 2020-12"
         yield Fault(f"the dialect `{dialect}` is not supported", part.locate("$schema"), help)
@@ -71,8 +72,8 @@ def _keyword_help(keyword: str, part: Part) -> str | None:
     if keyword in _SYNONYMS:
         return f"did you mean `{_SYNONYMS[keyword]}`?"
     value = part.written[keyword]
-    is_definition = part.path and part.path[-2:-1] in (("$defs",), ("definitions",)) and not part.in_force
-    if isinstance(value, dict) and (value.get("type") in keywords.TYPES or "$ref" in value) and not is_definition:
+    is_group = len(part.path) > 1 and part.path[-2] in drafts.CONTAINERS and not part.in_force
+    if isinstance(value, dict) and (value.get("type") in keywords.TYPES or "$ref" in value) and not is_group:
         return "put a field under `properties`, or start an annotation's name with `x-`"
     return None
 
@@ -126,6 +127,10 @@ def form_faults(parts: list[Part]) -> Iterator[Fault]:
         _, index, *steps = error.instance_path
         part = parts[int(index)]
         path = _as_written(part, tuple(steps))
+        if path == ("items",) and isinstance(error.instance, list):
+            help = "use `prefixItems` for a list of them, or name an older draft in `$schema`"
+            yield Fault("`items` takes one schema", part.locate(*path), help)
+            return
         name = next(step for step in reversed(path) if isinstance(step, str))
         yield Fault(f"`{brief(error.instance)}` is not valid for `{name}`", part.locate(*path), error.message)
         return
@@ -155,7 +160,7 @@ def _blank(schema: Any) -> Any:
 def _as_written(part: Part, path: Path) -> Path:
     """The place in the file of what is at `path` in the upgraded part."""
     keyword, said = str(path[0]), part.in_force
-    if keyword == "items" and isinstance(said.get("items"), list):
+    if keyword == "items" and said.get("items") is not part.upgraded["items"]:
         keyword = "additionalItems"
     elif keyword not in said:
         keyword = {"prefixItems": "items", "multipleOf": "multiple_of"}.get(keyword, "dependencies")
@@ -164,19 +169,19 @@ def _as_written(part: Part, path: Path) -> Path:
     return (keyword, *path[1:])
 
 
-def idle_keywords(parts: Iterable[Part]) -> Iterator[Fault]:
+def idle_keywords(part: Part) -> Iterator[Fault]:
     """What looks like a constraint, but is not one where it stands."""
-    for part in parts:
-        for keyword in part.written if isinstance(part.written, dict) else ():
-            if why := _why_idle(keyword, part):
-                yield Fault(f"`{keyword}` has no effect here: {why}", part.locate(keyword))
+    for keyword in part.written if isinstance(part.written, dict) else ():
+        if why := _why_idle(keyword, part):
+            yield Fault(f"`{keyword}` has no effect here: {why}", part.locate(keyword))
 
 
 def _why_idle(keyword: str, part: Part) -> str | None:
     if keyword == "nullable" and part.written[keyword] is True:
         if "type" not in part.in_force:
             return "it needs a `type` beside it"
-        return None if None in part.in_force.get("enum", [None]) else "the `enum` must list `null` too"
+        enum = part.in_force.get("enum")
+        return None if not isinstance(enum, list) or None in enum else "the `enum` must list `null` too"
     if keyword == "format" and part.draft is UNDECLARED and (format := _unknown_format(part)):
         return f"nothing checks the format `{format}`"
     if keyword in ("ge", "gt", "le", "lt") and isinstance(part.written[keyword], str):

@@ -1,0 +1,53 @@
+"""Where the schema that a URI stands for may be, since nothing is fetched."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path as FilePath
+from urllib.parse import unquote
+
+from groundrules.documents.confined import File
+from groundrules.documents.values import plain
+from groundrules.errors import Fault
+from groundrules.schemas.resources import Part, Resource
+
+SUFFIXES = (".json", ".yaml", ".yml")
+
+
+def files_at_hand(referrer: Resource) -> Iterator[File]:
+    """All under a `schemas/`. Any other folder may hold a whole project, so only the files directly in it count."""
+    if file := _confined(referrer):
+        top = file.root / file.folder
+        yield from _permitted(file, sorted(top.rglob("*") if top.name == "schemas" else top.glob("*")))
+
+
+def files_named_like(uri: str, referrer: Resource) -> Iterator[File]:
+    """The files whose path is an ending of a URL, the longest first."""
+    if (file := _confined(referrer)) and uri.startswith(("http://", "https://")):
+        steps, top = unquote(uri).split("/")[2:], file.root / file.folder
+        folders = [top] if referrer.is_inline else [file.path.parent, top]
+        endings = ["/".join(steps[start:]) for start in range(len(steps))]
+        yield from _permitted(file, [folder / ending for ending in endings for folder in folders])
+
+
+def _confined(referrer: Resource) -> File | None:
+    return referrer.file.confined_to("schemas") if referrer.file and referrer.is_inline else referrer.file
+
+
+def _permitted(referrer: File, paths: list[FilePath]) -> Iterator[File]:
+    for path in paths:
+        if path.suffix.lower() in SUFFIXES:
+            with suppress(Fault):
+                yield referrer.neighbour(path.parent, path.name, None)
+
+
+def metaschema(uri: str) -> Part | None:
+    """A schema may say that a field holds a schema, by the address of a draft."""
+    if not re.match(r"https?://json-schema\.org/", uri):
+        return None
+    from jsonschema_specifications import REGISTRY
+
+    for address in uri.replace("http:", "https:"), uri.replace("https:", "http:"):
+        if address in REGISTRY:
+            return Resource("schema", plain(REGISTRY.contents(address)), lambda _: None).root
+    return None
