@@ -141,7 +141,7 @@ decisions:
     about: Whose a record is, and the component that they are known to belong to.
     inputs: {record: record}
     outputs: {subject: {type: string}, label: {type: [string, "null"]}}
-    let: {id: id_of(record)}
+    let: {id: subject_of(record)}
     rules:
       - id: unlabelled
         says: An empty label names no component.
@@ -266,9 +266,10 @@ checks:
         says: ${terms.layer.complementarity.says}
         when: s.layer == 'complementarity'
       - <<: *hard
-        id: collision_position
-        says: ${terms.layer.collision_position.says}
-        when: s.layer == 'collision_position'
+        # `collision_position`, and any layer that another pack adds.
+        id: <layer>
+        says: ${terms.layer['<layer>'].says}
+        when: s.layer == '<layer>'
     summary:
       subjects: len(subjects)
       total_hard_cases: len(hard)
@@ -278,7 +279,7 @@ checks:
       readings:
         each: r in doc
         fields: &reading
-          id: id_of(r)
+          id: subject_of(r)
           reading: >-
             read_path(index, r.path + '; ' + (r.text or ''), level_fields(index, r)) if is_string(r.path)
             else read_path(index, r.text or '', r.path or level_fields(index, r))
@@ -404,9 +405,7 @@ checks:
     summary:
       total_hard_cases: len(cases)
       by_layer: "{name: len(ids_in(cases, name)) for name in keys(terms.layer) + ['unknown']}"
-      collision_position_cases: ids_in(cases, 'collision_position')
-      complementarity_cases: ids_in(cases, 'complementarity')
-      structural_ambiguity_cases: ids_in(cases, 'structural_ambiguity')
+      <layer>_cases: ids_in(cases, '<layer>')
     views:
       flags:
         each: f in doc.hard_cases or []
@@ -418,7 +417,7 @@ checks:
       readings: {each: "r in records or [] if index is not None and is_readable", fields: *reading}
       subjects: {each: "own in group(readings, by=['id']) if index is not None", fields: *subject}
     let:
-      ids: counts(id_of(r) for r in records or [])
+      ids: counts(subject_of(r) for r in records or [])
       index: >-
         None if hierarchy is None or records is None
         else index_hierarchy(hierarchy, params.notation, params.path_reading)
@@ -561,7 +560,7 @@ schemas:
   count: {type: integer, minimum: 0}
 
 define:
-  id_of(record): strip(str(record.subject_id if record.soldier_id is None else record.soldier_id))
+  subject_of(record): strip(str(record.subject_id if record.soldier_id is None else record.soldier_id))
   has_content(record, index): record.text is not None or record.path is not None or level_fields(index, record)
   ids_in(cases, name): "[c.id for c in cases if c.layer == name]"
   as_name(text): replace(replace(fold(text), ' ', '_'), '-', '_')

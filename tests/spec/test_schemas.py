@@ -39,7 +39,7 @@ def test_what_is_said_of_a_value(load, schema, value, problems):
         ({"$ref": "http://127.0.0.1:1/a.json"}, "`http://127.0.0.1:1/a.json` is not one of", "nothing is fetched"),
         ({"$ref": "#/$defs/gone"}, "`#/$defs/gone` leads to no schema", ""),
         ({"allOf": [{"$ref": "s"}]}, "this schema refers to itself", ""),
-        ({"enum": ["a", "c"], "x-terms": "letter"}, "this `enum` does not match", "only one of them has `b` and `c`"),
+        ({"enum": ["a", "c"], "x-terms": "letter"}, "this `enum` does not match", "the vocabulary lacks `c`"),
     ],
 )
 def test_faults(faults, schema, message, help):

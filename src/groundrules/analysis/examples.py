@@ -13,6 +13,7 @@ from groundrules.errors import InputError, Span, listing
 from groundrules.pack import Pack
 from groundrules.prompts.prompt import Prompt
 from groundrules.spec import model
+from groundrules.spec.roots import built_in_names, built_in_path
 
 
 @dataclass
@@ -37,6 +38,10 @@ class Example:
     @property
     def id(self) -> str:
         return f"{self.entry.section}.{self.entry.name}.{self.label}"
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.span is not None and self.span.source.name in map(str, map(built_in_path, built_in_names()))
 
     def run(self) -> Outcome:
         try:

@@ -47,7 +47,11 @@ def _unused(pack: Pack, read: Set[str]) -> Iterator[Remark]:
     for noun, label, path in named:
         if not {label, f"{path[0]}.*"} & used:
             name = label.partition(".")[2]
-            yield Remark("unused", "warning", name, f"nothing uses the {noun} `{name}`", content.span(path, key=True))
+            message = f"nothing uses the {noun} `{name}`"
+            for lender, other in content.borrowed.items():
+                if path[1] in other.tree.get(str(path[0]), ()):
+                    message += f"; to change that of `{lender}`, add `{lender}` to `extends`"
+            yield Remark("unused", "warning", name, message, content.span(path, key=True))
 
 
 def _vocabularies_in_schemas(content: Content) -> Iterator[str]:

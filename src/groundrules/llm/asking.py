@@ -25,8 +25,8 @@ def ask(
     """Send a pack's prompt, and return an answer that passed its checks. Raises `AskError` if none did.
 
     `client` is an `anthropic.Anthropic` or an `openai.OpenAI`. `policy` is the `repair` pack with other params, or
-    one that extends it. `output` is a pydantic model for the answer's `value`, `messages` are earlier turns, and
-    `settings` are the provider's own arguments.
+    one that extends it; by default `pack`, if that is one. `output` is a pydantic model for the answer's `value`,
+    `messages` are earlier turns, and `settings` are the provider's own arguments.
     """
     conversation = Conversation(
         pack,

@@ -16,7 +16,7 @@ from groundrules.llm.providers.base import as_json
 from groundrules.llm.wire import current
 from groundrules.llm.wording import feedback, restatement, words
 from groundrules.pack import Pack
-from groundrules.packs import built_in
+from groundrules.packs import extending
 from groundrules.packs.repair import OutOfOrderError, Session
 from groundrules.schemas.validator import Schema
 
@@ -52,7 +52,7 @@ class Conversation:
             raise InputError(
                 f"`{pack.name}` has no prompt `{prompt}`; {suggest(prompt, pack.prompts) or 'it has none'}"
             )
-        self._prompt, self._policy = pack.prompts[prompt], policy or built_in("repair")
+        self._prompt, self._policy = pack.prompts[prompt], policy or extending("repair", pack)
         if "setback" not in self._policy.decisions:
             raise InputError(f"`{self._policy.name}` is no policy for asking; a policy extends `repair`")
         self.provider, name = provider_of(model)

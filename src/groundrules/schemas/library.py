@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path as FilePath
@@ -36,7 +36,7 @@ class Library:
         self,
         files: Files,
         terms: Mapping[str, Mapping[str, Any]],
-        borrow: Callable[[str, Span | None], "tuple[Library, str] | None"],
+        borrow: Callable[[str, Span | None], Resource | None],
         faults: list[Fault],
         broken: set[str],
     ) -> None:
@@ -51,15 +51,16 @@ class Library:
     def add(self, name: str, written: Any, locate: Callable[[Path], Span | None]) -> None:
         """Take in an entry of `schemas`."""
         try:
-            if isinstance(written, str):
-                span = locate(())
-                file = self.files.holding(span).under("schemas", written, span)
-                self.named[name] = self.from_file(file, UNDECLARED)
-            else:
-                self.named[name] = self.inline(name, written, locate)
+            self.named[name] = self.read(name, written, locate)
         except Fault as fault:
             self.faults.append(fault)
             self.broken.add(name)
+
+    def read(self, name: str, written: Any, locate: Callable[[Path], Span | None]) -> Resource:
+        if not isinstance(written, str):
+            return self.inline(name, written, locate)
+        span = locate(())
+        return self.from_file(self.files.holding(span).under("schemas", written, span), UNDECLARED)
 
     def inline(self, name: str, schema: Any, locate: Callable[[Path], Span | None]) -> Resource:
         return Resource(name, plain(schema), locate, self.files.holding(locate(())), is_inline=True)
@@ -76,14 +77,14 @@ class Library:
 
     def find(self, name: str, span: Span | None) -> Resource:
         """The schema or vocabulary with a name, in this pack or, as `pack:name`, in a built-in one."""
+        if borrowed := self.borrow(name, span):
+            return borrowed
         if name in self.broken:
             raise Broken
         if name in self.named:
             return self.named[name]
         if name in self.terms:
             return Resource(name, {"enum": list(self.terms[name])}, lambda _: span)
-        if borrowed := self.borrow(name, span):
-            return borrowed[0].find(borrowed[1], span)
         inline = f"write a schema in its place: `{{type: {name}}}`" if name in keywords.TYPES else None
         raise Fault(f"unknown schema `{name}`", span, inline or suggest(name, [*self.named, *self.terms]))
 
@@ -120,7 +121,7 @@ class Library:
             if isinstance(part.written, dict):
                 faults += name_faults(part)
             if "x-terms" in part.in_force and self.terms:
-                faults += self.binding_faults(str(part.written["x-terms"]), part.written, part.locate)
+                faults += self.bind(str(part.written["x-terms"]), part)
             for keyword in REFERENCES:
                 try:
                     if keyword in part.in_force:
@@ -207,16 +208,22 @@ class Library:
                 return resource.root
         return None
 
-    def binding_faults(self, name: str, schema: Any, at: Callable[..., Span | None]) -> Iterator[Fault]:
-        """A vocabulary that is bound to an `enum` has exactly its values."""
+    def bind(self, name: str, part: Part) -> list[Fault]:
+        """Give an `enum` the terms of its vocabulary that it lacks. It may list nothing else but `null`."""
         if name not in self.terms:
-            yield Fault(f"unknown vocabulary `{name}`", at("x-terms"), suggest(name, self.terms))
-            return
-        enum = schema.get("enum") if isinstance(schema, dict) else None
-        values = {str(value) for value in enum if value is not None} if isinstance(enum, list) else set()
-        if odd := sorted(values ^ set(self.terms[name])):
+            return [Fault(f"unknown vocabulary `{name}`", part.locate("x-terms"), suggest(name, self.terms))]
+        enum = part.upgraded.get("enum", [] if "x-terms" in part.upgraded else None)
+        if not isinstance(enum, list):
+            return [Fault(f"this schema is bound to the vocabulary `{name}`, and has no `enum`", part.locate())]
+        listed = {str(value): value for value in enum if value is not None}
+        if odd := [value for value in listed if value not in self.terms[name]]:
             message = f"this `enum` does not match the vocabulary `{name}`"
-            yield Fault(message, at("enum"), f"only one of them has {listing(odd)}")
+            return [Fault(message, part.locate("enum"), f"the vocabulary lacks {listing(odd)}")]
+        # A term is a key, and so text, even where the `enum` has numbers.
+        has_numbers = any(type(value) is int for value in enum)
+        new = [int(t) if has_numbers and t.isdecimal() else t for t in self.terms[name] if t not in listed]
+        part.upgraded["enum"] = [*enum, *new]
+        return []
 
 
 def _parsed(file: File, source: Source, draft: Draft, faults: list[Fault]) -> Resource:

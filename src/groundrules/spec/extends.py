@@ -1,20 +1,56 @@
 """`extends`: laying one pack over another. Every value keeps the place where it was written."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from groundrules.documents.marked import MarkedDict, MarkedList
 from groundrules.errors import Fault, suggest
+from groundrules.spec.layers import Layer
 from groundrules.spec.model import define_name
+from groundrules.spec.per_term import spell_out, vocabularies_of
 
 Merge = Callable[[Any, Any], Any]
 
+_NOUNS = {"params": "param", "terms": "vocabulary", "define": "define", "decisions": "decision", "checks": "check"}
 
-def extend(base: MarkedDict, pack: MarkedDict, faults: list[Fault]) -> MarkedDict:
-    """The pack that `pack` means, given what it extends."""
 
+class Shadowed(NamedTuple):
+    """Schemas whose names a later built-in pack took. To the files before that pack, the names still mean these."""
+
+    schemas: MarkedDict
+    layers: list[Layer]
+
+
+def merge_layers(layers: list[Layer], faults: list[Fault]) -> tuple[MarkedDict, list[Shadowed]]:
+    """The pack that the last layer means, given those before it."""
+    vocabularies = vocabularies_of(layer.tree for layer in layers)
+    merged, shadowed, dropped = MarkedDict(layers[-1].tree.span), [], set[str]()
+    for position, layer in enumerate(layers):
+        spell_out(layer.tree, vocabularies)
+        if layer.built_in and any(earlier.built_in for earlier in layers[:position]):
+            _refuse_clashes(layers[:position], layer, layers[-1].tree)
+            # A built-in pack never means to change another: it only happens to have some of the same names.
+            schemas = merged["schemas"]
+            shadowed.append(
+                Shadowed(schemas.without(*schemas.keys() - layer.tree["schemas"].keys()), layers[:position])
+            )
+            merged["prompts"] = merged["prompts"].without(*layer.tree["prompts"])
+        merged = _extend(merged, layer.tree, dropped, faults)
+    return merged, shadowed
+
+
+def _refuse_clashes(earlier: list[Layer], later: Layer, pack: MarkedDict) -> None:
+    for other in (layer for layer in earlier if layer.built_in):
+        for section, noun in _NOUNS.items():
+            ours, theirs = ({define_name(key) for key in each.tree.get(section, ())} for each in (other, later))
+            if common := sorted(ours & theirs):
+                message = f"`{other.built_in}` and `{later.built_in}` each have a {noun} `{common[0]}` of their own"
+                raise Fault(message, pack.spans.get("extends"), "extend each of them in a pack of its own")
+
+
+def _extend(base: MarkedDict, pack: MarkedDict, dropped: set[str], faults: list[Fault]) -> MarkedDict:
     def rules(inherited: Any, own: Any) -> Any:
-        return _by_id(inherited, own, faults)
+        return _by_id(inherited, own, dropped, faults)
 
     by_name = _by_name({})
     parts = dict.fromkeys(["inputs", "outputs", "let", "summary"], by_name)
@@ -72,7 +108,8 @@ def _defines(inherited: Any, own: Any) -> Any:
     return _by_name({})(inherited, own)
 
 
-def _by_id(inherited: Any, own: Any, faults: list[Fault]) -> Any:
+def _by_id(inherited: Any, own: Any, dropped: set[str], faults: list[Fault]) -> Any:
+    """`dropped` has the ids that earlier layers dropped, since two parents may both drop a rule."""
     if not isinstance(own, MarkedList):
         return own
     merged = inherited.copy() if isinstance(inherited, MarkedList) else MarkedList(own.span)
@@ -86,10 +123,11 @@ def _by_id(inherited: Any, own: Any, faults: list[Fault]) -> Any:
             rule = rule if _is_whole(rule, merged[position]) else _by_name({})(merged[position], rule)
             merged.discard(position)
             del ids[position]
-        elif id is not None and rule.get("drop") is True:
+        elif id is not None and rule.get("drop") is True and id not in dropped:
             known = suggest(id, filter(None, ids))
             faults.append(Fault(f"there is no inherited `{id}` to drop", rule.spans["id"], known))
         if id is not None and rule.get("drop") is True:
+            dropped.add(id)
             continue
         if id is not None and isinstance(before := rule.get("before"), str):
             if before in ids:

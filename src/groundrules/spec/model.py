@@ -223,7 +223,7 @@ class PackSpec(Model):
     pack: Id = Field(description="The pack's name.")
     version: Version = Field(description="The semantic version of its content, such as 1.0.0.")
     about: str | None = Field(None, description="One line on what the pack is for.")
-    extends: str | None = Field(None, description="A built-in pack's name, or a path inside the pack's root.")
+    extends: Names | None = Field(None, description="Built-in packs, or paths inside the pack's root, in order.")
     params: dict[Name, Any] = Field(
         {}, description="Values that can be set at load. `{file: NAME.yaml}` reads one from a file."
     )
@@ -247,4 +247,6 @@ def editor_schema() -> dict[str, Any]:
         del schema["$defs"][name]["required"]
     for name in ("DecisionRule", "Invariant"):
         schema["$defs"][name]["required"] = ["id"]
+    for name in ("DecisionRule", "CheckRule"):
+        schema["$defs"][name]["properties"]["id"]["pattern"] = r"^[\w<][\w.<>-]*$"
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

@@ -16,7 +16,10 @@ from groundrules.documents.values import Path, follow, plain, to_json
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, PackError, Span, suggest
 from groundrules.schemas.library import Broken, Library
-from groundrules.spec.extends import extend
+from groundrules.schemas.resources import Resource
+from groundrules.schemas.validator import Schema
+from groundrules.spec.extends import merge_layers
+from groundrules.spec.layers import built_in_file, read_layers
 from groundrules.spec.model import PackSpec
 from groundrules.spec.params import overridden, param_files
 from groundrules.spec.parsing import parse_pack
@@ -88,47 +91,25 @@ def read_pack(name: str | os.PathLike[str], params: Mapping[str, Any], faults: l
 
 class _Reader:
     def __init__(self, path: FilePath, params: Mapping[str, Any], faults: list[Fault]) -> None:
-        self.faults, self.files, self.lineage = faults, Files(), list[str]()
+        self.faults, self.files = faults, Files()
         self.template_reads = 0
         self.missing_files: dict[str, Fault] = {}
         self.lenders: dict[str, _Reader] = {}
         broken: set[str] = set()
-        tree = self.tree(File(path, root_of(path)), ())
+        layers = read_layers(File(path, root_of(path)), self.files, faults)
+        self.built_ins = {layer.built_in: layer.tree for layer in layers if layer.built_in}
+        tree, self.shadowed = merge_layers(layers, faults)
+        self.hidden: dict[Span, Resource] = {}
         self.read_param_files(tree)
         spec = parse_pack(tree, faults, broken)
-        self.content = Content(spec, tree, self.params(spec, params), self.lineage, broken)
+        self.content = Content(spec, tree, self.params(spec, params), list(self.built_ins), broken)
         self.content.missing_files = self.missing_files
-        self.library = Library(self.files, spec.terms, self.lender_of_schema, faults, broken)
+        self.library = Library(self.files, spec.terms, self.schema_elsewhere, faults, broken)
         self.read_schemas(spec)
+        self.vet_terms(spec)
         self.content.idle_keywords = self.library.idle_keywords
         self.read_prompts(spec)
         self.content.files += self.files.by_name
-
-    def tree(self, file: File, extenders: tuple[FilePath, ...]) -> MarkedDict:
-        source = self.files.read(file)
-        tree = load_yaml(source, self.faults)
-        if not isinstance(tree, MarkedDict):
-            raise Fault("a pack is a mapping, with `format`, `pack` and `version`", source.span(1))
-        if file.path == built_in_path(file.path.stem):
-            self.lineage.append(file.path.stem)
-        base = MarkedDict(tree.span)
-        if isinstance(name := tree.get("extends"), str):
-            parent, chain = self.parent(file, name, tree.spans["extends"]), (*extenders, file.path.resolve())
-            if parent.path.resolve() in chain:
-                raise Fault(f"`{name}` extends this pack in turn", tree.spans["extends"])
-            base = self.tree(parent, chain)
-        return extend(base, tree, self.faults)
-
-    def parent(self, file: File, name: str, span: Span) -> File:
-        if name in built_in_names():
-            return File(built_in_path(name), root_of(built_in_path(name)))
-        if name.isidentifier():
-            raise Fault(f"no built-in pack is named `{name}`", span, suggest(name, built_in_names()))
-        parent = file.neighbour(file.root if name.startswith("rules/") else file.path.parent, name, span)
-        # An error in a parent shows its lines, and those of a file such as `.env` must not reach a log.
-        if parent.path.resolve().suffix.lower() not in (".yaml", ".yml", ".json"):
-            raise Fault(f"`{name}` is not a pack's file", span, "a parent's name ends in `.yaml`, `.yml` or `.json`")
-        return parent
 
     def read_param_files(self, tree: MarkedDict) -> None:
         """Each `{file: …}` among the params becomes what its file holds."""
@@ -167,20 +148,36 @@ class _Reader:
             self.content.borrowed[name] = self.lenders[name].content
         return self.lenders[name]
 
-    def lender_of_schema(self, reference: str, span: Span | None) -> tuple[Library, str] | None:
-        pack, _, name = reference.partition(":")
-        if pack in self.lineage and span and span.source.name == str(built_in_path(pack)):
-            return self.library, name
-        lender = self.lender(reference)
-        return (lender.library, name) if lender else None
+    def schema_elsewhere(self, reference: str, span: Span | None) -> Resource | None:
+        """The schema that a name means, if that is not the pack's entry of the same name."""
+        source = span.source.name if span else None
+        pack, colon, name = reference.partition(":")
+        for schemas, layers in self.shadowed:
+            if reference in schemas and any(source == layer.tree.span.source.name for layer in layers):
+                return self.hidden_schema(schemas, reference)
+            if colon and name in schemas and any(pack == layer.built_in for layer in layers):
+                return self.hidden_schema(schemas, name)
+        if not colon or pack not in self.built_ins:
+            lender = self.lender(reference)
+            return lender.library.find(name, span) if lender else None
+        # A pack that replaces a built-in schema builds its own from that one.
+        inherited, own = self.built_ins[pack]["schemas"], self.content.tree.get("schemas", {})
+        if name in inherited and own.get(name) is not inherited[name] and source != inherited.span.source.name:
+            return self.hidden_schema(inherited, name)
+        return self.library.find(name, None if name in self.library.named else span)
+
+    def hidden_schema(self, schemas: MarkedDict, name: str) -> Resource:
+        """An entry of `schemas` that a later one has replaced."""
+        if (span := schemas.key_spans[name]) not in self.hidden:
+            self.hidden[span] = self.library.read(name, schemas[name], lambda at: marked.locate(schemas, (name, *at)))
+        return self.hidden[span]
 
     def read_schemas(self, spec: PackSpec) -> None:
         library = self.library
         for name, written in spec.schemas.items():
             library.add(name, written, partial(self.locate, ("schemas", name)))
         for name in spec.terms.keys() & library.named.keys():
-            resource = library.named[name]
-            self.faults += library.binding_faults(name, resource.schema, lambda *at, r=resource: r.locate(at))
+            self.faults += library.bind(name, library.named[name].root)
         for path, written in [*((("schemas", name), name) for name in spec.schemas), *_schema_uses(spec)]:
             locate = partial(self.locate, path)
             try:
@@ -193,6 +190,16 @@ class _Reader:
                 self.faults.append(fault)
             except Broken:
                 pass
+
+    def vet_terms(self, spec: PackSpec) -> None:
+        """Each term of a vocabulary meets the schema `terms.NAME`, if there is one."""
+        for name, vocabulary in spec.terms.items():
+            if (json := self.content.schemas.get(("schemas", f"terms.{name}"))) is not None:
+                schema = Schema(json)
+                for term, said in plain(vocabulary).items():
+                    for problem in schema.problems({"says": said} if isinstance(said, str) else said):
+                        span = self.content.span(("terms", name, term, *problem.path))
+                        self.faults.append(Fault(f"the term `{term}`: {problem.message}", span))
 
     def locate(self, path: Path, inner: Path) -> Span | None:
         if len(path) == 5 and not (isinstance(slot := follow(self.content.tree, path[:-1]), dict) and "schema" in slot):
@@ -211,7 +218,7 @@ class _Reader:
                 except Fault as fault:
                     self.faults.append(fault)
             for reference in references:
-                if reference.partition(":")[0] not in self.lineage:
+                if reference.partition(":")[0] not in self.built_ins:
                     self.lender(reference)
 
     def template(self, path: Path, written: str | dict[str, str]) -> Template:
@@ -224,7 +231,7 @@ class _Reader:
     def template_file(self, user: File, name: str, span: Span, trail: tuple[str, ...]) -> Template:
         pack, colon, rest = name.partition(":")
         if colon and pack in built_in_names():
-            user, name = File(built_in_path(pack), root_of(built_in_path(pack))), f"{pack}/{rest}"
+            user, name = built_in_file(pack), f"{pack}/{rest}"
         self.template_reads += 1
         if self.template_reads > _MOST_TEMPLATES:
             raise Fault(f"this pack's templates and includes come to more than the limit of {_MOST_TEMPLATES:,}", span)

@@ -47,13 +47,18 @@ class _Run:
             self.note("warning", f"no example has the snapshot {listing(stale, 'or')}; run --update", name)
         elif results and not snapshots.exists and name not in built_in_names():
             self.note("info", "no snapshots lock its text yet; --update writes them", name)
+        unlocked = [each for each in results if each.is_built_in and each.id not in snapshots.texts]
+        if unlocked and snapshots.exists and not self.update:
+            self.note("info", f"no snapshot locks {counted(len(unlocked), 'inherited example')}; run --update", name)
         if results and is_whole:
             self.coverage(name, *unreached(pack, results))
 
     def result(self, name: str, example: Example, outcome: Outcome, snapshots: Snapshots) -> None:
         failures, locked = outcome.failures, snapshots.texts.get(example.id)
         patches: list[Block] = []
-        if not failures and not self.update and snapshots.exists and locked != outcome.text:
+        # A built-in pack gains examples from one release to the next, and no stored file can have those.
+        is_new = locked is None and example.is_built_in
+        if not failures and not self.update and snapshots.exists and locked != outcome.text and not is_new:
             cause = "it has no snapshot" if locked is None else "its text differs from its snapshot"
             failures = [f"{cause}; if that is right, run --update"]
             patches.append(Patch(locked or "", outcome.text))

@@ -14,7 +14,7 @@ from groundrules.llm.many import Asker
 from groundrules.llm.resolver.samples import Quota, Record, samples, subjects_by_label, with_owners
 from groundrules.llm.resolver.structure import Structure
 from groundrules.pack import Pack
-from groundrules.packs import built_in
+from groundrules.packs import built_in, extending
 from groundrules.packs.hard_cases import (
     RUNS,
     HardCase,
@@ -38,12 +38,12 @@ def generate_resolver(
     sample_size: int | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Json:
-    """The resolver of the component `target`. `pack` is `hard_cases`, or one that extends it.
+    """The resolver of the component `target`. `pack` extends `hard_cases`, and may extend `grounding` too.
 
     `sample_size` is by default the pack's param of that name.
     A call that gets no passing answer adds nothing, and is listed in `meta.failed`.
     """
-    pack, grounding = pack or built_in("hard_cases"), built_in("grounding")
+    pack, grounding = pack or built_in("hard_cases"), extending("grounding", pack)
     slots = pack.prompts["patterns"].inputs
     hierarchy, rows = slots["hierarchy"].accept(hierarchy), with_owners(slots["records"].accept(records), pack)
     structure = Structure(hierarchy, rows, pack)
@@ -140,7 +140,7 @@ def _flags(replies: Iterable[Json], phase: str, pack: Pack) -> list[HardCase]:
 def _patterns(runs: list[list[Json]], records: list[Json], pack: Pack) -> Json:
     """The patterns of both runs. A tier was claimed on one sample, so it is now measured on all the records."""
     patterns, ambiguous = _reconciled(runs, "patterns", pack), _reconciled(runs, "ambiguous_patterns", pack)
-    report = built_in("grounding").checks["patterns"]({"patterns": patterns}, records=records)
+    report = extending("grounding", pack).checks["patterns"]({"patterns": patterns}, records=records)
     shared = {each.data["term"]: each.message for each in report.findings if each.rule == "shared_pattern"}
     measured = _repaired(report)["patterns"]
     ambiguous += [{**each, "note": shared[each["pattern"]]} for each in measured if each["pattern"] in shared]

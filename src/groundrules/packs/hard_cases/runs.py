@@ -6,7 +6,7 @@ from typing import Any
 
 from groundrules.functions.folding import fold
 from groundrules.pack import Pack
-from groundrules.packs import built_in
+from groundrules.packs import built_in, extending
 from groundrules.packs.grounding.signals import name_key
 from groundrules.packs.hard_cases.cases import HardCase, one_each
 
@@ -35,7 +35,7 @@ def reconcile_patterns(
     Two are the same if `pattern` and `means` are, whatever their case and spacing. So a text that the runs read
     differently is there twice, and order-dependent.
     """
-    pack, grounding = pack or built_in("hard_cases"), built_in("grounding")
+    pack, grounding = pack or built_in("hard_cases"), extending("grounding", pack)
     firsts: dict[tuple[str, str], Mapping[str, Any]] = {}
     keys: list[set[tuple[str, str]]] = [set(), set()]
     for of_run, patterns in zip(keys, (forward, reverse), strict=True):
