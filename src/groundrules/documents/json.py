@@ -19,7 +19,15 @@ scan = json.JSONDecoder().raw_decode
 _ERROR = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
 _STRING_OR_FLOAT = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<float>-?\d++[.eE][\d.eE+-]*+)|\d++')
 _NOT_FINITE = re.compile(r"(?:NaN|-?Infinity)\b")
-_PUNCTUATION = re.compile(r"[\s,:]*")
+_SPACE = re.compile(r"\s*+")
+_INSIDE_STRING = r'[^"\\]*+(?:\\.[^"\\]*+)*+'
+# A scalar is matched whole. Of a list or an object only the start is, and the parser finds its end.
+_VALUE = rf'("{_INSIDE_STRING}"|[-+.\w]++|(?=[\[{{]))'
+_ITEM = re.compile(rf"[\s,]*+{_VALUE}")
+_FIELD = re.compile(rf'[\s,]*+"({_INSIDE_STRING})"\s*+:\s*+{_VALUE}')
+
+Members = dict[str | int, tuple[int, int, int]]
+"""For each member of a container: its start, with its key; the start of its value; and its end."""
 
 
 def parse_bytes(data: bytes) -> Any:
@@ -100,33 +108,35 @@ class JsonLocator:
     def __init__(self, source: Source, start: int = 0) -> None:
         self.source = source
         self.start = start
-        self.members: dict[int, dict[str | int, tuple[Span, int]]] = {}
+        self.members: dict[int, Members] = {}
 
     def __call__(self, path: Path) -> Span:
-        offset = self.skip(self.start)
-        span = None
+        space = _SPACE.match(self.source.text, self.start)
+        start = offset = space.end() if space else self.start
+        end = start + 1
         for key in path:
             if offset not in self.members:
-                self.members[offset] = self.scan_members(offset)
+                self.members[offset] = members_at(self.source.text, offset)
             if key not in self.members[offset]:
                 break
-            span, offset = self.members[offset][key]
-        return span or Span(self.source, offset, offset + 1)
+            start, offset, end = self.members[offset][key]
+        return Span(self.source, start, end)
 
-    def skip(self, offset: int) -> int:
-        match = _PUNCTUATION.match(self.source.text, offset)
-        return match.end() if match else offset
 
-    def scan_members(self, offset: int) -> dict[str | int, tuple[Span, int]]:
-        """Each member's span, with its key, and the offset of its value."""
-        text, members = self.source.text, dict[str | int, tuple[Span, int]]()
-        if text[offset] not in "[{":
-            return members
-        keyed, start = text[offset] == "{", self.skip(offset + 1)
-        while text[start] not in "]}":
-            key, after_key = scan(text, start) if keyed else (len(members), start)
-            value_start = self.skip(after_key)
-            end = scan(text, value_start)[1]
-            members[key] = Span(self.source, start, end), value_start
-            start = self.skip(end)
-        return members
+def members_at(text: str, offset: int) -> Members:
+    """The members of the value that starts at an offset of valid JSON."""
+    members: Members = {}
+    end = offset + 1
+    if text[offset] == "{":
+        while field := _FIELD.match(text, end):
+            key, start, (value_start, end) = field[1], field.start(1) - 1, field.span(2)
+            if end == value_start:
+                end = scan(text, value_start)[1]
+            members[scan(text, start)[0] if "\\" in key else key] = start, value_start, end
+    elif text[offset] == "[":
+        while item := _ITEM.match(text, end):
+            start, end = item.span(1)
+            if end == start:
+                end = scan(text, start)[1]
+            members[len(members)] = start, start, end
+    return members

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from groundrules.documents.values import identity, pointer, to_json
+from groundrules.documents.values import OWN_IDENTITY, identity, pointer, to_json
 from groundrules.errors import Fault
 
 BYTE_ORDER_MARK = "\ufeff"
@@ -61,6 +62,8 @@ def _embedded(short: list[Any], long: list[Any]) -> list[int]:
 
 def is_same(one: Any, other: Any) -> bool:
     """Equal as JSON. Python alone would take `True` for `1`, and `identity` alone is slow."""
+    if type(one) in OWN_IDENTITY and type(other) is type(one):
+        return bool(one == other)
     if one is other:
         return True
     return bool(one == other and (to_json(one) == to_json(other) or identity(one) == identity(other)))
@@ -103,10 +106,12 @@ def edited(written: str, edits: Callable[[str], Iterable[Edit]]) -> str:
 
 def _spliced(written: str, edits: Iterable[Edit]) -> str:
     """A text with edits made. It keeps its own line ends, and new lines end as its first does."""
-    line_end = first[0] if (first := _LINE_END.search(written)) else "\n"
-    pairs = [match.start() - nth for nth, match in enumerate(re.finditer("\r\n", written))]
+    line_end, pairs = "\n", []
+    if "\r" in written and (first := _LINE_END.search(written)):
+        line_end = first[0]
+        pairs = [match.start() - nth for nth, match in enumerate(re.finditer("\r\n", written))]
     pieces, done = list[str](), 0
-    for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
+    for start, end, text in sorted(edits, key=itemgetter(0, 1)):
         pieces += written[done : start + bisect_left(pairs, start)], text.replace("\n", line_end)
         done = max(done, end + bisect_left(pairs, end))
     return "".join([*pieces, written[done:]])

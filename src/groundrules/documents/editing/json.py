@@ -18,11 +18,11 @@ from groundrules.documents.editing.changes import (
     is_same,
     unfaithful,
 )
-from groundrules.documents.json import JsonLocator, parse_bytes
-from groundrules.errors import Source
+from groundrules.documents.json import members_at, parse_bytes
 
 _INDENT = re.compile(r"\n([ \t]+)\S")
 _COLON = re.compile(r'"(: ?)')
+_scalar = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def edited_json(written: str, change: Change) -> str:
@@ -39,13 +39,12 @@ def json_edits(text: str, change: Change, start: int = 0, end: int | None = None
     """The edits to the one value in a text, or in a range of it."""
     value = text[start:end]
     edits = _Editor(value).edits(len(value) - len(value.lstrip()), len(value.rstrip()), change, indent="")
-    return [Edit(start + edit.start, start + edit.end, edit.text) for edit in edits]
+    return [Edit(start + edit.start, start + edit.end, edit.text) for edit in edits] if start else list(edits)
 
 
 class _Editor:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.locator = JsonLocator(Source("", text))
 
     @cached_property
     def step(self) -> str | None:
@@ -59,6 +58,8 @@ class _Editor:
 
     def written(self, value: Any, indent: str | None) -> str:
         """A new value, laid out as the text is. `indent` is that of its line, if it has one to itself."""
+        if not isinstance(value, dict | list):
+            return _scalar(value)
         if indent is None or self.step is None:
             return json.dumps(value, ensure_ascii=False, separators=self.separators)
         text = json.dumps(value, ensure_ascii=False, separators=(",", self.separators[1]), indent=self.step)
@@ -74,13 +75,16 @@ class _Editor:
         if not kept:
             yield Edit(start, end, self.written(new, indent))
             return
-        members = self.locator.scan_members(start)
+        members = members_at(self.text, start)
         for key, inner in change.differences(kept).items():
-            span, value_start = members[key]
-            yield from self.edits(value_start, span.end, inner, indent_before(self.text, span.start))
+            key_start, value_start, value_end = members[key]
+            if isinstance(inner.new, dict | list):
+                yield from self.edits(value_start, value_end, inner, indent_before(self.text, key_start))
+            else:
+                yield Edit(value_start, value_end, _scalar(inner.new))
         if len(old) == len(kept) == len(new):
             return
-        ranges = [(span.start, span.end) for span, _ in members.values()]
+        ranges = [(first, last) for first, _, last in members.values()]
         positions = {position for position, key in enumerate(members) if key in kept}
         indent = indent_before(self.text, ranges[max(positions)][0])
         if isinstance(new, list):
