@@ -8,6 +8,7 @@ from anthropic.types import Message
 from anthropic.types.messages import MessageBatchIndividualResponse
 from langchain_core.load import dumpd
 from langchain_core.messages import AIMessage, HumanMessage, message_to_dict
+from openai.types import ErrorObject
 from openai.types.chat import ChatCompletion
 from openai.types.responses import Response
 
@@ -60,6 +61,7 @@ SEARCH = [
     {"type": "web_search_tool_result", "tool_use_id": "1", "content": []},
 ]
 WEB_SEARCH = {"type": "web_search_call", "id": "1", "status": "completed", "action": {"type": "search", "query": "pay"}}
+ERROR = ErrorObject(message="Busy", type="server_error").to_dict()
 REASONING = {"type": "reasoning", "id": "1", "summary": [{"type": "summary_text", "text": DRAFT}]}
 
 
@@ -89,6 +91,11 @@ def in_every_form(message):
         chat(stop="tool_calls", tool_calls=[call(ANSWER)]),
         chat(stop="function_call", function_call=call(ANSWER)["function"]),
         chat(ANSWER).choices[0].message,
+        chat(ANSWER).choices[0],
+        {"model": "m", "message": {"role": "assistant", "content": ANSWER, "thinking": DRAFT}, "done": True},
+        {"role": "assistant", "content": [text(ANSWER)]},
+        {"id": "m", "role": "assistant", "content": [THINKING, text(ANSWER)], "usage": {}},
+        response(said(ANSWER)).output[0],
         {"custom_id": "a", "response": {"status_code": 200, "body": chat(ANSWER).to_dict()}, "error": None},
         response(REASONING, said(DRAFT), WEB_SEARCH, said(ANSWER)),
         response(said(DRAFT, phase="commentary"), said(ANSWER, phase="final_answer")),
@@ -119,6 +126,16 @@ def test_the_answer_is_taken_from_its_envelope(message):
         (batch_line(type="expired"), "`expired`"),
         ({"type": "error", "error": {"type": "overloaded_error", "message": "Busy"}}, "`overloaded_error`"),
         (chat(ANSWER, "length"), "ends early"),
+        (chat(ANSWER, "length").choices[0], "ends early"),
+        ({"model": "m", "message": {"role": "assistant", "content": "{}"}, "done": False}, "one chunk"),
+        ({"candidates": [{"content": {"role": "model", "parts": [{"text": ANSWER}]}}]}, "is not read"),
+        ({"output": {"message": {"role": "assistant", "content": []}}, "stopReason": "end_turn"}, "is not read"),
+        ({"object": "text_completion", "choices": [{"text": ANSWER}]}, "is not read"),
+        ({"error": ERROR}, "`server_error`"),
+        (
+            {"custom_id": "a", "response": {"status_code": 500, "body": {"error": ERROR}}, "error": None},
+            "`server_error`",
+        ),
         (chat(ANSWER, "content_filter"), "is a refusal"),
         (chat(refusal="No."), "is a refusal"),
         (chat(ANSWER, choices=2), "2 choices"),
@@ -154,6 +171,12 @@ def test_other_values_are_no_replies(value):
         ({"role": "assistant", "content": ANSWER, "user": "ann"}, ["pay"]),
         ({"role": "assistant", "content": ANSWER, "stop_reason": "end_turn"}, ["pay"]),
         ({"question": "Which?", "choices": [{"message": "a"}]}, ["pay"]),
+        ({"role": "assistant", "content": [text(ANSWER)]}, ["content"]),
+        ({"role": "assistant", "content": [text(ANSWER)]}, ["role"]),
+        ({"role": "assistant", "content": [text(ANSWER)], "user": "ann"}, ["user", "pay"]),
+        ({"id": 1, "role": "assistant", "content": ANSWER}, ["pay"]),
+        ({"error": {"code": 500, "message": "Down"}}, ["pay"]),
+        ({"candidates": [{"content": {"parts": []}}]}, ["pay"]),
         ({"type": "ai", "content": ANSWER}, ["pay"]),
         ({"custom_id": "a", "result": {"type": "succeeded"}, "response": None}, ["pay"]),
         (anthropic(text(ANSWER)).to_dict(), ["role", "content"]),
@@ -163,6 +186,38 @@ def test_other_values_are_no_replies(value):
 def test_a_row_of_the_users_own_is_judged_as_it_stands(row, fields):
     [document] = read(row, {"type": "object", "properties": dict.fromkeys(fields, True)}, "a.jsonl")
     assert document.value == row
+
+
+@pytest.mark.parametrize(
+    ("more", "fields"), [({}, []), ({}, ["role", "pay"]), ({"id": "m"}, ["id", "pay"]), ({"user": "ann"}, ["pay"])]
+)
+def test_a_turn_that_may_be_a_reply_or_a_row_is_refused(more, fields):
+    turn = {"role": "assistant", "content": [text(ANSWER)], **more}
+    [document] = read(turn, {"type": "object", "properties": dict.fromkeys(fields, True)})
+    assert "a model's reply or a row of a chat log" in document.faults[0].message
+
+
+def test_a_message_saved_as_yaml_is_opened():
+    assert read(anthropic(text(ANSWER)).to_dict(), name="a.yaml")[0].value == {"pay": 5}
+
+
+def test_turns_are_the_rows_of_a_list_only_in_a_chat_log():
+    turn, pays = {"role": "assistant", "content": [text(f"[{ANSWER}]")]}, {"type": "array", "items": PAY}
+    assert read(turn, pays, "a.jsonl")[0].value == [{"pay": 5}]
+    log = [{"role": "user", "content": "Pay?"}, turn]
+    assert read(log, pays)[0].value == log
+
+
+@pytest.mark.parametrize("message", [anthropic(text(ANSWER)), chat(ANSWER), response(said(ANSWER)), AIMessage(ANSWER)])
+def test_a_check_judges_the_answer_in_a_message(load, message):
+    checks = {
+        "one": {"schema": PAY, "rules": [{"id": "cap", "require": "(doc.pay or 0) < 5"}]},
+        "many": {"schema": {"type": "array", "items": PAY}, "rules": [{"id": "some", "require": "len(doc) > 0"}]},
+    }
+    checks = load({"checks": checks}).checks
+    for given in message, message.model_dump():
+        assert [finding.rule for finding in checks["one"](given).findings] == ["cap"]
+        assert [finding.rule for finding in checks["many"]([given]).findings] == ["syntax"]
 
 
 def test_as_reply_opens_even_a_bare_turn():

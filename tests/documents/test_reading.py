@@ -5,7 +5,7 @@ import json
 import pytest
 
 from groundrules.documents.document import UNREADABLE
-from groundrules.documents.files import read_stream, split_stream
+from groundrules.documents.files import files_in, read_stream, split_stream
 from groundrules.engine.language.schema_types import schema_type
 
 ROW = {
@@ -201,6 +201,49 @@ def test_a_binary_file_is_named_for_what_it_is(name, data, kind):
 def test_a_number_too_large_to_hold_is_refused(name, text):
     [fault] = read(name, text, ROW)[0].faults
     assert (fault.line, "number" in fault.message) == (2, True)
+
+
+TOML = '''# [not] = "a table"
+note = """
+[fake]
+x = "1""""
+when = 2026-01-05 08:30:00 # ]
+"a.b" . 'c' = [
+  1, # ,
+  {d = "]", e.f = [2]},
+]
+[[rows]]
+n = 1
+[[rows]]
+[rows.part]
+n = 2
+[[rows.tags]]
+[[ rows.tags ]]
+"\\u00e9" = 3
+'''
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "text"),
+    [
+        (("when",), 5, "when = 2026-01-05 08:30:00"),
+        (("a.b", "c", 0), 7, "1"),
+        (("a.b", "c", 1, "e", "f"), 8, "e.f = [2]"),
+        (("rows", 0, "n"), 11, "n = 1"),
+        (("rows", 1, "absent"), 12, "[[rows]]"),
+        (("rows", 1, "part", "n"), 14, "n = 2"),
+        (("rows", 1, "tags", 1, "é"), 17, '"\\u00e9" = 3'),
+    ],
+)
+def test_places_in_toml(path, line, text):
+    span = read("a.toml", TOML)[0].locate(path)
+    assert (span.line, span.text) == (line, text)
+
+
+def test_a_link_back_to_a_folder_is_not_followed(tmp_path):
+    (tmp_path / "a.json").touch()
+    (tmp_path / "again").symlink_to(tmp_path)
+    assert files_in(str(tmp_path)) == [str(tmp_path / "a.json")]
 
 
 def test_toml():

@@ -199,3 +199,9 @@ def test_every_sheet_is_read_or_reported():
 def test_a_workbook_that_is_damaged_or_would_grow_huge(edit, message, monkeypatch):
     monkeypatch.setattr("groundrules.documents.xlsx.AS_ONE_LIST", AS_ONE_LIST._replace(lines=100))
     assert message in outcomes(workbook(edit, One=[["name"], ["a"]]), "a.xlsx")[-1]
+
+
+def test_a_short_name_with_a_unit_nearly_names_its_field():
+    shape = schema_type({"type": "object", "properties": {"name": True, "fee": {"type": "number"}}})
+    [document] = read_stream(io.BytesIO(b"name,feeUSD\na,1\n"), "a.csv", shape)
+    assert "`feeUSD` nearly names the field `fee`" in document.faults[0].message

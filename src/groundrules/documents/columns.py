@@ -83,11 +83,11 @@ def _is_near(title: str, name: str) -> bool:
     if whole and whole in (bare, "".join(words)):
         return True
     # Short names are part of too many others, `note_id` is not a `note`, and `line2` is no slip for `line1`.
-    if len(whole) < 4 or (words[-1:] == ["id"] and wanted[-1] != "id"):
+    if len(whole) < 3 or (words[-1:] == ["id"] and wanted[-1] != "id"):
         return False
     if set(wanted) <= set(words):
         return True
-    if re.findall(r"\d+", bare) != re.findall(r"\d+", whole):
+    if len(whole) < 4 or re.findall(r"\d+", bare) != re.findall(r"\d+", whole):
         return False
     return sorted(bare) == sorted(whole) or difflib.SequenceMatcher(None, bare, whole).ratio() > 0.82
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection
 from typing import Any, Literal, NamedTuple
 
-from groundrules.documents.document import Shape, wants_array
 from groundrules.documents.values import Path
 
 Json = dict[str, Any]
@@ -117,8 +116,36 @@ def _chat(completion: Json) -> Message:
         return Message(failure="this is one chunk of a streamed reply")
     if len(choices := _objects(completion["choices"])) != 1:
         return Message(failure=f"the reply has {len(choices)} choices, and one is needed")
-    message = _inside(_turn(_object(choices[0].get("message"))), "choices", 0, "message")
-    return message._replace(stop=_word(message.stop, choices[0].get("finish_reason")))
+    return _inside(_choice(choices[0]), "choices", 0)
+
+
+def _is_choice(choice: Json) -> bool:
+    is_marked = choice.keys() >= {"index", "finish_reason"} or choice.keys() >= {"model", "done"}
+    return is_marked and is_turn(choice.get("message"))
+
+
+def _choice(choice: Json) -> Message:
+    """One choice of a chat completion. Ollama's own reply has that shape too."""
+    if choice.get("done") is False:
+        return Message(failure="this is one chunk of a streamed reply")
+    message = _inside(_turn(_object(choice.get("message"))), "message")
+    return message._replace(stop=_word(message.stop, choice.get("finish_reason"), choice.get("done_reason")))
+
+
+def _is_gemini(reply: Json) -> bool:
+    return any(_object(each.get("content")).get("role") == "model" for each in _objects(reply["candidates"]))
+
+
+def _is_bedrock(reply: Json) -> bool:
+    return is_turn(_object(reply.get("output")).get("message"))
+
+
+def _is_completion(reply: Json) -> bool:
+    return reply.get("object") == "text_completion"
+
+
+def _unsupported(reply: Json) -> Message:
+    return Message(failure="this is a message of an API that is not read; give its text alone")
 
 
 def _response(response: Json) -> Message:
@@ -192,11 +219,9 @@ def _openai_batch_line(line: Json) -> Message:
 
 
 def _is_error(body: Json) -> bool:
-    if len(body) > 3:
-        return False
-    error = _object(body.get("error")).keys()
-    is_anthropic = body.get("type") == "error" and error >= {"type", "message"}
-    return is_anthropic or (len(body) == 1 and error >= {"type", "message", "code"})
+    """OpenAI's has `error` alone, and Anthropic's also has `type` and may have `request_id`."""
+    is_bare = len(body) == 1 or (body.get("type") == "error" and len(body) <= 3)
+    return is_bare and _object(body.get("error")).keys() >= {"type", "message"}
 
 
 def _failed(body: Json) -> Message:
@@ -227,6 +252,7 @@ ENVELOPES = {
         ("custom_id",), _is_anthropic_batch_line, _anthropic_batch_line, ("custom_id", "result")
     ),
     "openai_chat": Envelope(("choices",), _is_chat, _chat, ("object", "choices", "usage")),
+    "choice": Envelope(("finish_reason", "done"), _is_choice, _choice, ("message", "finish_reason", "done")),
     "openai_responses": Envelope(("output",), _is_response, _response, ("object", "output", "usage")),
     "openai_batch": Envelope(("custom_id",), _is_openai_batch_line, _openai_batch_line, ("custom_id", "response")),
     "langchain": Envelope(
@@ -235,6 +261,9 @@ ENVELOPES = {
         _langchain,
         ("content", "tool_calls", "response_metadata", "kwargs"),
     ),
+    "gemini": Envelope(("candidates",), _is_gemini, _unsupported, ("candidates",)),
+    "bedrock": Envelope(("stopReason",), _is_bedrock, _unsupported, ("output", "stopReason")),
+    "openai_completions": Envelope(("choices",), _is_completion, _unsupported, ("object", "choices", "usage")),
     "api_error": Envelope(("error",), _is_error, _failed, ("error",)),
 }
 _BY_SIGN = {
@@ -244,7 +273,6 @@ _BY_SIGN = {
 }
 SIGNS = frozenset(_BY_SIGN)
 """An object with none of these keys is no message, so most rows are passed over in one step."""
-_TURN_KEYS = {"role", "content", "refusal", "annotations", "audio", "tool_calls", "function_call", "reasoning_content"}
 
 
 def envelope_of(value: Any) -> Envelope | None:
@@ -257,7 +285,7 @@ def envelope_of(value: Any) -> Envelope | None:
     return None
 
 
-def _is_turn(value: Any) -> bool:
+def is_turn(value: Any) -> bool:
     return type(value) is dict and value.get("role") == "assistant" and ("content" in value or "tool_calls" in value)
 
 
@@ -265,18 +293,4 @@ def message_in(value: Any) -> Message | None:
     """The message in a value that is known to be a reply: any envelope, or an assistant's turn alone."""
     if envelope := envelope_of(value):
         return envelope.open(value)
-    return _turn(value) if _is_turn(value) else None
-
-
-def saved_message_in(value: Json, shape: Shape) -> Message | None:
-    """The message in a value that may as well be a user's own row, whose schema has that shape."""
-    if envelope := envelope_of(value):
-        return None if envelope.is_described_by(_row_names(shape)) else envelope.open(value)
-    # A turn alone is a row of a chat log, unless the schema is plainly about something else.
-    if _is_turn(value) and value.keys() <= _TURN_KEYS and (names := _row_names(shape)):
-        return _turn(value) if value.keys().isdisjoint(names) else None
-    return None
-
-
-def _row_names(shape: Shape) -> Collection[str]:
-    return (shape.item if wants_array(shape) else shape).names
+    return _turn(value) if is_turn(value) else None

@@ -22,10 +22,11 @@ from groundrules.documents.document import (
     wants_lines,
     wants_text,
 )
-from groundrules.documents.envelopes import SIGNS, envelope_of, message_in, saved_message_in
+from groundrules.documents.envelopes import message_in
 from groundrules.documents.json import read_json
 from groundrules.documents.lines import gather_lines, holds_lines, raw_lines, read_lines, utf8_stream
 from groundrules.documents.reply import read_message, read_prose, read_value
+from groundrules.documents.saved import are_messages, opened
 from groundrules.documents.values import Path
 from groundrules.documents.yaml import read_yaml
 from groundrules.errors import Fault, Source, Span
@@ -42,10 +43,10 @@ Reader = Callable[[BinaryIO, str, Shape], Iterable[Document]]
 
 def _json(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
     document = read_json(read_source(stream, name))
-    if type(document.value) is list and document.value and _is_envelope(document.value[0], shape):
+    if type(document.value) is list and are_messages(document.value, shape):
         help = "save one a line, in a `.jsonl` file"
         raise Fault("this is a list of API messages, and each is an artifact of its own", document.locate((0,)), help)
-    yield _unwrapped(document, shape)
+    yield opened(document, shape)
 
 
 def _json_lines(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
@@ -56,22 +57,22 @@ def _lines(lines: Iterator[bytes], name: str, shape: Shape) -> Iterator[Document
     if wants_array(shape):
         head = list(islice(lines, 10))
         lines = chain(head, lines)
-        if not any(_is_envelope(row.value, shape) for row in read_lines(head, name)):
+        if not are_messages([row.value for row in read_lines(head, name)], shape):
             yield from _unless_empty(gather_lines(lines, name))
             return
     for row in read_lines(lines, name):
-        yield _unwrapped(row, shape)
+        yield opened(row, shape)
 
 
 def _yaml(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
     documents = read_yaml(read_source(stream, name, MAX_YAML_BYTES))
     head = list(islice(documents, 2))
     if len(head) < 2:
-        yield from (replace(document, line=None) for document in head)
+        yield from (opened(replace(document, line=None), shape) for document in head)
     elif wants_array(shape) and "array" not in shape.item.kinds and list not in (type(each.value) for each in head):
         yield _gathered(chain(head, documents))
     else:
-        yield from chain(head, documents)
+        yield from (opened(document, shape) for document in chain(head, documents))
 
 
 def _toml(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
@@ -144,12 +145,14 @@ def format_of(name: str) -> str | None:
     return next((format for format, (endings, _) in FORMATS.items() if ending in endings), None)
 
 
-def files_in(name: str) -> list[str]:
+def files_in(name: str, above: tuple[str, ...] = ()) -> list[str]:
     """A folder stands for its files at any depth, in order of name, except the hidden ones."""
     if name == STDIN or not os.path.isdir(name):
         return [name]
+    if (folder := os.path.realpath(name)) in above:
+        return []  # A link back to a folder that is being read.
     entries = sorted(entry for entry in os.listdir(name) if not entry.startswith("."))
-    return [file for entry in entries for file in files_in(os.path.join(name, entry))]
+    return [file for entry in entries for file in files_in(os.path.join(name, entry), (*above, folder))]
 
 
 def open_file(name: str) -> AbstractContextManager[BinaryIO]:
@@ -190,7 +193,7 @@ def _unnamed(stream: BinaryIO, name: str, shape: Shape, replies: bool) -> Iterat
     if unnamed.is_plain_text(source, shape, is_piped=name == STDIN):
         yield from _plain_text(source, shape)
         return
-    document = _unwrapped(read_value(source) if replies else read_json(source), shape)
+    document = opened(read_value(source) if replies else read_json(source), shape)
     if document.faults and not document.is_reply and not document.faults[0].help:
         document.faults = [replace(document.faults[0], help=unnamed.advice(source))]
     yield document
@@ -245,7 +248,7 @@ def _read_bytes(data: bytes, name: str, format: str | None, replies: bool, shape
 
 
 def _read_batch(batch: bytes, name: str, first: int, shape: Shape) -> Iterator[Document]:
-    return (_unwrapped(row, shape) for row in read_lines(raw_lines(io.BytesIO(batch)), name, first))
+    return (opened(row, shape) for row in read_lines(raw_lines(io.BytesIO(batch)), name, first))
 
 
 def _unless_empty(rows: Document) -> list[Document]:
@@ -265,17 +268,3 @@ def _gathered(rows: Iterable[Document]) -> Document:
         return locators[int(path[0])](path[1:]) if path else None
 
     return Document(values, locate, faults)
-
-
-def _is_envelope(row: Any, shape: Shape) -> bool:
-    """Whether a row of a list is a saved API message, of which the list's schema knows nothing."""
-    envelope = envelope_of(row) if wants_array(shape) else None
-    return envelope is not None and not envelope.is_described_by(shape.item.names)
-
-
-def _unwrapped(document: Document, shape: Shape) -> Document:
-    """The answer inside a saved API message, or else the document itself."""
-    if type(document.value) is not dict or SIGNS.isdisjoint(document.value):
-        return document
-    message = saved_message_in(document.value, shape)
-    return read_message(message, document, as_prose=wants_text(shape)) if message else document

@@ -49,6 +49,7 @@ _BREAK_AFTER = re.compile(
 )
 _LINE_END = re.compile(r"\.?[ \t]*(?:\n|\Z|</)")
 _SENTENCE_GOES_ON = re.compile(r"`?\)?[,.;]? +[\w(]|`?\)?:")
+_FILLED_FIELD = re.compile(r"""\b(\w++)["'”’]?\s*+:\s*+(?:-?\d|["'“‘]\w|true|false)""", re.IGNORECASE)
 _DATA_LINE = re.compile(r'\n[ \t]*+(?:[a-z_][\w.-]*+(?::\s| = )|"[^"\n]*+"[ \t]*+:|Traceback \()')
 _YAML_TEXT = re.compile(r"(?::|^[ \t]*+-) (?:[|>][-+]?\n[ \t]|['\"]`)", re.MULTILINE)
 
@@ -208,10 +209,13 @@ class _Reply:
             return False
         if self.starts_line(piece.start) or "\n" in self.text[piece.start : piece.end]:
             return True
-        if not piece.fault and not _is_alike(piece.value, answer.value):
-            return False
+        if not piece.fault:
+            return _is_alike(piece.value, answer.value)
+        written = self.text[piece.start : piece.end]
+        if _fills_a_field(written, answer.value):
+            return True
         is_aside = not self.follows_break(piece) and _SENTENCE_GOES_ON.match(self.text, piece.end)
-        return not (is_aside and (piece.start < answer.start or '"' not in self.text[piece.start : piece.end]))
+        return not (is_aside and (piece.start < answer.start or '"' not in written))
 
     def bare_answer(self) -> _Piece:
         pieces = [piece for piece in self.pieces if not self.is_mark(piece)]
@@ -261,6 +265,12 @@ class _Reply:
 
 def _is_footnote(value: Any) -> bool:
     return type(value) is list and bool(value) and all(type(item) is int for item in value)
+
+
+def _fills_a_field(written: str, answer: Any) -> bool:
+    """Whether broken JSON gives a field of the answer a value. `{"pay": <number>}` only sketches a shape."""
+    row = answer[0] if type(answer) is list and answer else answer
+    return type(row) is dict and not row.keys().isdisjoint(_FILLED_FIELD.findall(written))
 
 
 def _is_alike(one: Any, other: Any) -> bool:

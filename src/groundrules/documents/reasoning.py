@@ -5,8 +5,8 @@ import re
 from groundrules.errors import Fault, Source, Span
 
 _THINK = r"(?:\w+:)?think(?:ing)?"
-_OPENS_UNTAGGED = r"\[THINK\]|<\|begin_of_thought\|>|<\|channel\|>analysis"
-_CLOSES_UNTAGGED = r"\[/THINK\]|<\|end_of_thought\|>|<\|end\|>"
+_OPENS_UNTAGGED = r"\[THINK\]|<\|begin_of_thought\|>|<\|channel\|>analysis|◁think▷"
+_CLOSES_UNTAGGED = r"\[/THINK\]|<\|end_of_thought\|>|<\|end\|>|◁/think▷"
 
 NAMES = rf"(?:{_THINK}|thoughts?|reasoning|reflection|scratch_?pad|analysis|inner_monologue)"
 """The tags that models think in of their own accord, and those that prompts ask for."""
@@ -17,7 +17,8 @@ LONE_CLOSING = rf"</{_THINK}\s*>"
 _THINKING = rf"<(?P<tag>{_THINK})(?:\s[^<>\n]*)?>|{_OPENS_UNTAGGED}"
 _ANY_THINKING = re.compile(_THINKING, re.IGNORECASE)
 _LEADING_THINKING = re.compile(rf"\s*+(?:{_THINKING})", re.IGNORECASE)
-_CLOSING_A_LINE = re.compile(rf"{LONE_CLOSING}(?=[ \t]*\n)", re.IGNORECASE)
+# `ollama run` prints words in place of the tag.
+_CLOSING_A_LINE = re.compile(rf"(?:{LONE_CLOSING}|\.\.\.done thinking\.)(?=[ \t]*\n)", re.IGNORECASE)
 
 
 def has_reasoning(text: str) -> bool:

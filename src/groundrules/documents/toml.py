@@ -1,10 +1,11 @@
-"""TOML. Dates and times become text, as in JSON. The parser keeps no places, so a finding has only its pointer."""
+"""TOML. Dates and times become text, as in JSON."""
 
 import re
 import tomllib
 
 from groundrules.documents.document import Document
 from groundrules.documents.numbers import read_number
+from groundrules.documents.toml_places import TomlLocator
 from groundrules.documents.values import MAX_DEPTH, TOO_DEEP, NotJson, dotted, plain
 from groundrules.errors import Fault, Source, Span
 
@@ -20,7 +21,9 @@ def read_toml(source: Source) -> Document:
     try:
         value = plain(tomllib.loads(source.text, parse_float=read_number))
     except NotJson as error:
-        raise Fault(f"`{dotted(error.path)}`: {error}" if error.path else str(error), source.span(1)) from None
+        if not error.path:
+            raise Fault(str(error), source.span(1)) from None
+        raise Fault(f"`{dotted(error.path)}`: {error}", TomlLocator(source)(error.path)) from None
     except RecursionError:
         raise Fault(TOO_DEEP, source.span(1)) from None
     except ValueError as error:
@@ -29,4 +32,4 @@ def read_toml(source: Source) -> Document:
         raise Fault(f"invalid TOML: {error}", source.span(len(source.line_starts))) from None
     if not value:
         raise Fault("the file is empty", source.span(1))
-    return Document(value)
+    return Document(value, TomlLocator(source))

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from groundrules.documents.document import MB, Document
+from groundrules.documents.saved import opened_value
 from groundrules.documents.values import NotJson, Path, to_json
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.language.tree import Const
@@ -57,7 +58,7 @@ class BoundCheck:
         self._rules = check._binder(*inputs)
 
     def __call__(self, doc: Any) -> Report:
-        report, wanted = self._judge(doc)
+        report, wanted = self._judge(opened_value(doc, self._check.doc_type))
         if wanted:
             report._repair = partial(self._repair, report.value, wanted)
         return report
