@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from groundrules.documents.values import FrozenDict, plain
-from groundrules.engine.program.build import build
+from groundrules.engine.program.build import EntryName, build
 from groundrules.engine.program.model import Program
 from groundrules.engine.python.backend import Backend
 from groundrules.engine.run.check import Check, make_check
@@ -14,6 +14,7 @@ from groundrules.errors import Fault, PackError, suggest
 from groundrules.prompts.prompt import Prompt, check_prompts, make_prompt
 from groundrules.prompts.view import template_view
 from groundrules.spec.reader import Content, read_pack
+from groundrules.spec.roots import built_in_names
 
 Functions = Mapping[str, Callable[..., Any]]
 
@@ -37,8 +38,8 @@ class Pack:
 
     def __init__(self, content: Content, backend: Backend, functions: Functions) -> None:
         spec, program = content.spec, backend.program
-        decisions = {name: make_decision(self, backend, name, each) for name, each in spec.decisions.items()}
-        checks = {name: make_check(self, backend, name, each) for name, each in spec.checks.items()}
+        decisions = {name: make_decision(self, backend, name, spec.decisions[name]) for name in program.decisions}
+        checks = {name: make_check(self, backend, name, spec.checks[name]) for name in program.checks}
         vars(self).update(
             name=spec.pack,
             version=spec.version,
@@ -107,12 +108,23 @@ def load(
 
 
 def load_from(
-    name: str | os.PathLike[str], params: Mapping[str, Any], functions: Functions, *, will_render: bool
+    name: str | os.PathLike[str],
+    params: Mapping[str, Any],
+    functions: Functions,
+    *,
+    will_render: bool,
+    only: EntryName | None = None,
 ) -> Pack:
-    """A command that renders no prompt starts sooner: it checks no template, and so does without Jinja."""
+    """A command that renders no prompt starts sooner: it checks no template, and so does without Jinja.
+
+    One that uses `only` one entry of a built-in pack starts sooner still, since the others have no faults to find.
+    """
     faults: list[Fault] = []
     content = read_pack(name, params, faults)
-    pack = _built(content, dict(functions), faults)
+    is_as_shipped = name in built_in_names() and not params and not functions
+    if will_render or not (is_as_shipped and only and only[1] in getattr(content.spec, only[0])):
+        only = None
+    pack = _built(content, dict(functions), faults, only)
     if will_render or faults or content.missing_files:
         used = pack.program.used | check_prompts(pack.prompts, faults, is_whole=not content.broken)
         faults += [fault for param, fault in content.missing_files.items() if f"params.{param}.file" not in used]
@@ -121,8 +133,8 @@ def load_from(
     return pack
 
 
-def _built(content: Content, functions: Functions, faults: list[Fault]) -> Pack:
-    backend = Backend(build(content, functions, faults))
+def _built(content: Content, functions: Functions, faults: list[Fault], only: EntryName | None = None) -> Pack:
+    backend = Backend(build(content, functions, faults, only))
     unsayable = []
     for rule in backend.program.rules():
         try:

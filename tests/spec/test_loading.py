@@ -5,8 +5,10 @@ import jsonschema
 import pytest
 
 import groundrules
+from groundrules.analysis.examples import examples
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Source
+from groundrules.pack import load_from
 from groundrules.spec.model import editor_schema
 from groundrules.spec.roots import built_in_names, built_in_path
 
@@ -197,3 +199,11 @@ def test_a_small_pack_that_would_grow_huge_is_refused(faults, write, body):
     for name, text in doubling("x", lambda x: f"{{% include '{x}.j2' %}}" * 2).items():
         write(f"templates/{name}.j2", text)
     assert "the limit of" in faults(body)[0].message
+
+
+@pytest.mark.parametrize(("name", "only"), [("evidence", ("checks", "case")), ("repair", ("decisions", "plan"))])
+def test_one_entry_of_a_built_in_pack_loads_with_the_decisions_that_it_calls(name, only):
+    part, whole = load_from(name, {}, {}, will_render=False, only=only), groundrules.load(name)
+    assert part.digest == whole.digest and len(part.checks) <= 1 and len(part.decisions) < len(whole.decisions)
+    outcomes = [example.run() for example in examples(part)]
+    assert outcomes and [failure for outcome in outcomes for failure in outcome.failures] == []

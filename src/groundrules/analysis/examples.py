@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from groundrules.documents.values import identity, plain, to_json
@@ -23,8 +23,12 @@ class Outcome:
     failures: list[str] = field(default_factory=list)
     reached: set[str] = field(default_factory=set)
     """The rules that gave its verdict or its findings."""
-    text: str = ""
-    """What a snapshot locks: the prompt, the explanation of the verdict, or the findings."""
+    describe: Callable[[], str] = str
+
+    @cached_property
+    def text(self) -> str:
+        """What a snapshot locks: the prompt, the findings, or an explanation, which goes through every earlier rule."""
+        return self.describe()
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,11 +77,11 @@ def unreached(pack: Pack, results: Mapping[Example, Outcome]) -> tuple[list[str]
 
 
 def _decide(decision: Decision, example: model.DecisionExample) -> Outcome:
-    explanation = decision.explain(**plain(example.given))
-    result = explanation.verdict
+    given = plain(example.given)
+    result = decision(**given)
     verdicts = result if isinstance(result, list) else [result]
     rules = [verdict.rule for verdict in verdicts]
-    outcome = Outcome(reached=set(rules), text=str(explanation))
+    outcome = Outcome(reached=set(rules), describe=lambda: str(decision.explain(**given)))
     if example.rule is None and example.then is None:
         outcome.failures.append("this example expects nothing: give it `rule`, `then` or both")
     if example.rule is not None and example.rule != rules:
@@ -96,7 +100,7 @@ def _decide(decision: Decision, example: model.DecisionExample) -> Outcome:
 def _check(check: Check, example: model.CheckExample) -> Outcome:
     report = check(example.doc, **example.given)
     found, expected = Counter(finding.rule for finding in report.findings), Counter(example.finds)
-    outcome = Outcome(reached=set(found), text="\n".join(finding.in_full for finding in report.findings))
+    outcome = Outcome(reached=set(found), describe=lambda: "\n".join(finding.in_full for finding in report.findings))
     for rule in {**expected, **found}:
         if not expected[rule]:
             message = next(finding.message for finding in report.findings if finding.rule == rule)
@@ -112,7 +116,7 @@ def _check(check: Check, example: model.CheckExample) -> Outcome:
 
 
 def _render(prompt: Prompt, example: model.PromptExample) -> Outcome:
-    return Outcome(text=str(prompt(**example.given)))
+    return Outcome(describe=partial(str, prompt(**example.given)))
 
 
 def _differences(prefix: str, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> list[str]:

@@ -13,6 +13,7 @@ from groundrules.documents.files import FORMATS, STDIN, files_in, format_of, rea
 from groundrules.documents.values import dotted
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.types import ANY, Record, Type
+from groundrules.engine.program.build import EntryName
 from groundrules.errors import Fault, PackError, suggest
 from groundrules.pack import Pack, load_from
 from groundrules.spec.model import SEVERITIES
@@ -97,9 +98,9 @@ def formats(*others: str) -> Callable[[F], F]:
     return click.option("--format", type=choice, default="text", help="`json` prints one object a line.")
 
 
-def load_pack(name: str, params: Mapping[str, str], *, will_render: bool = True) -> Pack:
+def load_pack(name: str, params: Mapping[str, str], *, will_render: bool = True, only: EntryName | None = None) -> Pack:
     typed = {key: Typed(value) for key, value in params.items()}
-    return load_from(name, typed, user_functions.given(), will_render=will_render)
+    return load_from(name, typed, user_functions.given(), will_render=will_render, only=only)
 
 
 def load_extension(name: str, built_in: str, params: Mapping[str, str], *, will_render: bool = True) -> Pack:
@@ -119,7 +120,7 @@ def split_target(target: str) -> tuple[str, str]:
 def load_entry(target: str, section: str, params: Mapping[str, str]) -> tuple[Pack, Any]:
     """The pack and the entry that `PACK:NAME` names. The name may be left out if there is only one."""
     path, name = split_target(target)
-    pack = load_pack(path, params, will_render=section == "prompts")
+    pack = load_pack(path, params, will_render=section == "prompts", only=(section, name))
     entries = getattr(pack, section)
     if not name and len(entries) == 1:
         [name] = entries

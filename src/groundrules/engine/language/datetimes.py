@@ -15,18 +15,23 @@ _MOST_SHAPES = 10_000
 
 
 def _formats(types: Iterable[Type]) -> set[str]:
-    limits = (limit for type in types for scalar in type.scalars for limit in scalar.limits)
-    return {value for keyword, value in limits if keyword == "format" and value in _EXAMPLES}
+    return {
+        value
+        for type in types
+        for member in type.members
+        for keyword, value in member.limits
+        if keyword == "format" and value in _EXAMPLES
+    }
 
 
 def conversion_for(types: Sequence[Type], *, is_ordered: bool) -> Conversion | None:
     """How to compare values of these types with each other; `None` if they hold no time. Dates alone sort as text."""
     formats = _formats(types)
+    if not formats and not any(type.kinds & {"array", "object"} for type in types):
+        return None
     families = {"date-time" if format == "date" else format for format in formats}
     if len(families) > 1 and (is_ordered or all(len(_formats([type])) == 1 for type in types)):
         raise Mistyped("a `{}` cannot be compared with a `{}`".format(*sorted(formats)[:: len(formats) - 1]))
-    if not formats and not any(type.kinds & {"array", "object"} for type in types):
-        return None
     shapes = _Shapes(types).shapes
     return Conversion(tuple(shapes), is_ordered) if any(shape.kind for shape in shapes) else None
 
@@ -95,9 +100,9 @@ def may_fail_to_order(type: Type, conversion: Conversion) -> bool:
 
 def check_literal(type: Type, literal: Node, *, is_ordered: bool) -> None:
     """Text that is compared with a time must be one, or the comparison would silently be false."""
-    formats, declared = _formats([type.declared]), type.declared.scalars
-    if not isinstance(literal, Const) or len(formats) != 1:
+    if not isinstance(literal, Const) or len(formats := _formats([type.declared])) != 1:
         return
+    declared = type.declared.scalars
     if any(scalar.kind == "string" and not scalar.limits and scalar.values is None for scalar in declared):
         return
     [format] = formats

@@ -42,6 +42,11 @@ class Scope:
     names: Mapping[str, Node] = field(default_factory=dict)
     facts: Facts = field(default_factory=Facts)
 
+    @cached_property
+    def plain_tests(self) -> dict[str, Node | None]:
+        """Comparisons that were typed here, by their text."""
+        return {}
+
     def naming(self, name: str, node: Node) -> "Scope":
         return Scope({**self.names, name: node}, self.facts)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from groundrules.documents.values import brief, frozen, kind_of
+from groundrules.documents.values import OWN_IDENTITY, brief, frozen, kind_of
 from groundrules.engine.language import types
 from groundrules.engine.language.datetimes import check_literal, conversion_for, converted
 from groundrules.engine.language.faults import Mistyped
@@ -16,7 +16,7 @@ _NARROWING_HELP = "give it a `type` in the schema, or test it first with a funct
 
 
 def constant(value: Any, source: Source = "literal", label: str | None = None) -> Const:
-    return Const(types.type_of([value], source), frozen(value), label)
+    return Const(types.type_of([value], source), value if type(value) in OWN_IDENTITY else frozen(value), label)
 
 
 def need(node: Node, purpose: str, *kinds: str) -> None:

@@ -24,6 +24,7 @@ from groundrules.functions.operators import OPERATORS, subtract
 
 _SYMBOLS: dict[type, str] = {operator.syntax: symbol for symbol, operator in OPERATORS.items()} | {ast.Is: "=="}
 _OPPOSITES: dict[type, str] = {ast.NotEq: "==", ast.IsNot: "==", ast.NotIn: "in"}
+_MOST_IN_A_PLAIN_TEST = 20
 _JSON_WORDS = {"true": "True", "false": "False", "null": "None", "none": "None"}
 _INSTEAD = {
     ast.Lambda: "name it under `define`, or order with `by=['field']`",
@@ -57,7 +58,7 @@ class TypeChecker:
         return INVALID
 
     def tested(self, node: Node, syntax: ast.expr) -> Node:
-        if any(each is INVALID for each in (node, *tree.children(node))):
+        if node.type is BOOLEAN or any(each is INVALID for each in (node, *tree.children(node))):
             return node
         try:
             check_condition(node, syntax)
@@ -229,12 +230,34 @@ class TypeChecker:
 
     def logic(self, is_and: bool, values: list[ast.expr], scope: Scope) -> Node:
         operands: list[Node] = []
+        outer, assumed = scope, 0
         for value in values:
-            scope = scope.assuming(operands[-1], is_and) if operands else scope
-            operands.append(self.node(value, scope))
+            if (node := self.plain_test(value, outer)) is None:
+                for earlier in operands[assumed:]:
+                    scope = scope.assuming(earlier, is_and)
+                node, assumed = self.node(value, scope), len(operands)
+            operands.append(node)
         check_operands("and" if is_and else "or", values, operands)
+        if all(each.type is BOOLEAN for each in operands):
+            return tree.Logic(BOOLEAN, "and" if is_and else "or", tuple(operands))
         early = [type_when(each, not is_and) for each in operands[:-1]]
         return tree.Logic(join([*early, operands[-1].type]), "and" if is_and else "or", tuple(operands))
+
+    def plain_test(self, syntax: ast.expr, scope: Scope) -> Node | None:
+        """A comparison that needs no guard from the tests before it, or `None`.
+
+        The rules of a large table repeat a few of these, so each is typed once for all rules with the same names.
+        """
+        if self.depth > 1 or not isinstance(syntax, ast.Compare) or scope.facts:
+            return None
+        if (text := self.code.text_of(syntax)) not in scope.plain_tests:
+            trial = TypeChecker(self.symbols, [], self.code)
+            # A call or a loop may be costly to type, and is likely to need the guards after all.
+            node = None if "(" in text or " for " in text else trial.node(syntax, scope)
+            # Which kind of time a field holds may turn on a guard.
+            is_plain = node and not trial.faults and not any(isinstance(n, tree.Convert) for n in tree.walk(node))
+            scope.plain_tests[text] = node if is_plain and trial.size <= _MOST_IN_A_PLAIN_TEST else None
+        return scope.plain_tests[text]
 
     def comparison(self, syntax: ast.Compare, operand: Callable[..., Node]) -> Node:
         left, links = operand(syntax.left), list[Node]()

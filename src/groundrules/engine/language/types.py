@@ -73,12 +73,13 @@ Member = Scalar | Array | Record | Opaque
 
 
 class Type:
-    __slots__ = ("_declared", "kinds", "members")
+    __slots__ = ("_declared", "_reads", "kinds", "members")
 
     def __init__(self, members: Iterable[Member] = (), declared: "Type | None" = None) -> None:
         self.members = tuple(members)
         self.kinds = frozenset([member.kind for member in self.members])
         self._declared = declared
+        self._reads: dict[str, Type] = {}
 
     @property
     def declared(self) -> "Type":
@@ -142,8 +143,10 @@ class Type:
 
     def read(self, name: str) -> "Type":
         """The type of `x.name`, where an absent field is `None`."""
-        type = self.field(name) if self.requires(name) else join([self.field(name), NULL])
-        return Type(type.members, self._declared.read(name).declared) if self._declared else type
+        if name not in self._reads:
+            type = self.field(name) if self.requires(name) else join([self.field(name), NULL])
+            self._reads[name] = Type(type.members, self._declared.read(name).declared) if self._declared else type
+        return self._reads[name]
 
     def narrowed(self, keep: Callable[[Member], Member | None]) -> "Type":
         return Type(filter(None, map(keep, self.members)), self.declared)
@@ -204,11 +207,12 @@ def join(types: Iterable[Type]) -> Type:
 
 def _merged(members: list[Any]) -> Any:
     first = members[0]
-    if all(member is first for member in members):
+    if len(members) == 1 or all(member is first for member in members):
         return first
     if isinstance(first, Scalar):
         sets = [member.values for member in members]
-        return replace(first, values=None if None in sets else frozenset().union(*sets))
+        values = None if None in sets else frozenset().union(*sets)
+        return Scalar(first.kind, values, first.limits, first.is_integer, first.source)
     if not isinstance(first, Record):
         return first
     origin = first.origin or first
@@ -221,6 +225,8 @@ def _merged(members: list[Any]) -> Any:
 
 def type_of(values: Sequence[Any], source: Source) -> Type:
     """The narrowest handy type for some known values."""
+    if len(values) == 1 and type(value := values[0]) in (str, int, float):
+        return Type([Scalar(kind_of(value), frozenset(values), frozenset(), type(value) is int, source)])
     by_kind: dict[tuple[str, bool], list[Any]] = {}
     for value in values:
         by_kind.setdefault((kind_of(value), type(value) is int), []).append(value)

@@ -18,9 +18,17 @@ from groundrules.functions.registry import Function
 from groundrules.spec.model import define_name
 from groundrules.spec.reader import Content
 
+EntryName = tuple[str, str]
+"""A section, such as `checks`, and the name of one of its entries."""
 
-def build(content: Content, functions: Mapping[str, Callable[..., Any]], faults: list[Fault]) -> Program:
-    """What is wrong joins `faults`. A Program with any is good only for finding more."""
+
+def build(
+    content: Content, functions: Mapping[str, Callable[..., Any]], faults: list[Fault], only: EntryName | None = None
+) -> Program:
+    """What is wrong joins `faults`. A Program with any is good only for finding more.
+
+    With `only`, it has that check or decision and the decisions that it calls, and no other entry is typed.
+    """
     spec, defines = content.spec, read_defines(content, faults)
     params, terms = frozen(content.params), frozen(_even_terms(spec.terms))
     callers: dict[str, Caller] = {}
@@ -34,17 +42,24 @@ def build(content: Content, functions: Mapping[str, Callable[..., Any]], faults:
     builder = Builder(content, symbols, faults)
     decisions = Decisions(builder)
     callers.update({name: partial(decisions.call, name) for name in spec.decisions})
-    typed_decisions = FrozenDict({name: decisions.read(name) for name in spec.decisions})
-    checks = FrozenDict({name: read_check(builder, name, check) for name, check in spec.checks.items()})
-    check_unused_defines(symbols, faults)
-    borrowed = FrozenDict({name: build(other, {}, faults) for name, other in content.borrowed.items()})
+
+    def wanted(section: str) -> list[str]:
+        return [name for name in getattr(spec, section) if only in (None, (section, name))]
+
+    for name in wanted("decisions"):
+        decisions.read(name)
+    checks = FrozenDict({name: read_check(builder, name, spec.checks[name]) for name in wanted("checks")})
+    borrowed = FrozenDict()
+    if only is None:
+        check_unused_defines(symbols, faults)
+        borrowed = FrozenDict({name: build(other, {}, faults) for name, other in content.borrowed.items()})
     return Program(
         params=params,
         terms=terms,
         schemas=FrozenDict({name: builder.schema(("schemas", name)) for name in spec.schemas}),
-        decisions=typed_decisions,
+        decisions=FrozenDict({name: decisions.read(name) for name in spec.decisions if name in decisions.finished}),
         checks=checks,
-        prompts=FrozenDict({name: read_prompt(builder, name, checks, borrowed) for name in spec.prompts}),
+        prompts=FrozenDict({name: read_prompt(builder, name, checks, borrowed) for name in wanted("prompts")}),
         borrowed=borrowed,
         used=frozenset(symbols.used),
         span=content.span,

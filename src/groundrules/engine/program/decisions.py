@@ -64,6 +64,7 @@ class _Reader:
         self.path: Path = ("decisions", name)
         self.inputs = builder.slots(self.spec.inputs, (*self.path, "inputs"), RESERVED)
         self.outputs = builder.slots(self.spec.outputs, (*self.path, "outputs"))
+        self.output_names: list[Node] = [constant(name) for name in self.outputs]
         self.variables = FrozenDict({name: Variable(name, slot.type) for name, slot in self.inputs.items()})
         scopes = [Scope().declaring(*self.variables.values())]
         if self.spec.symmetric and self.is_symmetric(*self.spec.symmetric):
@@ -141,7 +142,7 @@ class _Reader:
             except Mistyped as error:
                 values.append(INVALID)
                 self.builder.fault(error.message, (*path, name), error.help)
-        return operators.dict_of([constant(name) for name in self.outputs], values)
+        return operators.dict_of(self.output_names, values)
 
     def invariant(self, spec: model.Invariant, path: Path, scope: Scope) -> Invariant:
         when = self.builder.condition(spec.when, (*path, "when"), scope)

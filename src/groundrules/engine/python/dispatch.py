@@ -12,6 +12,9 @@ from groundrules.engine.language.tree import Const, Node
 _MOST_ENTRIES_A_RULE = 256
 _MOST_INDEXES = 16
 
+Demands = list[tuple[Node, list[Any]]]
+"""Fields, each with the values that a test allows it."""
+
 Index = dict[tuple[Any, ...], list[int]]
 """For the values of some fields, the positions of the rules that want them."""
 
@@ -19,7 +22,8 @@ Index = dict[tuple[Any, ...], list[int]]
 def build_indexes(conditions: Sequence[Sequence[Node]]) -> dict[tuple[Node, ...], Index]:
     """An index for each set of fields that rules test. Each rule has one or more conditions."""
     numbers: dict[Node, int] = {}
-    tested = [(position, _equalities(condition)) for position, each in enumerate(conditions) for condition in each]
+    demands: dict[int, Demands | None] = {}
+    tested = [(at, _equalities(condition, demands)) for at, each in enumerate(conditions) for condition in each]
     uses: dict[frozenset[Node], int] = {}
     for _, equalities in tested:
         uses[frozenset(equalities)] = uses.get(frozenset(equalities), 0) + 1
@@ -39,13 +43,18 @@ def build_indexes(conditions: Sequence[Sequence[Node]]) -> dict[tuple[Node, ...]
     return indexes
 
 
-def _equalities(condition: Node) -> dict[Node, list[Any]]:
-    """The values that a condition demands of fields, as far as skipping it cannot hide a failure."""
+def _equalities(condition: Node, demands: dict[int, Demands | None]) -> dict[Node, list[Any]]:
+    """The values that a condition demands of fields, as far as skipping it cannot hide a failure.
+
+    Rules share their tests, so `demands` remembers each by its id; `None` is for one that may fail.
+    """
     found: dict[Node, list[Any]] = {}
     for part in tree.conjuncts(condition):
-        if any(map(may_fail, tree.walk(part))):
+        if id(part) not in demands:
+            demands[id(part)] = None if any(map(may_fail, tree.walk(part))) else list(_equality(part))
+        if (demanded := demands[id(part)]) is None:
             break
-        for field, values in _equality(part):
+        for field, values in demanded:
             if prod(map(len, found.values())) * len(values) <= _MOST_ENTRIES_A_RULE or not found:
                 found.setdefault(field, values)
     return found

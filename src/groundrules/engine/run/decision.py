@@ -10,7 +10,7 @@ from groundrules.engine.language.tree import Const
 from groundrules.engine.program.model import DecisionRule, TypedDecision
 from groundrules.engine.python.backend import Backend
 from groundrules.engine.run.entry import Entry, Rule
-from groundrules.engine.run.explain import Explanation, explain
+from groundrules.engine.run.explain import Explainer, Explanation
 from groundrules.spec import model
 
 
@@ -52,7 +52,11 @@ class Decision(Entry):
 
     def explain(self, /, **inputs: Any) -> Explanation:
         """Each rule that is tried on these inputs, and the values that settle it."""
-        return explain(self.backend, self.typed, accept_inputs(self.inputs, inputs), partial(self, **inputs))
+        return self._explainer.explain(accept_inputs(self.inputs, inputs), partial(self, **inputs))
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self.backend, self.typed)
 
     @cached_property
     def _compiled(self) -> Callable[..., Any]:

@@ -1,10 +1,11 @@
 """Why a decision gave its verdict. Every value comes from the same compiler as the verdict does."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
+from groundrules.documents.numbers import shortest
 from groundrules.documents.values import as_result, brief, to_json
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Const, Node, Variable
@@ -69,63 +70,107 @@ class Explanation:
         return "\n".join([*map(str, self.steps), *map(printable, ending)])
 
 
-def explain(backend: Backend, decision: TypedDecision, inputs: list[Any], decide: Callable[[], Any]) -> Explanation:
-    trace, steps = _Trace(backend, dict(zip(decision.variables.values(), inputs, strict=True)), {}), list[Step]()
-    for rule in decision.rules:
-        steps.append(step := trace.step(rule))
-        if step.holds is None or (step.holds and decision.hit == "first"):
-            break
-    if decision.otherwise and all(step.holds is False for step in steps):
-        steps.append(Step(decision.otherwise.id, backend.says(decision.otherwise), True, []))
-    try:
-        return Explanation(steps, decide())
-    except InputError as error:
-        return Explanation(steps, error)
+Values = dict[Variable, Any]
+Reasons = Callable[[Values], list[Reason]]
+"""Gives the tests that settle whether one node is true, for the values of its variables."""
 
 
-class _Trace(NamedTuple):
-    backend: Backend
-    values: Mapping[Variable, Any]
-    arguments: Mapping[Variable, Node]
+class Explainer:
+    """Explains one decision. What does not depend on the inputs is worked out once, when a rule is first tried."""
 
-    def evaluate(self, node: Node) -> Any:
-        return self.backend.evaluate(node, self.values)
+    def __init__(self, backend: Backend, decision: TypedDecision) -> None:
+        self.backend, self.decision = backend, decision
+        self.plans: dict[DecisionRule, list[tuple[Callable[[Values], Any], Reasons]]] = {}
 
-    def step(self, rule: DecisionRule) -> Step:
-        says, reasons = self.backend.says(rule), list[Reason]()
-        for branch in rule.branches:
+    def explain(self, inputs: list[Any], decide: Callable[[], Any]) -> Explanation:
+        decision, steps = self.decision, list[Step]()
+        values = dict(zip(decision.variables.values(), inputs, strict=True))
+        for rule in decision.rules:
+            steps.append(step := self.step(rule, values))
+            if step.holds is None or (step.holds and decision.hit == "first"):
+                break
+        if decision.otherwise and all(step.holds is False for step in steps):
+            steps.append(Step(decision.otherwise.id, self.backend.says(decision.otherwise), True, []))
+        try:
+            return Explanation(steps, decide())
+        except InputError as error:
+            return Explanation(steps, error)
+
+    def step(self, rule: DecisionRule, values: Values) -> Step:
+        if rule not in self.plans:
+            planner = _Planner(self.backend, tuple(values), {})
+            self.plans[rule] = [(planner.value(when), planner.reasons(when)) for when, _ in rule.branches]
+        says, against = self.backend.says(rule), list[Reason]()
+        for when, reasons in self.plans[rule]:
             try:
-                holds = bool(self.evaluate(branch.when))
+                holds = when(values)
             except Exception:
-                return Step(rule.id, says, None, reasons)
+                return Step(rule.id, says, None, against)
             if holds:
-                return Step(rule.id, says, True, _distinct(list(self.reasons(branch.when))))
-            reasons += self.reasons(branch.when)
-        return Step(rule.id, says, False, _distinct(reasons))
+                return Step(rule.id, says, True, _distinct(reasons(values)))
+            against += reasons(values)
+        return Step(rule.id, says, False, _distinct(against))
 
-    def reasons(self, node: Node) -> Iterator[Reason]:
-        """The tests that settle whether a node is true: one false operand of `and` is enough."""
+
+class _Planner(NamedTuple):
+    backend: Backend
+    variables: tuple[Variable, ...]
+    arguments: Mapping[Variable, Node]
+    """What the defines around the node were called with."""
+
+    def value(self, node: Node) -> Callable[[Values], Any]:
+        function = cache(lambda: self.backend.function_of(node, self.variables))
+        return lambda values: function()(*values.values())
+
+    def reasons(self, node: Node) -> Reasons:
         match node:
             case Const(label=None):
-                pass
-            case tree.Logic(operator=operator, operands=operands):
-                ends = (each for each in operands if bool(self.evaluate(each)) == (operator == "or"))
-                for operand in [settling] if (settling := next(ends, None)) else operands:
-                    yield from self.reasons(operand)
+                return lambda _: []
+            case tree.Logic():
+                return self.logic(node)
             case tree.Not(operand=operand) if not _has_opposite(operand):
-                yield from self.reasons(operand)
-            case tree.If(test=test, then=then, otherwise=otherwise):
-                yield from self.reasons(test)
-                yield from self.reasons(then if self.evaluate(test) else otherwise)
-            case tree.Let(variable=variable, value=argument, body=body):
-                values = {**self.values, variable: self.evaluate(argument)}
-                yield from _Trace(self.backend, values, {**self.arguments, variable: argument}).reasons(body)
+                return self.reasons(operand)
             case tree.Named(value=named) if named.type.kinds == {"boolean"}:
-                yield from self.reasons(named)
-            case _:
-                yield Reason(unparse(node, self.arguments), bool(self.evaluate(node)), dict(self.read(node)))
+                return self.reasons(named)
+            case tree.If():
+                holds, (test, then, otherwise) = self.value(node.test), map(self.reasons, tree.children(node))
+                return lambda values: test(values) + (then if holds(values) else otherwise)(values)
+            case tree.Let(variable=variable, value=argument, body=body):
+                inner = _Planner(self.backend, (*self.variables, variable), {**self.arguments, variable: argument})
+                given, reasons = self.value(argument), inner.reasons(body)
+                return lambda values: reasons({**values, variable: given(values)})
+        return self.test(node)
 
-    def read(self, node: Node) -> Iterator[tuple[str, Any]]:
+    def logic(self, node: tree.Logic) -> Reasons:
+        """One false operand settles `and`, and one true operand `or`. Otherwise it takes them all."""
+        operands, is_or = [(self.value(each), self.reasons(each)) for each in node.operands], node.operator == "or"
+
+        def reasons(values: Values) -> list[Reason]:
+            for value, its_reasons in operands:
+                if bool(value(values)) == is_or:
+                    return its_reasons(values)
+            return [reason for _, its_reasons in operands for reason in its_reasons(values)]
+
+        return reasons
+
+    def test(self, node: Node) -> Reasons:
+        text, holds = unparse(node, self.arguments), self.value(node)
+        parts = {unparse(part, self.arguments): self.value(part) for part in self.shown(node)}
+
+        def reasons(values: Values) -> list[Reason]:
+            read = {}
+            for name, part in parts.items():
+                try:
+                    value = part(values)
+                except Exception:
+                    # A part that the test itself skipped may have no value.
+                    continue
+                read[name] = as_result(value) if isinstance(value, dict | list) else shortest(value)
+            return [Reason(text, bool(holds(values)), read)]
+
+        return reasons
+
+    def shown(self, node: Node) -> Iterator[Node]:
         """What a test compares, then the fields and params that go into that."""
         if isinstance(node, tree.Convert):
             node = node.value
@@ -133,12 +178,10 @@ class _Trace(NamedTuple):
         is_leaf = tree.is_path(node) or isinstance(node, Const)
         is_named = not isinstance(node, Const) or (node.label or "").startswith(("params", "terms"))
         is_scalar = not node.type.kinds & {"array", "object", "opaque"}
-        if is_named and (is_leaf or (is_scalar and not is_test)) and tree.free_variables(node) <= self.values.keys():
-            # A part that the test itself skipped may have no value.
-            with suppress(Exception):
-                yield unparse(node, self.arguments), as_result(self.evaluate(node))
+        if is_named and (is_leaf or (is_scalar and not is_test)) and tree.free_variables(node) <= {*self.variables}:
+            yield node
         for child in () if is_leaf else tree.children(node):
-            yield from self.read(child)
+            yield from self.shown(child)
 
 
 def _has_opposite(negated: Node) -> bool:
@@ -146,4 +189,4 @@ def _has_opposite(negated: Node) -> bool:
 
 
 def _distinct(reasons: list[Reason]) -> list[Reason]:
-    return list({reason.test: reason for reason in reasons}.values())
+    return reasons if len(reasons) < 2 else list({reason.test: reason for reason in reasons}.values())
