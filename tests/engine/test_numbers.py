@@ -68,6 +68,8 @@ def test_operators_agree_with_fractions(symbol, exactly):
 
     def number():
         text = f"{chance.choice('+-')}{chance.randrange(1, 10 ** chance.randint(1, 15))}e{chance.randint(-14, 3)}"
+        if chance.random() < 0.5:
+            text = f"{chance.randint(-(10**6), 10**6) * chance.choice([1, 997]) or 1}e-{chance.randint(0, 7)}"
         if chance.random() < 0.2:
             return OPERATORS["/"].body(float(text), 7), Fraction(text) / 7
         return float(text), Fraction(text)

@@ -7,7 +7,7 @@ from typing import cast
 
 from groundrules.documents.numbers import from_ratio, ratio, read_number
 from groundrules.functions.hints import N
-from groundrules.functions.operators import add, subtract
+from groundrules.functions.operators import WHOLE, add, subtract
 from groundrules.functions.registry import function
 
 _MOST_DIGITS = 400
@@ -15,11 +15,19 @@ _MOST_DIGITS = 400
 
 @function(total=True)
 def sum_(items: Iterable[N]) -> N:
+    numbers = list(items)
+    kinds = set(map(type, numbers))
+    if kinds <= {int}:
+        return cast(N, sum(numbers))
+    if kinds <= {int, float} and sum(map(abs, numbers)) < 1e8:
+        millionths = [number * 1e6 + WHOLE - WHOLE for number in numbers]
+        if [each / 1e6 for each in millionths] == numbers:
+            return cast(N, sum(millionths) / 1e6)
     # Decimals share a few denominators, so nearly all of the work is adding integers.
     numerators: dict[int, int] = {}
-    for numerator, denominator in map(ratio, items):
+    for numerator, denominator in map(ratio, numbers):
         numerators[denominator] = numerators.get(denominator, 0) + numerator
-    return cast(N, reduce(add, map(from_ratio, numerators.values(), numerators)) if numerators else 0)
+    return cast(N, reduce(add, map(from_ratio, numerators.values(), numerators)))
 
 
 @function(total=True)

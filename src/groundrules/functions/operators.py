@@ -13,6 +13,13 @@ from groundrules.functions.limits import check_length
 COMPARISON = 5
 """How tightly a comparison binds. `not`, `and`, `or` and `if` bind more loosely."""
 
+WHOLE = 1.5 * 2**52
+"""Adding this to a float and taking it away again rounds it to a whole number, much faster than `round` does.
+
+Most numbers are small and have a few decimals. Scaled to whole numbers of at most 15 digits, floats are exact on them.
+"""
+_SHORT = (float, int)
+
 
 @dataclass(frozen=True)
 class Operator:
@@ -42,6 +49,10 @@ def contains(item: Any, collection: Any) -> bool:
 def add(left: Any, right: Any) -> Any:
     if type(left) is int and type(right) is int:
         return left + right
+    if type(left) in _SHORT and type(right) in _SHORT and -1e8 < left < 1e8 and -1e8 < right < 1e8:
+        a, b = left * 1e6 + WHOLE - WHOLE, right * 1e6 + WHOLE - WHOLE
+        if a / 1e6 == left and b / 1e6 == right:
+            return (a + b) / 1e6
     if isinstance(left, (str, list, tuple)):
         check_length(len(left) + len(right))
         return left + right if isinstance(left, str) else [*left, *right]
@@ -50,13 +61,17 @@ def add(left: Any, right: Any) -> Any:
 
 
 def subtract(left: Any, right: Any) -> Any:
-    if type(left) is int and type(right) is int:
-        return left - right
+    if type(left) in _SHORT and type(right) in _SHORT:
+        return add(left, -right)
     (a, b), (c, d) = ratio(left), ratio(right)
     return from_ratio(a * d - c * b, b * d)
 
 
 def multiply(left: Any, right: Any) -> Any:
+    if type(left) in _SHORT and type(right) in _SHORT and -1e8 < left < 1e8 and -1e8 < right < 1e8:
+        a, b = left * 1e4 + WHOLE - WHOLE, right * 1e4 + WHOLE - WHOLE
+        if a / 1e4 == left and b / 1e4 == right and -1e15 < a * b < 1e15:
+            return left * right if type(left) is type(right) is int else a * b / 1e8
     (a, b), (c, d) = ratio(left), ratio(right)
     return from_ratio(a * c, b * d)
 
