@@ -246,6 +246,11 @@ def test_a_link_back_to_a_folder_is_not_followed(tmp_path):
     assert files_in(str(tmp_path)) == [str(tmp_path / "a.json")]
 
 
+def test_a_number_keeps_digits_that_no_float_has():
+    [[printed, longer]] = values("a.json", "[0.30000000000000004, 0.10000000000000001]")
+    assert (printed, longer > 0.1) == (0.30000000000000004, True)
+
+
 def test_toml():
     assert values("a.toml", "day = 2026-01-05\n[[rows]]\nn = 1") == [{"day": "2026-01-05", "rows": [{"n": 1}]}]
     assert "`a.n`: `inf` is not" in read("a.toml", "a.n = 1e999")[0].faults[0].message

@@ -13,6 +13,7 @@ _FINISHES: dict[str, Finish] = {
     **dict.fromkeys(["max_tokens", "model_context_window_exceeded", "length", "max_output_tokens"], "cut_off"),
     **dict.fromkeys(["refusal", "content_filter"], "refused"),
 }
+_BLOCK_KEYS = {"type", "text", "citations", "annotations", "logprobs"}
 
 
 class ToolCall(NamedTuple):
@@ -236,6 +237,14 @@ def _is_anthropic(message: Json) -> bool:
     return is_marked and message.get("role") == "assistant" and isinstance(message.get("content"), list)
 
 
+def _is_block(block: Json) -> bool:
+    return block.get("type") in ("text", "output_text") and "text" in block and block.keys() <= _BLOCK_KEYS
+
+
+def _block(block: Json) -> Message:
+    return Message(_word(block["text"]) or "", path=("text",))
+
+
 def _is_chat(completion: Json) -> bool:
     if completion.get("object") in ("chat.completion", "chat.completion.chunk"):
         return "choices" in completion
@@ -255,6 +264,7 @@ ENVELOPES = {
     "choice": Envelope(("finish_reason", "done"), _is_choice, _choice, ("message", "finish_reason", "done")),
     "openai_responses": Envelope(("output",), _is_response, _response, ("object", "output", "usage")),
     "openai_batch": Envelope(("custom_id",), _is_openai_batch_line, _openai_batch_line, ("custom_id", "response")),
+    "text_block": Envelope(("citations", "annotations"), _is_block, _block, ("text",)),
     "langchain": Envelope(
         ("response_metadata", "data", "lc"),
         _is_langchain,

@@ -16,6 +16,10 @@ from groundrules.errors import Fault, Source, Span
 scan = json.JSONDecoder().raw_decode
 """The value that starts at an offset, and the offset after it."""
 
+_with_all_digits = json.JSONDecoder(parse_float=read_number).decode
+_NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789,"))
+"""Commas stay, to keep one number's digits from another's."""
+
 _ERROR = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
 _STRING_OR_FLOAT = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<float>-?\d++[.eE][\d.eE+-]*+)|\d++')
 _NOT_FINITE = re.compile(r"(?:NaN|-?Infinity)\b")
@@ -36,10 +40,13 @@ def parse_bytes(data: bytes) -> Any:
         raise ValueError(TOO_DEEP)
     try:
         # jiter reads `1e999` as infinity, and writing the value is the quickest way to find one.
-        jiter.to_json(value, allow_inf_nan=False)
+        written = jiter.to_json(value, allow_inf_nan=False)
     except ValueError:
         raise _TooLarge from None
-    return json.loads(data, parse_float=read_number) if may_hold_long_number(data) else value
+    # Most long numbers were printed from floats, and so are written back with the same digits.
+    if may_hold_long_number(data) and data.translate(None, _NOT_DIGITS) != written.translate(None, _NOT_DIGITS):
+        return _with_all_digits(data.decode())
+    return value
 
 
 class _TooLarge(ValueError):
