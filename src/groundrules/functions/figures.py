@@ -1,0 +1,52 @@
+"""Numbers and dates in a text, compared by value however they are written."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import cache
+from typing import TYPE_CHECKING, TypedDict
+
+from groundrules.documents.numbers import ratio
+from groundrules.functions.dates import Moment
+from groundrules.functions.registry import function
+
+if TYPE_CHECKING:
+    from groundrules.functions.written.reading import Reading
+
+
+class Excerpt(TypedDict):
+    text: str
+    start: int
+    end: int
+
+
+@cache
+def _reader() -> "Callable[[str], Reading]":
+    """Its patterns and lexicons take a while to load, and most packs need none."""
+    from groundrules.functions.written.reading import reading_of
+
+    return reading_of
+
+
+@function(total=True)
+def mentions_number(text: str, n: float) -> bool:
+    from fractions import Fraction
+
+    return _reader()(text).gives(n if type(n) is int else Fraction(*ratio(n)))
+
+
+@function(total=True)
+def mentions_date(text: str, day: Moment) -> bool:
+    moment = datetime.fromisoformat(day.upper())
+    return (moment.year, moment.month, moment.day) in _reader()(text).of_dates
+
+
+@function(total=True)
+def missing_figures(text: str, sources: Sequence[str]) -> list[Excerpt]:
+    """The numbers and dates that a text states, and that none of the sources gives."""
+    read = _reader()
+    missing = {
+        (figure.start, figure.end): None
+        for figure in read(text).stated()
+        if not any(read(source).gives(value) for source in sources for value in figure.readings)
+    }
+    return [{"text": text[start:end], "start": start, "end": end} for start, end in missing]

@@ -1,0 +1,52 @@
+"""The words that figures are written with, and which languages a text is in."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+# The vowel signs of Hindi are no letters to `\w`.
+WORD = re.compile(r"[^\W\d_]+(?:[\u0900-\u0963]+[^\W\d_]*)*")
+_SAMPLE = 20_000
+
+
+def _load(name: str) -> Any:
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    return yaml.load(Path(__file__).with_name(name).read_text("utf-8"), loader)
+
+
+LEXICON = _load("languages.yaml")
+LANGUAGES: dict[str, Any] = LEXICON["languages"]
+MONTHS: dict[str, dict[str, int]] = {
+    language: {name: number for number, names in enumerate(months, 1) for name in names.split()}
+    for language, months in _load("months.yaml").items()
+}
+_COMMON = {language: facts["common"].split() for language, facts in LANGUAGES.items()}
+
+
+def one_of(phrases: Iterable[str]) -> str:
+    """A pattern for any of some phrases, the longest first."""
+    longest_first = sorted(phrases, key=len, reverse=True)
+    return "(?:{})".format("|".join(r"\s+".join(map(re.escape, phrase.split())) for phrase in longest_first))
+
+
+def languages_of(text: str) -> tuple[str, ...]:
+    """The languages whose common words a text has, the likeliest first. A few words alone may show none."""
+    words = Counter(WORD.findall(text[:_SAMPLE].lower()))
+    scores = Counter({name: sum(words.get(word, 0) for word in common) for name, common in _COMMON.items()})
+    best = max(scores.values())
+    return tuple(language for language, score in scores.most_common() if score > best / 2)
+
+
+@lru_cache
+def scales(languages: tuple[str, ...]) -> dict[str, Fraction]:
+    """Where languages disagree, as on `billion`, the likelier wins. English words are at home in any text."""
+    table = dict(LEXICON["scales"])
+    for language in reversed([*languages, "en"] if languages else ["en", *LANGUAGES]):
+        table |= LANGUAGES[language]["scales"]
+    return {word: Fraction(written) for word, written in table.items()}

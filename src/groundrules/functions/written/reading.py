@@ -1,0 +1,78 @@
+"""All the figures of a text, read once and only as far as a question needs."""
+
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+
+from groundrules.functions.written.dates import dates_in
+from groundrules.functions.written.digits import digits_in, han_numerals_in
+from groundrules.functions.written.figure import Day, Figure, without
+from groundrules.functions.written.languages import languages_of
+from groundrules.functions.written.words import words_in
+
+_PLAIN_MARKS = {"٫": ".", "٬": "'", "．": ".", "－": "-"}
+_KEPT_CHARACTERS = 1 << 26
+_OVERHEAD = 1000
+
+
+class Reading:
+    def __init__(self, text: str) -> None:
+        for mark, plain in _PLAIN_MARKS.items():
+            text = text.replace(mark, plain)
+        self.text, self.languages = text, languages_of(text)
+
+    @cached_property
+    def dates(self) -> list[Figure]:
+        return dates_in(self.text, self.languages)
+
+    @cached_property
+    def numerals(self) -> list[Figure]:
+        """The day and the month of a date are not among them."""
+        text = without(self.text, self.dates)
+        han = list(han_numerals_in(text))
+        return [*han, *digits_in(without(text, han), self.languages)]
+
+    @cached_property
+    def words(self) -> list[Figure]:
+        return list(words_in(without(self.text, [*self.dates, *self.numerals]), self.languages))
+
+    @cached_property
+    def of_dates(self) -> set[Hashable]:
+        return _values(self.dates)
+
+    @cached_property
+    def of_numerals(self) -> set[Hashable]:
+        return _values(self.numerals)
+
+    @cached_property
+    def of_words(self) -> set[Hashable]:
+        return _values(self.words)
+
+    def gives(self, value: Hashable) -> bool:
+        if isinstance(value, Day):
+            return value in self.of_dates
+        return value in self.of_dates or value in self.of_numerals or value in self.of_words
+
+    def stated(self) -> list[Figure]:
+        figures = [*self.dates, *self.numerals, *self.words]
+        return sorted((figure for figure in figures if figure.is_stated), key=lambda figure: figure.start)
+
+
+def _values(figures: Iterable[Figure]) -> set[Hashable]:
+    return {value for figure in figures for values in (figure.readings, figure.implies) for value in values}
+
+
+class _Readings(dict[str, Reading]):
+    """A rule asks of one text again and again. The texts that are kept are bounded by size, not by number."""
+
+    size = 0
+
+    def __missing__(self, text: str) -> Reading:
+        if self.size > _KEPT_CHARACTERS:
+            self.clear()
+            self.size = 0
+        self.size += len(text) + _OVERHEAD
+        reading = self[text] = Reading(text)
+        return reading
+
+
+reading_of = _Readings().__getitem__
