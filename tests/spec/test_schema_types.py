@@ -7,6 +7,7 @@ import pytest
 from pydantic import BaseModel, BeforeValidator, Field, create_model
 
 from groundrules import InputError
+from groundrules.analysis.lint import lint
 from groundrules.engine.language import schema_types
 
 DRAFT_7 = "http://json-schema.org/draft-07/schema#"
@@ -97,3 +98,12 @@ def test_what_is_too_large_to_type_is_still_validated(load, monkeypatch):
     assert decide(a={"n": 1}).rule == "o"
     with pytest.raises(InputError, match="expected an integer"):
         decide(a={"n": "1"})
+
+
+def test_a_decision_on_a_wide_recursive_schema_is_linted(load):
+    fields = {"on": {"type": "boolean"}} | {f"part{number}": {"$ref": "#"} for number in range(40)}
+    config = {"type": "object", "properties": fields, "not": {"required": ["off"]}}
+    rules = [{"id": name, "says": "It is on.", "when": "config.on == True", "then": {}} for name in ("first", "second")]
+    decision = {"inputs": {"config": config}, "outputs": {}, "rules": rules, "otherwise": {"id": "o", "then": {}}}
+    remarks = lint(load({"decisions": {"d": decision}}))
+    assert [remark.rule for remark in remarks if remark.severity == "error"] == ["second"]

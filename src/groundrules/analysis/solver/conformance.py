@@ -15,6 +15,7 @@ from groundrules.schemas import keywords
 from groundrules.schemas.keywords import OF_NUMBERS, OF_STRINGS
 
 _DEEPEST = 4
+_MOST_PARTS = 2000
 _CONDITIONAL = {"if", "not", "oneOf", "dependentRequired", "dependentSchemas"}
 _UNSEEN = {
     "string": set(OF_STRINGS),
@@ -33,7 +34,7 @@ def conforms(world: World, schema: Any, value: Value) -> Truth:
 
 class _Conformance:
     def __init__(self, world: World, root: Any) -> None:
-        self.world, self.root = world, root
+        self.world, self.root, self.parts = world, root, 0
 
     def unseen(self) -> Truth:
         self.world.is_exact = False
@@ -42,7 +43,8 @@ class _Conformance:
     def value(self, schema: Any, value: Value, depth: int) -> Truth:
         if isinstance(schema, bool):
             return schema
-        if depth > _DEEPEST:
+        self.parts += 1
+        if depth > _DEEPEST or self.parts > _MOST_PARTS:
             return self.unseen()
         return both(*self.combined(schema, value, depth), value.where(lambda a: all_of(self.atom(schema, a, depth))))
 
@@ -96,6 +98,9 @@ class _Conformance:
         other = True if "patternProperties" in schema else schema.get("additionalProperties", True)
         yield from (record[name].is_present for name in schema.get("required", ()))
         for name in dict.fromkeys([*properties, *(record.names if other is not True else ())]):
+            if self.parts > _MOST_PARTS:
+                yield self.unseen()
+                break
             yield implies(record[name].is_present, self.value(properties.get(name, other), record[name], depth + 1))
         if other is not True and record.has_others is not False:
             yield implies(record.has_others, self.unseen())
