@@ -109,6 +109,13 @@ def main():
     }
     report("1,000 claims against 100,000 records", race(contenders, rounds=3))
 
+    claims = PACK.checks["claims"]
+    quoted = RANDOM.choices(records, k=1_000)
+    quotes = [f"{word()} {record}" if number % 10 == 0 else record for number, record in enumerate(quoted)]
+    claimed = {"claims": [{"claim": "", "provenance": "observed", "quote": quote} for quote in quotes]}
+    seconds = race({"groundrules": partial(placed, claims, claimed, records=records)}, rounds=3)
+    report("1,000 quotes, a tenth of them near misses, against 100,000 records", seconds)
+
     signals = [
         {"if_contains": p["pattern"], "then": "increase_confidence", "target": f"unit {number % 5}"}
         for number, p in enumerate(doc["patterns"])

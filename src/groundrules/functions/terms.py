@@ -1,49 +1,55 @@
 """Finding terms in texts: the same words and numbers, whatever their form, from one boundary to another."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
-from groundrules.functions.matching.canonical import canonical
-from groundrules.functions.matching.corpus import Corpus, Named, Span
-from groundrules.functions.matching.finding import canonical_each, differs_in_detail, find, may_differ_in_detail
+from groundrules.functions.matching.canonical import SIMPLE, canonical, canonical_each
+from groundrules.functions.matching.corpus import Corpus, Named
+from groundrules.functions.matching.finding import Found, differs_in_detail, find
 from groundrules.functions.matching.lexicon import Lexicon
 from groundrules.functions.registry import function
 
+# In ASCII without these, no two runs of letters and digits are one word, and none is markup.
+_JOINS_WORDS = re.compile(r"[\n\r\f\x02<&*_`^\\]")
 
-class Matches(dict[str, dict[int, Span]]):
-    """For each term, by the position of each text that holds it, its first match in the corpus."""
+
+class Matches(dict[str, dict[int, int]]):
+    """For each term, by the position of each text that holds it, where in the corpus it first starts."""
 
     def __init__(self, corpus: Corpus, terms: Iterable[str]) -> None:
         self.corpus = corpus
         terms = list(terms)
         self.canonical = dict(zip(terms, canonical_each(terms), strict=True))
-        for term, spans in self._all_spans().items():
+        self.every = self._search()
+        """All the matches of each term."""
+        starts = corpus.starts
+        for term, matches in self.every.items():
             firsts = self[term] = {}
-            for span in spans:
-                firsts.setdefault(bisect_right(corpus.starts, span[0]) - 1, span)
+            for start in matches:
+                firsts.setdefault(bisect_right(starts, start) - 1, start)
 
     def __missing__(self, term: str) -> NoReturn:
         raise ValueError(f"`{term}` is not one of the terms that were searched for")
 
-    def _all_spans(self) -> dict[str, list[Span]]:
+    def _search(self) -> dict[str, Found]:
         needles = {term: whole.rstrip(".,") or whole for term, whole in self.canonical.items()}
-        distinct = list(dict.fromkeys(filter(None, needles.values())))
-        found = dict(zip(distinct, find(self.corpus, distinct), strict=True))
-        return {term: self._agreeing(term, needle, found.get(needle, [])) for term, needle in needles.items()}
+        found = find(self.corpus, list({*needles.values()} - {""}))
+        return {term: self._agreeing(term, needle, found[needle]) if needle else {} for term, needle in needles.items()}
 
-    def _agreeing(self, term: str, needle: str, spans: list[Span]) -> list[Span]:
+    def _agreeing(self, term: str, needle: str, matches: Found) -> Found:
         """The matches of a term's needle that are matches of the term, with as much of its edges as the text has."""
         corpus, whole = self.corpus, self.canonical[term]
         if whole != needle:
             lead, _, tail = whole.partition(needle)
-            spans = [_widened(corpus.joined, *span, lead, tail) for span in spans]
-        if may_differ_in_detail(corpus, term, whole):
-            return [span for span in spans if not differs_in_detail(term, corpus.written(*span))]
-        return spans
+            matches = dict(_widened(corpus.joined, start, end, lead, tail) for start, end in matches.items())
+        if "'" in whole or "ı" in term or "ı" in corpus.signs:
+            return {at: end for at, end in matches.items() if not differs_in_detail(term, corpus.written(at, end))}
+        return matches
 
 
-def _widened(text: str, start: int, end: int, lead: str, tail: str) -> Span:
+def _widened(text: str, start: int, end: int, lead: str, tail: str) -> tuple[int, int]:
     for sign in reversed(lead):
         if text[start - 1] == sign:
             start -= 1
@@ -73,8 +79,9 @@ def holders(matches: Matches, term: str) -> list[int]:
 @function()
 def span(matches: Matches, term: str, position: int) -> list[int] | None:
     """The start and end of a term's first match in one text, in the characters of that text as it was given."""
-    found = matches[term].get(position)
-    return None if found is None else list(matches.corpus.written_span(position, *found))
+    if (start := matches[term].get(position)) is None:
+        return None
+    return list(matches.corpus.written_span(position, start, matches.every[term][start]))
 
 
 @function()
@@ -97,4 +104,13 @@ def cited_holder(matches: Matches, term: str, citation: str | int) -> int | None
 
 @function(total=True)
 def appears(term: str, text: str, lexicon: Lexicon | None = None) -> bool:
+    if text.isascii() and SIMPLE.fullmatch(term) and not _JOINS_WORDS.search(text):
+        # Most calls are settled by a glance, in a tenth of the time.
+        words, padded = term.lower(), f" {text.lower()} "
+        if not all(word in padded for word in words.replace("-", " ").replace("/", " ").split()):
+            return False
+        at = padded.find(f" {words}")
+        end = at + len(words) + 1
+        if at >= 0 and words[0].isalpha() and words[-1].isalpha() and padded[end] in " .,;:!?)" and "-" not in text:
+            return True
     return bool(Matches(Corpus([text], lexicon), [term])[term])

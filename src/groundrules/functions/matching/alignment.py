@@ -3,17 +3,21 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from groundrules.functions.matching.boundaries import is_boundary
-from groundrules.functions.matching.characters import UNSPACED, is_in_word, kind
-from groundrules.functions.matching.corpus import Corpus, Span
+from groundrules.functions.matching.characters import MARKS, SEPARATOR, UNSPACED, is_in_word, kind
+from groundrules.functions.matching.corpus import Corpus, Span, starts_when_joined
 from groundrules.functions.matching.furniture import furniture
 from groundrules.functions.matching.markup import optional_markup
 from groundrules.functions.matching.references import footnote_marks, references
+from groundrules.functions.matching.substrings import starts_of
 
-_MOST_ANCHORS = 4
-_ANCHOR = rf"[^\W\d_A-Z{UNSPACED}]++|\d++|[{UNSPACED}]{{1,2}}"
+_MOST_ANCHORS = 6
+_LONGEST_FURNITURE = 1000
+# What no omission can split: a word, a number, or one character of a script without spaces.
+_ANCHOR = rf"[^\W\d_A-Z{UNSPACED}](?:[^\W\d_A-Z{UNSPACED}]|[{MARKS}])*+|\d++|[{UNSPACED}]"
 
 
 class Omissions(NamedTuple):
@@ -24,36 +28,45 @@ class Omissions(NamedTuple):
     by_end: list[Span]
     """The end and the start of each, in order."""
 
-    def cover(self, start: int, end: int) -> bool:
-        """Whether one, or a few in a row, take in just this span."""
-        while start < end and start in self.ends:
-            start = max((each for each, _ in self.ends[start] if each <= end + 1), default=end + 2)
-        return end <= start <= end + 1
+    def within(self, start: int, end: int) -> list[Span]:
+        """Those that end between two places."""
+        first, last = bisect_left(self.by_end, (start, 0)), bisect_left(self.by_end, (end + 1, 0))
+        return [(each_start, each_end) for each_end, each_start in self.by_end[first:last]]
 
 
-def aligned(corpus: Corpus, needles: list[str], as_quotes: bool) -> Iterator[tuple[str, int, int]]:
-    """Each needle with the start and end of a match, whose boundaries are yet to be checked."""
+def aligned(corpus: Corpus, needles: dict[str, set[int]], as_quotes: bool) -> Iterator[tuple[str, int, int]]:
+    """Each needle with a match whose boundaries are yet to be checked, in texts other than those given with it."""
+    texts = [corpus.canonical[position] for position in corpus.irregular]
+    bases = starts_when_joined(texts)
     anchors = {needle: _anchors(needle) for needle in needles}
-    places = corpus.starts_of(word for words in anchors.values() for word in words)
-    holders: dict[str, set[int]] = {}
-    for needle, words in anchors.items():
-        # Furniture may have split one word, so one may be missing, and of the two rarest either will do.
-        rarest = sorted(words, key=lambda word: len(places[word]))
-        if not rarest or not places[rarest[:2][-1]]:
-            continue
-        for word in rarest:
-            if word not in holders:
-                holders[word] = {bisect_right(corpus.starts, at) - 1 for at in places[word]}
-        for position in _with_all_but_one([holders[word] for word in rarest]):
-            starts: set[int] = set()
-            first, last = corpus.starts[position : position + 2]
-            omissions = omissions_in(corpus, position, as_quotes)
-            for word in rarest[:2]:
-                for at in places[word][bisect_left(places[word], first) : bisect_left(places[word], last)]:
-                    starts.update(_starts(corpus.joined, needle, words[word], at, first, omissions))
-            for start in starts:
-                if (end := _end(corpus, position, needle, start, omissions, as_quotes)) is not None:
-                    yield needle, start, end
+    places = starts_of(SEPARATOR.join(["", *texts, ""]), (word for words in anchors.values() for word in words))
+
+    @cache
+    def holders(word: str) -> set[int]:
+        return {bisect_right(bases, at) - 1 for at in places[word]}
+
+    for needle, offsets in anchors.items():
+        # Furniture may have split one word. So one may be missing, and one of the two rarest must be there.
+        words = sorted(offsets, key=lambda word: len(places[word]))
+        for n in set[int]().union(*map(holders, words[:2])):
+            position, base = corpus.irregular[n], bases[n]
+            if position in needles[needle]:
+                continue
+            here = [_between(places[word], base, bases[n + 1]) for word in words]
+            if here.count([]) <= 1:
+                first, omissions = corpus.starts[position], omissions_in(corpus, position, as_quotes)
+                starts = {
+                    start
+                    for word, anchored in zip(words[:2], here, strict=False)
+                    for at in anchored
+                    for start in _starts(corpus.joined, needle, offsets[word], at - base + first, first, omissions)
+                }
+                ends = {start: _end(corpus, position, needle, start, omissions) for start in starts}
+                yield from ((needle, start, end) for start, end in ends.items() if end is not None)
+
+
+def _between(places: list[int], start: int, end: int) -> list[int]:
+    return places[bisect_left(places, start) : bisect_left(places, end)]
 
 
 def _anchors(needle: str) -> dict[str, int]:
@@ -62,19 +75,10 @@ def _anchors(needle: str) -> dict[str, int]:
     return {word: words[word] for word in sorted(words, key=len, reverse=True)[:_MOST_ANCHORS]}
 
 
-def _with_all_but_one(holders: list[set[int]]) -> set[int]:
-    if len(holders) == 1:
-        return holders[0]
-    with_all, with_most = holders[0] & holders[1], holders[0] | holders[1]
-    for each in holders[2:]:
-        with_all, with_most = with_all & each, (with_most & each) | with_all
-    return with_most
-
-
 def _starts(text: str, needle: str, offset: int, anchor: int, first: int, omissions: Omissions) -> Iterator[int]:
     """Where a match may start, if the word at `offset` in the needle is at `anchor` in the text."""
-    # The text may have a space more for each number, and a hyphen less for each broken word.
-    earliest, latest = anchor - offset - offset // 2 - 1, anchor - offset // 2
+    # The needle may have a hyphen where the text has broken a word.
+    earliest, latest = anchor - offset, anchor - offset + needle.count("-", 0, offset)
     for n in reversed(range(bisect_right(omissions.by_end, (anchor + 1, 0)))):
         end, start = omissions.by_end[n]
         if end < earliest:
@@ -87,7 +91,7 @@ def _starts(text: str, needle: str, offset: int, anchor: int, first: int, omissi
         at = text.find(needle[0], at + 1, latest + 1)
 
 
-def _end(corpus: Corpus, position: int, needle: str, start: int, omissions: Omissions, is_quote: bool) -> int | None:
+def _end(corpus: Corpus, position: int, needle: str, start: int, omissions: Omissions) -> int | None:
     """Follow the needle through the text, trying each omission both ways."""
     text, skips, length = corpus.joined, omissions.ends, len(needle)
     ways, tried = [(1, start + 1)], set()
@@ -107,8 +111,6 @@ def _end(corpus: Corpus, position: int, needle: str, start: int, omissions: Omis
                 n, at = n + 1, at + 1
             elif wanted == "-" and at in corpus.breaks(position):
                 n += 1
-            elif is_quote and _is_unit(needle[n - 1], needle[n : n + 2].lstrip()[0]) and " " in (wanted, text[at]):
-                n, at = n + (wanted == " "), at + (text[at] == " ")
             else:
                 break
         else:
@@ -116,9 +118,18 @@ def _end(corpus: Corpus, position: int, needle: str, start: int, omissions: Omis
     return None
 
 
-def _is_unit(before: str, after: str) -> bool:
-    """Whether a space between these is a matter of form, as in `5 mg`."""
-    return before.isdecimal() and kind(after) == "letter"
+def continues_word(corpus: Corpus, at: int) -> bool:
+    """Whether a place is on the far side of furniture that has split a word."""
+    position = corpus.position(at)
+    text = corpus.texts[position]
+    start, _ = corpus.written_span(position, at, at + 1)
+    before = text[max(start - _LONGEST_FURNITURE, 0) : start]
+    if not before.rstrip(" \t").endswith(("\n", "\f")):
+        return False
+    if not re.search(r"-[ \t]*[\r\n\f]", before):
+        return False
+    omissions = omissions_in(corpus, position, as_quotes=True)
+    return any((at, True) in omissions.ends[start] for start, _ in omissions.within(at, at))
 
 
 def omissions_in(corpus: Corpus, position: int, as_quotes: bool) -> Omissions:

@@ -6,6 +6,7 @@ from groundrules.functions.matching.characters import CURRENCIES, MINUS, RAISED,
 from groundrules.functions.matching.corpus import Corpus
 
 _LONGEST_WORD = 30
+_RAISING = frozenset(f"{RAISED}^<&")
 _NUMBER_START = r"(?<![^\W\d])(?<![\dPC/-])"
 # `1 500`, `1'500` and `1 1/2`, around the mark that parts them.
 _GROUP_BEFORE, _GROUP_AFTER = rf"(?:{_NUMBER_START}M?[1-9]\d\d?|{_NUMBER_START}M?[1-9]|[ ']\d{{3}})$", r"\d{3}(?!\d)"
@@ -24,7 +25,7 @@ def is_boundary(corpus: Corpus, at: int) -> bool:
         return False
     if left == "other" or right == "other":
         return not (_ties(corpus, at - 1) or _ties(corpus, at))
-    return not (left == "letter" and right == "digit" and corpus.has_raised and _is_power(corpus, at))
+    return not (left == "letter" and right == "digit" and _is_power(corpus, at))
 
 
 def is_quote_boundary(corpus: Corpus, at: int) -> bool:
@@ -87,7 +88,7 @@ def _is_fraction(text: str, start: int) -> bool:
 
 def _is_power(corpus: Corpus, at: int) -> bool:
     """Whether the number after a word is raised, and is no footnote mark."""
-    if not any(sign in corpus.written(at - 1, at + 1) for sign in f"{RAISED}^<&"):
+    if _RAISING.isdisjoint(corpus.signs) or _RAISING.isdisjoint(corpus.written(at - 1, at + 1)):
         return False
     word = _letters_before(corpus.joined, at)
     return len(word) <= 2 or word in corpus.words["units"]

@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -88,29 +88,36 @@ _PUNCTUATION = (
 )
 
 _NUMBER_MARKS = (
-    ("-", rf"-(?=[{CURRENCIES}]?\.?\d)(?<![\w)\]%°]-)(?<!\d['\"′’”]-)", MINUS),
-    (".", r"\.(?=\d)(?<![^\d\s\0(\[=<>~+/:'\"“‘\-" + f"{MINUS}{CURRENCIES}].)", POINT),
-    (",", r",(?=\d)(?<=\d,)", COMMA),
+    ("-", re.compile(rf"-(?<![\w)\]%°]-)(?=[{CURRENCIES}]?\.?\d)(?<!\d['\"′’”]-)"), MINUS),
+    (".", re.compile(rf"\.(?=\d)(?<![^\d\s\0(\[=<>~+/:'\"“‘{MINUS}{CURRENCIES}-].)"), POINT),
+    (",", re.compile(r",(?<=\d,)(?=\d)"), COMMA),
 )
+_LONG_TEXT = 20_000
 _LETTERS_AND_DIGITS = f"{string.ascii_letters}{string.digits} {SEPARATOR}".encode()
-_SIMPLE = re.compile("[A-Za-z0-9]++(?:[ /-][A-Za-z0-9]++)*+")
+SIMPLE = re.compile("[A-Za-z0-9]++(?:[ /-][A-Za-z0-9]++)*+")
+"""A text whose canonical form is its lower case."""
 
 
 def canonical(text: str) -> str:
-    return text.lower() if _SIMPLE.fullmatch(text) else canonical_all([text])[1:-1]
+    return text.lower() if SIMPLE.fullmatch(text) else canonical_all([text])[0][1:-1]
 
 
-def canonical_all(texts: Sequence[str]) -> str:
-    """The canonical texts, with a separator on both sides of each."""
-    joined = SEPARATOR.join(["", *texts, ""])
+def canonical_each(texts: Sequence[str]) -> list[str]:
+    return canonical_all(texts)[0].split(SEPARATOR)[1:-1]
+
+
+def canonical_all(texts: Sequence[str]) -> tuple[str, set[str]]:
+    """The canonical texts, with a separator on both sides of each; and the signs that they were written with."""
+    joined = SEPARATOR.join(["", *map(str.strip, texts), ""])
     if joined.count(SEPARATOR) > len(texts) + 1:
-        joined = SEPARATOR.join(["", *map(without_separator, texts), ""])
-    signs = signs_in(joined)
-    *_, (rewritten, _) = rewritings(joined, signs)
+        joined = SEPARATOR.join(["", *(without_separator(text).strip() for text in texts), ""])
+    signs = written_signs = signs_in(joined)
+    rewritten, _ = rewrite(joined, signs)
     folded = fold_letters(same_letters(rewritten))
     if rewritten is not joined or not joined.isascii():
-        signs = signs_in(folded)
-    return _tightened(*_respelt(folded, signs))
+        # Either may have left a space at the edge of a text.
+        signs = signs_in(folded) | {SEPARATOR}
+    return _tightened(*_respelt(folded, signs)), written_signs
 
 
 def without_separator(text: str) -> str:
@@ -123,17 +130,17 @@ def signs_in(text: str) -> set[str]:
     return set(rest.decode(errors="surrogatepass"))
 
 
-def rewritings(text: str, signs: set[str]) -> Iterator[tuple[str, Rewriting | None]]:
-    """Each step that changes the text, with the text as it found it; and then the result, with no step."""
-    if not signs.isdisjoint(_SIGNS):
-        for step in _REWRITINGS:
-            if signs.isdisjoint(step.signs):
-                continue
+def rewrite(text: str, signs: set[str]) -> tuple[str, list[tuple[Rewriting, str]]]:
+    """The text after all the steps; and each step that applied, with the text as it found it."""
+    applied = []
+    for step in _REWRITINGS if not signs.isdisjoint(_SIGNS) else ():
+        if not signs.isdisjoint(step.signs):
             rewritten, count = re.subn(step.pattern, step.replacement, text)
             if count:
-                yield text, step
-                text, signs = rewritten, signs_in(rewritten)
-    yield text, None
+                applied.append((step, text))
+                text = rewritten
+                signs = signs_in(text) if step.pattern in (markup.TAG, markup.ENTITY) else signs
+    return text, applied
 
 
 def same_letters(text: str) -> str:
@@ -154,7 +161,7 @@ def _respelt(text: str, signs: set[str]) -> tuple[str, set[str]]:
     text, signs = _replaced(text, signs, _DASHES)
     for sign, pattern, mark in _NUMBER_MARKS:
         if sign in signs:
-            text = re.sub(pattern, mark, text)
+            text = pattern.sub(mark, text)
     if "-" in signs and not text.isascii():
         text = re.sub(rf"-(?=\d)(?<=[{UNSPACED}]-)", MINUS, text)
     return _replaced(text, signs, _PUNCTUATION)
@@ -172,8 +179,15 @@ def _tightened(text: str, signs: set[str]) -> str:
     """A space is left only where it parts two words."""
     while len(shorter := text.replace("  ", " ")) < len(text):
         text = shorter
-    for sign in (SEPARATOR, *(sign for sign in signs if sign != " " and kind(sign) == "other")):
-        text = text.replace(f" {sign}", sign).replace(f"{sign} ", sign)
+    is_long = len(text) > _LONG_TEXT
+    for sign in signs:
+        if sign == " " or kind(sign) != "other":
+            continue
+        # In a long text, `re` sees that there is nothing to do several times sooner than `replace`.
+        if not is_long or re.search(f"{re.escape(sign)}(?<= .)", text):
+            text = text.replace(" " + sign, sign)
+        if not is_long or re.search(f"{re.escape(sign)} ", text):
+            text = text.replace(sign + " ", sign)
     if not text.isascii() and any(kind(sign) in ("unspaced", "numeral") for sign in signs):
         text = re.sub(f" (?:(?<=[{UNSPACED}] )|(?=[{UNSPACED}]))", "", text)
     return text

@@ -21,7 +21,7 @@ UNSPACED = (
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 CURRENCIES = "$€£¥₹₩₽₺"
 # The combining marks of Latin, Cyrillic, Hebrew, Arabic and the scripts of India, which `\w` leaves out.
-_MARKS = "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670\u0900-\u0963\u0981-\u0df3"
+MARKS = "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670\u0900-\u0963\u0981-\u0df3"
 _HAN_NUMERALS = "〇零一二三四五六七八九十百千万萬億亿兆"
 _UNSPACED_RANGES = re.findall("(.)-(.)", UNSPACED)
 
@@ -38,17 +38,22 @@ def kind(character: str) -> str:
         return "mark"
     if major != "L":
         return "other"
-    return "unspaced" if any(first <= character <= last for first, last in _UNSPACED_RANGES) else "letter"
+    return "unspaced" if _is_unspaced(character) else "letter"
 
 
+def _is_unspaced(character: str) -> bool:
+    return any(first <= character <= last for first, last in _UNSPACED_RANGES)
+
+
+@lru_cache(maxsize=8192)
 def is_in_word(character: str) -> bool:
     """Whether it is part of a word or a number, in a script that has spaces."""
-    return kind(character) in ("letter", "digit", "mark")
+    return kind(character) in ("letter", "digit", "mark") and not _is_unspaced(character)
 
 
 def words_in(canonical: str) -> Iterator[re.Match[str]]:
     """The words and numbers, with an ellipsis, and each other character, as one of its own."""
-    return re.finditer(rf"[^\W_{UNSPACED}](?:[^\W_{UNSPACED}]|[{_MARKS}])*+|\.{{3,}}|[^ \0]", canonical)
+    return re.finditer(rf"[^\W_{UNSPACED}](?:[^\W_{UNSPACED}]|[{MARKS}])*+|\.{{3,}}|[^ \0]", canonical)
 
 
 def word_count(canonical: str) -> int:

@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress, count
+from operator import add
 from typing import Any, NotRequired, TypedDict
 
 from groundrules.functions.matching.canonical import BROKEN_WORD, canonical, canonical_all
@@ -14,10 +15,9 @@ from groundrules.functions.matching.offsets import Offsets
 
 Span = tuple[int, int]
 
-# For so few needles, or so little text, a scan for each costs less than an automaton for all.
-_FEW_NEEDLES, _LITTLE_TEXT = 6, 2000
-# A scan compares a needle afresh at each place, which for a long one in a text that repeats itself is quadratic.
-_LONG_NEEDLE = 500
+_IRREGULAR_SIGNS = frozenset(f"\n\r\f\x02\ufffe([【<†‡{RAISED}")
+# A broken word whose line break has become a space, and a footnote's number after a stop or a quotation mark.
+_IRREGULAR_SPELLINGS = {"-": r"- (?<=\w- )", ".": r"\.\d(?<!\d\.\d)", "”": r"”\d", "’": r"’\d"}
 
 
 class Named(TypedDict):
@@ -30,11 +30,11 @@ class Corpus:
 
     def __init__(self, records: Sequence[str | Named], lexicon: Lexicon | None = None) -> None:
         self.records, self.words = records, Words(lexicon)
-        self.texts = [record if isinstance(record, str) else record["text"] for record in records]
-        self.joined = canonical_all(self.texts)
+        self.are_strings = set(map(type, records)) == {str}
+        self.texts: Sequence[str] = records if self.are_strings else list(map(_text_of, records))  # type: ignore[assignment]
+        self.joined, self.signs = canonical_all(self.texts)
         self.canonical = self.joined.split(SEPARATOR)[1:-1]
-        self.starts = list(accumulate([len(text) + 1 for text in self.canonical], initial=1))
-        self.all_written = SEPARATOR.join(self.texts)
+        self.starts = starts_when_joined(self.canonical)
         self._offsets: dict[int, Offsets] = {}
         self._breaks: dict[int, set[int]] = {}
         self.omissions: dict[tuple[int, bool], Any] = {}
@@ -50,18 +50,20 @@ class Corpus:
     def by_id(self) -> dict[str, dict[int, None]]:
         """The positions of each id, in order: the parts of one document may share theirs."""
         positions: dict[str, dict[int, None]] = {}
-        for position, record in enumerate(() if self.texts == self.records else self.records):
+        for position, record in enumerate(() if self.are_strings else self.records):
             if not isinstance(record, str) and record.get("id") is not None:
                 positions.setdefault(str(record["id"]), {})[position] = None
         return positions
 
     @cached_property
-    def has_raised(self) -> bool:
-        return any(sign in self.all_written for sign in f"{RAISED}^<&")
-
-    @cached_property
-    def has_dotless_i(self) -> bool:
-        return "ı" in self.all_written
+    def irregular(self) -> list[int]:
+        """The positions of the texts that may have something for a copy to leave out."""
+        patterns = [re.escape(sign) for sign in self.signs & _IRREGULAR_SIGNS]
+        patterns += [pattern for sign, pattern in _IRREGULAR_SPELLINGS.items() if sign in self.signs]
+        whole = SEPARATOR.join(self.texts)
+        if not (patterns := [pattern for pattern in sorted(patterns) if re.search(pattern, whole)]):
+            return []
+        return list(compress(count(), map(re.compile("|".join(patterns)).search, self.texts)))
 
     def cited(self, citation: str | int) -> list[int]:
         same = self.by_text.get(canonical(name := str(citation)))
@@ -97,33 +99,11 @@ class Corpus:
             self._breaks[position] = {self.place(position, hyphen.start()) for hyphen in hyphens}
         return self._breaks[position]
 
-    def occurrences(self, needles: list[str]) -> Iterable[tuple[int, int, int]]:
-        """Each needle's number, start and end wherever it is a substring, a needle's own from left to right."""
-        text = self.joined
-        if len(text) <= _LITTLE_TEXT or (
-            len(needles) <= _FEW_NEEDLES and all(len(needle) < _LONG_NEEDLE for needle in needles)
-        ):
-            return _scan(text, needles)
-        from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
 
-        # A DFA is faster, but has a table for each character of the needles: only a far longer text pays for that.
-        kind = Implementation.DFA if len(text) > 100 * sum(map(len, needles)) else Implementation.ContiguousNFA
-        if text.isascii():
-            in_bytes = BytesAhoCorasick([needle.encode() for needle in needles], implementation=kind)
-            return in_bytes.find_matches_as_indexes(text.encode(), overlapping=True)
-        return AhoCorasick(needles, implementation=kind).find_matches_as_indexes(text, overlapping=True)
-
-    def starts_of(self, needles: Iterable[str]) -> dict[str, list[int]]:
-        starts: dict[str, list[int]] = {needle: [] for needle in needles}
-        lists = list(starts.values())
-        for number, start, _ in self.occurrences(list(starts)):
-            lists[number].append(start)
-        return starts
+def _text_of(record: str | Named) -> str:
+    return record if isinstance(record, str) else record["text"]
 
 
-def _scan(text: str, needles: list[str]) -> Iterator[tuple[int, int, int]]:
-    for number, needle in enumerate(needles):
-        start = text.find(needle)
-        while start >= 0:
-            yield number, start, start + len(needle)
-            start = text.find(needle, start + 1)
+def starts_when_joined(texts: Iterable[str]) -> list[int]:
+    """Where each would start with a separator on both sides, and where one more would."""
+    return list(map(add, accumulate(map(len, texts), initial=0), count(1)))

@@ -1,53 +1,53 @@
 """Finding many needles in a corpus at once, from one boundary to another."""
 
 import re
-from collections.abc import Sequence
 
 from groundrules.functions.matching.boundaries import is_boundary, is_quote_boundary
-from groundrules.functions.matching.canonical import canonical_all
-from groundrules.functions.matching.characters import SEPARATOR
-from groundrules.functions.matching.corpus import Corpus, Span
-from groundrules.functions.matching.markup import may_have_optional_markup
+from groundrules.functions.matching.corpus import Corpus
+from groundrules.functions.matching.substrings import occurrences
+
+Found = dict[int, int]
+"""The end of each match by its start, in order."""
 
 _SINGLE, _DOUBLE = "'’′", '"”″'
+# A text with none of these has no broken word, link or list, which is all that a term can skip.
+_SKIPPED_BY_TERMS = frozenset("\n\r\f\x02\ufffe]")
 
 
-def canonical_each(texts: Sequence[str]) -> list[str]:
-    return canonical_all(texts).split(SEPARATOR)[1:-1]
-
-
-def find(corpus: Corpus, needles: list[str], as_quotes: bool = False) -> list[list[Span]]:
-    """For each needle, which is canonical and not empty, the spans that match it, in order."""
-    found: list[list[Span]] = [[] for _ in needles]
+def find(corpus: Corpus, needles: list[str], as_quotes: bool = False) -> dict[str, Found]:
+    """The matches of each needle, which is canonical and not empty."""
+    matches: list[Found] = [{} for _ in needles]
     text, allows = corpus.joined, is_quote_boundary if as_quotes else is_boundary
-    for number, start, end in corpus.occurrences(needles):
-        # Nearly every match lies between spaces, where only two numbers can be tied.
+    for number, start, end in occurrences(text, needles):
+        # Most matches lie at a text's edge or a space away from a letter, where there is nothing to look into.
         before, after = text[start - 1], text[end]
-        if (
-            before == "\0"
-            or (before == " " and text[start - 2] >= "a" and text[start - 2] <= "z")
-            or allows(corpus, start)
-        ) and (after == "\0" or (after == " " and "a" <= text[end + 1] <= "z") or allows(corpus, end)):
-            found[number].append((start, end))
-    if as_quotes or may_have_optional_markup(corpus.all_written):
-        _add_aligned(corpus, dict(zip(needles, found, strict=True)), as_quotes)
+        if (before == "\0" or (before == " " and text[start - 2].islower()) or allows(corpus, start)) and (
+            after == "\0" or (after == " " and text[end + 1].islower()) or allows(corpus, end)
+        ):
+            matches[number][start] = end
+    found = dict(zip(needles, matches, strict=True))
+    if needles and (as_quotes or not corpus.signs.isdisjoint(_SKIPPED_BY_TERMS)) and corpus.irregular:
+        return _with_aligned(corpus, found, as_quotes)
     return found
 
 
-def _add_aligned(corpus: Corpus, found: dict[str, list[Span]], as_quotes: bool) -> None:
-    from groundrules.functions.matching.alignment import aligned
+def _with_aligned(corpus: Corpus, found: dict[str, Found], as_quotes: bool) -> dict[str, Found]:
+    from groundrules.functions.matching.alignment import aligned, continues_word
 
-    allows = is_quote_boundary if as_quotes else is_boundary
-    more: dict[str, set[Span]] = {}
-    for needle, start, end in aligned(corpus, [needle for needle in found if not needle.isalnum()], as_quotes):
+    allows, irregular = is_quote_boundary if as_quotes else is_boundary, set(corpus.irregular)
+    needles = {}
+    for needle, matches in found.items():
+        is_one_word = needle.isascii() and needle.isalpha()
+        if (as_quotes or not is_one_word) and not irregular <= (holders := set(map(corpus.position, matches))):
+            needles[needle] = holders
+    for needle, start, end in aligned(corpus, needles, as_quotes) if needles else ():
         if allows(corpus, start) and allows(corpus, end):
-            more.setdefault(needle, set()).add((start, end))
-    for needle, spans in more.items():
-        found[needle][:] = sorted(spans.union(found[needle]))
-
-
-def may_differ_in_detail(corpus: Corpus, term: str, needle: str) -> bool:
-    return corpus.has_dotless_i or "ı" in term or "'" in needle
+            found[needle][start] = end
+    may_be_split = as_quotes and "-" in corpus.signs and not corpus.signs.isdisjoint("\n\f")
+    for needle, matches in found.items():
+        whole = [start for start in sorted(matches) if not (may_be_split and continues_word(corpus, start))]
+        found[needle] = {start: matches[start] for start in whole}
+    return found
 
 
 def differs_in_detail(term: str, written: str) -> bool:

@@ -14,12 +14,12 @@ from groundrules.functions.matching.lexicon import Words
 
 _MOST_LINES = 4
 """In a header or a footer."""
-_LONGEST_LINE = 160
+_LONGEST_LINE, _LONGEST_NUMBER = 160, 30
 _SHORTEST_PAGE = 200
 """Where no form feeds show the pages, what comes back sooner than this is a part of the text."""
 _MARGIN, _LINES_OF_MARGIN, _WORDS_OF_PROSE = 40, 8, 6
 _LINE = r"\S(?:[^\n\r\f]*\S)?"
-_NUMBER = r"(?<![\d.,])\d{1,4}(?![.,]?\d)"
+_NUMBER = r"\d(?<![\d.,]\d)\d{0,3}(?![.,]?\d)"
 
 Key = tuple[str, int]
 """A line's text, perhaps less one number; and how far that number is from the page's."""
@@ -36,23 +36,33 @@ def furniture(text: str, words: Words) -> list[Span]:
         return []
     page, of = ("|".join(map(re.escape, words[name])) or "(?!)" for name in ("page_words", "page_of"))
     label = re.compile(rf"(?i)\b(?:{page})\.? ?(\d{{1,4}})(?: ?(?:/|{of}) ?\d{{1,4}})?\b")
-    pages = [_lines(text, *page.span()) for page in re.finditer(r"[^\f]+|(?<=\f)(?=\f)", text)]
-    numbers = [line for lines in pages for line in lines if len(line.text) < 30 and _is_page_number(line.text, label)]
+    numbers = [line for line in _short_lines(text) if _is_page_number(line.text, label)]
     if "\f" in text:
-        edges = _at_page_breaks(pages, label)
-        near_edges = [line for lines in pages for line in _near_edges(lines)]
+        pages = [_near_edges(text, *page.span()) for page in re.finditer(r"[^\f]+|(?<=\f)(?=\f)", text)]
+        lines, edges = [line for lines in pages for line in lines], _at_page_breaks(pages, label)
     else:
-        near_edges = pages[0]
-        edges = _between_paragraphs(text, pages[0], set(numbers))
-    return [*(line[:2] for line in numbers), *edges, *_in_margins(text, near_edges, words)]
+        lines = _lines(text, 0, len(text))
+        edges = _between_paragraphs(text, lines, set(numbers))
+    return [*(line[:2] for line in numbers), *edges, *_in_margins(text, lines, words)]
 
 
 def _lines(text: str, start: int, end: int) -> list[Line]:
     return [Line(*line.span(), line[0]) for line in re.compile(_LINE).finditer(text, start, end)]
 
 
-def _near_edges(lines: list[Line]) -> list[Line]:
-    return lines[:_LINES_OF_MARGIN] + lines[_LINES_OF_MARGIN:][-_LINES_OF_MARGIN:]
+def _near_edges(text: str, start: int, end: int) -> list[Line]:
+    """The first and the last lines of a page."""
+    found = list(re.compile(_LINE).finditer(text, start, end))
+    del found[_LINES_OF_MARGIN:-_LINES_OF_MARGIN]
+    return [Line(*line.span(), line[0]) for line in found]
+
+
+def _short_lines(text: str) -> Iterator[Line]:
+    at = 0
+    for line in text.splitlines(keepends=True):
+        if 0 < len(bare := line.strip()) < _LONGEST_NUMBER:
+            yield Line(start := at + line.index(bare), start + len(bare), bare)
+        at += len(line)
 
 
 def _is_page_number(line: str, label: re.Pattern[str]) -> bool:

@@ -17,7 +17,7 @@ STARS, UNDERSCORES, BACKTICKS = r"\*\**+", "__*+", "``*+"
 
 _LINK = r"(!?\[)[^\[\]\0]{1,500}+(\]\((?:[^()\s]|\([^()\s]*+\)){0,2000}+(?: \"[^\"\n]*+\")?\))"
 # Before a number, `>` may be a comparison that a line's end put there.
-_LINE_START = r"(?m)^[ \t]*+(?:(?:#{1,6}|[-*+•◦▪]|>++(?! *[\d.]))[ \t]++)++"
+_LINE_START = r"\n[ \t]*+(?:(?:#{1,6}|[-*+•◦▪]|>++(?! *[\d.]))[ \t]++)++"
 _TABLE_ROW = r"(?m)^[ \t]*+\|.*+"
 
 
@@ -61,7 +61,3 @@ def optional_markup(text: str) -> Iterator[tuple[int, int]]:
         for row in re.finditer(_TABLE_ROW, text):
             bars = re.finditer(r"\|(?: *+:?-{3,}+:? *+\|)*+", row[0])
             yield from ((row.start() + bar.start(), row.start() + bar.end()) for bar in bars)
-
-
-def may_have_optional_markup(text: str) -> bool:
-    return "\n" in text or ("]" in text and "](" in text)

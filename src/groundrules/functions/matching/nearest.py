@@ -44,6 +44,14 @@ class _Stretch:
         self.words = [word[0] for word in found]
         self.spans = [(start + word.start(), start + word.end()) for word in found]
 
+    def leave_out(self, needle: str) -> None:
+        """Forget the references and the furniture, unless this quote has kept them."""
+        text, omissions = self.corpus.joined, omissions_in(self.corpus, self.position, as_quotes=True)
+        for start, end in omissions.within(self.spans[0][0], self.spans[-1][1] + 1) if self.spans else ():
+            if text[start:end].strip() not in needle:
+                inside = slice(bisect_left(self.spans, (start, 0)), bisect_left(self.spans, (end, 0)))
+                del self.words[inside], self.spans[inside]
+
     def span(self, first: int, last: int) -> Span:
         if first == last:
             return (self.spans[first - 1][1] if first else self.spans[0][0],) * 2
@@ -64,6 +72,8 @@ class _Stretch:
         if not 0 < n < len(self.spans):
             return False
         (_, end), (start, _) = self.spans[n - 1 : n + 1]
+        if start - end > 1:
+            return False
         if not is_quote_boundary(self.corpus, start):
             return True
         mark = start if is_in_word(self.corpus.joined[end - 1]) else end - 1
@@ -97,6 +107,7 @@ def nearest_to(
     for extra in (_FEW_WORDS, max(longest_gap * min(needle.count("..."), _MOST_GAPS), 10 + len(ours.words))):
         slack = _CHARACTERS_A_WORD * extra
         theirs = _Stretch(corpus, position, *_whole_words(corpus, position, start - slack, start + len(needle) + slack))
+        theirs.leave_out(needle)
         if not (blocks := _shared(ours.words, theirs.words)):
             return None
         before, after = blocks[0].a, len(ours.words) - blocks[-1].a - blocks[-1].size
@@ -156,7 +167,7 @@ def _shared(ours: list[str], theirs: list[str]) -> list[Match]:
     """The runs of words that both have, less those at the edges that lie so far out that they agree by chance."""
     best, best_score, run, score = [], 0.0, list[Match](), 0.0
     for block in SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()[:-1]:
-        if run:
+        if run and "..." not in ours[run[-1].a : block.a]:
             score -= min(_COST_A_WORD * abs((block.b - run[-1].b) - (block.a - run[-1].a)), _MOST_COST)
         if score < 0:
             run, score = [], 0
@@ -174,7 +185,7 @@ def _differences(
     corpus, shown = theirs.corpus, 0
     for before, after in pairwise(blocks):
         a, b, a_end, b_end = before.a + before.size, before.b + before.size, after.a, after.b
-        if a == a_end and (b == b_end or omissions_in(corpus, theirs.position, True).cover(*theirs.span(b, b_end))):
+        if a == a_end and b == b_end:
             continue
         if "..." in (said := "".join(ours.words[a:a_end])) and not word_count(said):
             start, end = theirs.span(b, b_end)

@@ -9,7 +9,7 @@ from unicodedata import category, combining, is_normalized, normalize
 from groundrules.functions.folding import fold_letters
 from groundrules.functions.matching.canonical import (
     Rewriting,
-    rewritings,
+    rewrite,
     same_letters,
     signs_in,
     with_plain_spaces,
@@ -24,11 +24,9 @@ _BLOCK = 256
 
 class Offsets:
     def __init__(self, written: str, canonical: str) -> None:
-        self.steps = []
         written = without_separator(written)
-        for text, step in rewritings(written, signs_in(written)):
-            if step:
-                self.steps.append(_Edits(_changes(text, step)))
+        text, applied = rewrite(written, signs_in(written))
+        self.steps = [_Edits(_changes(before, step)) for step, before in applied]
         folded = fold_letters(text := same_letters(text))
         if len(folded) != len(text) or not is_normalized("NFKC", text):
             self.steps.append(_Edits(_respellings(text)))

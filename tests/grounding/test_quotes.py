@@ -1,0 +1,219 @@
+"""What a quote may leave out, what it may not, and what is said of one that is not found."""
+
+import pytest
+
+import groundrules
+from groundrules.llm import feedback
+
+CLAIMS = groundrules.load("grounding").checks["claims"]
+
+
+def reply(*quotes, **fields):
+    return {"claims": [{"claim": "c", "provenance": "observed", "quote": quote, **fields} for quote in quotes]}
+
+
+def prose(seed, lines=8):
+    """Lines that are like no others."""
+    return "\n".join(
+        f"tenants of block {chr(97 + seed)}{chr(97 + n)} keep the stairs and the hall clear" for n in range(lines)
+    )
+
+
+def paged(header="", footer="", turn="\f", pages=3):
+    """Each page ends inside a sentence that goes on overleaf. `{}` is the page's number."""
+    bodies = [f"for wing {'ABCDEFG'[n]} alone.\n{prose(n)}\nthe gate {'ABCDEFG'[n]} is open" for n in range(pages)]
+    return turn.join(header.format(n) + body + footer.format(n) for n, body in enumerate(bodies, 11))
+
+
+OVERLEAF = "the gate A is open for wing B alone"
+IN_MARGIN = "\f".join(
+    f"the {day} bus leaves from the square at      City Guide\nnoon\n{prose(n)}\n" for n, day in enumerate("XYZ")
+)
+
+
+@pytest.mark.parametrize(
+    ("quote", "text"),
+    [
+        *[
+            ("Parking is free", f"Parking{mark} is free")
+            for mark in (
+                "[3]",
+                " [1, 4–6]",
+                "[^note]",
+                "¹²",
+                "†",
+                "<sup>[2]</sup>",
+                " [citation needed]",
+                " (see Table 2)",
+            )
+        ],
+        ("Parking is free", "Parking (van Dam & O’Neill, 2019a, p. 4; see also Ito et al. 2020) is free"),
+        ("Ito et al. agree", "Ito et al. (2020) agree"),
+        ("It is free. The pool", "It is free.3 The pool"),
+        ("beds (two a room) are", "beds (two a room; see Fig. 3b) are"),
+        ("free[1] for all, always", "free[1] for all[2], always"),
+        ("take 5mg daily", "take 5 mg daily"),
+        ("take 5 mg daily", "take 5mg daily"),
+        ("each payment is due", "each pay- ment is due"),
+        ("each payment is due", "each pay-\n\nPage 3 of 9\n\nment is due"),
+        ("a well-known rule", "a well-\n- 3 -\nknown rule"),
+        ("Prices: Rent 500 Fee 20", "Prices:\n| Rent | 500 |\n| --- | --- |\n| Fee | 20"),
+        *[
+            (f"It opens{gap}at nine", "It opens daily, as a rule, at nine")
+            for gap in ("...", " … ", " [...] ", " . . . ")
+        ],
+        ("It opens. ... It shuts", "It opens. Dogs may come. It shuts"),
+        ("He said ... well ... yes", "He said ... well, then, yes"),
+        ("会議は…始まる", "会議は明日の朝に始まる"),
+    ],
+)
+def test_a_retyped_quote_is_found_and_its_fix_is_the_whole_passage(quote, text):
+    report = CLAIMS(reply(quote), records=f"Notes. {text}; and more.")
+    assert [each.rule for each in report.findings] == ["retyped"]
+    assert report.fixed == reply(text)
+    assert CLAIMS(report.fixed, records=f"Notes. {text}; and more.").findings == []
+
+
+@pytest.mark.parametrize("quote", ['"it opens at nine."', "... it opens at nine ...", "“[…] it opens at nine”"])
+def test_what_a_writer_puts_round_a_quote_is_no_part_of_it(quote):
+    assert CLAIMS(reply(quote), records="On Sundays it opens at nine or so").fixed == reply("it opens at nine")
+
+
+@pytest.mark.parametrize(
+    ("quote", "text"),
+    [
+        (OVERLEAF, paged(footer="\n{}\n")),
+        (OVERLEAF, paged(header="House rules, do not copy\n", footer="\n\nOrchard Row Ltd | {}\n", pages=7)),
+        (OVERLEAF, paged(header="{}  House rules\r\n", turn="\n\f\f")[: -len("is open")].replace("\f\f", "\f")),
+        (OVERLEAF, paged(header="House rules\n", footer="\nPage {}", turn="\n")),
+        (OVERLEAF, paged(header="House rules, 2nd edition\n\n", turn="\n\n")),
+        (OVERLEAF, paged(footer="\n\n{}", turn="\n\n")),
+        ("open to all", "It is open to\n1\fall."),
+        ("open to all", "It is open to\fHouse rules, page 2\nall."),
+        ("the Y bus leaves from the square at noon", IN_MARGIN),
+    ],
+)
+def test_page_furniture_does_not_break_a_sentence(quote, text):
+    report = CLAIMS(reply(quote), records=text)
+    assert [each.rule for each in report.findings] == ["retyped"]
+    assert CLAIMS(report.fixed, records=text).findings == []
+
+
+@pytest.mark.parametrize(
+    ("quote", "text"),
+    [
+        *[("The fee is due", f"The fee ({remark}) is due") for remark in ("2.7%", "500", "2020", "not VAT", "Ohio")],
+        *[("It is due", f"It ({remark}) is due") for remark in ("March 2020", "USD 2000", "Except Ohio, 2020")],
+        *[("It is due", f"It {remark} is due") for remark in ("[not]", "(see below if late)", "(Table 2 excluded)")],
+        ("is 10 metres", "is 10² metres"),
+        ("is 50 m wide", "is 50 m² wide"),
+        ("is 10 metres", "is 10<sup>2</sup> metres"),
+        ("vitamin B helps", "vitamin B12 helps"),
+        ("is 15 days", "is 1[3]5 days"),
+        ("within days", "within\n30\ndays"),
+        ("within days", "within\n\n30\n\ndays"),
+        ("within days", "It is due within\n30\fdays."),
+        ("it is allowed", "it is\nnot\fallowed"),
+        ("above 20 m", "above\n> 20 m"),
+        ("the gate A is open alone", paged(footer="\n{}\n")),
+        ("pets are allowed", "pets are\nnot\nallowed\n" + f"{prose(1)}\ncars are\nnot\nallowed"),
+        ("20 mg", "10-20 mg"),
+        ("take 10", "take 10–20 mg"),
+        ("20 mg", "<20 mg"),
+        ("30 pm", "at 5:30 pm"),
+        ("is 5 g", "is 5 mg"),
+        ("is 5", "is 5.5"),
+        ('is 5" wide', "is 5' wide"),
+        ("Let us eat Ana", "Let us eat, Ana"),
+        ("It is safe?", "It is safe."),
+        *[("Pets are ... allowed", f"Pets are {word} allowed") for word in ("not", "NEVER", "no longer", "**not**")],
+        ("Pets ... allowed", "Pets aren’t allowed"),
+        ("The fee is ... refundable", "The fee is non-refundable"),
+        ("The fee is ... 500", "The fee is -500"),
+        ("Hunde sind ... erlaubt", "Hunde sind nicht erlaubt"),
+        ("宠物…允许入内", "宠物不允许入内"),
+        ("... allowed to park", "You are not now allowed to park"),
+        ("Parking is ...", "Parking is not free"),
+        ("at nine ... It opens", "It opens at nine"),
+        ("It opens ... at nine", "It opens " + "and so on " * 34 + "at nine"),
+        ("It opens ... at nine", ["It opens", "at nine"]),
+        ("refundable", "The fee is non-\n\nPage 2\n\nrefundable"),
+        ("safe to drink", "It is un-\nPage 2\fsafe to drink"),
+    ],
+)
+def test_an_altered_quote_is_refused(quote, text):
+    assert [each.rule for each in CLAIMS(reply(quote), records=text).findings] == ["ungrounded"]
+
+
+def test_the_longest_gap_is_a_param():
+    check = groundrules.load("grounding", params={"longest_gap": 2}).checks["claims"].bind(records="a b c d e")
+    assert check(reply("a ... d")).ok and not check(reply("a ... e")).ok
+
+
+RULES = "Dogs[2] are not allowed in the hall. The deposit is non-refundable, and is due within 30 days of signing."
+
+
+@pytest.mark.parametrize(
+    ("quote", "passage", "differences"),
+    [
+        ("due within 90 days", "due within 30 days", [("90", "30")]),
+        ("Dogs are allowed in the hall.", "Dogs[2] are not allowed in the hall", [("", "not")]),
+        ("and is not due within 30 days", "and is due within 30 days", [("not", "")]),
+        ("The deposit is refundable", "The deposit is non-refundable", [("refundable", "non-refundable")]),
+        ("Dogs ... in the hall", "Dogs[2] are not allowed in the hall", [("", "not")]),
+        (
+            "Cats are not allowed in the yard",
+            "Dogs[2] are not allowed in the hall",
+            [("Cats", "Dogs"), ("yard", "hall")],
+        ),
+    ],
+)
+def test_a_near_miss_shows_the_passage_and_what_differs(quote, passage, differences):
+    report = CLAIMS(reply(quote), records=[prose(0), RULES])
+    near = report.errors[0].data["nearest"]
+    assert (near["record"], near["text"], RULES[slice(*near["span"])]) == (1, passage, passage)
+    assert [(each["quote"], each["source"]) for each in near["differences"]] == differences
+    assert [RULES[slice(*each["span"])] for each in near["differences"]] == [source for _, source in differences]
+    assert f"the nearest passage is `{passage}`" in feedback(CLAIMS, report)
+
+
+def test_the_cited_document_is_the_first_place_to_look_for_a_near_miss():
+    records = [{"id": "old", "text": "The rent is due in 30 days"}, {"id": "new", "text": "The rent is due in 14 days"}]
+    report = CLAIMS(reply("The rent is due in 90 days", source="new"), records=records)
+    assert report.errors[0].data["nearest"]["record"] == 1
+
+
+def test_a_quote_that_is_like_nothing_has_no_nearest_passage():
+    [finding] = CLAIMS(reply("Breakfast is served on the roof"), records=RULES).findings
+    assert (finding.message, finding.data["nearest"]) == ("no document says `Breakfast is served on the roof`", None)
+
+
+def test_the_page_marks_what_differs(cli, write):
+    paths = write("reply.json", reply("due within 90 days")), f"records={write('rules.txt', RULES)}"
+    page = cli("check", "grounding:claims", paths[0], "-i", paths[1], "--format", "html").stdout
+    assert (
+        '<mark class="near" title="Not as quoted">due within </mark><mark class="differs" title="Not as quoted">30<'
+        in page
+    )
+
+
+@pytest.mark.parametrize(("provenance", "rule"), [("observed", "ungrounded"), ("inferred", "invented_quote")])
+def test_no_repaired_copy_keeps_an_invented_quote(provenance, rule):
+    report = CLAIMS(reply("due within 90 days", provenance=provenance), records=RULES)
+    assert [each.rule for each in report.errors] == [rule]
+    assert "quote" not in report.fixed["claims"][0]
+
+
+def test_a_repeated_quote_gets_successive_spans():
+    report = CLAIMS(reply(*["aspirin"] * 4), records=["Aspirin. Monday: aspirin. Friday: aspirin.", "aspirin"])
+    places = [(each["record"], each["span"]) for each in report.summary["quotes"]]
+    assert places == [(0, [17, 24]), (0, [34, 41]), (1, [0, 7]), (0, [17, 24])]
+    assert report.findings == []
+
+
+@pytest.mark.parametrize(
+    ("quote", "is_thin"), [("the", True), (".", True), ("in the", True), ("30", False), ("not", False)]
+)
+def test_a_thin_quote_is_a_warning(quote, is_thin):
+    report = CLAIMS(reply(quote), records=RULES)
+    assert report.ok and [each.rule for each in report.findings] == ["thin_quote"] * is_thin
