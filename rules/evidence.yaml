@@ -12,11 +12,34 @@ params:
   # Who is accused: the first in this order. `-` puts the most first.
   ranking: [-hard, -soft, -motive, name]
   # The kind of crime that a physical item's `methodTag` shows.
-  methods: {pocketed: theft, grabbed: theft, smuggled: theft, broke: sabotage, disguised: prank, hid: disappearance}
+  methods:
+    {pocketed: theft, grabbed: theft, smuggled: theft,
+     broke: sabotage, reprogrammed: sabotage, unplugged: sabotage,
+     disguised: prank, relocated: prank, swapped: prank,
+     hid: disappearance, donated: disappearance, buried: disappearance}
+  # A `motiveHint` that says only that someone has heard of the crime.
+  not_motives: [crime_awareness]
   # How far a fact at or next to the scene implicates the culprit. Anyone may pass through a door.
   chain_confidence: {presence: 0.8, movement: 0.4}
   # The event that is added next to the scene, and the strengths of signal that call for it.
   injection: {type: MOTION_DETECTED, deviceType: motion_sensor, for: [medium, weak]}
+
+  # The fields that hold each kind of name. Two names that differ only in case or spacing are a typo.
+  name_fields:
+    person: [culprit, witness, subject, actor, npc, suspect]
+    window: [window]
+    slice: [slice]
+    place: [place, subjectPlace, hiddenPlace]
+    device: [deviceType]
+  # The fields that may be left out, and that a typo would therefore hide. They go by the kind of item.
+  optional_fields:
+    case: [suspects, crime]
+    crime: [type, hiddenPlace]
+    device_log: [actor, slice, semantic, device, deviceType]
+    testimony: [subject, place, subjectPlace, slice, semantic, claimType, confidence]
+    presence: [slice, semantic]
+    physical: [item, window, place, methodTag, found]
+    motive: [motiveHint]
 
   # The first and last tick of each window, which is cut into equal slices.
   windows: {W1: [0, 15], W2: [16, 30], W3: [31, 45], W4: [46, 60], W5: [61, 75], W6: [76, 90]}
@@ -30,6 +53,8 @@ params:
   house: {file: evidence/house.yaml}
   script: {file: evidence/script.yaml}
   tiers: {file: evidence/tiers.yaml}
+  # No generated crime is done in these ways. A change to this list changes the case that a seed gives.
+  unstaged_methods: [reprogrammed, unplugged, relocated, swapped, donated, buried]
 
 terms:
   level:
@@ -54,6 +79,11 @@ terms:
     NPC_MOVE: {says: came into, semantic: presence}
     ACTIVITY_STARTED: {says: was busy in, semantic: presence, claimType: STAY}
     ITEM_TAKEN: {says: took something from, semantic: presence}
+    ITEM_HIDDEN: {says: hid something in, semantic: presence}
+    ITEM_SWAPPED: {says: swapped something in, semantic: presence}
+    ITEM_DROPPED: {says: left something in, semantic: presence}
+    SUSPICIOUS_ACT: {says: acted oddly in, semantic: presence}
+    DEVICE_TAMPERED: {says: tampered with a device in, semantic: presence}
     MOTION_DETECTED: {says: set off a sensor in, semantic: presence, device: motion_sensor}
     CAMERA_SNAPSHOT: {says: was on camera in, semantic: presence, device: camera}
     DOOR_OPENED: {says: opened a door of, semantic: movement}
@@ -275,6 +305,41 @@ checks:
         require: doc.crime.culprit in doc.suspects
         at: doc.crime.culprit
         message: the culprit `${doc.crime.culprit}` is not one of the suspects
+      - id: misspelt_name
+        says: Each person, window, slice, place and type of device is spelt one way throughout.
+        each: n in naming if n.typos for holder in name_holders for field, written in items(holder)
+        let: {meant: "n.typos[written] if field in n.fields and is_string(written) else None"}
+        when: meant is not None
+        at: written
+        message: "`${written}` differs from `${meant}` only in case or spacing"
+        data: &typo {written: "${written}", meant: "${meant}"}
+        fix: [{set: written, to: "${meant}"}]
+      - id: misspelt_field
+        says: No unknown field is one slip from a known one.
+        each: k in object_kinds if k.typos for holder in k.holders for written, value in items(holder or {})
+        let: {meant: "k.typos[written]"}
+        when: meant is not None
+        at: value
+        # Beside the known field, it hides nothing.
+        severity: ${'warning' if meant in keys(holder or {}) else 'error'}
+        message: no rule reads the field `${written}`; is it meant to be `${meant}`?
+        data: *typo
+      - id: unknown_slice
+        says: A window that has ticks has the slices ${join(params.slices)}.
+        each: f in facts
+        when: f.slice is not None and params.windows[f.window] is not None and starts_with(f.slice, f.window + '.')
+        require: f.slice in known_slices or respellings([f.slice], known_slices)
+        severity: warning
+        message: ${f.window} has no slice `${f.slice}`, so this conflicts with nothing in the slices that it has
+      - &unknown_method
+        id: unknown_method
+        says: A `methodTag` is one of the known methods.
+        each: item in doc.evidence
+        when: item.kind == 'physical' and item.methodTag is not None
+        require: params.methods[item.methodTag] is not None
+        at: item.methodTag
+        severity: warning
+        message: the method `${item.methodTag}` is not in the param `methods`, so it shows no kind of crime
       - id: hard_contradiction
         says: No two facts about a person contradict each other outright.
         each: c in hard_clashes
@@ -296,10 +361,7 @@ checks:
       accused: first(s.id for s in ranking)
       signal:
         when: doc.crime is not None
-        value: >-
-          signal(broken_alibi=len(broken_alibis) > 0,
-                 in_two_places=len(caught) > len(broken_alibis),
-                 at_scene=any(has_culprit_at_scene(doc.crime, f) for f in facts)).out
+        value: culprits_signal
       keystone:
         when: keystone is not None
         value: "[keystone.a.id, keystone.b.id]"
@@ -323,6 +385,19 @@ checks:
           hard: hard[suspect] or 0
           soft: soft[suspect] or 0
           motive: 1 if motives[suspect] else 0
+      # Each kind of name, and each kind of object, with its typos and what they were meant to be.
+      naming:
+        each: kind, listed in items(params.name_fields)
+        fields:
+          fields: listed
+          typos: respellings(field_values(name_holders, listed), known_names[kind] or [])
+      object_kinds:
+        each: kind, known in items(params.optional_fields)
+        fields:
+          holders: >-
+            [doc] if kind == 'case' else [doc.crime] if kind == 'crime' else
+            [item for item in doc.evidence if item.kind == kind]
+          typos: slips(field_names(holders), known)
     let:
       facts: facts_of(doc.evidence)
       ids: counts(item.id for item in doc.evidence)
@@ -335,7 +410,20 @@ checks:
       # What gives the culprit away, if the case says who that is.
       caught: "[c for c in hard_clashes if is_about(doc.crime, c.a)]"
       broken_alibis: "[c for c in caught if is_alibi(c.a) or is_alibi(c.b)]"
-      keystone: first(broken_alibis + caught)
+      double_sightings: "[c for c in caught if not is_alibi(c.a) and not is_alibi(c.b)]"
+      culprits_signal: >-
+        signal(broken_alibi=len(broken_alibis) > 0, in_two_places=len(double_sightings) > 0,
+               at_scene=any(has_culprit_at_scene(doc.crime, f) for f in facts)).out
+      # The pair behind that signal.
+      keystone: >-
+        first(broken_alibis) if culprits_signal.type == 'hard_claim_contradiction' else
+        first(double_sightings) if culprits_signal.type == 'hard_presence_conflict' else None
+      # Typos. A name that is not known takes its commonest spelling.
+      known_slices: "[window + '.' + part for window in keys(params.windows) for part in params.slices]"
+      known_names: >-
+        {'person': doc.suspects, 'window': keys(params.windows), 'slice': known_slices,
+         'device': params.movement_devices}
+      name_holders: doc.evidence + ([] if doc.crime is None else [doc.crime])
     examples:
       - name: one lie outweighs any tension
         doc: &cake
@@ -359,6 +447,14 @@ checks:
             - {id: seen, kind: presence, npc: ines, window: W3, place: hall}
             - {id: seen, kind: presence, npc: ines, window: W4, slice: W3.a, place: hall}
         finds: [repeated_id, foreign_slice, culprit_not_suspect]
+      - name: typed in haste
+        doc:
+          suspects: [theo]
+          evidence:
+            - {id: seen, kind: presence, npc: Theo, window: W3, slice: W3.d, place: hall}
+            - {id: camera, kind: device_log, actr: theo, window: W3, place: attic}
+            - {id: crumbs, kind: physical, methodTag: nibbled}
+        finds: [misspelt_name, misspelt_field, unknown_slice, unknown_method]
 
   pair:
     about: Compares two items of a case, by their ids.
@@ -402,6 +498,7 @@ checks:
         require: marked
         severity: warning
         message: no physical item has a `methodTag`, so nothing shows what happened, when or where
+      - *unknown_method
     summary:
       what: prevailing([params.methods[mark.methodTag] for mark in trail if mark.methodTag is not None])
       when: >-
@@ -419,7 +516,9 @@ checks:
       unnamed: "[item for item in doc.evidence if item.kind == 'device_log' and item.actor is None]"
       disturbed: >-
         [mark for mark in left for log in unnamed if log.place == mark.place and mark.window in [None, log.window]]
-      motives: "[item.motiveHint for item in doc.evidence if item.kind == 'motive' and item.suspect == accused]"
+      motives: >-
+        [item.motiveHint for item in doc.evidence
+         if item.kind == 'motive' and item.suspect == accused and item.motiveHint not in params.not_motives]
     examples:
       - doc:
           evidence:
@@ -430,6 +529,9 @@ checks:
         given: {accused: theo}
         summary: {what: theft, when: W3, where: kitchen, why: greed}
       - {doc: *cake, finds: [no_clue]}
+      - doc: {evidence: [{id: crumbs, kind: physical, methodTag: nibbled}]}
+        finds: [unknown_method]
+        summary: {what: null}
 
   scene:
     about: Lists the chains that tie the culprit to the scene, and the event that would break their alibi.
@@ -527,7 +629,7 @@ checks:
     summary:
       house: params.house
       windows: params.windows
-      methods: params.methods
+      methods: "{tag: kind for tag, kind in items(params.methods) if tag not in params.unstaged_methods}"
       noise: params.tiers[str(doc)]
       script: params.script
     examples:

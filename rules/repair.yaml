@@ -16,6 +16,23 @@ params:
   hard_share: {warning: 0.12, error: 0.15, min_repairs: 20}
   # Old names for R5_hard_reset.
   legacy_labels: [Repair-Reset, Repair-Recontextualize, Repair-Restart, Repair-ContextDrop]
+  # What marks a user's turn: its `payload.role` or `source`, or its code. And what marks the agent's.
+  user_marks: [user, human, C0_user_turn]
+  agent_marks: [assistant, agent]
+  # The events that are work, whatever their code; and those that are not, even from the agent.
+  work_types: [turn, tool_execution, fallback_executed, evaluation_pass]
+  pause_types:
+    [repair_triggered, repair_escalated, repair_visible, reentry_observed, continue_blocked, failover_triggered, handoff,
+     outcome_classified, session_closed]
+  # The other names that a log may use, besides the terms below. One that is a slip away from a known one is a typo.
+  other_types: [drift_detected, drift_escalated, continue_allowed, info]
+  other_codes: [RE1_failed, RE2_partial, RE3_auto, OUT2_partial, C0_user_turn]
+  name_fields: {event: [event_type, source], pld: [code], payload: [role, trigger]}
+  known_fields:
+    event: [session_id, turn_sequence, source, pld, payload, ux]
+    pld: [confidence]
+    payload: [level, trigger, critical, acknowledgement, role, rule]
+    ux: [user_visible_state_change]
   # The `trigger` that is logged for a reset that was asked for, where any other has the code of its drift.
   request_trigger: reset_requested
   # What the user is asked after a reset that leaves nothing to confirm.
@@ -106,8 +123,8 @@ decisions:
         when: reset_is_due(drift, state) and drift.code in ['D1_instruction', 'D2_context']
         then: {action: hard, code: R5_hard_reset, level: L2}
       - id: reset_context
-        says: When a reset is due for false facts, the whole conversation is forgotten.
-        when: reset_is_due(drift, state) and drift.code == 'D5_information'
+        says: When a reset is due for false facts, or for any other drift, the whole conversation is forgotten.
+        when: reset_is_due(drift, state)
         then: {action: hard, code: R5_hard_reset, level: L3}
       - id: soft_exhausted
         says: After ${params.max_soft_repairs} soft repairs, another will not help.
@@ -284,6 +301,25 @@ checks:
         message: "`${e.pld.code}` is an old name for `R5_hard_reset`"
         data: &events_session {session_id: "${e.session_id}"}
         fix: [{set: e.pld.code, to: R5_hard_reset}]
+      - id: misspelt_name
+        says: No event type, code or role is a known one but for its case, its spacing or one slip.
+        each: n in naming if n.typos for holder in n.holders for field, written in items(holder or {})
+        let: {meant: "n.typos[written] if field == n.field and is_string(written) else None"}
+        when: meant is not None
+        at: written
+        message: "`${written}` is not audited as `${meant}`, which it seems to mean"
+        data: &typo {written: "${written}", meant: "${meant}"}
+        fix: [{set: written, to: "${meant}"}]
+      - id: misspelt_field
+        says: No unknown field is one slip from a known one.
+        each: p in event_parts if p.typos for holder in p.holders for written, value in items(holder or {})
+        let: {meant: "p.typos[written]"}
+        when: meant is not None
+        at: value
+        # Beside the known field, it hides nothing.
+        severity: ${'warning' if meant in keys(holder or {}) else 'error'}
+        message: no rule reads the field `${written}`; is it meant to be `${meant}`?
+        data: *typo
       - id: unknown_drift
         says: A drift has one of the known codes.
         each: e in events
@@ -342,6 +378,18 @@ checks:
           sure: was_requested(e) or was_sure(drift)
           looped: start is not None and is_hard(start) and not was_requested(e)
           reentered: None if after is None else is_reentry(after)
+      # Each field that holds a name, and each part of an event, with its typos and what they were meant to be.
+      naming:
+        each: part, listed in items(params.name_fields) for name in listed
+        fields:
+          field: name
+          holders: objects_by_part[part] or []
+          typos: slips(field_values(holders, [name]), known_names[name] or [])
+      event_parts:
+        each: part, known in items(params.known_fields)
+        fields:
+          holders: objects_by_part[part] or []
+          typos: slips(field_names(holders), known)
     let:
       logged: "[e for e in doc if e.event_type is not None]"
       events: >-
@@ -356,6 +404,17 @@ checks:
       sequel: next(events, [is_reentry(e) or is_work(e) for e in events], by=['session_id'])
       repairs: len([e for e in events if is_repair(e)])
       share: len(resets) / repairs if repairs else 0
+      # What typos are looked for in, and what they are compared with.
+      objects_by_part: >-
+        {'event': logged, 'pld': [e.pld for e in logged if e.pld], 'payload': [e.payload for e in logged if e.payload],
+         'ux': [e.ux for e in logged if e.ux]}
+      known_codes: >-
+        keys(terms.drift) + keys(terms.repair) + [o.code for o in values(terms.occasion) if o.code is not None]
+        + params.legacy_labels + params.other_codes
+      known_names: >-
+        {'event_type': params.work_types + params.pause_types + params.other_types,
+         'code': known_codes, 'trigger': [params.request_trigger],
+         'role': params.user_marks + params.agent_marks, 'source': params.user_marks + params.agent_marks}
     examples:
       - name: by the book
         doc:
@@ -390,6 +449,9 @@ checks:
         finds: []
         summary:
           not_known: {silent_reset: 1, soft_repair_skipped: 1, uncertain_reset: 1, reentry_missing: 1}
+      - name: typed in haste
+        doc: [{<<: *hard, pld: {code: r5_hard_reset}, payload: {acknowledgment: ""}}]
+        finds: [misspelt_name, misspelt_field]
 
 prompts:
   acknowledge:
@@ -471,18 +533,22 @@ define:
   # The kinds of event in a log, whoever wrote it.
   is_drift(e): e.event_type in ['drift_detected', 'drift_escalated'] and not shows_no_drift(e)
   is_repair(e): e.event_type == 'repair_triggered'
-  is_soft(e): is_repair(e) and code_of(e) in ['R1_clarify', 'R2_soft_repair']
+  is_soft(e): is_repair(e) and code_of(e) in terms.repair and not is_hard(e)
   is_hard(e): is_repair(e) and (code_of(e) == 'R5_hard_reset' or code_of(e) in params.legacy_labels)
   is_reentry(e): e.event_type == 'reentry_observed' and code_of(e) not in [terms.occasion.question.code, 'RE1_failed']
-  is_healthy(e): >-
-    e.event_type == 'continue_allowed'
-    or (e.event_type == 'turn' and code_of(e) not in terms.drift and not is_users(e))
-    or (e.event_type == 'info' and shows_no_drift(e) and not is_users(e))
-  is_work(e): >-
-    is_healthy(e) or e.event_type == 'tool_execution' or (e.event_type == 'turn' and not is_users(e))
-    or code_of(e) in [terms.occasion.finish.code, 'OUT2_partial']
   # A user who answers after a reset is neither the agent at work, nor a sign of its health.
-  is_users(e): maybe(e.payload.role) == 'user'
+  is_healthy(e): goes_well(e) and not is_users(e)
+  is_work(e): (goes_well(e) or is_drift(e) or is_act(e)) and not is_users(e)
+  goes_well(e): >-
+    e.event_type == 'continue_allowed'
+    or (e.event_type == 'turn' and code_of(e) not in terms.drift)
+    or (e.event_type == 'info' and shows_no_drift(e))
+  is_act(e): >-
+    e.event_type in params.work_types
+    or code_of(e) in [terms.occasion.finish.code, 'OUT2_partial']
+    or (is_marked(e, params.agent_marks) and e.event_type not in params.pause_types)
+  is_users(e): is_marked(e, params.user_marks)
+  is_marked(e, marks): maybe(e.payload.role) in marks or e.source in marks or code_of(e) in marks
   shows_no_drift(e): code_of(e) == terms.occasion.healthy_turn.code
   code_of(e): maybe(e.pld.code)
   level_of(e): maybe(e.payload.level)
@@ -501,3 +567,8 @@ schemas:
   signal: repair/signal.json
   state: repair/state.json
   words: {type: string, pattern: \S}
+  # What a level can keep. None keeps the last step.
+  terms.level:
+    required: [keeps]
+    properties:
+      keeps: {type: array, items: {enum: [session_id, identity, constraints, goal, notes, earlier_steps]}}

@@ -26,7 +26,7 @@ def seen(event, visible):
 DRIFT, DOUBT = event("drift_detected", "D3_flow", 0.55), event("drift_detected", "D3_flow", 0.54)
 SOFT, HARD, BACK = event("repair_triggered", "R2_soft_repair"), hard(), event("reentry_observed", "RE3_auto")
 TURN, USER, TOOL = event("turn", "D0_none"), event("turn", "D0_none", role="user"), event("tool_execution", "D0_none")
-CONTINUE = event("continue_allowed", "C0_user_turn", role="user")
+CONTINUE, YES = event("continue_allowed", "C0_normal"), event("continue_allowed", "C0_user_turn")
 BARE = event("repair_triggered", "R5_hard_reset", level="L2")
 DUE = [DRIFT, SOFT]
 
@@ -61,6 +61,17 @@ def saved(log):
         ([*DUE, HARD, event("reentry_observed", "RE0_none"), CONTINUE], "reentry_missing", 2),
         ([*DUE, HARD, event("reentry_observed", "RE1_failed"), TURN], "reentry_missing", 2),
         ([*DUE, HARD, event("outcome_classified", "OUT1_complete")], "reentry_missing", 2),
+        ([*DUE, HARD, DRIFT, BACK], "reentry_missing", 2),
+        ([*DUE, HARD, event("message", "M1", role="assistant"), BACK], "reentry_missing", 2),
+        ([*DUE, HARD, BACK, YES, HARD], "hard_repair_loop", 5),
+        ([SOFT, SOFT, CONTINUE | {"source": "user"}, SOFT], "soft_repair_loop", 3),
+        ([*DUE, hard("r5_hard_reset")], "misspelt_name", 2),
+        ([*DUE, hard("R5 hard rest")], "misspelt_name", 2),
+        ([*DUE, HARD | {"event_type": "RepairTriggered"}], "misspelt_name", 2),
+        ([event("turn", "D0_none", role="User")], "misspelt_name", 0),
+        ([*DUE, event("repair_triggered", "R5_hard_reset", level="L1", acknowledgment="")], "misspelt_field", 2),
+        ([{"event_type": "turn", "sessionId": "a"}], "misspelt_field", 0),
+        ([DRIFT | {"pld": {"code": "D3_flow", "confidance": 0.1}}], "misspelt_field", 0),
         ([*DUE, hard(level=None)], "scope_missing", 2),
         ([*DUE, hard(level=["L1"])], "scope_missing", 2),
         ([*DUE, hard("Repair-ContextDrop")], "legacy_label", 2),
@@ -79,6 +90,9 @@ def test_a_log_breaks_one_rule(log, rule, position):
         [*DUE, HARD, USER, BACK, TURN],
         [*DUE, seen(BARE, True), event("reentry_observed", "RE2_partial"), CONTINUE, *DUE, HARD, BACK],
         [DRIFT, hard(critical=True), BACK],
+        [*DUE, HARD, YES, event("drift_detected", "D1_instruction", role="user"), TOOL | {"source": "user"}, BACK],
+        [*DUE, HARD, event("repair_visible", "R5_hard_reset", role="assistant"), BACK],
+        [event("repair_triggered", "R4_hard_reset", rule="mine"), event("info", "C0_none")],
         [event("drift_detected", "D3_flow", critical=True), seen(BARE, True), BACK],
         [DOUBT, hard(level="L4"), hard(trigger="reset_requested"), BACK, TURN],
         [DOUBT, *DUE, elsewhere(DOUBT), HARD, elsewhere(TURN), BACK],
@@ -166,3 +180,8 @@ def test_a_lone_event_is_a_log(cli, write):
     assert [(each["rule"], each["line"]) for each in report["findings"]] == [("legacy_label", 5)]
     assert found(HARD) == [("soft_repair_skipped", 0)]
     assert found({"events": [HARD]}) == [("schema", 0)]
+
+
+def test_a_misspelt_reset_is_audited_once_it_is_fixed():
+    report = CHECK([*DUE, hard("r5-hard-reset", acknowledgement="")])
+    assert found(report.fixed) == [("silent_reset", 2)]

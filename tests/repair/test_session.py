@@ -197,13 +197,14 @@ def test_the_pack_says_what_a_level_keeps_and_what_the_user_hears(write):
     assert (reset(session, "D2_context").acknowledgement, session.memory) == ("Sorry.", Memory(notes=NOTES))
 
 
-@pytest.mark.parametrize(
-    ("level", "words"),
-    [("keeps: [note], notice: Sorry.", "did you mean `notes`"), ("keeps: [], notice: ' '", "no reset may be silent")],
-)
-def test_a_level_that_would_lose_memory_or_say_nothing_is_refused(write, level, words):
-    session = Session(memory(), pack=extended(write, f"terms: {{level: {{L2: {{says: Mine., {level}}}}}}}"))
-    with pytest.raises(InputError, match=words):
+def test_a_level_that_would_lose_memory_does_not_load(write):
+    with pytest.raises(groundrules.PackError, match=r"the term `L2`: expected .*`notes`"):
+        extended(write, "terms: {level: {L2: {says: Mine., keeps: [note], notice: Sorry.}}}")
+
+
+def test_a_level_that_would_say_nothing_is_refused(write):
+    session = Session(memory(), pack=extended(write, "terms: {level: {L2: {says: Mine., keeps: [], notice: ' '}}}"))
+    with pytest.raises(InputError, match="no reset may be silent"):
         reset(session, "D2_context")
     assert session.memory == memory()
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import jsonschema_rs
 
+from groundrules.documents.spelling import is_within
 from groundrules.documents.values import Path, brief
 from groundrules.errors import Fault, suggest
 from groundrules.schemas import drafts, keywords
@@ -99,21 +100,9 @@ def _near(name: str, known: frozenset[str]) -> str | None:
 
     for edits, shortest in (0, 0), (1, 4), (2, 8):
         for other in sorted(known):
-            if len(letters(other)) >= shortest and _is_within(letters(name), letters(other), edits):
+            if len(letters(other)) >= shortest and is_within(letters(name), letters(other), edits):
                 return other
     return None
-
-
-def _is_within(a: str, b: str, edits: int) -> bool:
-    """Whether so many letters added, dropped, changed or swapped with a neighbour can turn `a` into `b`."""
-    while a and b and a[0] == b[0]:
-        a, b = a[1:], b[1:]
-    if a == b or not edits:
-        return a == b
-    rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])]
-    if a[:2] == b[1::-1]:
-        rests.append((a[2:], b[2:]))
-    return any(_is_within(*rest, edits - 1) for rest in rests)
 
 
 def form_faults(parts: list[Part]) -> Iterator[Fault]:

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from groundrules.documents.document import Document
-from groundrules.engine.run.report import Report
+from groundrules.engine.run.report import Finding, Report
 from groundrules.pack import Pack
 from groundrules.packs import built_in
 from groundrules.packs.evidence.policy import Json, changed, judged
@@ -46,6 +46,8 @@ class Solution(NamedTuple):
     correct: bool | None = None
     """Whether who, what, when and where are all right, as far as `crime` gives them."""
     metrics: Json | None = None
+    warnings: tuple[Finding, ...] = ()
+    """Why an answer may be missing: the findings of the check `clues`."""
 
 
 def solve(case: Any, *, pack: Pack | None = None) -> Solution:
@@ -57,8 +59,9 @@ def solve(case: Any, *, pack: Pack | None = None) -> Solution:
 def solution_of(report: Report, pack: Pack) -> Solution:
     """`report` is from the check `case`."""
     who, suspects = report.summary["accused"], report.summary["suspects"]
-    clues = judged(pack, "clues", Document(report.value), accused=who).summary
-    solution = Solution(who, clues["what"], clues["when"], clues["where"], clues["why"], suspects)
+    clues = judged(pack, "clues", Document(report.value), accused=who)
+    what, when, where, why = (clues.summary[key] for key in ("what", "when", "where", "why"))
+    solution = Solution(who, what, when, where, why, suspects, warnings=tuple(clues.findings))
     if (crime := report.value.get("crime")) is None:
         return solution
     answers = solution.who, solution.what, solution.when, solution.where

@@ -80,7 +80,10 @@ def solve(files: tuple[str, ...], read_as: str | None, name: str, params: dict[s
         solution = evidence.solve(case, pack=pack)
         answers = (f"{key} {answer or '?'}" for key, answer in zip(solution._fields, solution[:5], strict=False))
         mark = {True: " (right)", False: " (wrong)", None: ""}[solution.correct]
-        return _row({**where._asdict(), **solution._asdict()}, pack), [f"{where}: {', '.join(answers)}{mark}"]
+        if format == "text":
+            tell(*(diagnostic_of(warning, str(where)) for warning in solution.warnings))
+        row = {**where._asdict(), **solution._asdict(), "warnings": [each.as_json() for each in solution.warnings]}
+        return _row(row, pack), [f"{where}: {', '.join(answers)}{mark}"]
 
     sys.exit(_each_case(files, read_as, pack, format, solved))
 

@@ -1,0 +1,72 @@
+"""Names that were mistyped. Each different name is judged once, however often it comes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from groundrules.documents.spelling import is_within
+from groundrules.functions.folding import fold
+from groundrules.functions.registry import function
+
+_GAP = r"[\s_\-\u00ad\u200b-\u200d\u2010-\u2015\u2060\ufeff]+"
+_SHORTEST_WITH_SLIPS = 4
+
+
+@function(total=True)
+def respellings(names: Iterable[str | None], known: list[str]) -> Mapping[str, str]:
+    """Each name that differs from another only in case or spacing, with the known or else the commonest spelling."""
+    tally, exempt = Counter(names), {*known, None}
+    if tally.keys() <= exempt:
+        return {}
+    spellings = {_letters(name): name for name in reversed(known)}
+    others = [name for name, _ in tally.most_common() if name is not None and name not in exempt]
+    meant = {name: spellings.setdefault(_letters(name), name) for name in others}
+    return {name: spelling for name, spelling in meant.items() if name != spelling}
+
+
+@function(total=True)
+def slips(names: Iterable[str | None], known: list[str]) -> Mapping[str, str]:
+    """Each unknown name that is a known one but for case, spacing and one letter, with the name that it was meant for.
+
+    Short names are one letter from too many others, and a word with a digit, such as `D0` or `line2`, is an identifier.
+    """
+    choices, exempt = tuple(known), {*known, None}
+    unknown = (name for name in dict.fromkeys(names) if name is not None and name not in exempt)
+    return {name: meant for name in unknown if (meant := _meant(name, choices))}
+
+
+@function(total=True)
+def field_names(objects: Iterable[Mapping[str, object] | None]) -> list[str]:
+    """The names of the fields that any of them has, in the order of the alphabet."""
+    return sorted(set[str]().union(*filter(None, objects)))
+
+
+@function(total=True)
+def field_values(objects: list[Mapping[str, object]], fields: list[str]) -> list[str]:
+    """The texts that they have in any of these fields."""
+    return [value for field in fields for each in objects if field in each and type(value := each[field]) is str]
+
+
+@lru_cache(maxsize=1024)
+def _letters(name: str) -> str:
+    """A gap between two digits is kept, since `1-2` is not `12`."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", re.sub(_GAP, " ", fold(name)))
+
+
+@lru_cache(maxsize=1024)
+def _meant(name: str, known: tuple[str, ...]) -> str | None:
+    letters = _letters(name)
+    same = (other for other in known if _letters(other) == letters)
+    near = (
+        other
+        for other in known
+        if len(other) >= _SHORTEST_WITH_SLIPS
+        and is_within(letters, _letters(other), 1)
+        and _identifiers(name) == _identifiers(other)
+    )
+    return next(same, None) or next(near, None)
+
+
+def _identifiers(name: str) -> list[str]:
+    return [word for word in re.split(_GAP, fold(name)) if any(map(str.isdigit, word))]
