@@ -61,6 +61,12 @@ params:
   slight_words: [a, an, the, this, that, these, those, it, its, he, she, they, we, you, i, there, is, are, was, were, be,
                  been, has, have, had, do, does, and, or, but, if, so, of, to, in, 'on', at, by, for, from, with, as, s]
 
+  # In prose, a quotation of so few words is as often a name or irony, so a fault in it is only a warning.
+  longest_scare_quote: 2
+  # The full stop after one of these ends no sentence.
+  abbreviations: [mr, mrs, ms, dr, prof, st, jr, sr, 'no', nos, vs, cf, al, fig, figs, eq, vol, pp, ch, sec, art, approx, ca,
+                  inc, ltd, co, corp, dept, ph.d, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec]
+
   # How many records a repair cites for a term.
   citations: 3
   # The share of a pattern's labelled records that must bear its label, for each tier.
@@ -518,8 +524,10 @@ checks:
         when: c.record is None and c.item.provenance == 'observed'
         at: c.item.quote
         let: {near: "nearest(found, c.quote, params.near_share, c.item.source)"}
-        message: "${not_found(c.quote, near) if strip(c.quote) else 'this claim is marked as observed, and has no quote'}"
-        data: {quote: "${c.quote}", nearest: "${near}"}
+        message: >-
+          ${not_found(c.quote, near) + whereabouts(documents, near) if strip(c.quote)
+          else 'this claim is marked as observed, and has no quote'}
+        data: {quote: "${c.quote}", nearest: "${with_page(documents, near)}"}
         fix:
           - {set: c.item.provenance, to: inferred}
           - {set: c.item.note, to: "${downgrade_note(c.item)}"}
@@ -530,8 +538,8 @@ checks:
         when: c.record is None and c.item.provenance == 'inferred' and strip(c.quote)
         at: c.item.quote
         let: {near: "nearest(found, c.quote, params.near_share, c.item.source)"}
-        message: ${not_found(c.quote, near)}
-        data: {quote: "${c.quote}", nearest: "${near}"}
+        message: ${not_found(c.quote, near)}${whereabouts(documents, near)}
+        data: {quote: "${c.quote}", nearest: "${with_page(documents, near)}"}
         fix: [{remove: c.item.quote}]
       - id: retyped
         says: Keep the document's own letters, spaces and punctuation in a quote.
@@ -539,7 +547,7 @@ checks:
         when: c.passage is not None and c.passage.text != c.quote
         at: c.item.quote
         severity: info
-        message: the document writes this as `${one_line(c.passage.text)}`
+        message: the document writes this as `${one_line(c.passage.text)}`${whereabouts(documents, c.passage)}
         data: {quote: "${c.quote}", text: "${c.passage.text}", record: "${c.passage.record}", span: "${c.passage.span}"}
         fix: [{set: c.item.quote, to: "${c.passage.text}"}]
       - id: thin_quote
@@ -551,6 +559,13 @@ checks:
         severity: warning
         message: "`${c.quote}` is too slight to show anything"
         data: {quote: "${c.quote}"}
+      - id: unsupported_figure
+        says: The quote of an observed claim gives each number and date that the claim states.
+        each: c in quoted_claims for figure in missing_figures(c.item.claim, [c.evidence])
+        at: c.item.claim[figure.start:figure.end]
+        severity: warning
+        message: the quote${whereabouts(documents, c.passage)} does not give `${figure.text}`
+        data: {figure: "${figure.text}", quote: "${c.item.quote}"}
       # This comes first, so that a wrong source is put right where that can be done, and only otherwise removed.
       - id: uncited
         says: The `source` of an observed claim is the document that its quote is from.
@@ -579,7 +594,7 @@ checks:
         data: {quote: "${c.quote}", citation: "${c.item.source}"}
         fix: [{remove: c.item.source}]
     summary:
-      quotes: found_quotes
+      quotes: "[with_page(documents, q) for q in found_quotes]"
     views:
       claims:
         each: c, located in zip(doc.claims, passages(found, quotes, [c.source for c in doc.claims]))
@@ -593,12 +608,16 @@ checks:
           passage: located
           record: maybe(passage.record)
           record_id: None if record is None else id_of(documents[record])
+      quoted_claims:
+        each: c in claims
+        when: c.passage is not None and c.item.provenance == 'observed'
+        fields: {item: c.item, passage: c.passage, evidence: c.passage.text}
       found_quotes:
         each: n, c in enumerate(claims)
         when: c.passage is not None
         fields:
           claim: n
-          record: c.record
+          record: c.passage.record
           id: c.record_id
           span: c.passage.span
           quote: c.quote
@@ -633,6 +652,15 @@ checks:
             - {<<: *real, quote: "closes at six\non Sundays"}
             - {claim: It closes early on Sundays., provenance: inferred}
             - {<<: *real, quote: at}
+      - name: a figure that the quote does not give
+        given: {records: "Welcome.\fThe pool closes at six."}
+        doc:
+          claims: [{<<: *real, claim: It closes at 6.}, {<<: *real, claim: It closes at 7.}]
+        finds: [unsupported_figure]
+        summary:
+          quotes:
+            - &on_page_two {claim: 0, record: 0, id: null, span: [18, 31], quote: closes at six, page: 2}
+            - {<<: *on_page_two, claim: 1}
       - name: wrong sources
         given:
           records: &notices [{id: gym, text: The gym never closes.}, {id: pool, text: *notice}]
@@ -641,6 +669,111 @@ checks:
         finds: [uncited, citation_lacks_term, invented_citation]
         fixed:
           claims: [{<<: *real, source: pool}, {claim: It is free., provenance: inferred}]
+
+  answer:
+    about: Checks the citations, quotations and figures of prose that cites records with marks such as `[1]`.
+    schema: answer
+    inputs: {records: documents}
+    rules:
+      - id: unknown_citation
+        says: Cite only the documents that you were given.
+        each: s in statements for mark in s.marks
+        require: mark.name in named
+        at: doc[mark.start:mark.end]
+        message: "`[${mark.name}]` names no document"
+        data: {citation: "${mark.name}", span: "${[mark.start, mark.end]}"}
+      - id: ungrounded
+        says: What you put in quotation marks is copied from a document, word for word.
+        each: q in quotes
+        when: not q.holders
+        at: doc[q.start:q.end]
+        severity: &by_length "${'warning' if q.may_be_scare_quote else 'error'}"
+        let: {near: "nearest(found, q.text, params.near_share)"}
+        message: ${not_found(q.text, near)}${whereabouts(documents, near)}
+        data: {quote: "${q.text}", span: "${[q.start, q.end]}", nearest: "${with_page(documents, near)}"}
+      - id: citation_lacks_term
+        says: A sentence with a quotation cites the document that the quotation is from.
+        each: q in quotes
+        when: q.holders and q.cited and not q.cited_holders
+        at: doc[q.start:q.end]
+        severity: *by_length
+        message: "`${q.text}` is in `[${marks[q.holders[0]]}]`, which this sentence does not cite"
+        data: {quote: "${q.text}", span: "${[q.start, q.end]}", source: "${marks[q.holders[0]]}"}
+      - id: unsupported_figure
+        says: Each number and date in a sentence is given by a document that the sentence cites.
+        each: s in statements for figure in missing_figures(s.words, [texts[n] for n in s.cited] or texts)
+        let: {start: s.start + figure.start, end: s.start + figure.end}
+        # One inside a quotation stands or falls with that.
+        when: not any(q.start <= start and start < q.end for q in s.quotes)
+        at: doc[start:end]
+        severity: warning
+        message: "${'no document that this sentence cites' if s.cited else 'no document'} gives `${figure.text}`"
+        data: {figure: "${figure.text}", span: "${[start, end]}"}
+      - id: uncited
+        says: Each sentence that states something ends with the mark of a document that supports it.
+        each: s in statements
+        when: s.needs_citation
+        require: s.marks
+        at: doc[s.start:s.end]
+        severity: warning
+        message: this sentence cites no document
+        data: {sentence: "${doc[s.start:s.end]}", span: "${[s.start, s.end]}"}
+    summary:
+      quotes: "[with_page(documents, q) for q in found_quotes]"
+    views:
+      statements:
+        each: s in sentences(doc, keys(named), params.abbreviations)
+        fields:
+          start: s.start
+          end: s.end
+          words: s.words
+          marks: s.marks
+          quotes: s.quotes
+          # The positions of the records that it cites.
+          cited: unique([n for mark in s.marks for n in named[mark.name] or []])
+          # A heading, a question and the line that leads into a list state nothing.
+          needs_citation: not s.is_heading and matches(s.words, '\\pL') and not matches(s.words, '[?？:：][\\s*_"”)]*$')
+      quotes:
+        each: s in statements for q in s.quotes
+        when: has_word(q.text, [])
+        fields:
+          text: q.text
+          start: q.start
+          end: q.end
+          cited: s.cited
+          holders: holders(found, q.text)
+          cited_holders: "[n for n in s.cited if n in holders]"
+          may_be_scare_quote: len(find_all(q.text, '\\p{Han}|\\p{Hiragana}|[^\\s\\p{Han}]+')) <= params.longest_scare_quote
+      found_quotes:
+        each: q in quotes
+        when: q.holders
+        fields:
+          record: (q.cited_holders or q.holders)[0]
+          id: id_of(documents[record])
+          span: span(found, q.text, record) or []
+          quote: q.text
+    let:
+      documents: "[records] if is_string(records) else records"
+      texts: "[text_of(d) for d in documents]"
+      # A record's mark is its id, or else its position from 1. Where no mark is a number, positions serve as well.
+      positions: "[str(n + 1) for n, d in enumerate(documents)]"
+      marks: "[position if id_of(d) in [None, ''] else str(id_of(d)) for position, d in zip(positions, documents)]"
+      namings: "[marks] if any(matches(mark, '^[0-9]+$') for mark in marks) else [marks, positions]"
+      names: "[{'name': name, 'record': n} for naming in namings for n, name in enumerate(naming)]"
+      named: "{same[0].name: [each.record for each in same] for same in group(names, by=['name'])}"
+      corpus: searchable(documents, params.matching)
+      found: search_quotes(corpus, [q.text for s in statements for q in s.quotes], params.longest_gap)
+    examples:
+      - name: a sound answer
+        given: {records: *notices}
+        doc: The pool "closes at six" [2], so go before 6 [pool]. The gym is always open. [1]
+        finds: []
+      - name: one fault of each kind
+        given: {records: *notices}
+        doc: |
+          Entry is free [3]. The gym "shuts at ten sharp" [gym].
+          It "closes at six" [gym], or at 7 [gym]. Bring a towel.
+        finds: [unknown_citation, ungrounded, citation_lacks_term, unsupported_figure, uncited]
 
   resolver_signals:
     about: Lists the signals that the patterns and the vocabulary of a resolver give to `classify`.
@@ -825,6 +958,17 @@ prompts:
     examples:
       - {name: one document, given: {records: *notice}}
       - {name: a question, given: {records: *notices, question: "What is open on Sunday night?"}}
+  answer:
+    about: Asks for an answer in prose, with a citation for each sentence.
+    inputs:
+      records: documents
+      question: {schema: {type: string}, optional: true}
+    reply: answer
+    system: grounding/answer.system.j2
+    user: grounding/answer.user.j2
+    examples:
+      - {name: one document, given: {records: *notice}}
+      - {name: a question, given: {records: *notices, question: "What is open on Sunday night?"}}
 
 schemas:
   records: grounding/records.json
@@ -833,6 +977,7 @@ schemas:
   vocabulary: grounding/vocabulary.json
   differentiators: grounding/differentiators.json
   claims: grounding/claims.json
+  answer: grounding/answer.json
   resolver: grounding/resolver.json
 
 define:
@@ -859,6 +1004,11 @@ define:
     'has no ' + code(d.quote) if not d.source else
     'also has ' + code(d.source) if not d.quote else
     'has ' + code(d.source) + ' for ' + code(d.quote)
+  whereabouts(documents, passage): >-
+    '' if passage is None else file_and_page(id_of(documents[passage.record]), page_of(documents, passage))
+  file_and_page(id, page): >-
+    ('' if page is None else ' (page ' + str(page) + ')') if id is None else
+    ' (`' + str(id) + '`' + ('' if page is None else ', page ' + str(page)) + ')'
 
   # Names. `component=north_team` and `North Team` name the same label.
   field_in(means): fold(join(split(means, '=')[:-1], '='))

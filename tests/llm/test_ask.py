@@ -291,7 +291,8 @@ def test_the_server_takes_every_built_in_prompt_with_its_schema(api, name):
         for prompt, spec in pack.content.spec.prompts.items():
             with pytest.raises(AskError, match="a refusal"):
                 groundrules.ask(pack, prompt, spec.examples[0].given, client=client)
-            assert ("output_config" in api.requests[-1]) == bool(spec.reply)
+            is_prose = not spec.reply or pack.prompts[prompt].schema.get("type") == "string"
+            assert ("output_config" in api.requests[-1]) != is_prose
     assert len(api.requests) == len(pack.prompts) > 0
 
 

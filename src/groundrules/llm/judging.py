@@ -29,11 +29,18 @@ class ReplyForm:
         # The type judges for itself, since its validators may take more than its schema says.
         schemas = [self.schema.json, self.output and self.output.json_schema()]
         schemas = [schema for schema in schemas if schema is not None]
-        self.asked = ReplySchema(all_of(schemas), profile) if schemas else None
+        self.asked = None if all(map(_is_prose, schemas)) else ReplySchema(all_of(schemas), profile)
 
     def typed(self, value: Any) -> Any:
         """A value as the caller wants it. Raises pydantic's `ValidationError`."""
         return self.output.validate_json(to_json(value)) if self.output else value
+
+
+def _is_prose(schema: Any) -> bool:
+    """Whether a schema takes any text that is not blank, within some length."""
+    if not isinstance(schema, dict) or schema.get("type") != "string" or schema.get("pattern", r"\S") != r"\S":
+        return False
+    return schema.keys().isdisjoint(("enum", "const", "format"))
 
 
 class Judge:

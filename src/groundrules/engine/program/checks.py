@@ -63,7 +63,7 @@ def _rule(builder: Builder, rule: model.CheckRule, path: Path, scope: Scope) -> 
         when=when,
         after_when=after,
         require=require,
-        at=None if rule.at is None else _place(builder, rule.at, (*path, "at"), scope, loops),
+        at=None if rule.at is None else _at(builder, rule.at, (*path, "at"), scope, loops),
         severity=_severity(builder, rule.severity, (*path, "severity"), scope),
         message=_text(builder.value(rule.message.strip(), (*path, "message"), scope)) if rule.message else None,
         data=builder.value(rule.data, (*path, "data"), scope),
@@ -83,8 +83,19 @@ def _text(node: Node) -> Node:
     return node if node.type.kinds == {"string"} else tree.Text(STRING, (node,))
 
 
-def _place(builder: Builder, text: str, path: Path, scope: Scope, loops: tuple[Loop, ...]) -> Node:
+def _at(builder: Builder, text: str, path: Path, scope: Scope, loops: tuple[Loop, ...]) -> Node:
+    """A finding, unlike a fix, may be at a slice of a string."""
     node = builder.expression(text, path, scope)
+    if isinstance(node, tree.Slice) and node.type.kinds == {"string"} and has_place(node.target, loops):
+        return node
+    return _placed(builder, node, text, path, loops)
+
+
+def _place(builder: Builder, text: str, path: Path, scope: Scope, loops: tuple[Loop, ...]) -> Node:
+    return _placed(builder, builder.expression(text, path, scope), text, path, loops)
+
+
+def _placed(builder: Builder, node: Node, text: str, path: Path, loops: tuple[Loop, ...]) -> Node:
     if not has_place(node, loops):
         help = "name an object or a field of one, or an item of a list that `each` goes straight through"
         builder.fault(f"`{text.strip()}` is not a place in `doc`", path, help)

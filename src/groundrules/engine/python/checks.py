@@ -92,7 +92,8 @@ class CheckCompiler(Compiler):
         id, at = self.constant(rule.id), item if rule.at is None else self.place(rule.at)
         message = self.constant(self.says(rule) or rule.id) if rule.message is None else self.message(rule.message)
         severity, data = self.value(rule.severity), self.result(rule.data)
-        report = f"report(finding({id}, {severity}, {message}, {data}, {at}, where))"
+        where = "places.where_inside" if isinstance(rule.at, tree.Slice) else "where"
+        report = f"report(finding({id}, {severity}, {message}, {data}, {at}, {where}))"
         if not rule.fix:
             return report
         steps = [f"({self.place(place)}, {'run.remove' if to is None else self.result(to)})" for place, to in rule.fix]
@@ -102,6 +103,8 @@ class CheckCompiler(Compiler):
         match node:
             case tree.If(test=test, then=then, otherwise=otherwise):
                 return f"({self.place(then)} if {self.value(test)} else {self.place(otherwise)})"
+            case tree.Slice(target=target, start=start, stop=stop) if node.type.kinds == {"string"}:
+                return f"({self.place(target)}, {self.value(target)}, {self.integer(start)}, {self.integer(stop)})"
             case tree.Var(variable=variable) if variable in self.places:
                 return self.places[variable]
             case tree.Get(target=target) if _is_derived(target) and is_container(node.type):

@@ -8,9 +8,10 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
+from groundrules.documents.substrings import Substring, narrowed
 from groundrules.documents.values import Path
 from groundrules.engine.run.report import Where, where_in
-from groundrules.errors import Span
+from groundrules.errors import Source, Span
 
 Place = tuple[Any, str | int | None]
 """A member of a container, or with the key `None` the container itself."""
@@ -42,6 +43,20 @@ class Places:
         if (found := self.found.get(key := (id(place[0]), place[1]))) is None:
             found = self.found[key] = where_in(self.locate, self.nearest(place) or ())
         return found
+
+    def where_inside(self, at: tuple[Place, str, int | None, int | None]) -> Where:
+        """A slice of the string at a place. It has the string's path, and a span of its own."""
+        place, value, first, last = at
+        path, pointer, span = self.where(place)
+        start, end, _ = slice(first, last).indices(len(value))
+        if span is None and value is self.doc:
+            return path, pointer, Substring(self.own_text, start, max(start, end))
+        return path, pointer, span and narrowed(span, value, start, max(start, end))
+
+    @cached_property
+    def own_text(self) -> Source:
+        """An artifact that is a string, and came from no file, has lines of its own."""
+        return Source("doc", self.doc)
 
     def exact(self, place: Place) -> Path | None:
         """The path of a place that is in the artifact."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from groundrules.documents.substrings import Substring
 from groundrules.documents.values import Path, pointer
 from groundrules.engine.run.fixes import Fix
 from groundrules.errors import Span
@@ -37,7 +38,8 @@ class Finding:
         self._where = where
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Finding) and self.as_json() | {"line": 0} == other.as_json() | {"line": 0}
+        anywhere = {"line": 0, "column": 0}
+        return isinstance(other, Finding) and self.as_json() | anywhere == other.as_json() | anywhere
 
     def __repr__(self) -> str:
         return f"Finding({', '.join(f'{key}={value!r}' for key, value in self.as_json().items())})"
@@ -62,6 +64,10 @@ class Finding:
         return span.line if (span := self.span) else None
 
     @property
+    def column(self) -> int | None:
+        return span.column if (span := self.span) else None
+
+    @property
     def is_failure(self) -> bool:
         """Whether the rule could not be run, rather than found something."""
         return FAILURE in self.data
@@ -73,7 +79,7 @@ class Finding:
 
     def as_json(self) -> dict[str, Any]:
         _, pointer, span = self._where(self._at)
-        return {
+        written: dict[str, Any] = {
             "rule": self.rule,
             "severity": self.severity,
             "message": self.message,
@@ -81,6 +87,9 @@ class Finding:
             "line": span and span.line,
             "data": self.data,
         }
+        if type(span) is Substring:
+            written["column"] = span.column
+        return written
 
 
 class Repair(NamedTuple):

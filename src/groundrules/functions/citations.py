@@ -1,0 +1,176 @@
+"""Prose that cites its sources with marks such as `[1]`: its sentences, their marks and their quotations."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from typing import TypedDict
+
+from groundrules.functions.figures import Excerpt
+from groundrules.functions.registry import function
+
+_STRUCK = "\0"
+_MARK = "\1"
+_LONGEST_RANGE = 100
+
+
+class Mark(TypedDict):
+    name: str
+    start: int
+    end: int
+
+
+class Sentence(TypedDict):
+    words: str
+    """Its text, with blanks for marks, code and addresses."""
+    start: int
+    end: int
+    is_heading: bool
+    marks: list[Mark]
+    quotes: list[Excerpt]
+
+
+class _Patterns:
+    def __init__(self) -> None:
+        self.code = re.compile(r"^[ \t]*+(```|~~~).*?(?:^[ \t]*+\1|\Z)|`[^`\n]++`", re.MULTILINE | re.DOTALL)
+        self.address = re.compile(r"(?<=\])\([^()\s]++\)|https?://[^\s\[\]<>\"]*[\w/]")
+        self.bracket = re.compile(r"[\[【]\^?([^\[\]【】\n]{1,300})[\]】]")
+        self.numbered = re.compile(r"(?i)(?:(?:source|doc|document|ref)s?[ .:]*)?(\d{1,3})(?: ?[-–] ?(\d{1,3}))?")
+        self.locator = re.compile(r"(?i)[,:]? (?:pp?\.|pages?|§) ?\d+(?:[-–]\d+)?")
+        self.line = re.compile(
+            r"^[ \t>]*+(?:(?P<heading>#{1,6} |(?=\*\*[^*\n.!?]++\*\*:?[ \t]*+$))"
+            r"|(?P<item>[-*+•] |\d{1,3}[.)] |(?=\|)))?[ \t]*+(?P<text>.*)",
+            re.MULTILINE,
+        )
+        # A quotation mark has no letter on its outer side, and an apostrophe has one on both.
+        self.quotation = re.compile(
+            r'(?<![^\W\u3000-\u9fff])"(?! )([^"]++)"|“([^“”]++)”|„([^„“”]++)[“”]|«([^«»]++)»|「([^「」]++)」'
+            r"|(?<![\w'’\"])['‘](?=[^\W\d])((?:[^'‘’\"]|(?<=\w)['’](?=\w))++)(?<! )['’](?!\w)"
+        )
+        closers = rf"[\"'”’»」)*_]*+(?:[ \t]*+{_MARK}++\.?)*+"
+        self.stop = re.compile(rf"[.!?](?<![.!?]{{2}})[.!?]*+{closers}(?=\s|(?<={_MARK}))|[。！？।؟]{closers}")
+        self.last_word = re.compile(r"(?<![\w.'’°])[^\W\d_][\w.]*\Z")
+        self.next_letter = re.compile(r"\s*+(.?)")
+
+
+_patterns = lru_cache(_Patterns)
+
+
+@function(total=True)
+def sentences(text: str, names: Sequence[str], abbreviations: Collection[str]) -> list[Sentence]:
+    """The sentences of plain or Markdown prose. A mark holds numbers, or what looks like one of the `names`.
+
+    A full stop ends no sentence after one of the `abbreviations`, which are in lower case.
+    """
+    patterns = _patterns()
+    masked = patterns.code.sub(_struck, text.replace(_MARK, _STRUCK))
+    masked, marks = _marks(masked, names)
+    masked = patterns.address.sub(_struck, masked)
+    starts = [mark["start"] for mark in marks]
+    found: list[Sentence] = []
+    for block_start, block_end, is_heading in _blocks(masked):
+        quotations = list(patterns.quotation.finditer(masked, block_start, block_end))
+        openings = [quotation.start() for quotation in quotations]
+        for start, end in _cut(masked, block_start, block_end, quotations, abbreviations):
+            quoted = quotations[bisect_left(openings, start) : bisect_left(openings, end)]
+            sentence: Sentence = {
+                "words": masked[start:end].replace(_MARK, " ").replace(_STRUCK, " "),
+                "start": start,
+                "end": end,
+                "is_heading": is_heading,
+                "marks": marks[bisect_left(starts, start) : bisect_left(starts, end)],
+                "quotes": [quote for quotation in quoted if (quote := _quote(text, quotation))["text"]],
+            }
+            found.append(sentence)
+    return found
+
+
+def _struck(match: re.Match[str]) -> str:
+    return _STRUCK * len(match[0])
+
+
+def _marks(text: str, names: Sequence[str]) -> tuple[str, list[Mark]]:
+    """The text with its marks masked, and each name that they cite."""
+    marks: list[Mark] = []
+    known, shapes = set(names), {_shape(name) for name in names if not name.isdecimal()}
+
+    def cited(written: str) -> list[str]:
+        if written in known or _shape(written) in shapes:
+            return [written]
+        if not (numbered := _patterns().numbered.fullmatch(written)):
+            return []
+        first, last = int(numbered[1]), int(numbered[2] or numbered[1])
+        return list(map(str, range(first, last + 1) if 0 <= last - first < _LONGEST_RANGE else (first, last)))
+
+    def masked(bracket: re.Match[str]) -> str:
+        inside = bracket[1] if bracket[1] in known else _patterns().locator.sub("", bracket[1])
+        parts = [cited(part.strip()) for part in ([inside] if inside in known else re.split("[,;]| and ", inside))]
+        if not all(parts):
+            return bracket[0]
+        for name in dict.fromkeys(name for part in parts for name in part):
+            marks.append({"name": name, "start": bracket.start(), "end": bracket.end()})
+        return _MARK * len(bracket[0])
+
+    shapes |= {"0"} if any(len(name) > 3 and name.isdecimal() for name in names) else set()
+    # A mark may be a link, whose address goes with it.
+    text = _patterns().bracket.sub(masked, text)
+    return re.sub(rf"(?<={_MARK})\([^()\s]*[:/#][^()\s]*\)", lambda link: _MARK * len(link[0]), text), marks
+
+
+def _shape(name: str) -> str:
+    """What a made-up name shares with a real one: `doc7` with `doc1`, and one file's name with another's."""
+    return "a file" if re.search(r"\w\.[a-z]{2,4}\Z", name) else re.sub(r"\d+", "0", name)
+
+
+def _blocks(text: str) -> list[tuple[int, int, bool]]:
+    """Each paragraph, list item, row of a table and heading, without its bullet or number."""
+    blocks: list[tuple[int, int, bool]] = []
+    is_open = False
+    for line in _patterns().line.finditer(text):
+        words, is_heading = line["text"].rstrip(), line["heading"] is not None
+        start, end = line.start("text"), line.start("text") + len(words)
+        if not words.strip(f"{_STRUCK}-=*_|: "):
+            # The row above a table's rule names its columns.
+            if "|" in words and blocks:
+                blocks[-1] = (*blocks[-1][:2], True)
+            is_open = False
+            continue
+        if is_open and not is_heading and line["item"] is None:
+            blocks[-1] = (blocks[-1][0], end, False)
+        else:
+            blocks.append((start, end, is_heading))
+        is_open = not is_heading and not words.endswith((":", _MARK))
+    return blocks
+
+
+def _cut(
+    text: str, start: int, end: int, quotations: list[re.Match[str]], abbreviations: Collection[str]
+) -> Iterator[tuple[int, int]]:
+    """The sentences of one block. None ends inside a quotation."""
+    patterns, openings = _patterns(), [quotation.start() for quotation in quotations]
+    for stop in patterns.stop.finditer(text, start, end):
+        opened = bisect_left(openings, stop.start())
+        if opened and stop.end() < quotations[opened - 1].end():
+            continue
+        following = patterns.next_letter.match(text, stop.end(), end)
+        if following is None or not following[1] or following[1].islower():
+            continue
+        word = patterns.last_word.search(text, max(start, stop.start() - 20), stop.start())
+        if stop[0] == "." and word and _is_abbreviation(word[0], abbreviations):
+            continue
+        yield start, stop.end()
+        start = following.start(1)
+    yield start, end
+
+
+def _is_abbreviation(word: str, abbreviations: Collection[str]) -> bool:
+    """Initials, as in `J. Doe` and `U.S.`, need no list."""
+    return word.lower() in abbreviations or all(len(part) == 1 for part in word.split("."))
+
+
+def _quote(text: str, quotation: re.Match[str]) -> Excerpt:
+    """What is between the quotation marks, less any citation."""
+    start, end = quotation.span(quotation.lastindex or 0)
+    pieces = re.finditer(rf"[^{_MARK}]+", quotation.string[start:end])
+    words = " ".join(text[start + piece.start() : start + piece.end()].strip() for piece in pieces)
+    return {"text": words.strip(), "start": start, "end": end}

@@ -1,0 +1,136 @@
+"""Prose that cites its sources, and the pages of documents."""
+
+import pickle
+
+import pytest
+from document_files import pdf, written
+
+import groundrules
+
+PACK = groundrules.load("grounding")
+RECORDS = [
+    {"id": 1, "text": "The pool closes at six on Sundays. Entry costs $4.50."},
+    {"id": 2, "text": "The gym opened on 3 March 2019. It has twelve bikes."},
+]
+
+
+def found(answer, records=RECORDS):
+    report = PACK.checks["answer"](answer, records=records)
+    return [(finding.rule, finding.span.text) for finding in report.findings]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        'It "closes at six on Sundays" [1].',
+        "It “Closes at six on Sundays.” [1] There are 12 bikes.[2]",
+        "Both are open [1][2]. Both are near [1, 2]. Both are new [1-2]. So it is [^1]. See 【2】.",
+        "It is open [Source 1, p. 40]. It is new [2](https://example.com/7).",
+        "Dr. J. Doe, e.g. Jane, paid 4.5 dollars [1].",
+        "It opened in March\n2019, on 2019-03-03 [2].",
+        "# Facts\n\nThese are known:\n\n1. It closes [1]\n2. It opened [2]\n\nAnything else?",
+        "| Place | Since |\n| --- | --- |\n| Gym | 2019 [2] |",
+        "Use `rows[7]` [sic] to see it [1].\n\n```\nx = y[9]\n```",
+        "It's the swimmers' pool, and the riders' gym [1].",
+        'They say "closes at six on Sundays. Entry costs" little [1].',
+    ],
+)
+def test_a_sound_answer(answer):
+    assert found(answer) == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "findings"),
+    [
+        ("It is open [3].", [("unknown_citation", "[3]")]),
+        ("It is open [1-3].", [("unknown_citation", "[1-3]")]),
+        ('It "closes at ten on Sundays" [1].', [("ungrounded", "closes at ten on Sundays")]),
+        ("It is ‘free for all of us’ [1].", [("ungrounded", "free for all of us")]),
+        ('It "closes at six" [2].', [("citation_lacks_term", "closes at six")]),
+        ("It has 12 bikes [1]. It costs $4.05 [1].", [("unsupported_figure", "12"), ("unsupported_figure", "$4.05")]),
+        ("It opened on 4 March 2019 [2].", [("unsupported_figure", "4 March 2019")]),
+        ("It is warm. It is open. [1] It is deep.", [("uncited", "It is warm."), ("uncited", "It is deep.")]),
+        ("- It is warm\n- It is open [1]", [("uncited", "It is warm")]),
+        ("水は温かい。開いている[1]。", [("uncited", "水は温かい。")]),
+    ],
+)
+def test_each_fault_is_at_its_own_words(answer, findings):
+    assert found(answer) == findings
+
+
+def test_only_an_invented_citation_or_quotation_fails_an_answer():
+    def is_ok(answer):
+        return PACK.checks["answer"](answer, records=RECORDS).ok
+
+    assert is_ok('It is "cheap" at 9 dollars.')
+    assert not is_ok('It is "cheap at the price" [1].')
+    assert not is_ok("It is cheap [9].")
+
+
+@pytest.mark.parametrize(
+    ("records", "unknown"),
+    [
+        ("Open.", ["[2]"]),
+        (["Open.", "Shut."], []),
+        ([{"id": "2", "text": "Open."}], ["[1]"]),
+        ([{"id": "a.pdf", "text": "Open."}, {"id": "kb-1", "text": "Shut."}], ["[b.pdf]", "[kb-7]"]),
+    ],
+)
+def test_a_mark_is_an_id_or_a_position(records, unknown):
+    findings = found("Open [1] [2] [a.pdf] [b.pdf] [kb-1] [kb-7].", records)
+    assert [text for rule, text in findings if rule == "unknown_citation"] == unknown
+
+
+def test_a_finding_has_its_line_and_column_in_python_and_in_a_file(write, cli):
+    answer = "It is open [1].\nIt is free [3]."
+    [finding] = pickle.loads(pickle.dumps(PACK.checks["answer"](answer, records=RECORDS).findings))
+    assert (finding.line, finding.column) == (2, 12)
+    write("records.json", RECORDS)
+    write("a.md", answer.replace("\n", "\r\n").encode("utf-8-sig"))
+    [row] = cli("check", "grounding:answer", "a.md", "-i", "records=records.json", "--format", "json").rows
+    assert [(each["line"], each["column"]) for each in row["findings"]] == [(2, 12)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "place"),
+    [
+        ("a.json", '{"note": "a bad word"}', "1:13"),
+        ("a.json", '{"note": "\\u00e9\\n\\"a\\" bad"}', "1:25"),
+        ("a.yaml", "note: |\n  one\n  a bad word\n", "3:5"),
+        ("a.yaml", "note: a bad word\n", "1:9"),
+    ],
+)
+def test_any_pack_can_place_a_finding_inside_a_string(write, pack_file, cli, name, content, place):
+    rule = {"id": "bad", "let": {"n": "len(split(doc.note, 'bad')[0])"}, "when": "n > 0", "at": "doc.note[n:n + 3]"}
+    schema = {"type": "object", "required": ["note"], "properties": {"note": {"type": "string"}}}
+    pack = pack_file({"checks": {"c": {"schema": schema, "rules": [rule]}}})
+    assert f"{name}:{place}: error" in cli("check", pack, write(name, content)).output
+
+
+def test_a_fix_cannot_name_a_slice(faults):
+    rule = {"id": "cut", "when": "doc != ''", "fix": [{"remove": "doc[1:]"}]}
+    [fault] = faults({"checks": {"c": {"schema": {"type": "string"}, "rules": [rule]}}})
+    assert fault.message == "`doc[1:]` is not a place in `doc`"
+
+
+def test_findings_and_spans_name_the_file_and_the_page(write):
+    write("in/gym.pdf", pdf(written("The gym has twelve bikes.")))
+    write("in/pool.pdf", pdf(written("Welcome."), written("The pool closes at six on Sundays.")))
+    quotes = ["has twelve bikes", "closes at six", "pool closes at ten on Sundays"]
+    claims = [{"claim": "It is 12.", "provenance": "observed", "quote": quote} for quote in quotes]
+    report = PACK.checks["claims"]({"claims": claims}, records=groundrules.read_documents("in"))
+    assert [(quote["id"], quote["page"]) for quote in report.summary["quotes"]] == [("gym.pdf", 1), ("pool.pdf", 2)]
+    near, figure = report.findings
+    assert near.message.endswith("(`pool.pdf`, page 2)")
+    assert (near.data["nearest"]["id"], near.data["nearest"]["page"]) == ("pool.pdf", 2)
+    assert figure.message == "the quote (`pool.pdf`, page 2) does not give `12`"
+
+
+def test_ask_returns_prose_once_it_passes(api):
+    replies = iter(["It closes at six [7].", "It closes at six [1]."])
+    api.model = lambda request: next(replies)
+    answer = groundrules.ask(PACK, "answer", {"records": RECORDS, "question": "When?"})
+    assert answer.value == "It closes at six [1]."
+    first, second = api.requests
+    assert "output_config" not in first
+    assert "`[7]` names no document" in str(second["messages"][-1])
