@@ -87,12 +87,18 @@ params:
   words: {file: lexicons/absence_words.en.yaml}
   # The words before a term that are no part of it.
   lead_in: '(?i)((if|when) )?((the )?(record|text) )?(contains?|includes|mentions) ((any|one) of |the (word|term) )?|(any of|either|both|.*e\.g\.) '
+  # The words for `->` in a rule that is a sentence: `'GIR' belongs to the 82nd`.
+  assigns: [' belongs? to', ' indicates?', ' identif(?:y|ies)', ' is unique to', ' points? to', ',(?: then)? it is']
   # How a condition lists its terms. A comma, a semicolon and a bar part alternatives too.
   term_lists:
     all_of: [and, '&&']
     any_of: [or]
     # A number after a numbered term shares its words: `Regiment 1 or 3rd` has the term `Regiment 3rd`.
     ordinal_endings: [st, nd, rd, th, d]
+    # The last of a few words that say what a quotation is, as in `the unit type 'GIR'`.
+    labels:
+      [word, term, phrase, string, keyword, acronym, abbreviation, name, nickname, motto, code, number, type, designator,
+       identifier, term like, terms like, such as]
 
 # Each check gives its rules first. The lists that they go through are its `views`, further down.
 checks:
@@ -429,9 +435,9 @@ checks:
           text: rule
           # It may have one pair of quotes round `A or B`.
           condition: >-
-            find(rule, "^Contains '([^'\\[]+ or [^']+)' ->") or sides(rule)[0]
+            find(rule, "^Contains '([^'\\[]+ or [^']+)' ->") or sides_of_sentence(rule)[0]
           then: effect
-          target: strip(sides(rule)[-1]) if len(sides(rule)) == 2 else ''
+          target: strip(sides_of_sentence(rule)[-1]) if len(sides_of_sentence(rule)) == 2 else ''
       # What the wording of each signal says. One that assigns nothing may turn on absence.
       read:
         each: s in written
@@ -781,15 +787,18 @@ checks:
     rules:
       - id: unscored
         says: A pattern moves a score only if it means a component, as `component=NAME` does.
-        each: s in pattern_signals
+        each: s in pattern_signals + entry_signals
         require: s.target
         severity: info
         message: "`${s.condition}` names no component, so it moves no score"
     summary:
-      signals: pattern_signals + vocabulary_signals
+      signals: pattern_signals + entry_signals + vocabulary_signals
+      components: components
+      # `classify` reads these as it does the conflict signals of a reply.
+      exclusions: exclusions
     views:
       pattern_signals:
-        each: p in doc.patterns or []
+        each: p in (doc.patterns if is_list(doc.patterns) else [])
         fields:
           condition: p.pattern
           terms: "[[p.pattern]]"
@@ -798,9 +807,21 @@ checks:
           target: name_in(p.means) if field_in(p.means) in ['', 'component'] or name_in(p.means) in components else ''
           strength: p.tier
           provenance: p.provenance or 'inferred'
+      # In a section with a `status`, patterns go by their text, and `means` is prose that may name a component.
+      entry_signals:
+        each: text, p in items((doc.patterns.entries or {}) if is_object(doc.patterns) else {})
+        fields:
+          condition: text
+          terms: "[split(text, ' | ')]"
+          then: "'increase_confidence'"
+          target: >-
+            label_named(p.means, {name_key(name): name for name in components})
+            or (name_in(p.means) if field_in(p.means) == 'component' else '')
+          strength: p.tier
+          provenance: p.provenance or 'inferred'
       # A list is named for its provenance. In the older shape it is named for its strength, and has bare terms.
       vocabulary_signals:
-        each: name, listed in items(doc.vocabulary or {}) for t in listed
+        each: name, listed in items(word_lists) for t in listed or []
         fields:
           condition: t if is_string(t) else t.term
           terms: "[[condition]]"
@@ -808,9 +829,26 @@ checks:
           target: own
           strength: name if is_string(t) else t.strength
           provenance: "'inferred' if is_string(t) else name"
+      exclusions:
+        each: >-
+          section in [doc.exclusions, maybe(doc.exclusions.structural), maybe(doc.exclusions.value_based)]
+          for rule in maybe(section.rules) or []
+        when: own and if_contains
+        fields:
+          if_contains: rule.if_contains or rule['if']
+          then: "'decrease_confidence'"
+          target: own
+          strength: "'strong'"
     let:
       own: maybe(doc.meta.component_id) or ''
-      components: "[own] + keys(doc.differentiators)"
+      rivals: "[find(name, '^vs_(.+)') or name for name, reply in items(doc.differentiators) if not is_string(reply)]"
+      components: "[name for name in [own] + rivals if name]"
+      # An alias that was found in the records is strong, and one that is only known of is weak.
+      word_lists: >-
+        {'observed': maybe(doc.vocabulary.observed), 'inferred': maybe(doc.vocabulary.inferred),
+         'strong': (maybe(doc.vocabulary.strong) or []) + (maybe(doc.vocabulary.discovered_aliases) or []),
+         'moderate': maybe(doc.vocabulary.moderate),
+         'weak': (maybe(doc.vocabulary.weak) or []) + (maybe(doc.vocabulary.known_aliases) or [])}
     examples:
       - name: a pattern for a component, one for a regiment, and an older vocabulary
         doc:
@@ -857,7 +895,7 @@ decisions:
     about: What a signal adds to its target's score when it is in a record.
     inputs:
       effect: effect
-      strength: {schema: {enum: [robust, strong, moderate, weak, tentative]}, optional: true}
+      strength: {schema: {anyOf: [{$ref: tier}, {$ref: strength}]}, optional: true}
       provenance: provenance
     outputs: {weight: {type: number}}
     rules:
@@ -1026,6 +1064,12 @@ define:
 
   # Signals.
   sides(rule): split(replace(replace(rule, '→', '->'), '=>', '->'), '->')
+  # With no arrow, a rule may be a sentence: quoted terms, one of `assigns`, a name, and perhaps what it is not.
+  sides_of_sentence(rule): >-
+    [find(rule, sentence('(.+)', '[^,.;]+')) or '', find(rule, sentence('.+', '([^,.;]+)')) or '']
+    if len(sides(rule)) == 1 and matches(rule, sentence('.+[\'"’”)]', '[^,.;\'"]+')) else sides(rule)
+  sentence(terms_part, name_part): >-
+    '^' + terms_part + '(?:' + join(params.assigns, '|') + ') (?:the |an? )?' + name_part + '(?:, not [^,.;]+)?[.]?$'
   weight_of(strength): params.weights[strength or 'moderate']
   trust_in(provenance): params.trust[provenance]
   absence_in(said): first(cue for cue in said if cue.means in ['absence', 'default'])

@@ -252,6 +252,18 @@ checks:
         severity: warning
         message: "${params.subject} ${r.id}: no component has `${designator}`"
         data: {soldier_id: "${r.id}", designator: "${designator}"}
+      - id: conflicting_path
+        says: Some component fits all the parts of one record's path.
+        each: s in subjects if not s.found.candidates for r in s.readings
+        when: not unknown_designators(r.reading)
+        let: {alone: "locate(index, [r.reading])"}
+        require: alone.candidates
+        at: r
+        severity: warning
+        message: >-
+          ${params.subject} ${s.id}: no component fits all of `${join([d.designator for d in alone.designators])}` in this
+          record, so the case counts as not hard; a part of it may be clutter
+        data: {soldier_id: "${s.id}"}
       - &hard
         id: structural_ambiguity
         says: ${terms.layer.structural_ambiguity.says}
@@ -289,6 +301,7 @@ checks:
         fields: &subject
           id: own[0].id
           first: own[0]
+          readings: own
           records: len(own)
           found: locate(index, [r.reading for r in own])
           layer: >-
@@ -317,8 +330,8 @@ checks:
         summary:
           subjects: 5
           total_hard_cases: 3
-          by_layer: {collision_position: 1, complementarity: 1, structural_ambiguity: 1}
       - {name: a misnamed field, given: {hierarchy: *divisions}, doc: [{soldier_id: s1, raw: 3rd Regt}], finds: [no_text]}
+      - {name: at odds, given: {hierarchy: *divisions}, doc: [{soldier_id: s1, text: Regt 5 101st}], finds: [conflicting_path]}
 
   flags:
     about: Judges the hard cases that a model flagged. With the hierarchy and the records, it checks them too.
@@ -437,7 +450,6 @@ checks:
         finds: [unknown_layer, repeated_flag, transfer_flagged, quality_flagged]
         summary:
           total_hard_cases: 2
-          by_layer: {collision_position: 1, complementarity: 0, structural_ambiguity: 0, unknown: 1}
           collision_position_cases: [s1]
       - name: against the records
         given: {hierarchy: *divisions, records: *records}

@@ -34,6 +34,7 @@
     - "((otherwise|else) (, |: |-> )?)?cannot(_| )determine"                    # e.g. otherwise cannot determine
     - only (in|within)                                                          # e.g. a regiment that is only in the 82nd
     - only (used|found|seen|appears?|occurs?|exists?) (in|by|with)              # e.g. PIR is only used by airborne units
+    - (belongs? to|indicates?|identifies|points? to|it is) ({the} )?(({Title}|{number}|{CAPS}) ){1,5}, not {the}  # e.g. GIR belongs to an Airborne Division, not an infantry one
     - the ({number}|{owner}) only                                               # e.g. regiment 505, of the 82nd only
 
 # What a target does not have, or is not, as opposed to what a record does not have; and a negated absence.

@@ -32,7 +32,7 @@ def test_a_pack_for_another_language(load):
     params = {
         "cues": [{"means": "absence", "phrases": ["{ohne} .+"]}],
         "words": {"ohne": ["ohne", "kein"]},
-        "term_lists": {"all_of": ["und"], "any_of": ["oder"], "ordinal_endings": []},
+        "term_lists": {"all_of": ["und"], "any_of": ["oder"], "ordinal_endings": [], "labels": []},
     }
     check = load({"extends": "grounding", "params": params}).checks["differentiators"]
     assert (is_refused("INF ohne ABN", check), is_refused("no ABN", check)) == (True, False)

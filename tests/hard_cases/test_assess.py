@@ -190,3 +190,21 @@ def test_the_notation_is_a_param():
 @pytest.mark.parametrize("example", list(examples(PACK)), ids=lambda example: example.id)
 def test_the_packs_example_holds(example):
     assert example.run().failures == []
+
+
+@pytest.mark.parametrize(
+    ("texts", "rules"),
+    [
+        (["BELL SGT A2-3 C-4"], ["conflicting_path"]),
+        (["Regt 3", "Regt 7 Co A"], ["conflicting_path"]),
+        (["A2-3", "Regt 7"], []),
+        (["Regt 9 Co A"], ["unknown_designator"]),
+    ],
+)
+def test_a_part_of_a_path_that_removes_every_candidate_is_a_warning(texts, rules):
+    lettered = {"regiment": [3], "battalion": [1, 2], "company": ["A", "C"]}
+    numbered = {"regiment": [7], "battalion": ["B", "C"], "company": [1, 4]}
+    hierarchy = {"components": {"a": {"levels": lettered}, "b": {"levels": lettered}, "c": {"levels": numbered}}}
+    records = [{"soldier_id": "s", "text": text} for text in texts]
+    report = groundrules.load("hard_cases").checks["assess"](records, hierarchy=hierarchy)
+    assert [finding.rule for finding in report.findings] == rules

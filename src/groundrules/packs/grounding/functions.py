@@ -73,8 +73,6 @@ def _masked(text: str) -> tuple[str, list[str]]:
 
 
 _ASIDE = re.compile(r"\([^()'…]*+\)")
-# One word may say what the quotation is, as in `regiment '501st'`.
-_ONE_QUOTATION = re.compile(rf"(?:\w+ )?{_MASK}(?: \.)?")
 _LIST_MARK = r"\||;|(?<!\d),|,(?!\d)"
 
 
@@ -84,6 +82,7 @@ class TermLists(TypedDict):
     all_of: list[str]
     any_of: list[str]
     ordinal_endings: list[str]
+    labels: list[str]
 
 
 @function()
@@ -94,6 +93,7 @@ def condition_terms(text: str, lead_in: Pattern, term_lists: TermLists | None = 
     """
     words = term_lists or built_in("grounding").params["term_lists"]
     all_of, any_of, number = _patterns(tuple(words["all_of"]), tuple(words["any_of"]), tuple(words["ordinal_endings"]))
+    one_quotation = _one_quotation(tuple(words["labels"]))
     masked, quoted = _masked(text)
     if quoted:
         masked = _ASIDE.sub(" ", masked)
@@ -105,7 +105,7 @@ def condition_terms(text: str, lead_in: Pattern, term_lists: TermLists | None = 
             if lead := compiled(lead_in).match(piece + " "):
                 piece = piece[lead.end() :]
             if _MASK in piece:
-                if not _ONE_QUOTATION.fullmatch(piece):
+                if not one_quotation.fullmatch(piece):
                     return []
                 terms.append(next(quotations, ""))
             elif piece:
@@ -119,6 +119,12 @@ def _patterns(all_of: tuple[str, ...], any_of: tuple[str, ...], endings: tuple[s
     """What parts two clauses, what parts two terms, and a number."""
     patterns = rf"(?<!\S){_one_of(all_of)}(?!\S)", rf"\s{_one_of(any_of)}\s|{_LIST_MARK}", rf"\d+{_one_of(endings)}?"
     return [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
+
+
+@lru_cache
+def _one_quotation(labels: tuple[str, ...]) -> re.Pattern[str]:
+    """Any one word may say what the quotation is, as in `regiment '501st'`, and so may a few that end in a label."""
+    return re.compile(rf"(?:\w+ |(?:[\w-]+ ){{1,3}}{_one_of(labels)}s? )?{_MASK}(?: \.)?", re.IGNORECASE)
 
 
 def _one_of(words: tuple[str, ...]) -> str:

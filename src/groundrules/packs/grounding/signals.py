@@ -28,13 +28,18 @@ def read_signals(given: Any, pack: Pack) -> list[Signal]:
     value = given.value if isinstance(given, Document) else given
     if isinstance(value, Mapping) and "differentiators" in value:
         resolver = _valid(given, "resolver", pack)
-        term_signals = _signals_of(pack.checks["resolver_signals"](resolver))
+        summary = _summary(pack.checks["resolver_signals"](resolver))
+        sections = [each for each in resolver["differentiators"].values() if isinstance(each, Mapping)]
+        # A resolver's section need not have what a model's reply must.
+        replies = [{"rules": [], **each} for each in (*sections, {"conflict_signals": summary["exclusions"]})]
     else:
-        # A reply is read as a resolver with a single rival, who has no name.
-        resolver, term_signals = {"differentiators": {"": _valid(given, "differentiators", pack)}}, []
-    reports = map(pack.checks["differentiators"].bind(), resolver["differentiators"].values())
-    written = [signal for report in reports for signal in _signals_of(report)] + term_signals
-    scale = _Scale(resolver, pack)
+        resolver, summary = {}, {"signals": [], "components": []}
+        replies = [_valid(given, "differentiators", pack)]
+    reports = map(pack.checks["differentiators"].bind(), replies)
+    written = [signal for report in reports for signal in _summary(report)["signals"]] + summary["signals"]
+    ambiguous = [each["pattern"] for each in resolver.get("ambiguous_patterns", ())]
+    ambiguous += [each for reply in replies for each in reply.get("ambiguous_when", {}).get("example_patterns", ())]
+    scale = _Scale(summary["components"], ambiguous, pack)
     return [signal for each in written if (signal := scale.weighed(**each))]
 
 
@@ -52,25 +57,21 @@ def _valid(given: Any, schema: str, pack: Pack) -> Any:
     return report.value
 
 
-def _signals_of(report: Report) -> list[dict[str, Any]]:
+def _summary(report: Report) -> Mapping[str, Any]:
     for finding in report.findings:
         if finding.is_failure or finding.rule == "schema":
             raise InputError(finding.message, rule=finding.rule)
-    signals: list[dict[str, Any]] = report.summary["signals"]
-    return signals
+    return report.summary
 
 
 class _Scale:
     """Weighs the signals of one resolver, with one spelling for each target."""
 
-    def __init__(self, resolver: Any, pack: Pack) -> None:
+    def __init__(self, components: list[str], ambiguous: list[str], pack: Pack) -> None:
         self.pack = pack
-        components = filter(None, [resolver.get("meta", {}).get("component_id"), *resolver["differentiators"]])
         self.components = [(name, name_key(name, pack)) for name in components]
         self.spellings: dict[str, str] = {}
-        self.ambiguous = {fold(each["pattern"]) for each in resolver.get("ambiguous_patterns", ())}
-        for reply in resolver["differentiators"].values():
-            self.ambiguous.update(map(fold, reply.get("ambiguous_when", {}).get("example_patterns", ())))
+        self.ambiguous = set(map(fold, ambiguous))
 
     def weighed(
         self, condition: str, terms: list[list[str]], then: str, target: str, strength: str | None, provenance: str
