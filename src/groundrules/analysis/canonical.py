@@ -40,6 +40,13 @@ def canonical(part: Any, outer: Mapping[Variable, str], called: Callable[[str], 
     return form(part)
 
 
+def canonical_right(program: Program, prompt: str) -> Any:
+    if (right := program.prompts[prompt].right) is None:
+        return None
+    names = {variable: variable.name for variable in right.variables}
+    return canonical(right.holds, names, lambda called: canonical_decision(program, called))
+
+
 def canonical_decision(program: Program, name: str) -> Any:
     decision = program.decisions[name]
     inputs = {variable: name for name, variable in decision.variables.items()}

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from groundrules.analysis.canonical import canonical, canonical_decision
+from groundrules.analysis.canonical import canonical, canonical_decision, canonical_right
 from groundrules.analysis.solver.search import Example, Search, Unproved
 from groundrules.analysis.verdict_changes import outcome, ways_to_differ
 from groundrules.documents.values import dotted, plain, to_json
@@ -89,7 +89,7 @@ def _schemas(old: Pack, new: Pack) -> Iterator[Change]:
                 slot = (
                     getattr(getattr(content.spec, str(path[0]))[path[1]], str(path[2]))[path[3]] if path[4:] else None
                 )
-                name = str(path[1]) if path[0] == "schemas" else dotted(path[:-1])
+                name = str(path[1]) if path[0] == "schemas" else dotted(path if path[-1] == "expected" else path[:-1])
                 text = to_json(_in_order(schema), indent=2)
                 found[name] = f"optional\n{text}" if slot and slot.optional else text
         return found
@@ -125,6 +125,8 @@ def _prompts(old: Pack, new: Pack) -> Iterator[Change]:
             yield Change("prompt", name, "what its templates read changed", seen[0], seen[1])
         if len({tuple(check.name for check in prompt.reply) for prompt in prompts}) > 1:
             yield Change("prompt", name, "other checks judge its reply")
+        if canonical_right(old.program, name) != canonical_right(new.program, name):
+            yield Change("prompt", name, "what counts as a right answer changed")
 
 
 def _tag_words(template: str) -> set[str]:

@@ -18,7 +18,7 @@ from groundrules.cli.output.writer import without_commands
 from groundrules.cli.user_functions import add_option
 from groundrules.errors import Fault, InputError, PackError, counted, printable
 
-VERBS = ["check", "validate", "decide", "render", "ask", "show", "schema", "new", "lint", "test", "diff"]
+VERBS = ["check", "validate", "decide", "render", "ask", "eval", "show", "schema", "new", "lint", "test", "diff"]
 
 
 def _pack_verbs(first: str = "") -> Iterator[click.Command]:

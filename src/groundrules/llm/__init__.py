@@ -4,6 +4,7 @@ from groundrules.llm.answers import Answer, AskError, Attempt, Usage
 from groundrules.llm.asking import ask, ask_async
 from groundrules.llm.conversation import Conversation
 from groundrules.llm.many import Asker
+from groundrules.llm.scoring import Comparison, Score, evaluate
 from groundrules.llm.tools import tool_calls
 from groundrules.llm.wire import WireError, wire_schema
 from groundrules.llm.wording import feedback
@@ -13,11 +14,14 @@ __all__ = [
     "AskError",
     "Asker",
     "Attempt",
+    "Comparison",
     "Conversation",
+    "Score",
     "Usage",
     "WireError",
     "ask",
     "ask_async",
+    "evaluate",
     "feedback",
     "tool_calls",
     "wire_schema",

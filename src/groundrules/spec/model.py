@@ -213,6 +213,10 @@ class PromptSpec(Model):
     system: Template | None = Field(None, description="A file under `templates/`, or `text`.")
     user: Template | None = Field(None, description="A file under `templates/`, or `text`.")
     reply: Names = Field([], description="The check, or checks, that judge the answer.")
+    expected: Schema = Field(None, description="For `eval`: the schema of a row's `expected`.")
+    right: Expression | None = Field(
+        None, description="For `eval`: whether an answer is right. It sees `doc`, `expected` and the inputs."
+    )
     examples: list[PromptExample] = Field([], description="What `test` renders.")
 
 

@@ -253,6 +253,9 @@ class _Reader:
 def _schema_uses(spec: PackSpec) -> Iterator[tuple[Path, Any]]:
     for name, check in spec.checks.items():
         yield ("checks", name, "schema"), check.schema_
+    for name, prompt in spec.prompts.items():
+        if prompt.expected is not None:
+            yield ("prompts", name, "expected"), prompt.expected
     for section in ("decisions", "checks", "prompts"):
         for name, entry in getattr(spec, section).items():
             for part in ("inputs", "outputs"):

@@ -107,6 +107,15 @@ class TypedCheck:
     summary: Mapping[str, SummaryEntry]
 
 
+class Right(NamedTuple):
+    """What a pack counts as a right answer."""
+
+    holds: Node
+    variables: tuple[Variable, ...]
+    """`doc`, `expected`, and then the prompt's inputs."""
+    expected: Schema
+
+
 @dataclass(frozen=True, eq=False)
 class TypedPrompt:
     name: str
@@ -115,6 +124,7 @@ class TypedPrompt:
     """By role: `system`, `user` or both."""
     reply: tuple[tuple[str, str], ...]
     """The checks that judge the answer: for each, the name of a borrowed pack or "" for this one, and its own."""
+    right: Right | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +152,9 @@ class Program:
                 yield ("checks", name, section, variable.name), value
             for key, entry in check.summary.items():
                 yield from ((("checks", name, "summary", key), node) for node in entry)
+        for name, prompt in self.prompts.items():
+            if prompt.right:
+                yield ("prompts", name, "right"), prompt.right.holds
 
     def rules(self) -> Iterator[TypedRule]:
         for decision in self.decisions.values():

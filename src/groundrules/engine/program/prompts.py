@@ -1,11 +1,18 @@
 """Reading a pack's prompts. Their templates are checked in `prompts/`, which needs Jinja."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from groundrules.documents.values import FrozenDict, Path
+from groundrules.engine.language.narrowing import Scope
+from groundrules.engine.language.schema_types import schema_type
+from groundrules.engine.language.slots import Slot
+from groundrules.engine.language.tree import Variable
 from groundrules.engine.program.builder import RESERVED, Builder
-from groundrules.engine.program.model import Program, TypedCheck, TypedPrompt
+from groundrules.engine.program.model import Program, Right, TypedCheck, TypedPrompt
 from groundrules.errors import suggest
+from groundrules.schemas.bundles import all_of
+from groundrules.schemas.validator import Schema
 
 _TAKEN = (*RESERVED, "pack", "decisions", "checks", "schemas")
 
@@ -21,11 +28,12 @@ def read_prompt(
     known = {f"{pack}:{key}": (pack, check) for pack, other in borrowed.items() for key, check in other.checks.items()}
     for prefix in "", *(f"{pack}:" for pack in content.lineage):
         known |= {prefix + key: ("", check) for key, check in checks.items()}
-    reply = []
+    reply, schemas = [], []
     for position, judge in enumerate(spec.reply):
         if judge in known:
             lender, check = known[judge]
             reply.append((lender, check.name))
+            schemas.append(check.schema.json)
             for needed, slot in check.inputs.items():
                 if needed not in inputs and not slot.optional:
                     message = f"the check `{judge}` needs the input `{needed}`, which this prompt does not take"
@@ -33,4 +41,26 @@ def read_prompt(
         elif judge not in builder.symbols.broken:
             builder.fault(f"unknown check `{judge}`", (*path, "reply", position), suggest(judge, known))
     roles = [role for role in ("system", "user") if (*path, role) in content.templates]
-    return TypedPrompt(name, inputs, FrozenDict({role: content.templates[*path, role] for role in roles}), tuple(reply))
+    templates = FrozenDict({role: content.templates[*path, role] for role in roles})
+    # While a check is unknown, so is the type of the answer.
+    right = _read_right(builder, name, inputs, schemas) if len(reply) == len(spec.reply) else None
+    return TypedPrompt(name, inputs, templates, tuple(reply), right)
+
+
+def _read_right(builder: Builder, name: str, inputs: Mapping[str, Slot], schemas: list[Any]) -> Right | None:
+    path, spec = ("prompts", name), builder.content.spec.prompts[name]
+    if spec.right is None:
+        if spec.expected is not None:
+            builder.fault("`expected` needs `right`, which says how an answer is compared with it", (*path, "expected"))
+        return None
+    for taken in ("doc", "expected"):
+        if taken in inputs:
+            builder.fault(f"the name `{taken}` is taken, in a prompt with `right`", (*path, "inputs", taken), key=True)
+    answer = Schema(all_of(schemas) if schemas else {"type": "string"})
+    expected = answer if spec.expected is None else builder.schema((*path, "expected"))
+    variables = (
+        Variable("doc", schema_type(answer.json)),
+        Variable("expected", schema_type(expected.json)),
+        *(Variable(key, slot.type) for key, slot in inputs.items()),
+    )
+    return Right(builder.condition(spec.right, (*path, "right"), Scope().declaring(*variables)), variables, expected)

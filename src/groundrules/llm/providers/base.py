@@ -3,7 +3,8 @@
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from groundrules.documents.values import NotJson, dotted, plain
@@ -16,6 +17,7 @@ from groundrules.schemas.validator import Schema
 
 _TRANSPORT = ("extra_headers", "extra_query", "timeout")
 _OWN_ARGUMENTS = frozenset("max_completion_tokens max_tokens messages model n response_format stream system".split())
+_UNKNOWN_ARGUMENT = re.compile(r"unexpected keyword argument '(.*?)'")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -79,11 +81,11 @@ class Provider(ABC):
         """What the SDK returns for a request: a message or, from an async client, an awaitable."""
 
     def send(self, client: Any, request: Json) -> Any:
-        with self.faults.translated(client):
+        with self.faults.translated(client), _known_settings():
             return self.create(client, request)
 
     async def send_async(self, client: Any, request: Json) -> Any:
-        with self.faults.translated(client):
+        with self.faults.translated(client), _known_settings():
             return await self.create(client, request)
 
     def envelope(self, message: Any, schema: Schema) -> Json:
@@ -105,6 +107,18 @@ class Provider(ABC):
         if not all(key.isascii() and key.isprintable() and " " not in key for key in keys):
             why = "the API key holds white space, or a character that is not ASCII"
             raise AskError("no_key", why, self.faults.key_help)
+
+
+@contextmanager
+def _known_settings() -> Iterator[None]:
+    """A client may wrap an SDK's `create`, so only a call shows which arguments it takes."""
+    try:
+        yield
+    except TypeError as error:
+        if not (unknown := _UNKNOWN_ARGUMENT.search(str(error))):
+            raise
+        advice = "check its spelling, or put a field that only the server knows inside `extra_body`"
+        raise InputError(f"`settings` holds `{unknown[1]}`, which the SDK does not take; {advice}") from None
 
 
 def as_json(value: Any) -> Any:
