@@ -4,8 +4,8 @@ BIN := .venv/bin
 .PHONY: demo test lint bench schema
 
 demo: .venv/installed
-	$(BIN)/groundrules check grounding:claims examples/grounding/reply.json \
-		-i records=examples/grounding/lease.md --fix fixed.json
+	$(BIN)/groundrules check grounding:claims examples/invoice/claims.json \
+		-i records=examples/invoice/invoice.pdf --fix fixed.json
 
 test: .venv/installed
 	$(BIN)/pytest -q
