@@ -5,9 +5,11 @@ version: 1.0.0
 about: Catches what a model made up, by checking every term, quote and citation against the records.
 
 terms:
+  # The prompt `claims` leaves out those that are `signals_only`.
   principle:
     absence_is_not_evidence:
       title: Absence is not evidence
+      signals_only: true
       says: >-
         Records are short and leave things out, so a term that a record lacks tells you nothing about it.
         Only something that is there can count against a reading.
@@ -20,12 +22,14 @@ terms:
       enforced_by: [patterns.ungrounded, patterns.invented_citation, vocabulary.ungrounded, claims.ungrounded]
     ambiguity_is_valid:
       title: Ambiguity is valid
+      signals_only: true
       says: >-
         Some records cannot be placed on what they say. For those, "cannot determine" is the right answer,
         and a guess is a wrong one.
       enforced_by: [patterns.shared_pattern, differentiators.forced_choice]
     positive_signals_only:
       title: Positive signals only
+      signals_only: true
       says: >-
         Write each rule on what a record contains, whether that speaks for a reading or against it. Write none
         on what it does not contain, and none that assigns a default.
