@@ -11,7 +11,7 @@ from typing import TypedDict
 from groundrules.functions.folding import fold_letters
 from groundrules.functions.matching.characters import word_count
 from groundrules.functions.matching.corpus import Corpus, Span
-from groundrules.functions.matching.finding import Found, find
+from groundrules.functions.matching.finding import Found, by_text, find
 from groundrules.functions.matching.nearest import Nearest, nearest_to, seeds_of
 from groundrules.functions.matching.negations import negations_in
 from groundrules.functions.matching.substrings import starts_of
@@ -44,11 +44,12 @@ class Quotations(Matches):
         found = self._find({*self.needles.values(), *(part for each in parts.values() for part in each)} - {""})
         every = {}
         for quote, needle in self.needles.items():
-            matches = found.get(needle, {})
+            matches = found[needle] if needle else Found()
             if not matches and len(parts.get(needle, ())) > 1:
-                matches = self._chained([list(found[part].items()) for part in parts[needle]])
+                matches = self._chained([found[part].spans for part in parts[needle]])
             if "..." in self.canonical[quote]:
-                matches = {at: end for at, end in matches.items() if not self._edge_hides_negation(quote, at, end)}
+                kept = (span for span in matches.spans if not self._edge_hides_negation(quote, *span))
+                matches = by_text(self.corpus, kept)
             every[quote] = self._agreeing(quote, needle, matches)
         return every
 
@@ -57,7 +58,7 @@ class Quotations(Matches):
         if respaced := {needle: _respaced(needle) for needle in needles if not found[needle]}:
             more = find(self.corpus, list(set[str]().union(*respaced.values())), as_quotes=True)
             for needle, spellings in respaced.items():
-                found[needle] = dict(sorted(match for each in spellings for match in more[each].items()))
+                found[needle] = by_text(self.corpus, {span for each in spellings for span in more[each].spans})
         return found
 
     def _chained(self, parts: list[list[Span]]) -> Found:
@@ -73,7 +74,7 @@ class Quotations(Matches):
                     if self._may_be_left_out(gap_start, start):
                         chains.append((first, end))
         shortest = dict(reversed(chains))
-        return dict(sorted(shortest.items()))
+        return by_text(self.corpus, shortest.items())
 
     def _may_be_left_out(self, start: int, end: int) -> bool:
         if end - start > 50 * (self.longest_gap + 1) or "\0" in (gap := self.corpus.joined[start:end]):
@@ -97,11 +98,10 @@ class Quotations(Matches):
         """Its first matches: in those texts if it has any there, or else in all. If some are exact, only those."""
         exact: list[Passage] = []
         retyped: list[Passage] = []
-        corpus = self.corpus
-        holders = {position for position in among if position in self[quote]} or self[quote]
-        for start, end in self.every[quote].items():
-            position = corpus.position(start)
-            if position in holders:
+        matches = self[quote]
+        holders = {position for position in among if position in matches} or matches
+        for start, end in matches.ends.items():
+            if (position := self.corpus.position(start)) in holders:
                 passage = self._passage(quote, position, start, end)
                 (exact if passage["text"] == quote else retyped).append(passage)
                 if len(exact) == wanted:

@@ -1,13 +1,12 @@
 """Finding terms in texts: the same words and numbers, whatever their form, from one boundary to another."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NoReturn
 
 from groundrules.functions.matching.canonical import SIMPLE, canonical, canonical_each
 from groundrules.functions.matching.corpus import Corpus, Named
-from groundrules.functions.matching.finding import Found, differs_in_detail, find
+from groundrules.functions.matching.finding import Found, by_text, differs_in_detail, find
 from groundrules.functions.matching.lexicon import Lexicon
 from groundrules.functions.registry import function
 
@@ -15,20 +14,14 @@ from groundrules.functions.registry import function
 _JOINS_WORDS = re.compile(r"[\n\r\f\x02<&*_`^\\]")
 
 
-class Matches(dict[str, dict[int, int]]):
-    """For each term, by the position of each text that holds it, where in the corpus it first starts."""
+class Matches(dict[str, Found]):
+    """For each term, by the position of each text that holds it, where it first starts there."""
 
     def __init__(self, corpus: Corpus, terms: Iterable[str]) -> None:
         self.corpus = corpus
         terms = list(terms)
         self.canonical = dict(zip(terms, canonical_each(terms), strict=True))
-        self.every = self._search()
-        """All the matches of each term."""
-        starts = corpus.starts
-        for term, matches in self.every.items():
-            firsts = self[term] = {}
-            for start in matches:
-                firsts.setdefault(bisect_right(starts, start) - 1, start)
+        super().__init__(self._search())
 
     def __missing__(self, term: str) -> NoReturn:
         raise ValueError(f"`{term}` is not one of the terms that were searched for")
@@ -36,16 +29,19 @@ class Matches(dict[str, dict[int, int]]):
     def _search(self) -> dict[str, Found]:
         needles = {term: whole.rstrip(".,") or whole for term, whole in self.canonical.items()}
         found = find(self.corpus, list({*needles.values()} - {""}))
-        return {term: self._agreeing(term, needle, found[needle]) if needle else {} for term, needle in needles.items()}
+        return {
+            term: self._agreeing(term, needle, found[needle]) if needle else Found() for term, needle in needles.items()
+        }
 
     def _agreeing(self, term: str, needle: str, matches: Found) -> Found:
         """The matches of a term's needle that are matches of the term, with as much of its edges as the text has."""
         corpus, whole = self.corpus, self.canonical[term]
         if whole != needle:
             lead, _, tail = whole.partition(needle)
-            matches = dict(_widened(corpus.joined, start, end, lead, tail) for start, end in matches.items())
+            matches = by_text(corpus, (_widened(corpus.joined, *span, lead, tail) for span in matches.spans))
         if "'" in whole or "ı" in term or "ı" in corpus.signs:
-            return {at: end for at, end in matches.items() if not differs_in_detail(term, corpus.written(at, end))}
+            agreeing = (span for span in matches.spans if not differs_in_detail(term, corpus.written(*span)))
+            return by_text(corpus, agreeing)
         return matches
 
 
@@ -79,9 +75,10 @@ def holders(matches: Matches, term: str) -> list[int]:
 @function()
 def span(matches: Matches, term: str, position: int) -> list[int] | None:
     """The start and end of a term's first match in one text, in the characters of that text as it was given."""
-    if (start := matches[term].get(position)) is None:
+    found = matches[term]
+    if (start := found.get(position)) is None:
         return None
-    return list(matches.corpus.written_span(position, start, matches.every[term][start]))
+    return list(matches.corpus.written_span(position, start, found.ends[start]))
 
 
 @function()

@@ -14,7 +14,7 @@ from groundrules.functions.matching.markup import optional_markup
 from groundrules.functions.matching.references import footnote_marks, references
 from groundrules.functions.matching.substrings import starts_of
 
-_MOST_ANCHORS = 6
+_MOST_ANCHORS, _MOST_IN_A_ROW = 6, 50
 _LONGEST_FURNITURE = 1000
 # What no omission can split: a word, a number, or one character of a script without spaces.
 _ANCHOR = rf"[^\W\d_A-Z{UNSPACED}](?:[^\W\d_A-Z{UNSPACED}]|[{MARKS}])*+|\d++|[{UNSPACED}]"
@@ -61,8 +61,7 @@ def aligned(corpus: Corpus, needles: dict[str, set[int]], as_quotes: bool) -> It
                     for at in anchored
                     for start in _starts(corpus.joined, needle, offsets[word], at - base + first, first, omissions)
                 }
-                ends = {start: _end(corpus, position, needle, start, omissions) for start in starts}
-                yield from ((needle, start, end) for start, end in ends.items() if end is not None)
+                yield from ((needle, *span) for span in _followed(corpus, position, needle, starts, omissions))
 
 
 def _between(places: list[int], start: int, end: int) -> list[int]:
@@ -79,11 +78,14 @@ def _starts(text: str, needle: str, offset: int, anchor: int, first: int, omissi
     """Where a match may start, if the word at `offset` in the needle is at `anchor` in the text."""
     # The needle may have a hyphen where the text has broken a word.
     earliest, latest = anchor - offset, anchor - offset + needle.count("-", 0, offset)
-    for n in reversed(range(bisect_right(omissions.by_end, (anchor + 1, 0)))):
+    last, counted = bisect_right(omissions.by_end, (anchor + 1, 0)), anchor
+    for n in range(last - 1, max(last - offset - _MOST_IN_A_ROW, -1), -1):
         end, start = omissions.by_end[n]
-        if end < earliest:
+        if end <= earliest:
             break
-        earliest -= end - start + 1
+        # Omissions may overlap, and what two of them share counts once.
+        earliest -= max(min(end, counted) - start, 0)
+        counted = min(counted, start)
     at = text.find(needle[0], max(earliest, first), latest + 1)
     while at >= 0:
         if kind(text[at - 1]) != "letter" or kind(needle[0]) != "letter":
@@ -91,12 +93,12 @@ def _starts(text: str, needle: str, offset: int, anchor: int, first: int, omissi
         at = text.find(needle[0], at + 1, latest + 1)
 
 
-def _end(corpus: Corpus, position: int, needle: str, start: int, omissions: Omissions) -> int | None:
-    """Follow the needle through the text, trying each omission both ways."""
+def _followed(corpus: Corpus, position: int, needle: str, starts: set[int], omissions: Omissions) -> Iterator[Span]:
+    """Follow the needle through the text from each start, trying each omission both ways."""
     text, skips, length = corpus.joined, omissions.ends, len(needle)
-    ways, tried = [(1, start + 1)], set()
+    ways, tried = [(start, 1, start + 1) for start in sorted(starts)], set()
     while ways:
-        n, at = ways.pop()
+        start, n, at = ways.pop()
         while n < length:
             wanted = needle[n]
             if at in skips:
@@ -106,7 +108,7 @@ def _end(corpus: Corpus, position: int, needle: str, start: int, omissions: Omis
                 is_mid_word = is_in_word(needle[n - 1]) and is_in_word(wanted)
                 for end, may_join in skips[at]:
                     if may_join or not is_mid_word:
-                        ways.append((n + (wanted == " "), end))
+                        ways.append((start, n + (wanted == " "), end))
             if wanted == text[at]:
                 n, at = n + 1, at + 1
             elif wanted == "-" and at in corpus.breaks(position):
@@ -114,8 +116,9 @@ def _end(corpus: Corpus, position: int, needle: str, start: int, omissions: Omis
             else:
                 break
         else:
-            return at
-    return None
+            yield start, at
+            while ways and ways[-1][0] == start:
+                ways.pop()
 
 
 def continues_word(corpus: Corpus, at: int) -> bool:

@@ -1,30 +1,53 @@
 """Finding many needles in a corpus at once, from one boundary to another."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterable
 
 from groundrules.functions.matching.boundaries import is_boundary, is_quote_boundary
-from groundrules.functions.matching.corpus import Corpus
+from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.substrings import occurrences
-
-Found = dict[int, int]
-"""The end of each match by its start, in order."""
 
 _SINGLE, _DOUBLE = "'’′", '"”″'
 # A text with none of these has no broken word, link or list, which is all that a term can skip.
 _SKIPPED_BY_TERMS = frozenset("\n\r\f\x02\ufffe]")
 
 
+class Found(dict[int, int]):
+    """The matches of one needle: by the position of each text that has any, where the first starts."""
+
+    __slots__ = ("ends",)
+
+    def __init__(self) -> None:
+        self.ends: dict[int, int] = {}
+        """The end of every match by its start, in order."""
+
+    @property
+    def spans(self) -> list[Span]:
+        return list(self.ends.items())
+
+
+def by_text(corpus: Corpus, spans: Iterable[Span]) -> Found:
+    found = Found()
+    found.ends.update(sorted(spans))
+    for start in found.ends:
+        found.setdefault(corpus.position(start), start)
+    return found
+
+
 def find(corpus: Corpus, needles: list[str], as_quotes: bool = False) -> dict[str, Found]:
     """The matches of each needle, which is canonical and not empty."""
-    matches: list[Found] = [{} for _ in needles]
-    text, allows = corpus.joined, is_quote_boundary if as_quotes else is_boundary
+    matches = [Found() for _ in needles]
+    text, starts, allows = corpus.joined, corpus.starts, is_quote_boundary if as_quotes else is_boundary
     for number, start, end in occurrences(text, needles):
         # Most matches lie at a text's edge or a space away from a letter, where there is nothing to look into.
         before, after = text[start - 1], text[end]
         if (before == "\0" or (before == " " and text[start - 2].islower()) or allows(corpus, start)) and (
             after == "\0" or (after == " " and text[end + 1].islower()) or allows(corpus, end)
         ):
-            matches[number][start] = end
+            each = matches[number]
+            each.ends[start] = end
+            each.setdefault(bisect_right(starts, start) - 1, start)
     found = dict(zip(needles, matches, strict=True))
     if needles and (as_quotes or not corpus.signs.isdisjoint(_SKIPPED_BY_TERMS)) and corpus.irregular:
         return _with_aligned(corpus, found, as_quotes)
@@ -35,18 +58,19 @@ def _with_aligned(corpus: Corpus, found: dict[str, Found], as_quotes: bool) -> d
     from groundrules.functions.matching.alignment import aligned, continues_word
 
     allows, irregular = is_quote_boundary if as_quotes else is_boundary, set(corpus.irregular)
-    needles = {}
-    for needle, matches in found.items():
-        is_one_word = needle.isascii() and needle.isalpha()
-        if (as_quotes or not is_one_word) and not irregular <= (holders := set(map(corpus.position, matches))):
-            needles[needle] = holders
+    needles = {
+        needle: set(matches)
+        for needle, matches in found.items()
+        if not irregular <= matches.keys() and (as_quotes or not (needle.isascii() and needle.isalpha()))
+    }
+    more: dict[str, list[Span]] = {}
     for needle, start, end in aligned(corpus, needles, as_quotes) if needles else ():
         if allows(corpus, start) and allows(corpus, end):
-            found[needle][start] = end
-    may_be_split = as_quotes and "-" in corpus.signs and not corpus.signs.isdisjoint("\n\f")
-    for needle, matches in found.items():
-        whole = [start for start in sorted(matches) if not (may_be_split and continues_word(corpus, start))]
-        found[needle] = {start: matches[start] for start in whole}
+            more.setdefault(needle, []).append((start, end))
+    found |= {needle: by_text(corpus, spans + found[needle].spans) for needle, spans in more.items()}
+    if as_quotes and "-" in corpus.signs and not corpus.signs.isdisjoint("\n\f"):
+        for needle, matches in found.items():
+            found[needle] = by_text(corpus, (span for span in matches.spans if not continues_word(corpus, span[0])))
     return found
 
 
