@@ -1,12 +1,12 @@
 """Telling a saved API message from a row of the user's own. The schema says which of the two is expected."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from groundrules.documents.document import Document, Shape, wants_array, wants_text
 from groundrules.documents.envelopes import SIGNS, Json, Message, envelope_of, is_turn, message_in
 from groundrules.documents.reply import read_message
-from groundrules.documents.values import NotJson, plain
+from groundrules.documents.values import NotJson
 from groundrules.errors import Fault
 
 _TURN_KEYS = {"role", "content", "refusal", "annotations", "audio", "tool_calls", "function_call", "parsed"}
@@ -27,7 +27,7 @@ def opened(document: Document, shape: Shape) -> Document:
     return read_message(message, document, as_prose=wants_text(shape)) if message else document
 
 
-def opened_value(value: Any, shape: Shape) -> Any:
+def opened_value(value: Any, shape: Shape, copy_of: Callable[[Any], Any]) -> Any:
     """The same for what a program gives a check, which may be an SDK's object. Other values are left as they are."""
     is_list = type(value) is list and bool(value)
     first = value[0] if is_list else value
@@ -35,7 +35,7 @@ def opened_value(value: Any, shape: Shape) -> Any:
     if not may_be_message:
         return value
     try:
-        document = Document(plain(value))
+        document = Document(copy_of(value))
     except NotJson:
         return value
     if is_list and are_messages(document.value, shape):

@@ -3,15 +3,18 @@
 import gc
 import json
 import re
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
+from datetime import datetime, time, timedelta
 from decimal import Context, Decimal
 from typing import Any, NoReturn
 
 import jiter
 
 from groundrules.documents.numbers import LongNumber, read_number, shortest
+from groundrules.documents.python_times import StandIn, duration_text
 
 Path = tuple[str | int, ...]
 
@@ -100,8 +103,11 @@ class NotJson(ValueError):
         self.path = path
 
 
-def plain(value: Any) -> Any:
-    """A private copy made of dicts, lists and scalars alone. A `Decimal` or a NumPy scalar is a number."""
+def plain(value: Any, refused: Callable[[Any], Iterable[Path]] | None = None) -> Any:
+    """A private copy made of dicts, lists and scalars alone. A `Decimal` or a NumPy scalar is a number.
+
+    `refused` says where a schema does not take the copy. A Python object there gets its second form, if it has one.
+    """
     try:
         data = _encoded(value)
     except RecursionError:
@@ -113,7 +119,22 @@ def plain(value: Any) -> Any:
         return copy
     if too_deep(copy, data):
         raise NotJson(TOO_DEEP)
-    return _with_exact_numbers(copy, value)
+    forms = [_restored(copy, value, _first_form)]
+    # Mending one alternative of a union can bring more of it to light.
+    while refused and (paths := list(refused(forms[0]))):
+        if not _take_over(forms, [_restored(copy, value, _second_form)], [(0, *path) for path in paths]):
+            break
+    return forms[0]
+
+
+def _take_over(target: Any, source: Any, paths: list[Path]) -> bool:
+    """Copies the strings at some paths, and says whether that changed anything."""
+    has_changed = False
+    for path in paths:
+        text, parent = follow(source, path), follow(target, path[:-1])
+        if isinstance(text, str) and type(text) is not type(parent[path[-1]]):
+            parent[path[-1]], has_changed = text, True
+    return has_changed
 
 
 def _is_plain(value: Any) -> bool:
@@ -127,34 +148,53 @@ def _is_plain(value: Any) -> bool:
     return False
 
 
-def _with_exact_numbers(copy: Any, value: Any) -> Any:
-    """Put back what JSON lost: digits past a float's, and a model's decimals, which it dumps as text."""
+def _restored(copy: Any, value: Any, form: Callable[[Any, Any], Any]) -> Any:
+    """Put back what JSON lost. `form` takes the copy of a scalar and the Python object that it was made from."""
     if type(value) in OWN_IDENTITY:
         return copy
-    if isinstance(value, LongNumber):
-        return value
-    if isinstance(value, Decimal):
-        # A model's own serializer may have written it in another way, such as with a currency.
-        is_number = not isinstance(copy, str) or (copy == str(value) and value.is_finite() and value.adjusted() < 308)
-        return (int(value) if str(value).lstrip("-").isdigit() else read_number(str(value))) if is_number else copy
     if _is_model(value):
-        return _with_exact_numbers(copy, value.model_dump(by_alias=True, warnings=False))
+        return _restored(copy, value.model_dump(by_alias=True, warnings=False), form)
     if isinstance(value, Mapping) and type(copy) is dict and len(value) == len(copy):
-        return {key: _with_exact_numbers(copy[key], item) for key, item in zip(copy, value.values(), strict=True)}
-    if isinstance(value, list | tuple) and type(copy) is list and len(value) == len(copy):
-        return list(map(_with_exact_numbers, copy, value))
+        return {key: _restored(copy[key], item, form) for key, item in zip(copy, value.values(), strict=True)}
+    if isinstance(value, list | tuple | deque) and type(copy) is list and len(value) == len(copy):
+        return [_restored(each, item, form) for each, item in zip(copy, value, strict=True)]
+    return form(copy, value)
+
+
+def _first_form(copy: Any, value: Any) -> Any:
+    """A number keeps all its digits, though a model dumps a decimal as text."""
+    if isinstance(value, LongNumber | StandIn):
+        return value
+    # A model's own serializer may have written it in another way, such as with a currency.
+    if isinstance(value, timedelta) and isinstance(copy, str) and copy.startswith(("P", "-P")):
+        return duration_text(value)
+    if isinstance(value, Decimal):
+        is_number = not isinstance(copy, str) or (copy == str(value) and value.is_finite() and value.adjusted() < 308)
+        if is_number:
+            return int(value) if str(value).lstrip("-").isdigit() else read_number(str(value))
     return copy
 
 
-def with_decimals(value: Any) -> Any:
-    """A value for a library that knows `Decimal` and not `LongNumber`."""
+def _second_form(copy: Any, value: Any) -> Any:
+    """A model's decimal stays text, and a time that RFC 3339 cannot write passes for one that it can."""
+    if isinstance(value, datetime | time) and value.tzinfo is None and isinstance(copy, str):
+        return StandIn(copy, f"{copy}Z")
+    if isinstance(value, timedelta) and (text := _first_form(copy, value)) == duration_text(value):
+        return StandIn(text, duration_text(timedelta(seconds=abs(value) // timedelta(seconds=1))))
+    return value if isinstance(value, StandIn) else copy
+
+
+def for_validator(value: Any) -> Any:
+    """A value for a library that knows `Decimal`, and neither `LongNumber` nor `StandIn`."""
+    if isinstance(value, StandIn):
+        return value.valid
     if isinstance(value, LongNumber):
         return Context(prec=100).divide(value.numerator, value.denominator)
     if _is_plain(value):
         return value
     if isinstance(value, dict):
-        return {key: with_decimals(item) for key, item in value.items()}
-    return list(map(with_decimals, value)) if isinstance(value, list) else value
+        return {key: for_validator(item) for key, item in value.items()}
+    return list(map(for_validator, value)) if isinstance(value, list) else value
 
 
 def as_result(value: Any) -> Any:
@@ -198,6 +238,8 @@ def _dumped(value: Any) -> Any:
             return value.model_dump(mode="json", by_alias=True, fallback=_dumped)
         except Exception as error:
             raise ValueError(type(value)) from error
+    if isinstance(value, timedelta):
+        return duration_text(value)
     if type(value).__module__ == "numpy":
         return _from_numpy(value)
     raise ValueError(type(value))
@@ -206,6 +248,9 @@ def _dumped(value: Any) -> Any:
 def _from_numpy(value: Any) -> Any:
     if value.ndim:
         return list(value)
+    if value.dtype.kind in "mM":
+        # With a finer unit, `item` gives a bare count of it.
+        return value.astype(f"{value.dtype.kind}8[us]").item() if "ns" in value.dtype.name else value.item()
     # A `float32` stands for the decimal that it prints, and widening it would add digits.
     return float(str(value)) if value.dtype.kind == "f" else value.item()
 

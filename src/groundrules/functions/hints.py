@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, NamedTuple, TypeVar
 
-from groundrules.functions.times import Conversion
+from groundrules.functions.conversions import Conversion
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -1,11 +1,11 @@
 """Functions of numbers. Each is exact on the decimals that were written."""
 
-import math
 from collections.abc import Iterable
 from functools import reduce
 from typing import cast
 
-from groundrules.documents.numbers import from_ratio, ratio, read_number
+from groundrules.documents.numbers import from_ratio, ratio
+from groundrules.functions.conversions import decimal
 from groundrules.functions.hints import N
 from groundrules.functions.operators import WHOLE, add, subtract
 from groundrules.functions.registry import function
@@ -67,8 +67,4 @@ def int_(value: float | str) -> int:
 
 @function()
 def float_(value: float | str) -> float:
-    if not isinstance(value, str):
-        return value
-    if not math.isfinite(number := read_number(value)):
-        raise ValueError(f"`{value}` is not a finite number")
-    return number
+    return decimal(value) if isinstance(value, str) else value

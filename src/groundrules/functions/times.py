@@ -1,22 +1,20 @@
 """What the text of a time stands for, as a value that compares rightly."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from fractions import Fraction
 from functools import total_ordering
-from typing import Any, Literal, NamedTuple
 
 from groundrules.documents.numbers import from_ratio
-
-TimeKind = Literal["date-time", "time", "duration"]
 
 _DAY = 86_400
 _FOUR_CENTURIES = 146_097 * _DAY
 _FRACTION = re.compile(r"(?<=:\d\d)[.,](\d{1,30})\d*")
 _LEAP_SECOND = re.compile(r"(?<=\d\d:\d\d):60")
 _DURATION = re.compile(
-    r"P(?=.)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?=.)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?", re.ASCII
+    r"(-?)P(?=.)(?:(\d+)Y)?(?:(\d+)M)?(?:(\d+)W)?(?:(\d+)D)?(?:T(?=.)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)(?:[.,](\d+))?S)?)?",
+    re.ASCII,
 )
 _REFERENCE_MONTHS = ((1696, 9), (1697, 2), (1903, 3), (1903, 7))
 """Starting from these, some months come to their fewest and their most days. XML Schema orders durations so."""
@@ -58,7 +56,7 @@ class Duration:
 
     text: str
     months: int
-    seconds: int
+    seconds: int | Fraction
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Duration) and (self.months, self.seconds) == (other.months, other.seconds)
@@ -74,7 +72,7 @@ class Duration:
             raise ValueError(f"`{self.text}` and `{other.text}` have no order, since months differ in length")
         return gaps[0] > 0
 
-    def length_from(self, year: int, month: int) -> int:
+    def length_from(self, year: int, month: int) -> int | Fraction:
         cycles, months = divmod(self.months, 400 * 12)
         years, last_month = divmod(month - 1 + months, 12)
         days = (date(year + years, last_month + 1, 1) - date(year, month, 1)).days
@@ -84,55 +82,10 @@ class Duration:
 def duration(text: str) -> Duration:
     if not (match := _DURATION.fullmatch(text.upper())):
         raise ValueError(f"`{text}` is not an ISO 8601 duration")
-    years, months, weeks, days, hours, minutes, seconds = (int(part[:100] or 0) for part in match.groups(""))
-    return Duration(text, 12 * years + months, (7 * weeks + days) * _DAY + 3600 * hours + 60 * minutes + seconds)
-
-
-READERS = {"date-time": instant, "time": time_of_day, "duration": duration}
-
-
-class Shape(NamedTuple):
-    """Where the times are in a value. The numbers are those of other shapes of the same conversion."""
-
-    kind: TimeKind | None = None
-    item: int | None = None
-    fields: tuple[tuple[str, int | None], ...] = ()
-    rest: int | None = None
-
-
-@dataclass(frozen=True)
-class Conversion:
-    """Turns each time in a value into what it stands for. Shapes go by number, since a schema may hold itself."""
-
-    shapes: tuple[Shape, ...]
-    is_strict: bool = False
-    """Whether text that is no time is an error, as it is for `<`. For `==` it stays text, and so differs."""
-    top: int = 0
-    """The shape of the whole value."""
-
-    @property
-    def kind(self) -> TimeKind | None:
-        return self.shapes[self.top].kind
-
-    def of_list(self) -> "Conversion":
-        """The same for each item of a list."""
-        return Conversion((*self.shapes, Shape(item=self.top)), self.is_strict, len(self.shapes))
-
-    def __call__(self, value: Any) -> Any:
-        return self._converted(value, self.top)
-
-    def _converted(self, value: Any, number: int | None) -> Any:
-        if number is None:
-            return value
-        kind, item, fields, rest = self.shapes[number]
-        if kind and isinstance(value, str):
-            if self.is_strict:
-                return READERS[kind](value)
-            with suppress(ValueError):
-                return READERS[kind](value)
-        elif isinstance(value, list | tuple):
-            return [self._converted(each, item) for each in value]
-        elif isinstance(value, dict):
-            named = dict(fields)
-            return {name: self._converted(each, named.get(name, rest)) for name, each in value.items()}
-        return value
+    minus, *units, decimals = match.groups("")
+    years, months, weeks, days, hours, minutes, seconds = (int(part.lstrip("0")[:100] or 0) for part in units)
+    length: int | Fraction = (7 * weeks + days) * _DAY + 3600 * hours + 60 * minutes + seconds
+    if decimals:
+        length += Fraction(f"0.{decimals[:100]}")
+    sign = -1 if minus else 1
+    return Duration(text, sign * (12 * years + months), sign * length)

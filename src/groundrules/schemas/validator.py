@@ -1,13 +1,14 @@
 """Validating values, and saying plainly what is wrong with them."""
 
 import math
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import jsonschema_rs
 
-from groundrules.documents.values import NotJson, Path, brief, dotted, follow, kind_of, plain, with_decimals
+from groundrules.documents.values import NotJson, Path, brief, dotted, follow, for_validator, kind_of, plain
 from groundrules.errors import InputError, listing, suggest
 from groundrules.schemas.keywords import WORDS
 from groundrules.schemas.pattern_engine import PAST_THE_LIMIT, PatternEngine
@@ -24,8 +25,18 @@ _BOUNDS = {
     "maxItems": "a length of at most {}",
     "minProperties": "a count of fields of at least {}",
     "maxProperties": "a count of fields of at most {}",
-    "format": "a valid `{}`",
 }
+_CLOCK = r"\d\d:\d\d:\d\d(\.\d+)?"
+_NO_OFFSET = "it needs an offset from UTC, such as `Z` or `+02:00`"
+_TIME_HINTS = [
+    ("date-time", rf"[\d-]{{10}}[Tt]{_CLOCK}", _NO_OFFSET),
+    ("date-time", r"[\d-]{10} \d.*", "it needs a `T` before the time, and an offset from UTC after it"),
+    ("time", _CLOCK, _NO_OFFSET),
+    ("duration", r"-P.+", "RFC 3339 has no negative durations"),
+    ("duration", r"P.*\d[.,]\d+[A-Z]", "RFC 3339 has whole numbers only"),
+    ("duration", r"P(\d+Y\d+D.*|.*T\d+H\d+S)", "RFC 3339 skips no unit between two others, so put in `0M`"),
+]
+"""What other programs write for a time, with why it is refused."""
 
 
 class Problem(NamedTuple):
@@ -55,26 +66,40 @@ class Schema:
 
     @cached_property
     def _engine(self) -> PatternEngine:
-        return PatternEngine(True if self.json is None else with_decimals(self.json))
+        return PatternEngine(True if self.json is None else for_validator(self.json))
 
     def is_valid(self, value: Any) -> bool:
         try:
             return bool(self.validator.is_valid(value))
         except ValueError:
-            return bool(self.validator.is_valid(with_decimals(value)))
+            return bool(self.validator.is_valid(for_validator(value)))
 
     def problems(self, value: Any) -> list[Problem]:
         """What is wrong with a plain value; nothing if it is valid."""
         if self.is_valid(value):
             return []
-        value = with_decimals(value)
+        value = for_validator(value)
         errors = self.validator.iter_errors(value)
         return list(dict.fromkeys(p for error in errors for p in _explained(error, value, self._engine)))
+
+    def copy_of(self, value: Any) -> Any:
+        """A plain copy of a Python value. Where an object has two forms in JSON, it gets the one that is valid."""
+        return plain(value, self._refused_forms)
+
+    def _refused_forms(self, value: Any) -> list[Path]:
+        """Where other text would do, or text in place of a number."""
+        return [
+            path
+            for path, keyword, _, options in self.problems(value)
+            if keyword == "format"
+            or (keyword == "type" and "string" in options)
+            or (keyword == "enum" and str in map(type, options))
+        ]
 
     def accept(self, name: str, value: Any) -> Any:
         """A private, valid copy of the value called `name`. Raises `InputError` if it is not valid."""
         try:
-            value = plain(value)
+            value = self.copy_of(value)
         except NotJson as error:
             raise InputError(f"`{dotted((name, *error.path))}`: {error}", (name, *error.path)) from None
         if problems := self.problems(value):
@@ -116,6 +141,9 @@ def _explained(error: jsonschema_rs.ValidationError, root: Any, engine: PatternE
     elif keyword in ("additionalProperties", "unevaluatedProperties"):
         for name in details["unexpected"]:
             yield Problem((*path, name), keyword, f"the field `{name}` is not allowed")
+    elif keyword == "format":
+        wanted = details["format"]
+        yield Problem(path, keyword, f"expected a valid `{wanted}`, got `{brief(value)}`{_time_hint(wanted, value)}")
     elif keyword in _BOUNDS:
         limit = next(iter(details.values()))
         got = f"{len(value):,}" if keyword.endswith(("Length", "Items", "Properties")) else f"`{brief(value)}`"
@@ -125,6 +153,11 @@ def _explained(error: jsonschema_rs.ValidationError, root: Any, engine: PatternE
         is_plain = len(error.message) <= 200 and '"pattern' not in error.message
         message = error.message if is_plain else f"`{brief(value)}` does not meet `{keyword}`"
         yield Problem(path, keyword, message)
+
+
+def _time_hint(format: str, text: str) -> str:
+    hints = (hint for name, pattern, hint in _TIME_HINTS if name == format and re.fullmatch(pattern, text[:100]))
+    return next((f"; {hint}" for hint in hints), "")
 
 
 class _Json(NamedTuple):

@@ -10,6 +10,7 @@ from typing import Any
 _FORMATS = {
     "date": "2026-01-{:02}",
     "date-time": "2026-01-{:02}T12:00:00Z",
+    "decimal": "{}",
     "duration": "P{}D",
     "email": "user{}@example.com",
     "idn-email": "user{}@example.com",

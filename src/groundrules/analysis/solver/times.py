@@ -3,7 +3,7 @@
 from typing import Any
 
 from groundrules.analysis.solver.values import FAILED, Items, Number, Special, Symbol, Text, Value, choice, known
-from groundrules.functions.times import Conversion
+from groundrules.functions.conversions import Conversion
 
 
 def moment(atom: Any, kind: str = "date-time") -> Number | None:

@@ -1,7 +1,7 @@
 """What evaluating a node can do besides giving its value. Each answer is for the node alone, not its children."""
 
 from groundrules.engine.language import tree
-from groundrules.engine.language.datetimes import may_fail_to_order
+from groundrules.engine.language.conversions import may_fail_to_convert
 from groundrules.engine.language.tree import Node
 from groundrules.functions.operators import OPERATORS
 
@@ -14,7 +14,7 @@ def may_fail(node: Node) -> bool:
         case tree.Index(target=target):
             return target.type.kinds != {"object"}
         case tree.Convert(conversion=conversion, value=value):
-            return may_fail_to_order(value.type, conversion)
+            return may_fail_to_convert(value.type, conversion)
         case tree.Arithmetic(operator=operator) | tree.Compare(operator=operator):
             return not OPERATORS[operator].total
     return isinstance(node, tree.Decide | tree.Validated)

@@ -1,14 +1,18 @@
 """The typing rules of operators. Each takes typed operands, and builds a node or raises `Mistyped`."""
 
+from contextlib import suppress
 from typing import Any
 
 from groundrules.documents.values import OWN_IDENTITY, brief, frozen, kind_of
 from groundrules.engine.language import types
-from groundrules.engine.language.datetimes import check_literal, conversion_for, converted
+from groundrules.engine.language.conversions import check_literal, conversion_for, converted
+from groundrules.engine.language.decimals import as_number, is_decimal, is_text
 from groundrules.engine.language.faults import Mistyped
+from groundrules.engine.language.subtyping import NUMBER_IN_TEXT
 from groundrules.engine.language.tree import Arithmetic, Compare, Const, DictOf, Get, Index, ListOf, Node, Slice
 from groundrules.engine.language.types import ANY, BOOLEAN, INTEGER, NULL, NUMBER, STRING, UNCHECKED, Source, Type, join
 from groundrules.errors import suggest
+from groundrules.functions.conversions import decimal
 from groundrules.functions.operators import OPERATORS
 from groundrules.schemas.keywords import WORDS
 
@@ -27,8 +31,11 @@ def need(node: Node, purpose: str, *kinds: str) -> None:
     if any(type.only(kind, "null") for kind in kinds) and type.kinds != {"null"}:
         raise Mistyped("`{}` may be absent or null here", node, "guard it: `{} is not None and …`")
     wanted = " or ".join(WORDS[kind] for kind in kinds)
-    help = _NARROWING_HELP if type.kinds & set(kinds) else None
-    raise Mistyped(f"`{{}}` {'may be' if help else 'is'} {type}, but {purpose} needs {wanted}", node, help)
+    may_fit = bool(type.kinds & set(kinds))
+    help = _NARROWING_HELP if may_fit else None
+    if type.kinds == {"string"} and kinds == ("number",) and not isinstance(node, Const):
+        help = NUMBER_IN_TEXT
+    raise Mistyped(f"`{{}}` {'may be' if may_fit else 'is'} {type}, but {purpose} needs {wanted}", node, help)
 
 
 def get(target: Node, key: str) -> Node:
@@ -79,6 +86,8 @@ def _need_integer(node: Node) -> None:
 
 
 def arithmetic(operator: str, left: Node, right: Node) -> Node:
+    if operator != "+" or not (is_text(left.type) or is_text(right.type)):
+        left, right = as_number(left), as_number(right)
     _need_alike(left, right, operator)
     if left.type.is_unchecked or right.type.is_unchecked:
         type = UNCHECKED
@@ -107,6 +116,8 @@ def compare(operator: str, left: Node, right: Node) -> Node:
     if operator == "in" and right.type.kinds != {"array"}:
         _need_member(left, right)
         return Compare(BOOLEAN, operator, left, right)
+    if is_ordered and (is_decimal(left.type) or is_decimal(right.type)):
+        return _order_of_decimals(operator, left, right)
     compared = right.type.item if operator == "in" else right.type
     check_literal(left.type, right, is_ordered=is_ordered)
     check_literal(compared, left, is_ordered=is_ordered)
@@ -123,6 +134,20 @@ def compare(operator: str, left: Node, right: Node) -> Node:
         left = converted(left, conversion)
         right = converted(right, conversion.of_list() if operator == "in" else conversion)
     return Compare(BOOLEAN, operator, left, right)
+
+
+def _order_of_decimals(operator: str, left: Node, right: Node) -> Node:
+    left, right = (as_number(_as_written_number(side)) for side in (left, right))
+    _need_alike(left, right, operator)
+    return Compare(BOOLEAN, operator, left, right)
+
+
+def _as_written_number(node: Node) -> Node:
+    """Beside a decimal, the literal `'9.50'` is one too."""
+    if isinstance(node, Const) and isinstance(node.value, str):
+        with suppress(ValueError):
+            return constant(decimal(node.value), label=node.label)
+    return node
 
 
 def _is_empty(node: Node) -> bool:
@@ -145,7 +170,7 @@ def _need_member(item: Node, collection: Node) -> None:
 
 def _need_comparable(node: Node, other: Node, other_type: Type, written: list[Any]) -> None:
     """Values that can never be equal are a slip, and would make the rule silently false."""
-    ours, theirs = node.type.declared.kinds - {"null"}, other_type.declared.kinds - {"null"}
+    ours, theirs = _compared_kinds(node.type.declared), _compared_kinds(other_type.declared)
     if node.type.is_unchecked or other_type.is_unchecked or not ours:
         return
     for kinds in filter(None, [theirs, *({kind_of(value)} - {"null"} for value in written)]):
@@ -153,6 +178,11 @@ def _need_comparable(node: Node, other: Node, other_type: Type, written: list[An
             said = " or ".join(WORDS.get(kind, kind) for kind in sorted(kinds))
             raise Mistyped(f"this compares {node.type.declared} with {said}, which are never equal")
     _need_spelling(node.type, other, written)
+
+
+def _compared_kinds(type: Type) -> frozenset[str]:
+    kinds = type.kinds - {"null"}
+    return kinds | {"number"} if is_decimal(type) else kinds
 
 
 def _need_spelling(type: Type, literal: Node, written: list[Any]) -> None:

@@ -10,9 +10,22 @@ from dataclasses import replace
 from typing import Any
 
 from groundrules.documents.values import identity, kind_of, to_json
-from groundrules.engine.language.types import ANY, NEVER, UNCHECKED, Array, Limits, Member, Record, Scalar, Type, join
+from groundrules.engine.language.types import (
+    ANY,
+    DECIMAL,
+    NEVER,
+    UNCHECKED,
+    Array,
+    Limits,
+    Member,
+    Record,
+    Scalar,
+    Type,
+    join,
+)
 from groundrules.schemas import keywords
 from groundrules.schemas.alternatives import WIDENED, Conjunction, alternatives
+from groundrules.schemas.decimals import describes_decimal
 
 _MOST_ALTERNATIVES = 64
 _MOST_EXPANDED = 1_000_000
@@ -166,6 +179,8 @@ def _conditional(schema: dict[str, Any]) -> list[Any]:
 
 def _limits(kind: str, schemas: Conjunction, *, has_choices: bool) -> Limits:
     limits = {(key, schema[key]) for schema in schemas for key in _LIMITS[kind] if key in schema}
+    if kind == "string" and not has_choices and describes_decimal(schemas):
+        limits.add(DECIMAL)
     unmodelled = ("not", "if", "oneOf", *_UNMODELLED.get(kind, ()))
     for schema in schemas:
         if any(key in schema for key in unmodelled) or (has_choices and kind in _UNMODELLED):

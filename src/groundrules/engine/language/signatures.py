@@ -8,12 +8,13 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeGuard, TypeVar, Union, get_args, get_origin
 
 from groundrules.engine.language import operators, types
-from groundrules.engine.language.datetimes import conversion_for, may_fail_to_order
+from groundrules.engine.language.conversions import conversion_for, may_fail_to_convert
+from groundrules.engine.language.decimals import as_number, as_wanted, is_decimal
 from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.subtyping import Misfit, fits
 from groundrules.engine.language.tree import Argument, Call, Const, Node, Var, Variable
 from groundrules.engine.language.types import ANY, NEVER, UNCHECKED, Opaque, Record, Type, join
-from groundrules.functions.hints import Fields, Identity, Key, Order, T, Vetted
+from groundrules.functions.hints import Fields, Identity, Key, N, Order, T, Vetted
 from groundrules.functions.registry import Function
 
 Bindings = dict[Any, Type]
@@ -59,6 +60,7 @@ class Signature:
             usage = f"{self.name}({', '.join(self.signature.parameters)})"
             raise Mistyped(f"`{self.name}`: {error}".replace("'", "`"), help=f"it is `{usage}`") from None
         hints = {number: self.hints.get(name, Any) for name, taken in bound.items() for number in _numbers(taken)}
+        given = [(name, self.with_numbers(node, hints[number])) for number, (name, node) in enumerate(given)]
         bindings: Bindings = {}
         for number, (_, node) in enumerate(given):
             _bind(hints[number], node.type, bindings)
@@ -71,6 +73,14 @@ class Signature:
         type = types.BOOLEAN if tests else _type(result, bindings)
         is_stream = get_origin(result) in (*_STREAMS, collections.abc.Generator)
         return Call(type, self.function, tuple(arguments), is_stream, tests)
+
+    def with_numbers(self, node: Node, hint: Any) -> Node:
+        if not (is_decimal(node.type) or ("array" in node.type.kinds and is_decimal(node.type.item))):
+            return node
+        # `int` takes text too, but not the text of a fraction.
+        if self.function.is_built_in and hint == float | str:
+            return as_number(node)
+        return as_wanted(node, _type(hint, {N: types.NUMBER}))
 
     def argument(self, name: str | None, node: Node, hint: Any, bindings: Bindings) -> Argument:
         if hint in (Fields, Identity, Order):
@@ -144,13 +154,14 @@ def _keys(function: str, name: str | None, by: Node | None, hint: Any, item: Typ
     for written in names or ([] if hint == Fields else [None]):
         field = written.removeprefix("-") if written and hint == Order else written
         type = _field(item, field, by).type if by and field is not None else item
-        if hint == Order and not (type.only("number") or type.only("string")):
+        is_number = type.only("number") or (is_decimal(type) and type.only("number", "string"))
+        if hint == Order and not (is_number or type.only("string")):
             what = "an item" if field is None else f"the field `{field}`"
             help = "name the fields to order by: `by=['…']`" if type.kinds == {"object"} else None
             raise Mistyped(f"`{function}` orders numbers or strings, but {what} is {type}", by, help)
         conversion = conversion_for([type], is_ordered=hint == Order)
         keys.append(Key(field, field != written, conversion))
-        may_be_refused |= conversion is not None and may_fail_to_order(type, conversion)
+        may_be_refused |= conversion is not None and may_fail_to_convert(type, conversion)
     return Argument(name, Const(UNCHECKED, tuple(keys), repr(names) if by else None), may_be_refused=may_be_refused)
 
 

@@ -7,6 +7,8 @@ from groundrules.engine.language.types import ANY, Array, Member, Opaque, Record
 from groundrules.errors import suggest
 from groundrules.schemas.validator import Schema
 
+NUMBER_IN_TEXT = "if the text is a number, give its schema `format: decimal`, or read it with `float(…)`"
+
 
 class Misfit(Exception):
     """Some value of the given type is of the wrong kind, or lacks a field."""
@@ -47,7 +49,8 @@ class _Subtyping:
         if not given.kinds <= wanted.kinds:
             if given.kinds - wanted.kinds == {"null"} and len(given.kinds) > 1:
                 raise Misfit("may be absent or null", "guard it with `is not None`, or give a default with `or`")
-            raise Misfit(f"{'is' if len(given.kinds) == 1 else 'may be'} {given}, where {wanted} is needed")
+            help = NUMBER_IN_TEXT if given.kinds == {"string"} and wanted.kinds == {"number"} else None
+            raise Misfit(f"{'is' if len(given.kinds) == 1 else 'may be'} {given}, where {wanted} is needed", help)
         # Recursive types fit if they do on the assumption that they do.
         self.assumed.add((given, wanted))
         try:
@@ -114,7 +117,7 @@ class _Subtyping:
 def _scalar_fits(given: Scalar, options: list[Scalar]) -> bool:
     if given.values is None:
         return any(
-            option.values is None and option.limits <= given.limits and given.is_integer >= option.is_integer
+            option.values is None and option.limits <= given.limits and (given.is_integer or not option.is_integer)
             for option in options
         )
     is_sure = True

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, cast
 
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.types import Type
+from groundrules.functions.conversions import Conversion
 from groundrules.functions.registry import Function
-from groundrules.functions.times import Conversion
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -150,7 +150,7 @@ class Named(Node):
 
 @dataclass(frozen=True, slots=True)
 class Convert(Node):
-    """An operand of a comparison, with each time in it turned into what it stands for."""
+    """An operand, with each time or decimal in it turned from text into what it stands for."""
 
     conversion: Conversion
     value: Node

@@ -10,6 +10,7 @@ from groundrules.documents.numbers import read_number
 from groundrules.documents.values import MAX_DEPTH
 from groundrules.engine.language import operators, tree, types
 from groundrules.engine.language.conditions import THOUSANDS, check_condition, check_operands
+from groundrules.engine.language.decimals import as_truth, is_text
 from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.methods import instead_of_method
 from groundrules.engine.language.narrowing import Scope, type_when
@@ -65,7 +66,7 @@ class TypeChecker:
         except Mistyped as error:
             self.faults.append(Fault(error.message, self.code.span(syntax), error.help))
             return INVALID
-        return node
+        return as_truth(node)
 
     def number(self, literal: ast.Constant) -> Any:
         text = self.code.text_of(literal)
@@ -240,6 +241,9 @@ class TypeChecker:
         check_operands("and" if is_and else "or", values, operands)
         if all(each.type is BOOLEAN for each in operands):
             return tree.Logic(BOOLEAN, "and" if is_and else "or", tuple(operands))
+        # With text to fall back on, as in `doc.price or 'free'`, a decimal is wanted as it was written.
+        if not is_text(operands[-1].type):
+            operands = list(map(as_truth, operands))
         early = [type_when(each, not is_and) for each in operands[:-1]]
         return tree.Logic(join([*early, operands[-1].type]), "and" if is_and else "or", tuple(operands))
 

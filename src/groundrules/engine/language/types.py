@@ -10,6 +10,9 @@ from groundrules.schemas.keywords import WORDS
 Limits = frozenset[tuple[str, Any]]
 """Schema keywords that say more than a member's shape does, such as `("minimum", 0)`."""
 
+DECIMAL = ("format", "decimal")
+"""The limit of a string that stands for a number, however its schema says so."""
+
 Source = Literal["schema", "literal", "param"]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from groundrules.documents.values import FrozenDict, Path
 from groundrules.engine.language import operators, tree
+from groundrules.engine.language.decimals import as_wanted
 from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.narrowing import Scope
 from groundrules.engine.language.operators import constant
@@ -112,6 +113,7 @@ class Builder:
 
 def fitted(node: Node, slot: Slot) -> Node:
     """A value for a slot. It is validated when it runs only if its type does not settle the matter."""
+    node = as_wanted(node, slot.type)
     try:
         if fits(node.type, slot.type) or node is INVALID:
             return node

@@ -18,8 +18,8 @@ from groundrules.engine.language.tree import Const, Loop, Node, Target, Variable
 from groundrules.engine.language.types import Type
 from groundrules.engine.python import runtime
 from groundrules.functions.basics import str_
+from groundrules.functions.conversions import READERS
 from groundrules.functions.operators import OPERATORS, contains, same
-from groundrules.functions.times import READERS
 
 _BUILTINS = (Exception, KeyError, TypeError, all, bool, dict, enumerate, float, int, len, list, str, type)
 _LONGEST_LITERAL = 64
@@ -117,10 +117,10 @@ class Compiler:
 
     def memoized(self, node: Node, wrap: Any = None) -> str | None:
         """Code that computes a node when first reached and then remembers it, if that saves any work."""
-        if self.level <= 0 or (home := self.hoist_level(node)) >= self.level:
+        if self.level <= 0 or (level := self.hoist_level(node)) >= self.level:
             return None
-        self.frames[home].memos.append(memo := self.fresh("m"))
-        with self.at_level(home):
+        self.frames[level].memos.append(memo := self.fresh("m"))
+        with self.at_level(level):
             code = self.apply(wrap, self.value(node)) if wrap else self.value(node)
         return self.remembering(memo, code)
 

@@ -6,30 +6,35 @@ from dataclasses import replace
 from typing import Any
 
 from groundrules.documents.document import Document
-from groundrules.documents.values import NotJson, Path, plain
+from groundrules.documents.values import NotJson, Path
 from groundrules.engine.run.places import Place, Places
 from groundrules.engine.run.report import Report
 from groundrules.errors import Span
+from groundrules.schemas.validator import Schema
 
 
-def as_rows(doc: Any) -> Any:
+def copy_of_rows(schema: Schema, doc: Any) -> Any:
+    return schema.copy_of(doc) if isinstance(doc, list | tuple) else schema.copy_of([doc])[0]
+
+
+def as_rows(schema: Schema, doc: Any) -> Any:
     """A lone object is a list of one, and what JSON cannot hold spoils only its row."""
     if isinstance(doc, Document) and isinstance(doc.with_nan, list):
-        return replace(_row_by_row(doc.with_nan), locate=doc.locate, line=doc.line)
+        return replace(_row_by_row(schema, doc.with_nan), locate=doc.locate, line=doc.line)
     if isinstance(doc, Document) and isinstance(doc.value, dict):
         return replace(doc, value=[doc.value], locate=lambda path: doc.locate(path[1:]))
     if isinstance(doc, list | tuple):
         with suppress(NotJson):
-            return Document(plain(doc))
-        return _row_by_row(doc)
+            return Document(schema.copy_of(doc))
+        return _row_by_row(schema, doc)
     return [doc] if isinstance(doc, Mapping) else doc
 
 
-def _row_by_row(rows: Sequence[Any]) -> Document:
+def _row_by_row(schema: Schema, rows: Sequence[Any]) -> Document:
     values, spoilt = [], []
     for position, row in enumerate(rows):
         try:
-            values += plain([row])
+            values += schema.copy_of([row])
         except NotJson as error:
             values.append(None)
             spoilt.append(NotJson(str(error), (position, *error.path[1:])))

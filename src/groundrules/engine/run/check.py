@@ -15,7 +15,7 @@ from groundrules.engine.python.backend import Backend
 from groundrules.engine.python.checks import Rules
 from groundrules.engine.python.runtime import cause
 from groundrules.engine.run import fixes
-from groundrules.engine.run.by_row import as_rows, valid_rows
+from groundrules.engine.run.by_row import as_rows, copy_of_rows, valid_rows
 from groundrules.engine.run.entry import Entry, Rule
 from groundrules.engine.run.fixes import REMOVE
 from groundrules.engine.run.places import Place, Places
@@ -56,9 +56,10 @@ class BoundCheck:
     def __init__(self, check: Check, inputs: list[Any]) -> None:
         self._check, self._inputs = check, inputs
         self._rules = check._binder(*inputs)
+        self._copy_of = partial(copy_of_rows, check.schema) if check.typed.by_row else check.schema.copy_of
 
     def __call__(self, doc: Any) -> Report:
-        report, wanted = self._judge(opened_value(doc, self._check.doc_type))
+        report, wanted = self._judge(opened_value(doc, self._check.doc_type, self._copy_of))
         if wanted:
             report._repair = partial(self._repair, report.value, wanted)
         return report
@@ -68,7 +69,7 @@ class BoundCheck:
 
     def _judge(self, doc: Any) -> tuple[Report, list[list[fixes.Change]]]:
         by_row = self._check.typed.by_row
-        document, report, is_valid = check_form(self._check.schema, as_rows(doc) if by_row else doc)
+        document, report, is_valid = check_form(self._check.schema, as_rows(self._check.schema, doc) if by_row else doc)
         if is_valid:
             run = _Run(Places(report.value, document.locate), report)
         elif by_row and (rows := valid_rows(document, report)):

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from groundrules.documents.document import UNREADABLE, Document
-from groundrules.documents.values import NotJson, Path, follow, plain
+from groundrules.documents.values import NotJson, Path, follow
 from groundrules.engine.run.fixes import Change, apply
 from groundrules.engine.run.report import Finding, Report, where_in
 from groundrules.schemas.validator import Problem, Schema
@@ -16,7 +16,7 @@ def check_form(schema: Schema, doc: Any) -> tuple[Document, Report, bool]:
     """The artifact as a document, the report so far, and whether rules can run on its value."""
     if not isinstance(doc, Document):
         try:
-            doc = Document(plain(doc))
+            doc = Document(schema.copy_of(doc))
         except NotJson as error:
             doc = Document(UNREADABLE)
             return doc, Report([_finding(doc, "schema", "error", str(error), error.path, {})], {}, None), False

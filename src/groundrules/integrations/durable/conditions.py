@@ -26,7 +26,7 @@ _NAMES = {
     tree.Arithmetic: "arithmetic",
     tree.Call: "a function",
     tree.Comprehension: "a comprehension",
-    tree.Convert: "a comparison of times",
+    tree.Convert: "a time, or a decimal in a string",
     tree.Decide: "another decision",
     tree.Index: "indexing",
     tree.Slice: "a slice",

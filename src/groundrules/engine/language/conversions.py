@@ -1,4 +1,4 @@
-"""Dates, times and durations, which are strings with a `format`. Here it is settled how they are compared."""
+"""Dates, times, durations and decimals, which are strings with a `format`. Here it is settled how they are compared."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -7,9 +7,10 @@ from datetime import datetime
 from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.tree import Const, Convert, Node
 from groundrules.engine.language.types import ANY, NUMBER, Array, Member, Opaque, Record, Scalar, Type, join
-from groundrules.functions.times import READERS, Conversion, Duration, Shape, TimeKind
+from groundrules.functions.conversions import READERS, Conversion, Kind, Shape
+from groundrules.functions.times import Duration
 
-_KINDS: tuple[TimeKind, ...] = ("date-time", "time", "duration")
+_KINDS: tuple[Kind, ...] = ("date-time", "time", "duration", "decimal")
 _EXAMPLES = {"date": "2026-01-31", "date-time": "2026-01-31T09:30:00Z", "time": "09:30:00Z", "duration": "P7DT12H"}
 _MOST_SHAPES = 10_000
 
@@ -20,12 +21,12 @@ def _formats(types: Iterable[Type]) -> set[str]:
         for type in types
         for member in type.members
         for keyword, value in member.limits
-        if keyword == "format" and value in _EXAMPLES
+        if keyword == "format" and (value == "date" or value in _KINDS)
     }
 
 
 def conversion_for(types: Sequence[Type], *, is_ordered: bool) -> Conversion | None:
-    """How to compare values of these types with each other; `None` if they hold no time. Dates alone sort as text."""
+    """How to compare values of these types; `None` if they need no conversion. Dates alone sort as text."""
     formats = _formats(types)
     if not formats and not any(type.kinds & {"array", "object"} for type in types):
         return None
@@ -76,16 +77,18 @@ def _converted_type(type: Type, conversion: Conversion, number: int | None, dept
         if isinstance(member, Scalar) and member.kind == "string" and shape.kind:
             members += [Opaque(Duration)] if shape.kind == "duration" else NUMBER.members
             if not (conversion.is_strict or surely_converts(Type([member]), shape.kind)):
-                members.append(Scalar("string"))
+                members.append(member if shape.kind == "decimal" else Scalar("string"))
         elif isinstance(member, Array):
             members.append(Array(ANY if depth else _converted_type(member.item, conversion, shape.item, depth + 1)))
         else:
             members.append(Record({}, frozenset(), ANY) if isinstance(member, Record) else member)
-    return Type(members)
+    return join(Type([member]) for member in members)
 
 
-def surely_converts(type: Type, kind: TimeKind | None) -> bool:
-    """Whether every string of a type is a time of that kind."""
+def surely_converts(type: Type, kind: Kind | None) -> bool:
+    """Whether every string of a type is a time of that kind. No schema vouches for the text of a decimal."""
+    if kind == "decimal":
+        return "string" not in type.kinds and not type.is_unchecked
     return not type.is_unchecked and all(
         _formats([Type([scalar])]) or (scalar.values and all(_is_valid(str(kind), text) for text in scalar.values))
         for scalar in type.scalars
@@ -93,14 +96,18 @@ def surely_converts(type: Type, kind: TimeKind | None) -> bool:
     )
 
 
-def may_fail_to_order(type: Type, conversion: Conversion) -> bool:
-    """Text may be no time, and two durations may have no order."""
+def may_fail_to_convert(type: Type, conversion: Conversion) -> bool:
+    """Text may be no time or number, and two durations may have no order."""
+    if conversion.kind is None:
+        return conversion.is_strict
     return conversion.is_strict and (conversion.kind == "duration" or not surely_converts(type, conversion.kind))
 
 
 def check_literal(type: Type, literal: Node, *, is_ordered: bool) -> None:
     """Text that is compared with a time must be one, or the comparison would silently be false."""
     if not isinstance(literal, Const) or len(formats := _formats([type.declared])) != 1:
+        return
+    if formats == {"decimal"}:
         return
     declared = type.declared.scalars
     if any(scalar.kind == "string" and not scalar.limits and scalar.values is None for scalar in declared):
