@@ -67,9 +67,9 @@ params:
 
   # In prose, a quotation of so few words is as often a name or irony, so a fault in it is only a warning.
   longest_scare_quote: 2
-  # The full stop after one of these ends no sentence.
-  abbreviations: [mr, mrs, ms, dr, prof, st, jr, sr, 'no', nos, vs, cf, al, fig, figs, eq, vol, pp, ch, sec, art, approx, ca,
-                  inc, ltd, co, corp, dept, ph.d, jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec]
+  # The full stop after one of these ends no sentence. One in lower case matches in any.
+  abbreviations: [mr, mrs, ms, dr, prof, st, jr, sr, 'No', nos, vs, cf, al, fig, figs, eq, vol, pp, ch, sec, Art, approx, ca,
+                  inc, ltd, co, corp, dept, ph.d, jan, feb, Mar, apr, jun, jul, aug, sep, sept, oct, nov, dec]
 
   # How many records a repair cites for a term.
   citations: 3

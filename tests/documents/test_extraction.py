@@ -88,6 +88,7 @@ PARTS = {
         (f"<w:tbl><w:tr>{cell('1')}{cell('200')}</w:tr><w:tr>{cell('Sum')}</w:tr></w:tbl>", "1\t200\nSum"),
         (f"<w:sdt><w:sdtContent>{paragraph('Chosen')}</w:sdtContent></w:sdt>", "Chosen"),
         (paragraph("10", run("2", '<w:vertAlign w:val="superscript"/>')), "10²"),
+        (paragraph("One", properties="<w:sectPr/>") + paragraph("Two") + "<w:sectPr/>", "One\f\nTwo"),
         (paragraph("One", BREAK) + paragraph(BEGAN, "Two ", BEGAN, "three"), "One\n\fTwo \fthree"),
         (
             "".join(item("x", depth) for depth in (0, 1, 1, 2, 0, 1)),

@@ -38,6 +38,9 @@ NUMBERS = [
     ("1,2 Mio. Euro", [1_200_000], [1.2]),
     ("Die Schuld ist 2 Billionen", [2e12], [2e9]),
     ("1.5 × 10⁶ or 2e-3", [1_500_000, 0.002], [10, 1.5]),
+    ("a twelve-month term", [12], []),
+    ("$5 M, 2 k€, 7 m, 1.200 €", [5e6, 2000, 7, 1200], [7e6, 1.2]),
+    ("１２，３４５ / 12 000.50", [12345, 12000.5], [345, 0.5]),
     ("Twelve", [12], [2]),
     ("two hundred and forty-five", [245], [2, 200, 40, 5]),
     ("two and a half million, half a billion, a dozen", [2_500_000, 5e8, 12], [2, 1e6, 1e9]),
@@ -63,7 +66,7 @@ def test_numbers(text, given, others):
 @pytest.mark.parametrize(
     "text",
     """2025-03-04 | 2025-03-04T10:00:00Z | 2025/3/4 | 4 March 2025 | March 4, 2025 | Mar. 4th 2025 | 04-MAR-25
-    | 04MAR2025 | the 4th day of March, 2025 | the fourth of March 2025 | 4\nMarch\n2025
+    | 04MAR2025 | 4 Mar 25 | the 4th day of March, 2025 | the fourth of March 2025 | 4\nMarch\n2025
     | 4.3.2025 | 04.03.25 | 4. 3. 2025 | 2025年3月4日 | 2025년 3월 4일
     | 4. März 2025 | 4 mars 2025 | 4 de marzo de 2025 | 4 марта 2025 г. | 2025. március 4.
     | ٤ مارس ٢٠٢٥ | 4 मार्च 2025 | 4–6 March 2025 | March 1-4, 2025 | 04/03/2025 to 13/03/2025 | 3/4/25 or 3/13/25
@@ -78,7 +81,7 @@ def test_a_date_that_nothing_settles_is_read_both_ways():
     assert mentions_date("03/04/2025", "2025-03-04") and mentions_date("03/04/2025", "2025-04-03T09:00:00Z")
 
 
-@pytest.mark.parametrize("text", ["14 March 2025", "4 March", "March 2025", "4 March 20255", "4.3.25", "1.4.3.2025"])
+@pytest.mark.parametrize("text", ["14 March 2025", "4 March", "March 2025", "4 Mar 25 men", "4.3.25", "1.4.3.2025"])
 def test_what_is_not_that_date(text):
     assert not mentions_date(text, "2025-03-04")
 
@@ -128,4 +131,4 @@ def test_no_text_makes_them_fail():
     ]
     for _ in range(3000):
         text = "".join(rng.choices(pieces, k=rng.randint(1, 9)))
-        assert missing_figures(text, [text]) == [], text
+        assert missing_figures(text, [f"{text}\n"]) == [], text

@@ -50,6 +50,7 @@ def test_a_sound_answer(answer):
         ("It has 12 bikes [1]. It costs $4.05 [1].", [("unsupported_figure", "12"), ("unsupported_figure", "$4.05")]),
         ("It opened on 4 March 2019 [2].", [("unsupported_figure", "4 March 2019")]),
         ("It is warm. It is open. [1] It is deep.", [("uncited", "It is warm."), ("uncited", "It is deep.")]),
+        ("They say no. It is open [1].", [("uncited", "They say no.")]),
         ("- It is warm\n- It is open [1]", [("uncited", "It is warm")]),
         ("水は温かい。開いている[1]。", [("uncited", "水は温かい。")]),
     ],

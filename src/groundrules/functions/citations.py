@@ -60,7 +60,7 @@ _patterns = lru_cache(_Patterns)
 def sentences(text: str, names: Sequence[str], abbreviations: Collection[str]) -> list[Sentence]:
     """The sentences of plain or Markdown prose. A mark holds numbers, or what looks like one of the `names`.
 
-    A full stop ends no sentence after one of the `abbreviations`, which are in lower case.
+    A full stop ends no sentence after one of the `abbreviations`, of which those in lower case match in any.
     """
     patterns = _patterns()
     masked = patterns.code.sub(_struck, text.replace(_MARK, _STRUCK))
@@ -165,7 +165,9 @@ def _cut(
 
 def _is_abbreviation(word: str, abbreviations: Collection[str]) -> bool:
     """Initials, as in `J. Doe` and `U.S.`, need no list."""
-    return word.lower() in abbreviations or all(len(part) == 1 for part in word.split("."))
+    if word in abbreviations or word.lower() in abbreviations:
+        return True
+    return all(len(part) == 1 for part in word.split(".")) and (word.isupper() or "." in word)
 
 
 def _quote(text: str, quotation: re.Match[str]) -> Excerpt:

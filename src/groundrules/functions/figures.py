@@ -43,6 +43,8 @@ def mentions_date(text: str, day: Moment) -> bool:
 @function(total=True)
 def missing_figures(text: str, sources: Sequence[str]) -> list[Excerpt]:
     """The numbers and dates that a text states, and that none of the sources gives."""
+    if text in sources:
+        return []
     read = _reader()
     missing = {
         (figure.start, figure.end): None

@@ -7,6 +7,7 @@ and keeps hidden text, so the XML is walked here.
 import io
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from docx.opc.package import OpcPackage
@@ -69,6 +70,12 @@ class _Reader:
             (note.tag, note.get(W + "id")): note for part in self.parts("footnotes", "endnotes") for note in part
         }
         self.numbering = Numbering(next(self.parts("numbering"), OxmlElement("w:numbering")))
+        # A section's properties stand at its end, and say how it begins.
+        self.page_ends = {
+            section
+            for section, following in pairwise(main.element.body.iterfind(f".//{W}sectPr"))
+            if setting(following, "type") not in ("continuous", "nextColumn")
+        }
         self.inherited: dict[tuple[str | None, str, str], str | None] = {}
 
     def parts(self, *kinds: str) -> Iterator[Any]:
@@ -118,7 +125,7 @@ class _Reader:
             text = f"{_PAGE_BEGAN}{label} {text[1:]}" if text[0] == _PAGE_BEGAN else f"{label} {text}"
         if (setting(properties, "pageBreakBefore") or self.of_style(style, "pPr", "pageBreakBefore")) in _ON:
             text = f"\f{text}"
-        return text
+        return f"{text}\f" if properties.find(W + "sectPr") in self.page_ends else text
 
     def label(self, properties: Any, style: str | None) -> str:
         own, inherited = properties.find(W + "numPr"), f"pPr/{W}numPr"

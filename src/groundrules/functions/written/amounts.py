@@ -31,7 +31,7 @@ def _after(languages: tuple[str, ...]) -> re.Pattern[str]:
         rf"(?P<half>\s+{one_of(LEXICON['and_a_half'])}\b)?(?:"
         rf"[\s-]?(?P<scale>{scale})\b"
         rf"|\s?(?P<percent>[%％٪]|(?i:{one_of(LEXICON['percent'])})\b)"
-        rf"|(?P<letter>{one_of(_LETTERS)}\b| [kM](?=\s?{CURRENCY}))(?P<currency>(?=\s?{CURRENCY}))?"
+        rf"|(?P<letter> ?{one_of(_LETTERS)}(?:\b|(?={CURRENCY})))(?P<currency>(?=\s?{CURRENCY}))?"
         rf"|(?P<ordinal>{one_of(LEXICON['ordinal_endings'])})(?!\w)"
         rf"|(?={_TO}{CURRENCY}?[\d.,]{{1,20}}\s?(?:(?P<shared>{scale})\b|(?P<shared_percent>%)))"
         r")?"
@@ -74,9 +74,13 @@ class Amounts:
         if word := after["scale"] or after["shared"]:
             scale = self.scales.get(" ".join(word.lower().split()), 1)
             factors = [scale] if after["scale"] else [1, scale]
-        elif after["letter"]:
-            scale = _LETTERS[after["letter"].strip()]
-            factors = [scale] if before["currency"] or after["currency"] is not None else [1, scale]
+        elif letter := after["letter"]:
+            is_money, scale = before["currency"] or after["currency"] is not None, _LETTERS[letter.strip()]
+            if letter[0] != " ":
+                factors = [scale] if is_money else [1, scale]
+            elif is_money:
+                # On a receipt, such a letter is a class of tax.
+                factors = [1, scale]
         elif after["percent"] or after["shared_percent"]:
             factors = [1, Fraction(1, 100)]
         return [value * factor for value in values for factor in factors]

@@ -21,10 +21,14 @@ _TO = rf"(?:\s?[-–]\s?|\s+{one_of(LEXICON['range'])}\s+)"
 _YEAR = r"(?P<year>\d{4})"
 _DAYS = rf"(?:(?P<first>\d\d?){_ENDING}\.?{_TO})?(?P<day>\d\d?){_ENDING}"
 _SPELT_DAY = r"\b(?P<spelt>(?:(?:twenty|thirty)[- ])?[a-z]+(?:st|nd|rd|th))"
+# `3 Mar 25` is a date, and `3 May 25 people` has none with a year.
+_AFTER_SHORT_NAME = r"(?<=\b\w{3}) (?=\d\d(?! (?-i:[a-z])))"
 
 _DAY_BEFORE = re.compile(rf"(?:{_START}(?<![$€£]){_DAYS}\.?|{_SPELT_DAY})\s*+[-/]?{_OF}\Z", re.IGNORECASE)
 _YEAR_BEFORE = re.compile(rf"{_START}{_YEAR}\.?[ /-]\Z")
-_YEAR_AFTER = re.compile(rf"\.?(?:,?\s*+[-/]?{_OF}{_YEAR}|(?:[-/]| ?['’])?(?P<short>\d\d)){_END}", re.IGNORECASE)
+_YEAR_AFTER = re.compile(
+    rf"\.?(?:,?\s*+[-/]?{_OF}{_YEAR}|(?:[-/]| ?['’]|{_AFTER_SHORT_NAME})?(?P<short>\d\d)){_END}", re.IGNORECASE
+)
 _DAY_AFTER = re.compile(
     rf"\.?\s*+[-/]?(?:the\s+)?(?:{_DAYS}|{_SPELT_DAY})(?:(?:,\s*+|\s++|[-/]){_YEAR})?(?!\w){_END}", re.IGNORECASE
 )

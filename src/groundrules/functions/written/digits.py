@@ -62,7 +62,7 @@ class _Reader:
         values: list[Number]
         parts: list[Number] = []
         if written := match["marked"]:
-            values = [int(written)] if written.isdecimal() else self.marked(written)
+            values = [int(written)] if written.isdecimal() else self.marked(match)
             if not values:
                 yield from self.listed(match)
                 return
@@ -84,8 +84,9 @@ class _Reader:
             values = [value * Fraction(10) ** int(match["power"].translate(_LOWERED)) for value in values]
         yield self.amounts.figure(start, end, values, parts)
 
-    def marked(self, written: str) -> list[Number]:
+    def marked(self, match: re.Match[str]) -> list[Number]:
         """The values of digits with points and commas."""
+        written = match["marked"]
         values: dict[str, Number] = {}
         for decimal, group in (".,", ",."):
             if _WITH_DECIMAL[decimal].fullmatch(written):
@@ -95,7 +96,9 @@ class _Reader:
             return list(values.values())
         if self.decimal:
             return [values[self.decimal]]
-        if self.usual_decimal == "," and "." in written:
+        beside = self.text[max(0, match.start() - 4) : match.end() + 4]
+        # No sum of euros has three decimals.
+        if "." in written and (self.usual_decimal == "," or "€" in beside or "EUR" in beside):
             return [values[","]]
         if self.usual_decimal == "." or (self.usual_decimal is None and "," in written):
             return [values["."]]
@@ -109,6 +112,8 @@ class _Reader:
 
     def may_be_columns(self, match: re.Match[str]) -> bool:
         """In the text of a table, `2 150.00` may be a quantity and a price."""
+        if " 0" in match[0]:
+            return False
         return self.groups_by_marks or "." in match[0] or bool(_NUMBER_AFTER.match(self.text, match.end()))
 
 

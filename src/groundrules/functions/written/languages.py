@@ -1,7 +1,6 @@
 """The words that figures are written with, and which languages a text is in."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
@@ -27,6 +26,11 @@ MONTHS: dict[str, dict[str, int]] = {
     for language, months in _load("months.yaml").items()
 }
 _COMMON = {language: facts["common"].split() for language, facts in LANGUAGES.items()}
+_COMMON_IN = {
+    word: [language for language in _COMMON if word in _COMMON[language]]
+    for words in _COMMON.values()
+    for word in words
+}
 
 
 def one_of(phrases: Iterable[str]) -> str:
@@ -37,10 +41,10 @@ def one_of(phrases: Iterable[str]) -> str:
 
 def languages_of(text: str) -> tuple[str, ...]:
     """The languages whose common words a text has, the likeliest first. A few words alone may show none."""
-    words = Counter(WORD.findall(text[:_SAMPLE].lower()))
-    scores = Counter({name: sum(words.get(word, 0) for word in common) for name, common in _COMMON.items()})
-    best = max(scores.values())
-    return tuple(language for language, score in scores.most_common() if score > best / 2)
+    votes = [language for word in text[:_SAMPLE].lower().split() for language in _COMMON_IN.get(word, ())]
+    scores = {language: votes.count(language) for language in LANGUAGES if language in votes}
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    return tuple(language for language in ranked if scores[language] > scores[ranked[0]] / 2)
 
 
 @lru_cache

@@ -1,5 +1,6 @@
 """All the figures of a text, read once and only as far as a question needs."""
 
+import re
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 
@@ -18,6 +19,8 @@ class Reading:
     def __init__(self, text: str) -> None:
         for mark, plain in _PLAIN_MARKS.items():
             text = text.replace(mark, plain)
+        if "，" in text:
+            text = re.sub(r"(?<=\d)，(?=\d{3}(?!\d))", ",", text)
         self.text, self.languages = text, languages_of(text)
 
     @cached_property

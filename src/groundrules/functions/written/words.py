@@ -54,7 +54,8 @@ def words_in(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
 def _numbers(clause: str, language: str) -> Iterator[tuple[int, int, str, bool]]:
     """The start, the end and the digits of each, and whether it is an ordinal."""
     # This is far quicker than a word at a time, and most clauses have no number.
-    if alpha2digit(clause, language, 0) == clause:
+    spaced = clause.replace("-", " ")
+    if alpha2digit(spaced, language, 0) == spaced:
         return
     words = [_Word(word) for word in _WORD.finditer(clause)]
     for number in find_numbers(words, language, 0):
