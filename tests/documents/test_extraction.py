@@ -41,6 +41,12 @@ def test_a_filled_in_field_is_text(text_of):
     assert text_of("a.pdf", pdf(written("Rent:"), annotations=field, catalog=form)).split() == ["Rent:", "950"]
 
 
+def test_a_text_box_is_text_and_a_comment_is_not(text_of):
+    kinds = {"FreeText": "Paid", "Text": "Ask about this", "FreeText /F 2": "Hidden"}
+    notes = "".join(f"<< /Subtype /{kind} /Contents ({text}) /Rect [9 9 99 99] >>" for kind, text in kinds.items())
+    assert text_of("a.pdf", pdf(written("Rent"), annotations=notes)) == "Rent\nPaid"
+
+
 def test_pdfs_can_be_read_from_many_threads(write):
     names = [write(f"{n}.pdf", pdf(*[written(f"File {n}")] * 5)) for n in range(24)]
     with ThreadPoolExecutor(8) as pool:

@@ -56,28 +56,40 @@ def _pages(document: Any, most_characters: int) -> list[str]:
     document.init_forms()
     pages, characters = [], 0
     for index in range(len(document)):
-        with closing(_flattened(document, index)) as page:
-            pages.append(_page_text(page, index + 1))
+        page, undrawn = _flattened(document, index)
+        with closing(page):
+            pages.append("\n".join([_page_text(page, index + 1), *undrawn]))
         if (characters := characters + len(pages[-1])) > most_characters:
             raise Fault(f"this has more text than the limit of {most_characters // MB} MB")
     return pages
 
 
-def _flattened(document: Any, index: int) -> Any:
-    """A page with its form fields and text boxes, which are otherwise no part of its text."""
-    page = document[index]
-    if not any(_annotation_kind(page, n) in _WRITTEN_ON_THE_PAGE for n in range(raw.FPDFPage_GetAnnotCount(page))):
-        return page
+def _flattened(document: Any, index: int) -> tuple[Any, list[str]]:
+    """A page with its form fields and text boxes, which are otherwise no part of its text.
+
+    A text box may leave it to the viewer to draw its words. Those are given beside the page.
+    """
+    page, undrawn, is_written_on = document[index], [], False
+    for number in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, number)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        if kind in _WRITTEN_ON_THE_PAGE and not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+            is_written_on = True
+            if kind == raw.FPDF_ANNOT_FREETEXT and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
+                undrawn.append(_contents(annotation))
+        raw.FPDFPage_CloseAnnot(annotation)
+    if not is_written_on:
+        return page, []
     raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
     page.close()
-    return document[index]
+    return document[index], undrawn
 
 
-def _annotation_kind(page: Any, number: int) -> int:
-    annotation = raw.FPDFPage_GetAnnot(page, number)
-    kind: int = raw.FPDFAnnot_GetSubtype(annotation)
-    raw.FPDFPage_CloseAnnot(annotation)
-    return kind
+def _contents(annotation: Any) -> str:
+    size = raw.FPDFAnnot_GetStringValue(annotation, b"Contents", None, 0)
+    buffer = (raw.FPDF_WCHAR * (size // 2))()
+    raw.FPDFAnnot_GetStringValue(annotation, b"Contents", buffer, size)
+    return " ".join(bytes(buffer).decode("utf-16-le", "replace").rstrip("\0").split())
 
 
 def _page_text(page: Any, number: int) -> str:
