@@ -52,9 +52,9 @@ class Pack:
             program=program,
             _functions=functions,
         )
-        vars(self).update(prompts=_Entries("prompt", self._prompts() if program.prompts else {}))
+        vars(self).update(prompts=_Entries("prompt", self._prompts(backend) if program.prompts else {}))
 
-    def _prompts(self) -> dict[str, Prompt]:
+    def _prompts(self, backend: Backend) -> dict[str, Prompt]:
         content, program = self.content, self.program
         lenders = {name: Pack(content.borrowed[name], Backend(each), {}) for name, each in program.borrowed.items()}
         lenders |= dict.fromkeys(content.lineage, self)
@@ -62,7 +62,7 @@ class Pack:
         prompts = {}
         for name, typed in program.prompts.items():
             reply = tuple(lenders.get(lender, self).checks[check] for lender, check in typed.reply)
-            prompts[name] = make_prompt(self, typed, content.spec.prompts[name].about, reply, view)
+            prompts[name] = make_prompt(self, backend, name, content.spec.prompts[name], reply, view)
         return prompts
 
     @property

@@ -123,10 +123,19 @@ def _prompts(old: Pack, new: Pack) -> Iterator[Change]:
             yield Change("prompt", name, "its templates changed", sources[0], sources[1])
         elif (seen := [to_json(_shown(p.view, _tag_words(sources[1])), indent=2) for p in prompts])[0] != seen[1]:
             yield Change("prompt", name, "what its templates read changed", seen[0], seen[1])
+        elif _beside_templates(prompts[0]) != _beside_templates(prompts[1]):
+            yield Change("prompt", name, "its `let`, `turns` or `sample` changed")
         if len({tuple(check.name for check in prompt.reply) for prompt in prompts}) > 1:
             yield Change("prompt", name, "other checks judge its reply")
         if canonical_right(old.program, name) != canonical_right(new.program, name):
             yield Change("prompt", name, "what counts as a right answer changed")
+
+
+def _beside_templates(prompt: Prompt) -> Any:
+    typed = prompt.typed
+    names = {variable: variable.name for variable in (*typed.variables, *(let.variable for let in typed.lets))}
+    lets = {variable.name: canonical(value, names, called=str) for variable, value in typed.lets}
+    return lets, prompt.spec.turns, prompt.spec.sample
 
 
 def _tag_words(template: str) -> set[str]:

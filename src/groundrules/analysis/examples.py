@@ -66,6 +66,14 @@ def examples(pack: Pack) -> Iterator[Example]:
                 if taken[label] > 1:
                     label += f" ({taken[label]})"
                 yield Example(entry, label, span, partial(run, entry, example))
+    for name, prompt in pack.prompts.items():
+        for position, turn in enumerate(prompt.spec.turns):
+            span = content.span(("prompts", name, "turns", position))
+            yield Example(prompt, f"turns[{position}]", span, partial(_judge, prompt, turn))
+        if sample := prompt.spec.sample:
+            yield Example(
+                prompt, "[sample]", content.span(("prompts", name, "sample")), partial(_judge, prompt, sample)
+            )
 
 
 def unreached(pack: Pack, results: Mapping[Example, Outcome]) -> tuple[list[str], int]:
@@ -117,6 +125,13 @@ def _check(check: Check, example: model.CheckExample) -> Outcome:
 
 def _render(prompt: Prompt, example: model.PromptExample) -> Outcome:
     return Outcome(describe=partial(str, prompt(**example.given)))
+
+
+def _judge(prompt: Prompt, exchange: model.Exchange) -> Outcome:
+    prompt(**exchange.given)
+    findings = [finding for check in prompt.bound_checks(exchange.given) for finding in check(exchange.reply).findings]
+    errors = [f"its reply breaks `{each.rule}`: {each.message}" for each in findings if each.severity == "error"]
+    return Outcome(errors, describe=lambda: "\n".join(finding.in_full for finding in findings))
 
 
 def _differences(prefix: str, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> list[str]:

@@ -45,6 +45,6 @@ class Call:
     framing: Framing
     turns: tuple[str | Heard, ...]
     earlier: tuple[Json, ...] = ()
-    """The caller's own messages, which come before the turns."""
+    """The prompt's example turns and the caller's own messages, which come before the turns."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """The caller's own arguments for the provider."""

@@ -56,7 +56,7 @@ class Conversation:
         if "setback" not in self._policy.decisions:
             raise InputError(f"`{self._policy.name}` is no policy for asking; a policy extends `repair`")
         self.provider, name = provider_of(model)
-        system, user, _ = self._prompt(**inputs or {})
+        system, user, _, examples = self._prompt(**inputs or {})
         self.form = form or ReplyForm(self._prompt, self.provider.profile, output)
         self._judge = Judge(self._prompt, inputs or {}, self.form)
         # The APIs want a user's turn, so a prompt that is all `system` goes there.
@@ -72,7 +72,8 @@ class Conversation:
         self.attempts: list[Attempt] = []
         self.result: Answer | AskError | None = None
         own_settings = _SETTINGS.accept("settings", settings or {})
-        self.call = Call(name, max_tokens, self._framing(), (user,), _earlier(messages), own_settings)
+        earlier = (*self.form.messages(examples), *_earlier(messages))
+        self.call = Call(name, max_tokens, self._framing(), (user,), earlier, own_settings)
         """The next call, or else the last."""
         self.request: Json | None = self.provider.request(self.call)
         """The next call, as the arguments of `messages.create` or `chat.completions.create`."""

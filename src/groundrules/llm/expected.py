@@ -7,10 +7,9 @@ from groundrules.documents.values import Path, brief, dotted, identity, kind_of
 from groundrules.engine.language.schema_types import schema_type
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.language.types import ANY, Type
-from groundrules.engine.python.backend import Backend
 from groundrules.engine.python.runtime import cause
 from groundrules.errors import InputError, suggest
-from groundrules.pack import Pack
+from groundrules.prompts.prompt import Prompt
 from groundrules.schemas.validator import Schema
 
 EXPECTED = "expected"
@@ -19,11 +18,11 @@ EXPECTED = "expected"
 class Criterion:
     """What counts as right: the prompt's `right` if it has one, and else that the answer has all that is expected."""
 
-    def __init__(self, pack: Pack, prompt: str) -> None:
-        self._prompt, right = pack.prompts[prompt], pack.program.prompts[prompt].right
+    def __init__(self, prompt: Prompt) -> None:
+        self._prompt, right = prompt, prompt.typed.right
         if EXPECTED in self._prompt.inputs:
-            raise InputError(f"the prompt `{prompt}` has an input named `expected`, which `eval` needs; rename it")
-        self._holds = Backend(pack.program).function_of(right.holds, right.variables) if right else None
+            raise InputError(f"the prompt `{prompt.name}` has an input named `expected`, which `eval` needs; rename it")
+        self._holds = prompt.backend.function_of(right.holds, right.variables) if right else None
         self._schema = right.expected if right else Schema(True)
         answer = self._prompt.schema if self._prompt.reply else {"type": "string"}
         self.type = schema_type(right.expected.json if right else answer)

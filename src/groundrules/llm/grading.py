@@ -41,7 +41,7 @@ def grade_rows(asker: Asker, pack: Pack, prompt: str, rows: Iterable[Any]) -> It
     """Each row as it ends. An `InputError` may stand for a row that could not be read."""
     if prompt not in pack.prompts:
         raise InputError(f"`{pack.name}` has no prompt `{prompt}`; {suggest(prompt, pack.prompts) or 'it has none'}")
-    criterion, usable = Criterion(pack, prompt), []
+    criterion, usable = Criterion(pack.prompts[prompt]), []
     for index, row in enumerate(rows):
         try:
             usable.append((index, *_split(row, criterion)))

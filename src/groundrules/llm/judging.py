@@ -1,6 +1,6 @@
 """Judging a reply by all the checks of its prompt, and by the type that the caller wants it in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -15,7 +15,8 @@ from groundrules.engine.run.schema_stage import check_form
 from groundrules.errors import Source
 from groundrules.llm.profiles import Profile
 from groundrules.llm.reply_schema import ReplySchema
-from groundrules.prompts.prompt import Prompt
+from groundrules.llm.wire import WRAPPER
+from groundrules.prompts.prompt import Prompt, Turn
 from groundrules.schemas.bundles import all_of
 from groundrules.schemas.validator import Schema
 
@@ -30,6 +31,13 @@ class ReplyForm:
         schemas = [self.schema.json, self.output and self.output.json_schema()]
         schemas = [schema for schema in schemas if schema is not None]
         self.asked = None if all(map(_is_prose, schemas)) else ReplySchema(all_of(schemas), profile)
+
+    def messages(self, examples: Iterable[Turn]) -> Iterator[dict[str, str]]:
+        """Example turns as every provider takes them, with each reply in the form that the model is asked for."""
+        for turn in examples:
+            is_wrapped = self.asked and self.asked.is_wrapped
+            yield {"role": "user", "content": turn.user}
+            yield {"role": "assistant", "content": to_json({WRAPPER: turn.reply}) if is_wrapped else turn.reply_text}
 
     def typed(self, value: Any) -> Any:
         """A value as the caller wants it. Raises pydantic's `ValidationError`."""

@@ -205,14 +205,24 @@ class PromptExample(Model):
     given: dict[str, Any] = Field({}, description="The inputs, by name.")
 
 
+class Exchange(Model):
+    """Inputs and a good reply to them, for a model to learn from. `test` judges the reply."""
+
+    given: dict[str, Any] = Field({}, description="The inputs, by name.")
+    reply: Any = Field(description="The reply. It must pass the prompt's checks.")
+
+
 class PromptSpec(Model):
     """Templates that see the pack's rules, and the checks that judge the answer."""
 
     about: str | None = Field(None, description="One line on what is asked.")
     inputs: Slots = Field({}, description="Each input's schema.")
+    let: dict[Name, Expression] = Field({}, description="Names for values that the templates see, in order.")
     system: Template | None = Field(None, description="A file under `templates/`, or `text`.")
     user: Template | None = Field(None, description="A file under `templates/`, or `text`.")
     reply: Names = Field([], description="The check, or checks, that judge the answer.")
+    turns: list[Exchange] = Field([], description="Example turns, which are sent between `system` and `user`.")
+    sample: Exchange | None = Field(None, description="An example for the templates to show. They see it as `sample`.")
     expected: Schema = Field(None, description="For `eval`: the schema of a row's `expected`.")
     right: Expression | None = Field(
         None, description="For `eval`: whether an answer is right. It sees `doc`, `expected` and the inputs."

@@ -112,7 +112,7 @@ def command(
 def _rival(first: _Side, target: str | None, params: dict[str, str], settings: dict[str, Any]) -> _Side:
     """The second side. What would stop it is found now, before the first is paid for."""
     pack, prompt = options.load_entry(target, "prompts", params) if target else (first.pack, first.prompt)
-    Criterion(pack, prompt.name)
+    Criterion(prompt)
     with asker_for(None, settings["policy"], model=settings["model"], batch=False):
         pass
     if canonical_right(first.pack.program, first.prompt.name) != canonical_right(pack.program, prompt.name):
@@ -121,7 +121,7 @@ def _rival(first: _Side, target: str | None, params: dict[str, str], settings: d
 
 
 def _row_shape(side: _Side, slots: dict[str, Slot], shared: dict[str, Any]) -> Type:
-    fields = {name: slot.type for name, slot in slots.items()} | {EXPECTED: Criterion(side.pack, side.prompt.name).type}
+    fields = {name: slot.type for name, slot in slots.items()} | {EXPECTED: Criterion(side.prompt).type}
     required = {name for name, slot in slots.items() if not slot.optional and name not in shared}
     return Type([Record(fields, frozenset({*required, EXPECTED}), ANY)])
 

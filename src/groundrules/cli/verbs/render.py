@@ -30,5 +30,6 @@ def command(
     except InputError as error:
         raise Fault(str(error), place_of(error, row) if error.path else None) from None
     # A lone `user` template needs no heading, and so can be saved as it is.
-    text = str(rendered) if rendered.system else rendered.user
-    writer_for(format).write({**rendered._asdict(), **options.revision(pack)}, [Passage(text)])
+    text = str(rendered) if rendered.system or rendered.turns else rendered.user
+    turns = [turn._asdict() for turn in rendered.turns]
+    writer_for(format).write({**rendered._asdict(), "turns": turns, **options.revision(pack)}, [Passage(text)])

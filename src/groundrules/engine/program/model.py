@@ -120,6 +120,10 @@ class Right(NamedTuple):
 class TypedPrompt:
     name: str
     inputs: Mapping[str, Slot]
+    variables: tuple[Variable, ...]
+    """The variable that stands for each input."""
+    lets: tuple[Binding, ...]
+    """What the templates see beside the inputs, each after those that it reads."""
     templates: Mapping[str, Template]
     """By role: `system`, `user` or both."""
     reply: tuple[tuple[str, str], ...]
@@ -153,6 +157,7 @@ class Program:
             for key, entry in check.summary.items():
                 yield from ((("checks", name, "summary", key), node) for node in entry)
         for name, prompt in self.prompts.items():
+            yield from ((("prompts", name, "let", variable.name), value) for variable, value in prompt.lets)
             if prompt.right:
                 yield ("prompts", name, "right"), prompt.right.holds
 
