@@ -31,7 +31,8 @@ def extract(path: Path) -> list[str]:
 
 def main(path: Path) -> None:
     rng = random.Random(1)
-    lines = [line for page in extract(path) for line in page.splitlines() if len(line) > 60]
+    # The dotted lines of a table of contents are no quotes.
+    lines = [line for page in extract(path) for line in page.splitlines() if len(line) > 60 and ". . ." not in line]
     quotes = [" ".join(line.split()[1:-1]) for line in rng.sample(lines, CLAIMS)]
     reply = {"claims": [{"claim": quote, "provenance": "observed", "quote": quote} for quote in quotes]}
     check = groundrules.load("grounding").checks["claims"]
