@@ -8,7 +8,7 @@ demo: .venv/installed
 		-i records=examples/invoice/invoice.pdf --fix fixed.json
 
 test: .venv/installed
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --maxprocesses 8
 
 lint: .venv/installed
 	$(BIN)/ruff check .

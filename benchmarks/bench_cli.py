@@ -15,7 +15,7 @@ from timing import report
 import groundrules
 
 GROUNDRULES = [sys.executable, "-m", "groundrules"]
-LIBRARIES = "import click, jiter, jsonschema_rs, yaml; from pydantic import BaseModel\nclass Model(BaseModel): x: int"
+LIBRARIES = "import click, jiter, jsonschema_rs, orjson, pydantic, yaml\nclass Model(pydantic.BaseModel): x: int"
 CASE = Path(__file__).parent.parent / "examples" / "evidence" / "missing-cake.yaml"
 
 

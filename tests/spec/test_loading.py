@@ -3,6 +3,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+import yaml
 
 import groundrules
 from groundrules.analysis.examples import examples
@@ -207,3 +208,10 @@ def test_one_entry_of_a_built_in_pack_loads_with_the_decisions_that_it_calls(nam
     assert part.digest == whole.digest and len(part.checks) <= 1 and len(part.decisions) < len(whole.decisions)
     outcomes = [example.run() for example in examples(part)]
     assert outcomes and [failure for outcome in outcomes for failure in outcome.failures] == []
+
+
+def test_a_pack_loads_alike_without_libyaml(monkeypatch):
+    digest = groundrules.load("repair").digest
+    monkeypatch.setattr(yaml, "__with_libyaml__", False)
+    monkeypatch.delattr(yaml, "CBaseLoader")
+    assert groundrules.load("repair").digest == digest

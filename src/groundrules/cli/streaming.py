@@ -1,6 +1,7 @@
 """Running a job over every artifact of some files: in input order, in flat memory, on one or more cores."""
 
 import os
+import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
@@ -12,6 +13,7 @@ from groundrules.documents.files import STDIN, Part, open_file, read_stream, spl
 from groundrules.errors import Fault
 
 _WORTH_A_BAR = 4 * MB
+_MOST_JOBS_ON_WINDOWS = 61
 _ROWS_A_WRITE = 500
 
 Tally = Counter[str]
@@ -72,6 +74,8 @@ def _in_parallel(job: Job, streams: Streams, jobs: int, tally: Tally) -> Iterato
     from concurrent.futures import Future
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_JOBS_ON_WINDOWS)
     waiting: deque[Future[tuple[str, Tally]]] = deque()
 
     def finished(keep: int) -> Iterator[str]:

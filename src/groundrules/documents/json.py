@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import jiter
+import pydantic_core
 
 from groundrules.documents.document import UNREADABLE, Document
 from groundrules.documents.numbers import may_hold_long_number, read_number
@@ -38,13 +39,14 @@ def parse_bytes(data: bytes) -> Any:
     value = jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
     if too_deep(value, data):
         raise ValueError(TOO_DEEP)
-    try:
-        # jiter reads `1e999` as infinity, and writing the value is the quickest way to find one.
-        written = jiter.to_json(value, allow_inf_nan=False)
-    except ValueError:
-        raise _TooLarge from None
+    if not may_hold_long_number(data):
+        return value
+    # jiter reads `1e999` as infinity, and writing the value is the quickest way to find one.
+    written = pydantic_core.to_json(value)
+    if b"Infinity" in written and written != pydantic_core.to_json(value, inf_nan_mode="null"):
+        raise _TooLarge
     # Most long numbers were printed from floats, and so are written back with the same digits.
-    if may_hold_long_number(data) and data.translate(None, _NOT_DIGITS) != written.translate(None, _NOT_DIGITS):
+    if data.translate(None, _NOT_DIGITS) != written.translate(None, _NOT_DIGITS):
         return _with_all_digits(data.decode())
     return value
 

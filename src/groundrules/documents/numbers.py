@@ -16,7 +16,7 @@ _ROUNDING = Context(prec=34)
 _MILLION = 10**6
 _SURE_DIGITS = 15
 """Any decimal with this many digits is printed back unchanged from its float."""
-_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789.", b"0" * 10)
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789.+E", b"0" * 11 + b"e")
 _LONG_RUN = b"0" * (_SURE_DIGITS + 1)
 
 
@@ -102,7 +102,9 @@ def read_number(text: str) -> float:
 
 
 def may_hold_long_number(json: bytes) -> bool:
-    return _LONG_RUN in json.translate(_DIGITS_AS_ZEROS)
+    """Whether some number may have more digits than a float has, or an exponent past its range."""
+    outline = json.translate(_DIGITS_AS_ZEROS)
+    return _LONG_RUN in outline or b"0e000" in outline
 
 
 def shortest(value: Any) -> Any:

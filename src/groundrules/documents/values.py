@@ -7,11 +7,16 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
-from datetime import datetime, time, timedelta
+from dataclasses import fields, is_dataclass
+from datetime import date, datetime, time, timedelta
 from decimal import Context, Decimal
+from enum import Enum
 from typing import Any, NoReturn
+from uuid import UUID
 
 import jiter
+import orjson
+import pydantic_core
 
 from groundrules.documents.numbers import LongNumber, read_number, shortest
 from groundrules.documents.python_times import StandIn, duration_text
@@ -20,7 +25,8 @@ Path = tuple[str | int, ...]
 
 OWN_IDENTITY = frozenset({str, int, float, type(None)})
 _PLAIN = OWN_IDENTITY | {bool, dict, list}
-_WHOLE_FLOAT = re.compile(rb"\.0\b|e\+")
+_WHOLE_FLOAT = re.compile(rb"\.0\b|\de\+?\d")
+_ONLY_PLAIN = orjson.OPT_PASSTHROUGH_SUBCLASS | orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_PASSTHROUGH_DATACLASS
 MAX_DEPTH = 100
 TOO_DEEP = f"nesting goes past the limit of {MAX_DEPTH} levels"
 
@@ -77,7 +83,7 @@ def identity(value: Any) -> Any:
 
 
 def to_json(value: Any, indent: int | None = None) -> str:
-    return jiter.to_json(value, indent=indent).decode()
+    return pydantic_core.to_json(value, indent=indent).decode()
 
 
 def flat(value: Any) -> str:
@@ -91,7 +97,7 @@ def flat(value: Any) -> str:
 
 def brief(value: Any) -> str:
     """A value as JSON, short enough for a message."""
-    text = to_json(value)
+    text = str(value) if isinstance(value, Decimal) else to_json(value)
     return text if len(text) <= 60 else f"{text[:59]}…"
 
 
@@ -108,23 +114,35 @@ def plain(value: Any, refused: Callable[[Any], Iterable[Path]] | None = None) ->
 
     `refused` says where a schema does not take the copy. A Python object there gets its second form, if it has one.
     """
-    try:
-        data = _encoded(value)
-    except RecursionError:
-        raise NotJson(TOO_DEEP) from None
-    except ValueError:
-        raise _not_json(value, ()) from None
-    copy = jiter.from_json(data)
-    if _is_plain(value):
-        return copy
+    copy, data, was_plain = _copied(value)
     if too_deep(copy, data):
         raise NotJson(TOO_DEEP)
+    if was_plain:
+        return copy
     forms = [_restored(copy, value, _first_form)]
     # Mending one alternative of a union can bring more of it to light.
     while refused and (paths := list(refused(forms[0]))):
         if not _take_over(forms, [_restored(copy, value, _second_form)], [(0, *path) for path in paths]):
             break
     return forms[0]
+
+
+def _copied(value: Any) -> tuple[Any, bytes, bool]:
+    """A copy made through JSON, that JSON, and whether the value held nothing that JSON loses."""
+    try:
+        copy = orjson.loads(data := orjson.dumps(value, option=_ONLY_PLAIN))
+        # orjson writes NaN as null.
+        if b"null" not in data or copy == value:
+            return copy, data, True
+    except (TypeError, ValueError):
+        pass
+    try:
+        data = _encoded(value)
+        return jiter.from_json(data), data, False
+    except RecursionError:
+        raise NotJson(TOO_DEEP) from None
+    except ValueError as error:
+        raise NotJson(TOO_DEEP) if "recursion limit" in str(error) else _not_json(value, ()) from None
 
 
 def _take_over(target: Any, source: Any, paths: list[Path]) -> bool:
@@ -154,6 +172,8 @@ def _restored(copy: Any, value: Any, form: Callable[[Any, Any], Any]) -> Any:
         return copy
     if _is_model(value):
         return _restored(copy, value.model_dump(by_alias=True, warnings=False), form)
+    if is_dataclass(value):
+        value = _fields(value)
     if isinstance(value, Mapping) and type(copy) is dict and len(value) == len(copy):
         return {key: _restored(copy[key], item, form) for key, item in zip(copy, value.values(), strict=True)}
     if isinstance(value, list | tuple | deque) and type(copy) is list and len(value) == len(copy):
@@ -199,17 +219,15 @@ def for_validator(value: Any) -> Any:
 
 def as_result(value: Any) -> Any:
     """A private copy for a caller to keep, with each number in its shortest form."""
-    try:
-        data = _encoded(value)
-    except ValueError:
-        raise _not_json(value, ()) from None
-    if _WHOLE_FLOAT.search(data):
-        return json.loads(data, parse_float=lambda text: shortest(float(text)))
-    return jiter.from_json(data)
+    copy, data, _ = _copied(value)
+    return json.loads(data, parse_float=lambda text: shortest(float(text))) if _WHOLE_FLOAT.search(data) else copy
 
 
 def _encoded(value: Any) -> bytes:
-    return jiter.to_json(value, allow_inf_nan=False, fallback=_dumped)
+    try:
+        return json.dumps(value, ensure_ascii=False, check_circular=False, allow_nan=False, default=_dumped).encode()
+    except TypeError as error:
+        raise ValueError(error) from None
 
 
 def _not_json(value: Any, path: Path) -> NotJson:
@@ -240,9 +258,21 @@ def _dumped(value: Any) -> Any:
             raise ValueError(type(value)) from error
     if isinstance(value, timedelta):
         return duration_text(value)
+    if isinstance(value, Decimal):
+        return int(value) if str(value).lstrip("-").isdigit() else float(value)
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, date | time | UUID):
+        return pydantic_core.to_jsonable_python(value)
+    if is_dataclass(value) and not isinstance(value, type):
+        return _fields(value)
     if type(value).__module__ == "numpy":
         return _from_numpy(value)
     raise ValueError(type(value))
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    return {field.name: getattr(value, field.name) for field in fields(value)}
 
 
 def _from_numpy(value: Any) -> Any:
@@ -257,7 +287,7 @@ def _from_numpy(value: Any) -> Any:
 
 def too_deep(value: Any, data: bytes) -> bool:
     """Whether a value, parsed from `data`, is nested past the limit."""
-    if len(data) <= 2 * MAX_DEPTH:
+    if len(data) <= 2 * MAX_DEPTH or (len(data) < 10_000 and data.count(b"[") + data.count(b"{") <= MAX_DEPTH):
         return False
     level = [value]
     for _ in range(MAX_DEPTH):

@@ -35,6 +35,13 @@ _PLAIN_TAGS = {None, "!", *(f"tag:yaml.org,2002:{name}" for name in ("str", "seq
 _QUOTING_HELP = "check the indentation; text that holds `: ` or starts with `[`, `{` or a quote needs quotes"
 
 
+def events_of(text: str) -> Callable[[], Any]:
+    """Gives the next event at each call. PyYAML may have been built without libyaml, and is then only slower."""
+    parser = yaml.CBaseLoader(text) if yaml.__with_libyaml__ else yaml.BaseLoader(text)
+    next_event: Callable[[], Any] = parser.get_event
+    return next_event
+
+
 def load_yaml(source: Source, faults: list[Fault]) -> Any:
     """Read one document. A fault that leaves the rest readable joins `faults`; any other is raised."""
     with _as_faults(source):
@@ -94,7 +101,7 @@ class _Loader:
         self.unheld = unheld
         """What stands for a number that JSON cannot hold."""
         self.faults = faults
-        self.next: Callable[[], Any] = yaml.CBaseLoader(source.text).get_event
+        self.next: Callable[[], Any] = events_of(source.text)
         self.anchors: dict[str, _Anchored] = {}
         self.nodes = self.aliased_nodes = self.deepest = 0
         self.nans = 0

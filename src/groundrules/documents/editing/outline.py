@@ -6,6 +6,8 @@ from typing import Any
 import yaml
 from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
+from groundrules.documents.yaml import events_of
+
 
 class Node:
     """A scalar, an alias or a collection. Its range takes in its anchor and tag, and no comment after it."""
@@ -26,7 +28,7 @@ class Node:
 
 def outlines(text: str) -> Iterator[tuple[int, Node]]:
     """The start and the root of each document, in a text that is known to load."""
-    take: Callable[[], Any] = yaml.CBaseLoader(text).get_event
+    take = events_of(text)
     take()
     while not isinstance(start := take(), yaml.StreamEndEvent):
         yield start.start_mark.index, _node(text, take(), take)
