@@ -18,6 +18,7 @@ _MOST_ANCHORS, _MOST_IN_A_ROW = 6, 50
 _LONGEST_FURNITURE = 1000
 # What no omission can split: a word, a number, or one character of a script without spaces.
 _ANCHOR = rf"[^\W\d_A-Z{UNSPACED}](?:[^\W\d_A-Z{UNSPACED}]|[{MARKS}])*+|\d++|[{UNSPACED}]"
+_ASCII_ANCHOR = "[a-z]++|[0-9]++"
 
 
 class Omissions(NamedTuple):
@@ -70,7 +71,8 @@ def _between(places: list[int], start: int, end: int) -> list[int]:
 
 def _anchors(needle: str) -> dict[str, int]:
     """The longest words, each with where it first starts."""
-    words = {word[0]: word.start() for word in reversed(list(re.finditer(_ANCHOR, needle)))}
+    pattern = _ASCII_ANCHOR if needle.isascii() else _ANCHOR
+    words = {word[0]: word.start() for word in reversed(list(re.finditer(pattern, needle)))}
     return {word: words[word] for word in sorted(words, key=len, reverse=True)[:_MOST_ANCHORS]}
 
 

@@ -162,7 +162,7 @@ def _respelt(text: str, signs: set[str]) -> tuple[str, set[str]]:
     for sign, pattern, mark in _NUMBER_MARKS:
         if sign in signs:
             text = pattern.sub(mark, text)
-    if "-" in signs and not text.isascii():
+    if "-" in signs and not text.isascii() and _has_unspaced(signs):
         text = re.sub(rf"-(?=\d)(?<=[{UNSPACED}]-)", MINUS, text)
     return _replaced(text, signs, _PUNCTUATION)
 
@@ -188,6 +188,10 @@ def _tightened(text: str, signs: set[str]) -> str:
             text = text.replace(" " + sign, sign)
         if not is_long or re.search(f"{re.escape(sign)} ", text):
             text = text.replace(sign + " ", sign)
-    if not text.isascii() and any(kind(sign) in ("unspaced", "numeral") for sign in signs):
+    if not text.isascii() and _has_unspaced(signs):
         text = re.sub(f" (?:(?<=[{UNSPACED}] )|(?=[{UNSPACED}]))", "", text)
     return text
+
+
+def _has_unspaced(signs: set[str]) -> bool:
+    return any(kind(sign) in ("unspaced", "numeral") for sign in signs)

@@ -24,6 +24,9 @@ CURRENCIES = "$€£¥₹₩₽₺"
 MARKS = "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670\u0900-\u0963\u0981-\u0df3"
 _HAN_NUMERALS = "〇零一二三四五六七八九十百千万萬億亿兆"
 _UNSPACED_RANGES = re.findall("(.)-(.)", UNSPACED)
+# A pattern with whole scripts in it is slow to compile, so ASCII has one of its own.
+_WORD = rf"[^\W_{UNSPACED}](?:[^\W_{UNSPACED}]|[{MARKS}])*+|\.{{3,}}|[^ \0]"
+_ASCII_WORD = r"[A-Za-z0-9]++|\.{3,}|[^ \0]"
 
 
 @lru_cache(maxsize=8192)
@@ -53,7 +56,7 @@ def is_in_word(character: str) -> bool:
 
 def words_in(canonical: str) -> Iterator[re.Match[str]]:
     """The words and numbers, with an ellipsis, and each other character, as one of its own."""
-    return re.finditer(rf"[^\W_{UNSPACED}](?:[^\W_{UNSPACED}]|[{MARKS}])*+|\.{{3,}}|[^ \0]", canonical)
+    return re.finditer(_ASCII_WORD if canonical.isascii() else _WORD, canonical)
 
 
 def word_count(canonical: str) -> int:
