@@ -39,6 +39,8 @@ params:
   ask_anew: Before I go on, please tell me your goal and any constraints.
   # The calls that `ask` may make for one answer, whatever the rules say.
   max_calls: 6
+  # Which calls of `ask` are held to the rules, so that the model cannot break them: on_repair, always or never.
+  hold: on_repair
   # How many findings of each rule a model is shown.
   findings_shown: 10
 

@@ -17,6 +17,7 @@ from groundrules.packs.repair import OutOfOrderError
 from groundrules.spec.roots import built_in_names
 
 REPAIR = groundrules.load("repair")
+NEVER_HELD = groundrules.load("repair", params={"hold": "never"})
 TWICE = actions("Ana", "Ana")
 
 
@@ -59,7 +60,7 @@ def test_a_warning_is_reported_and_not_repaired(ask):
 
 
 def test_a_soft_repair_only_appends(ask, api):
-    answer = ask(actions("Anna"), RIGHT)
+    answer = ask(actions("Anna"), RIGHT, policy=NEVER_HELD)
     first, second = api.requests
     assert (answer.value, codes(answer), answer.usage) == (RIGHT, "D5 R2 D0 OUT1", Usage(200, 40, 0, 14))
     assert second == {**first, "messages": [*first["messages"], *second["messages"][1:]]}
@@ -133,7 +134,7 @@ def test_a_blank_reply_is_not_sent_back(ask, api):
 
 
 def test_the_scripted_server_refuses_a_prefill_and_an_edited_history(ask, api):
-    ask(actions("Cy"), RIGHT)
+    ask(actions("Cy"), RIGHT, policy=NEVER_HELD)
     first, reply, repair = api.requests[1]["messages"]
     for messages, why in ([first, reply], "prefill"), ([{**first, "content": "Hello."}, reply, repair], "edited"):
         with anthropic.Anthropic() as client, pytest.raises(anthropic.BadRequestError, match=why):

@@ -80,9 +80,9 @@ def test_in_a_batch_it_stops_the_run_once_the_other_replies_are_kept(api, cli, c
 
 
 def test_a_schema_that_is_too_complex_is_given_in_words(api, minutes):
-    api.say("No.", TOO_COMPLEX, RIGHT)
+    api.say("No.", TOO_COMPLEX, TOO_COMPLEX, RIGHT)
     assert groundrules.ask(minutes, "actions", INPUTS).value == RIGHT
-    assert (["output_config" in each for each in api.requests], api.refusals) == ([True, True, False], [])
+    assert (["output_config" in each for each in api.requests], api.refusals) == ([True, True, True, False], [])
     assert "It must meet this JSON Schema" in api.requests[-1]["system"][0]["text"]
     api.say(TOO_COMPLEX, TOO_COMPLEX)
     with pytest.raises(AskError, match="too complex"):

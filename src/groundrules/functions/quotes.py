@@ -9,6 +9,7 @@ from itertools import cycle, islice
 from typing import TypedDict
 
 from groundrules.functions.folding import fold_letters
+from groundrules.functions.matching.boundaries import is_quote_boundary
 from groundrules.functions.matching.characters import word_count
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.finding import Found, by_text, find
@@ -16,7 +17,8 @@ from groundrules.functions.matching.nearest import Nearest, nearest_to, seeds_of
 from groundrules.functions.matching.negations import negations_in
 from groundrules.functions.matching.substrings import starts_of
 from groundrules.functions.registry import function
-from groundrules.functions.terms import Matches
+from groundrules.functions.spellings import Lookup
+from groundrules.functions.terms import Matches, spans_in_any
 
 _ELLIPSIS = re.compile(r"\[\.{3,4}\]|\(\.{3,4}\)|\.{3,}")
 _WORD = re.compile(r"[^\W_]+")
@@ -34,9 +36,14 @@ class Passage(TypedDict):
 class Quotations(Matches):
     """The matches of quotes."""
 
+    allows_cut = staticmethod(is_quote_boundary)
+
     def __init__(self, corpus: Corpus, quotes: Iterable[str], longest_gap: int) -> None:
         self.longest_gap = longest_gap
         super().__init__(corpus, quotes)
+
+    def anew(self, terms: Iterable[str]) -> "Quotations":
+        return Quotations(self.corpus, terms, self.longest_gap)
 
     def _search(self) -> dict[str, Found]:
         self.needles = {quote: _trimmed(whole) or whole for quote, whole in self.canonical.items()}
@@ -138,13 +145,13 @@ def _parts(needle: str) -> list[str]:
     return [part for each in _ELLIPSIS.split(needle) if (part := each.strip(".,;:'"))]
 
 
-@function()
+@function(gathers="quotes")
 def search_quotes(corpus: Corpus, quotes: Iterable[str], longest_gap: int) -> Quotations:
     """As `search`, for quotes. An ellipsis may stand for up to `longest_gap` words."""
     return Quotations(corpus, quotes, longest_gap)
 
 
-@function()
+@function(lookups=[Lookup("quotes", lambda found: spans_in_any(found))])
 def passages(found: Quotations, quotes: Sequence[str], citations: Sequence[str | int | None]) -> list[Passage | None]:
     """The passage of each quote, in a cited text if one holds it. A quote that is repeated gets the next each time."""
     keys, turns = list(zip(quotes, citations, strict=True)), {}

@@ -1,10 +1,12 @@
 """One record for each function, and where the built-in ones are found."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
+
+from groundrules.functions.spellings import Lookup
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -26,17 +28,27 @@ class Function:
     """Python's own function that does the same with positional arguments, which saves a call."""
     is_built_in: bool = False
     """A built-in function is pure. A user's may read a clock or a database."""
+    lookups: tuple[Lookup, ...] = field(default=(), repr=False, compare=False)
+    """What it looks for, in order, and where. By this a rule that calls it can hold a model to a span of a text."""
+    gathers: str | None = None
+    """The parameter that only lists what the functions that take its result will be asked to look for."""
 
 
 _RECORDS: dict[str, Function] = {}
 
 
-def function(*, total: bool = False, native: Callable[..., Any] | None = None) -> Callable[[F], F]:
+def function(
+    *,
+    total: bool = False,
+    native: Callable[..., Any] | None = None,
+    lookups: Sequence[Lookup] = (),
+    gathers: str | None = None,
+) -> Callable[[F], F]:
     """Offer a function to every pack. A trailing `_`, which avoids one of Python's names, is not part of its name."""
 
     def record(body: F) -> F:
         name = body.__name__.removesuffix("_")
-        _RECORDS[name] = Function(name, body, total, native, is_built_in=True)
+        _RECORDS[name] = Function(name, body, total, native, is_built_in=True, lookups=tuple(lookups), gathers=gathers)
         return body
 
     return record

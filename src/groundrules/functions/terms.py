@@ -1,14 +1,17 @@
 """Finding terms in texts: the same words and numbers, whatever their form, from one boundary to another."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NoReturn
 
+from groundrules.functions.matching.boundaries import is_boundary
 from groundrules.functions.matching.canonical import SIMPLE, canonical, canonical_each
 from groundrules.functions.matching.corpus import Corpus, Named
+from groundrules.functions.matching.cuts import cuts_in
 from groundrules.functions.matching.finding import Found, by_text, differs_in_detail, find
 from groundrules.functions.matching.lexicon import Lexicon
 from groundrules.functions.registry import function
+from groundrules.functions.spellings import Lookup, Names, Spans
 
 # In ASCII without these, no two runs of letters and digits are one word, and none is markup.
 _JOINS_WORDS = re.compile(r"[\n\r\f\x02<&*_`^\\]")
@@ -16,6 +19,8 @@ _JOINS_WORDS = re.compile(r"[\n\r\f\x02<&*_`^\\]")
 
 class Matches(dict[str, Found]):
     """For each term, by the position of each text that holds it, where it first starts there."""
+
+    allows_cut = staticmethod(is_boundary)
 
     def __init__(self, corpus: Corpus, terms: Iterable[str]) -> None:
         self.corpus = corpus
@@ -25,6 +30,10 @@ class Matches(dict[str, Found]):
 
     def __missing__(self, term: str) -> NoReturn:
         raise ValueError(f"`{term}` is not one of the terms that were searched for")
+
+    def anew(self, terms: Iterable[str]) -> "Matches":
+        """The same search, for other terms."""
+        return Matches(self.corpus, terms)
 
     def _search(self) -> dict[str, Found]:
         needles = {term: whole.rstrip(".,") or whole for term, whole in self.canonical.items()}
@@ -55,18 +64,45 @@ def _widened(text: str, start: int, end: int, lead: str, tail: str) -> tuple[int
     return start, end
 
 
+def spans_of(matches: Matches, positions: Collection[int]) -> Spans:
+    """The terms that a search would find in these texts, as they are written there."""
+
+    def found_among(terms: Iterable[str]) -> set[str]:
+        return {term for term, holding in matches.anew(terms).items() if any(each in positions for each in holding)}
+
+    cuts = cuts_in(matches.corpus, positions, matches.allows_cut, found_among)
+    return Spans(cuts, may_be_blank=False, finds=lambda term: bool(found_among([term])))
+
+
+def spans_in_any(matches: Matches) -> Spans:
+    return spans_of(matches, range(len(matches.corpus.texts)))
+
+
+def _spans_in_cited(matches: Matches, citation: str | int) -> Spans:
+    return spans_of(matches, dict.fromkeys(matches.corpus.cited(citation)))
+
+
+def _spans_in_text(text: str, lexicon: Lexicon | None) -> Spans:
+    return spans_in_any(Matches(Corpus([text], lexicon), []))
+
+
+def _ids(corpus: Corpus) -> Names:
+    numbers = [int(id) for id in corpus.by_id if re.fullmatch("0|-?[1-9][0-9]{0,17}", id)]
+    return Names((*corpus.by_id, *numbers), finds=lambda citation: bool(corpus.cited(citation)))
+
+
 @function()
 def searchable(records: Sequence[str | Named], lexicon: Lexicon | None = None) -> Corpus:
     return Corpus(records, lexicon)
 
 
-@function()
+@function(gathers="terms")
 def search(corpus: Corpus, terms: Iterable[str]) -> Matches:
     """Look for all the terms at once. A blank term is never found."""
     return Matches(corpus, terms)
 
 
-@function()
+@function(lookups=[Lookup("term", spans_in_any, if_missing=[])])
 def holders(matches: Matches, term: str) -> list[int]:
     """The positions of the texts in which a term appears, in order."""
     return list(matches[term])
@@ -81,13 +117,13 @@ def span(matches: Matches, term: str, position: int) -> list[int] | None:
     return list(matches.corpus.written_span(position, start, found.ends[start]))
 
 
-@function()
+@function(lookups=[Lookup("citation", _ids, if_missing=[])])
 def cited(corpus: Corpus, citation: str | int) -> list[int]:
     """The positions of the texts that have this id, and of the first that is this very text, in any form."""
     return corpus.cited(citation)
 
 
-@function()
+@function(lookups=[Lookup("citation", lambda matches: _ids(matches.corpus)), Lookup("term", _spans_in_cited)])
 def cited_holder(matches: Matches, term: str, citation: str | int) -> int | None:
     """The position of a text that the citation names, and that holds the term."""
     corpus, holding = matches.corpus, matches[term]
@@ -99,7 +135,7 @@ def cited_holder(matches: Matches, term: str, citation: str | int) -> int | None
     return same if same in holding else None
 
 
-@function(total=True)
+@function(total=True, lookups=[Lookup("term", _spans_in_text, if_missing=False)])
 def appears(term: str, text: str, lexicon: Lexicon | None = None) -> bool:
     if text.isascii() and SIMPLE.fullmatch(term) and not _JOINS_WORDS.search(text):
         # Most calls are settled by a glance, in a tenth of the time.

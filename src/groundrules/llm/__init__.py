@@ -3,6 +3,7 @@
 from groundrules.llm.answers import Answer, AskError, Attempt, Usage
 from groundrules.llm.asking import ask, ask_async
 from groundrules.llm.conversation import Conversation
+from groundrules.llm.holding import Constraints, constraints
 from groundrules.llm.many import Asker
 from groundrules.llm.scoring import Comparison, Score, evaluate
 from groundrules.llm.tools import tool_calls
@@ -15,12 +16,14 @@ __all__ = [
     "Asker",
     "Attempt",
     "Comparison",
+    "Constraints",
     "Conversation",
     "Score",
     "Usage",
     "WireError",
     "ask",
     "ask_async",
+    "constraints",
     "evaluate",
     "feedback",
     "tool_calls",

@@ -33,6 +33,8 @@ class Attempt:
     report: Report | None = None
     text: str = field(default="", repr=False)
     usage: Usage = field(default=Usage(), repr=False)
+    held: bool = False
+    """Whether the request held the model to some of the rules, and not only to the schema."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,11 @@ class Answer:
     fixes: list[Fix]
     attempts: list[Attempt] = field(repr=False)
     events: list[Event] = field(repr=False)
+
+    @property
+    def held(self) -> bool:
+        """Whether the model was held to the rules. If so, that it passes them is no sign that it knew the answer."""
+        return self.attempts[-1].held
 
     @property
     def usage(self) -> Usage:

@@ -17,6 +17,12 @@ class Framing(NamedTuple):
     """A wire schema for the provider's profile."""
     grammar: str | None = None
     """GBNF. A provider whose profile has a `grammar_field` sends it in place of the schema."""
+    is_held: bool = False
+    """Whether the schema or the grammar has the rules in it."""
+
+    @property
+    def is_constrained(self) -> bool:
+        return bool(self.schema or self.grammar)
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from groundrules.documents.values import NotJson, identity
 from groundrules.engine.run.fixes import Fix
 from groundrules.engine.run.report import Report
-from groundrules.errors import InputError, counted, suggest
+from groundrules.errors import InputError, counted, listing
 from groundrules.llm.answers import Answer, AskError, Attempt, SchemaRefused
 from groundrules.llm.calls import Call, Framing, Heard, Json, Reply
-from groundrules.llm.judging import Judge, ReplyForm
+from groundrules.llm.judging import Judge, ReplyForm, prompt_of
 from groundrules.llm.providers import provider_of
 from groundrules.llm.providers.base import as_json
 from groundrules.llm.wire import current
@@ -20,9 +21,13 @@ from groundrules.packs import extending
 from groundrules.packs.repair import OutOfOrderError, Session
 from groundrules.schemas.validator import Schema
 
+if TYPE_CHECKING:
+    from groundrules.llm.decoding.narrowed import Hold
+
 MODEL = "claude-sonnet-5-6"
 MAX_TOKENS = 16_000
 
+_HOLDS = ("on_repair", "always", "never")
 _MESSAGES = Schema({"type": "array", "items": {"type": "object", "required": ["role"]}})
 _SETTINGS = Schema({"type": "object", "properties": {"extra_body": {"type": "object"}}})
 
@@ -48,13 +53,11 @@ class Conversation:
         settings: Mapping[str, Any] | None = None,
         form: ReplyForm | None = None,
     ) -> None:
-        if prompt not in pack.prompts:
-            raise InputError(
-                f"`{pack.name}` has no prompt `{prompt}`; {suggest(prompt, pack.prompts) or 'it has none'}"
-            )
-        self._prompt, self._policy = pack.prompts[prompt], policy or extending("repair", pack)
+        self._prompt, self._policy = prompt_of(pack, prompt), policy or extending("repair", pack)
         if "setback" not in self._policy.decisions:
             raise InputError(f"`{self._policy.name}` is no policy for asking; a policy extends `repair`")
+        if (hold := self._policy.params["hold"]) not in _HOLDS:
+            raise InputError(f"the policy's `hold` is `{hold}`, and must be {listing(_HOLDS, 'or')}")
         self.provider, name = provider_of(model)
         system, user, _, examples = self._prompt(**inputs or {})
         self.form = form or ReplyForm(self._prompt, self.provider.profile, output)
@@ -67,7 +70,7 @@ class Conversation:
         """Turns are only added, or cut from the end, since a model's thinking is bound to all that came before it."""
         self._first_given: dict[Any, int] = {}
         """For each wrong answer, how many turns came before it."""
-        self._is_schema_refused = False
+        self._is_schema_refused = self._is_hold_refused = False
         self._session = Session(pack=self._policy)
         self.attempts: list[Attempt] = []
         self.result: Answer | AskError | None = None
@@ -80,17 +83,17 @@ class Conversation:
 
     def receive(self, message: Any) -> None:
         """Take the reply to `request`: a message of the SDK, or its JSON."""
-        request = self._pending()
+        request, held = self._pending(), self.call.framing.is_held
         try:
             reply = message if isinstance(message, Reply) else self.provider.reply(message)
         except AskError as error:
             return self.abandon(error)
         if reply.stop is not None:
-            self.attempts.append(Attempt(reply.stop, request, reply.raw, None, reply.text, reply.usage))
+            self.attempts.append(Attempt(reply.stop, request, reply.raw, None, reply.text, reply.usage, held))
             return self._set_back(_why_stopped(reply, self.call.max_tokens))
-        report = self._judge(reply.text)
+        report = self._judge(reply.text, (held and self._hold and self._hold.asked) or self.form.asked)
         outcome = "passed" if report.ok else "failed"
-        self.attempts.append(Attempt(outcome, request, reply.raw, report, reply.text, reply.usage))
+        self.attempts.append(Attempt(outcome, request, reply.raw, report, reply.text, reply.usage, held))
         if report.ok:
             self._session.healthy()
             return self._accept(report, [])
@@ -98,20 +101,23 @@ class Conversation:
 
     def lose(self, error: AskError) -> None:
         """Report that no reply came, though one may if the request is sent again."""
-        self.attempts.append(Attempt(error.outcome, self._pending()))
+        self.attempts.append(Attempt(error.outcome, self._pending(), held=self.call.framing.is_held))
         self._set_back(error)
 
     def abandon(self, error: AskError) -> None:
         """Report that this request will get no reply. If its schema is the cause, the next gives that in words."""
         request = self._pending()
-        if isinstance(error, SchemaRefused) and self.call.framing.schema:
+        if isinstance(error, SchemaRefused) and self.call.framing.is_constrained:
             return self.drop_schema()
-        self.attempts.append(Attempt(error.outcome, request))
+        self.attempts.append(Attempt(error.outcome, request, held=self.call.framing.is_held))
         return self._give_up(error)
 
     def drop_schema(self) -> None:
-        """Go on without the schema of this call, which the provider does not take."""
-        self._is_schema_refused = True
+        """Go on without the schema of this call, which the provider does not take: first without the rules in it."""
+        if self.call.framing.is_held:
+            self._is_hold_refused = True
+        else:
+            self._is_schema_refused = True
         self.reframe(self._framing())
 
     def reframe(self, framing: Framing) -> None:
@@ -128,7 +134,24 @@ class Conversation:
         return self.result
 
     def _framing(self) -> Framing:
-        """For the next call: the system text, and the reply's schema, in words if the provider cannot enforce it."""
+        """For the next call. It is held to the rules when the policy says so, if the provider can enforce any."""
+        framing, when = self._free_framing(), self._policy.params["hold"]
+        is_repair = any(attempt.outcome == "failed" for attempt in self.attempts)
+        is_wanted = when == "always" or (when == "on_repair" and is_repair)
+        if not is_wanted or self._is_hold_refused or self._is_schema_refused or not (hold := self._hold):
+            return framing
+        return Framing(framing.system, hold.asked.wire if hold.asked else None, hold.grammar, is_held=True)
+
+    @cached_property
+    def _hold(self) -> "Hold | None":
+        from groundrules.llm.decoding.narrowed import Narrowing
+
+        if (asked := self.form.asked) is None:
+            return None
+        return Narrowing(asked.json, self._judge.checks).hold(self.provider.profile)
+
+    def _free_framing(self) -> Framing:
+        """The system text, and the reply's schema, in words if the provider cannot enforce it."""
         if (asked := self.form.asked) is None:
             return Framing(self._system)
         if asked.wire and not self._is_schema_refused:

@@ -17,7 +17,7 @@ from typing import Any
 from groundrules.documents.values import to_json
 from groundrules.errors import InputError
 from groundrules.llm.answers import AskError, SchemaRefused, Usage
-from groundrules.llm.calls import Call, Json, Reply
+from groundrules.llm.calls import Call, Framing, Json, Reply
 from groundrules.llm.conversation import Conversation
 from groundrules.llm.providers.base import body_of
 
@@ -144,7 +144,7 @@ class Item:
 
     def abandon(self, error: AskError) -> None:
         """A schema that is refused is noted, so that no other input and no later run sends it again."""
-        if isinstance(error, SchemaRefused) and self.conversation.call.framing.schema:
+        if isinstance(error, SchemaRefused) and self.conversation.call.framing.is_constrained:
             self._journal.refuse_schema(self.conversation.call)
         self.conversation.abandon(error)
         self._catch_up()
@@ -172,7 +172,7 @@ class Item:
         """Version 0.1.0 sent the prompt's own schema, without its patterns. If it paid for this call, make it so."""
         call, asked = self.conversation.call, self.conversation.form.asked
         if asked and call.framing.schema and not self._is_paid_for(self.key):
-            framing = call.framing._replace(schema=asked.without_patterns.wire, grammar=None)
+            framing = Framing(call.framing.system, asked.without_patterns.wire)
             if self._is_paid_for(self._key_of(self.conversation.provider.request(replace(call, framing=framing)))):
                 self.conversation.reframe(framing)
 

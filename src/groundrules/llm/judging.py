@@ -9,16 +9,28 @@ from pydantic import TypeAdapter, ValidationError
 from groundrules.documents.document import Document
 from groundrules.documents.reply import read_prose
 from groundrules.documents.values import Path, dotted, to_json
+from groundrules.engine.run.check import BoundCheck
 from groundrules.engine.run.fixes import Fix
 from groundrules.engine.run.report import Finding, Repair, Report, where_in
 from groundrules.engine.run.schema_stage import check_form
-from groundrules.errors import Source
+from groundrules.errors import InputError, Source, suggest
 from groundrules.llm.profiles import Profile
 from groundrules.llm.reply_schema import ReplySchema
 from groundrules.llm.wire import WRAPPER
+from groundrules.pack import Pack
 from groundrules.prompts.prompt import Prompt, Turn
 from groundrules.schemas.bundles import all_of
 from groundrules.schemas.validator import Schema
+
+
+def prompt_of(pack: Pack, name: str) -> Prompt:
+    if name not in pack.prompts:
+        raise InputError(f"`{pack.name}` has no prompt `{name}`; {suggest(name, pack.prompts) or 'it has none'}")
+    return pack.prompts[name]
+
+
+def bound_checks(prompt: Prompt, inputs: Mapping[str, Any]) -> list[BoundCheck]:
+    return [check.bind(**{name: inputs[name] for name in check.inputs if name in inputs}) for check in prompt.reply]
 
 
 class ReplyForm:
@@ -30,7 +42,7 @@ class ReplyForm:
         # The type judges for itself, since its validators may take more than its schema says.
         schemas = [self.schema.json, self.output and self.output.json_schema()]
         schemas = [schema for schema in schemas if schema is not None]
-        self.asked = None if all(map(_is_prose, schemas)) else ReplySchema(all_of(schemas), profile)
+        self.asked = None if all(map(is_prose, schemas)) else ReplySchema(all_of(schemas), profile)
 
     def messages(self, examples: Iterable[Turn]) -> Iterator[dict[str, str]]:
         """Example turns as every provider takes them, with each reply in the form that the model is asked for."""
@@ -44,7 +56,7 @@ class ReplyForm:
         return self.output.validate_json(to_json(value)) if self.output else value
 
 
-def _is_prose(schema: Any) -> bool:
+def is_prose(schema: Any) -> bool:
     """Whether a schema takes any text that is not blank, within some length."""
     if not isinstance(schema, dict) or schema.get("type") != "string" or schema.get("pattern", r"\S") != r"\S":
         return False
@@ -56,19 +68,17 @@ class Judge:
 
     def __init__(self, prompt: Prompt, inputs: Mapping[str, Any], form: ReplyForm) -> None:
         # Bound now, so that an input which a check refuses is found before a call is paid for.
-        self._checks = [
-            check.bind(**{name: inputs[name] for name in check.inputs if name in inputs}) for check in prompt.reply
-        ]
+        self.checks = bound_checks(prompt, inputs)
         self._form = form
 
-    def __call__(self, text: str) -> Report:
-        asked = self._form.asked
+    def __call__(self, text: str, asked: ReplySchema | None) -> Report:
+        """`asked` is the schema of the call that the text answers."""
         return self._judge(asked.read(text) if asked else read_prose(Source("reply", text)))
 
     def _judge(self, document: Document) -> Report:
         _, report, is_valid = check_form(self._form.schema, document)
         if is_valid:
-            for check in self._checks:
+            for check in self.checks:
                 part = check(Document(report.value, document.locate))
                 report.findings += part.findings
                 report.summary |= part.summary
@@ -90,7 +100,7 @@ class Judge:
     def _repair(self, value: Any) -> Repair | None:
         """Each check repairs the copy that the one before it left, and all of them judge the last."""
         made: list[Fix] = []
-        for check in self._checks:
+        for check in self.checks:
             if repair := check(Document(value)).repair:
                 made, value = made + repair.fixes, repair.report.value
         return Repair(made, self._judge(Document(value))) if made else None

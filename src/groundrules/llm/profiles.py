@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import inf
 
+from groundrules.errors import InputError, suggest
 from groundrules.llm.patterns import anchored_pattern, no_pattern, simple_pattern
 from groundrules.schemas.keywords import BOUNDS
 
@@ -87,3 +88,9 @@ PROFILES = {
     "llamacpp": LLAMA_CPP,
     "ollama": OLLAMA,
 }
+
+
+def profile_of(provider: str) -> Profile:
+    if provider not in PROFILES:
+        raise InputError(f"there is no provider `{provider}`; {suggest(provider, PROFILES)}")
+    return PROFILES[provider]

@@ -20,8 +20,8 @@ class ReplySchema:
         self.json, self._profile = json, profile
         self.wire: Wire | None
         try:
-            self._reduced, self.is_wrapped = reduced(json, profile)
-            self.wire = as_sent(self._reduced, profile)
+            self.reduced, self.is_wrapped = reduced(json, profile)
+            self.wire = as_sent(self.reduced, profile)
         except WireError:
             self.wire, self.is_wrapped = None, False
         self._branches: dict[int, Schema] = {}
@@ -37,7 +37,7 @@ class ReplySchema:
         is_in_wrapper = self.is_wrapped and isinstance(value, dict) and value.keys() == {WRAPPER}
         if self.wire and self._profile.requires_all_fields and "null" in text:
             is_bare = self.is_wrapped and not is_in_wrapper
-            value = self._unfilled(value, self._reduced["properties"][WRAPPER] if is_bare else self._reduced)
+            value = self._unfilled(value, self.reduced["properties"][WRAPPER] if is_bare else self.reduced)
         if is_in_wrapper:
             return replace(document, value=value[WRAPPER], locate=lambda path: document.locate((WRAPPER, *path)))
         return replace(document, value=value)

@@ -7,9 +7,9 @@ from operator import and_
 from typing import Any
 
 from groundrules.documents.values import Path, identity, kind_of, plain, pointer, to_json
-from groundrules.errors import GroundrulesError, InputError, suggest
+from groundrules.errors import GroundrulesError
 from groundrules.llm.forms import Form, Note
-from groundrules.llm.profiles import BOUNDS_OF, LONG_ENUM, PROFILES, Profile
+from groundrules.llm.profiles import BOUNDS_OF, LONG_ENUM, Profile, profile_of
 from groundrules.schemas.alternatives import WIDENED, alternatives
 from groundrules.schemas.keywords import dereference, map_subschemas, subschemas
 
@@ -28,8 +28,7 @@ class WireError(GroundrulesError):
 
 def wire_schema(schema: Any, provider: str = "anthropic") -> Wire:
     """The schema to send to a provider. A reply that is not an object is asked for as `{"value": …}`."""
-    if (profile := PROFILES.get(provider)) is None:
-        raise InputError(f"there is no provider `{provider}`; {suggest(provider, PROFILES)}")
+    profile = profile_of(provider)
     return as_sent(reduced(schema, profile)[0], profile)
 
 

@@ -108,12 +108,19 @@ def _as_json(result: Result) -> dict[str, Any]:
     if isinstance(result, Answer):
         row |= {"value": result.value, "findings": _findings(result.report), "summary": result.report.summary}
         row["fixes"] = [fix._asdict() for fix in result.fixes]
+        row["held"] = result.held
     else:
         row["error"] = str(result)
     if isinstance(result, InputError):
         return row
     attempts = [
-        {"outcome": each.outcome, "text": each.text, "findings": _findings(each.report), "usage": vars(each.usage)}
+        {
+            "outcome": each.outcome,
+            "text": each.text,
+            "findings": _findings(each.report),
+            "usage": vars(each.usage),
+            "held": each.held,
+        }
         for each in result.attempts
     ]
     return {**row, "attempts": attempts, "events": result.events, "usage": vars(result.usage)}

@@ -64,26 +64,34 @@ def _decision(decision: Decision, spec: DecisionSpec) -> Iterator[Section]:
         yield _section(f"Invariants of {decision.name}", "", ["invariant", "says", "when", "always"], rows)
 
 
-def _check(check: Check, spec: CheckSpec) -> Section:
+def _check(check: Check, spec: CheckSpec, judges_replies: bool) -> Section:
     written = zip(check.rules, spec.rules, strict=True)
     rows = [[rule.id, rule.severity, rule.says, "yes" if own.fix else ""] for rule, own in written]
     note = _sentences(check.about, f"Inputs: {', '.join(['doc', *check.inputs])}.")
-    return _section(f"Check {check.name}", note, ["rule", "severity", "says", "fix"], rows)
+    columns = ["rule", "severity", "says", "fix"]
+    if judges_replies:
+        from groundrules.llm.decoding.outlook import enforcers
+
+        held = enforcers(check, [example.given for example in spec.examples])
+        columns, rows = [*columns, "enforced by"], [[*row, held.get(str(row[0]))] for row in rows]
+    return _section(f"Check {check.name}", note, columns, rows)
 
 
-def _pack(pack: Pack) -> Iterator[Section]:
+def _pack(pack: Pack, name: str | None) -> Iterator[Section]:
     yield Section(f"{pack.name} {pack.version}", _sentences(pack.about, f"Digest {pack.digest[:12]}."))
     if pack.params:
         yield _section("Params", "", ["param", "value"], [list(item) for item in pack.params.items()])
-    for name, terms in pack.terms.items():
+    for vocabulary, terms in pack.terms.items():
         rows = [[term, said["says"] if isinstance(said, dict) else said] for term, said in terms.items()]
-        yield _section(f"Vocabulary {name}", "", ["term", "says"], rows)
+        yield _section(f"Vocabulary {vocabulary}", "", ["term", "says"], rows)
     if defines := pack.content.spec.define:
         yield _section("Definitions", "", ["name", "means"], [list(item) for item in defines.items()])
     for decision in pack.decisions.values():
         yield from _decision(decision, pack.content.spec.decisions[decision.name])
     for check in pack.checks.values():
-        yield _check(check, pack.content.spec.checks[check.name])
+        if name in (None, check.name):
+            judges_replies = any(check in prompt.reply for prompt in pack.prompts.values())
+            yield _check(check, pack.content.spec.checks[check.name], judges_replies)
     if pack.prompts:
         rows = [
             [p.name, ", ".join(p.inputs), ", ".join(c.name for c in p.reply), p.about] for p in pack.prompts.values()
@@ -102,7 +110,7 @@ def command(target: str | None, params: dict[str, str], format: str) -> None:
     else:
         path, name = options.split_target(target)
         pack = options.load_pack(path, params)
-        sections = [section for section in _pack(pack) if not name or section.title.endswith(f" {name}")]
+        sections = [section for section in _pack(pack, name or None) if not name or section.title.endswith(f" {name}")]
         if not sections:
             raise Fault(
                 f"`{pack.name}` has no decision or check `{name}`", help=suggest(name, [*pack.decisions, *pack.checks])

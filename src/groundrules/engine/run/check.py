@@ -54,22 +54,22 @@ class BoundCheck:
     """Call it with an artifact for a `Report`."""
 
     def __init__(self, check: Check, inputs: list[Any]) -> None:
-        self._check, self._inputs = check, inputs
+        self.check, self.inputs = check, inputs
         self._rules = check._binder(*inputs)
         self._copy_of = partial(copy_of_rows, check.schema) if check.typed.by_row else check.schema.copy_of
 
     def __call__(self, doc: Any) -> Report:
-        report, wanted = self._judge(opened_value(doc, self._check.doc_type, self._copy_of))
+        report, wanted = self._judge(opened_value(doc, self.check.doc_type, self._copy_of))
         if wanted:
             report._repair = partial(self._repair, report.value, wanted)
         return report
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return BoundCheck, (self._check, self._inputs)
+        return BoundCheck, (self.check, self.inputs)
 
     def _judge(self, doc: Any) -> tuple[Report, list[list[fixes.Change]]]:
-        by_row = self._check.typed.by_row
-        document, report, is_valid = check_form(self._check.schema, as_rows(self._check.schema, doc) if by_row else doc)
+        by_row = self.check.typed.by_row
+        document, report, is_valid = check_form(self.check.schema, as_rows(self.check.schema, doc) if by_row else doc)
         if is_valid:
             run = _Run(Places(report.value, document.locate), report)
         elif by_row and (rows := valid_rows(document, report)):
