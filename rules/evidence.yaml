@@ -504,7 +504,9 @@ checks:
       when: >-
         prevailing([mark.window for mark in left]) or prevailing([mark.window for mark in disturbed])
         or prevailing([mark.window for mark in trail])
-      where: prevailing([mark.place for mark in left]) or prevailing([mark.place for mark in disturbed])
+      where: >-
+        prevailing([mark.place for mark in left]) or prevailing([mark.place for mark in disturbed])
+        or prevailing([mark.place for mark in overheard])
       why: first(sorted(commonest(motives)))
     let:
       marked: "[item for item in doc.evidence if item.kind == 'physical' and item.methodTag is not None]"
@@ -516,6 +518,12 @@ checks:
       unnamed: "[item for item in doc.evidence if item.kind == 'device_log' and item.actor is None]"
       disturbed: >-
         [mark for mark in left for log in unnamed if log.place == mark.place and mark.window in [None, log.window]]
+      # Failing that, it is where witnesses noticed someone whom they could not name.
+      strangers: >-
+        [item for item in doc.evidence if item.kind == 'testimony' and item.subject is None and not is_own_word(item)]
+      overheard: >-
+        [mark for mark in left for seen in strangers
+         if stated_place(seen) == mark.place and mark.window in [None, seen.window]]
       motives: >-
         [item.motiveHint for item in doc.evidence
          if item.kind == 'motive' and item.suspect == accused and item.motiveHint not in params.not_motives]

@@ -160,3 +160,11 @@ def test_a_bad_case_is_reported_and_the_rest_are_solved(cli, write):
 def test_names_cannot_steer_the_terminal(cli, write):
     result = cli("evidence", "solve", write("case.json", case(suspects=["\x1b[2J"])))
     assert "who \\x1b[2J" in result.stdout
+
+
+def test_where_no_device_shows_the_scene_witnesses_do():
+    marks = [{"kind": "physical", "methodTag": "hid", "window": "W3", "place": place} for place in ("attic", "hall")]
+    stranger = seen("hall", None, semantic="presence")
+    assert solve(case(*marks)).where is None
+    assert solve(case(*marks, stranger)).where == "hall"
+    assert solve(case(*marks, stranger, camera("attic", None))).where == "attic"
