@@ -141,7 +141,7 @@ decisions:
     about: Whose a record is, and the component that they are known to belong to.
     inputs: {record: record}
     outputs: {subject: {type: string}, label: {type: [string, "null"]}}
-    let: {id: subject_of(record)}
+    let: {id: id_of(record)}
     rules:
       - id: unlabelled
         says: An empty label names no component.
@@ -291,7 +291,7 @@ checks:
       readings:
         each: r in doc
         fields: &reading
-          id: subject_of(r)
+          id: id_of(r)
           reading: >-
             read_path(index, r.path + '; ' + (r.text or ''), level_fields(index, r)) if is_string(r.path)
             else read_path(index, r.text or '', r.path or level_fields(index, r))
@@ -430,7 +430,7 @@ checks:
       readings: {each: "r in records or [] if index is not None and is_readable", fields: *reading}
       subjects: {each: "own in group(readings, by=['id']) if index is not None", fields: *subject}
     let:
-      ids: counts(subject_of(r) for r in records or [])
+      ids: counts(id_of(r) for r in records or [])
       index: >-
         None if hierarchy is None or records is None
         else index_hierarchy(hierarchy, params.notation, params.path_reading)
@@ -572,7 +572,7 @@ schemas:
   count: {type: integer, minimum: 0}
 
 define:
-  subject_of(record): strip(str(record.subject_id if record.soldier_id is None else record.soldier_id))
+  id_of(record): strip(str(record.subject_id if record.soldier_id is None else record.soldier_id))
   has_content(record, index): record.text is not None or record.path is not None or level_fields(index, record)
   ids_in(cases, name): "[c.id for c in cases if c.layer == name]"
   as_name(text): replace(replace(fold(text), ' ', '_'), '-', '_')

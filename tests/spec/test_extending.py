@@ -89,6 +89,21 @@ def test_built_in_packs_keep_their_meanings_side_by_side(parents, pack_file, cli
     assert pack.checks["patterns"]({"patterns": []}, records=["a bare text"]).ok
 
 
+def test_a_parents_changes_to_a_built_in_pack_outlast_a_name_that_another_takes(load, pack_file):
+    records = {"type": "array", "maxItems": 1, "items": {"type": "string"}}
+    ours = {
+        "define": {"id_of(record)": "'ours'"},
+        "schemas": {"records": {"allOf": [{"$ref": "grounding:records"}, records]}},
+    }
+    pack_file({"extends": "grounding", **ours}, "ours.yaml")
+    pack = load("extends: [hard_cases, ours.yaml]")
+    reply = {"patterns": [{"pattern": "A1", "means": "x", "tier": "strong", "provenance": "inferred"}]}
+    assert pack.checks["patterns"](reply, records=["A1"]).summary["terms"][0]["id"] == "ours"
+    with pytest.raises(groundrules.InputError, match="at most 1"):
+        pack.checks["patterns"](reply, records=["A1", "B2"])
+    assert pack.decisions["record_owner"](record={"soldier_id": 7}).out["subject"] == "7"
+
+
 def test_a_new_term_reaches_its_enum_its_rule_and_its_summary(load):
     pack = load(HUGE)
     assert pack.schemas["parcel"]["properties"]["size"]["enum"] == ["small", "large", None, "huge"]

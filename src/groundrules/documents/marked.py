@@ -58,6 +58,25 @@ class MarkedList(list[Any]):
         del self[index], self.spans[index]
 
 
+def rewritten(value: Any, pattern: str, replacement: str) -> Any:
+    """A copy with a pattern replaced in every text but the keys. What YAML aliases share is copied once."""
+    copies: dict[int, Any] = {}
+
+    def copied(value: Any) -> Any:
+        if isinstance(value, str):
+            return re.sub(pattern, lambda _: replacement, value)
+        if not isinstance(value, MarkedDict | MarkedList):
+            return value
+        if id(value) not in copies:
+            copy: Any = value.copy()
+            for key in value.keys() if isinstance(value, dict) else range(len(value)):
+                copy[key] = copied(copy[key])
+            copies[id(value)] = copy
+        return copies[id(value)]
+
+    return copied(value)
+
+
 def locate(value: Any, path: Path, *, key: bool = False) -> Span | None:
     """Where the value at a path was written, or its key. A path that breaks off gives its last good step.
 

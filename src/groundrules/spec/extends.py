@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from groundrules.documents.marked import MarkedDict, MarkedList
+from groundrules.documents.marked import MarkedDict, MarkedList, rewritten
 from groundrules.errors import Fault, suggest
 from groundrules.spec.layers import Layer
 from groundrules.spec.model import define_name
@@ -11,7 +11,7 @@ from groundrules.spec.per_term import spell_out, vocabularies_of
 
 Merge = Callable[[Any, Any], Any]
 
-_NOUNS = {"params": "param", "terms": "vocabulary", "define": "define", "decisions": "decision", "checks": "check"}
+_NOUNS = {"terms": "vocabulary", "params": "param", "decisions": "decision", "checks": "check"}
 
 
 class Shadowed(NamedTuple):
@@ -34,6 +34,7 @@ def merge_layers(layers: list[Layer], faults: list[Fault]) -> tuple[MarkedDict, 
             shadowed.append(
                 Shadowed(schemas.without(*schemas.keys() - layer.tree["schemas"].keys()), layers[:position])
             )
+            merged = _with_defines_apart(merged, layer.tree["define"])
             merged["prompts"] = merged["prompts"].without(*layer.tree["prompts"])
         merged = _extend(merged, layer.tree, dropped, faults)
     return merged, shadowed
@@ -42,10 +43,21 @@ def merge_layers(layers: list[Layer], faults: list[Fault]) -> tuple[MarkedDict, 
 def _refuse_clashes(earlier: list[Layer], later: Layer, pack: MarkedDict) -> None:
     for other in (layer for layer in earlier if layer.built_in):
         for section, noun in _NOUNS.items():
-            ours, theirs = ({define_name(key) for key in each.tree.get(section, ())} for each in (other, later))
+            ours, theirs = (set(each.tree.get(section, ())) for each in (other, later))
             if common := sorted(ours & theirs):
                 message = f"`{other.built_in}` and `{later.built_in}` each have a {noun} `{common[0]}` of their own"
                 raise Fault(message, pack.spans.get("extends"), "extend each of them in a pack of its own")
+
+
+def _with_defines_apart(earlier: MarkedDict, later: MarkedDict) -> MarkedDict:
+    """A define whose name the later pack takes gets a `_` after it, and so do the calls of it."""
+    taken = set(map(define_name, later))
+    for head in [head for head in earlier["define"] if define_name(head) in taken]:
+        name = define_name(head)
+        earlier = rewritten(earlier, rf"\b{name}(?=\()", f"{name}_")
+        defines = earlier["define"]
+        defines.put(head.replace(name, f"{name}_", 1), defines.pop(head), defines.key_spans[head], defines.spans[head])
+    return earlier
 
 
 def _extend(base: MarkedDict, pack: MarkedDict, dropped: set[str], faults: list[Fault]) -> MarkedDict:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from groundrules.documents.marked import MarkedDict, MarkedList
+from groundrules.documents.marked import MarkedDict, MarkedList, rewritten
 
 Vocabularies = Mapping[str, Iterable[str]]
 
@@ -55,18 +55,4 @@ def _copies(name: Any, entry: Any, taken: list[Any], vocabularies: Vocabularies)
     if not slot or slot[1] not in vocabularies:
         return [(name, entry)]
     names = {term: name.replace(slot[0], term) for term in vocabularies[slot[1]]}
-    return [(names[term], _filled(entry, slot[0], term, {})) for term in names if names[term] not in taken]
-
-
-def _filled(value: Any, slot: str, term: str, copies: dict[int, Any]) -> Any:
-    """What YAML aliases share is copied once."""
-    if isinstance(value, str):
-        return value.replace(slot, term)
-    if not isinstance(value, MarkedDict | MarkedList):
-        return value
-    if id(value) not in copies:
-        copy: Any = value.copy()
-        for key in value.keys() if isinstance(value, dict) else range(len(value)):
-            copy[key] = _filled(copy[key], slot, term, copies)
-        copies[id(value)] = copy
-    return copies[id(value)]
+    return [(names[term], rewritten(entry, slot[0], term)) for term in names if names[term] not in taken]

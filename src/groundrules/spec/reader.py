@@ -150,20 +150,28 @@ class _Reader:
 
     def schema_elsewhere(self, reference: str, span: Span | None) -> Resource | None:
         """The schema that a name means, if that is not the pack's entry of the same name."""
-        source = span.source.name if span else None
+        source = span.source if span else None
         pack, colon, name = reference.partition(":")
+        if colon and pack in self.built_ins:
+            return self.inherited_schema(pack, name, span)
         for schemas, layers in self.shadowed:
-            if reference in schemas and any(source == layer.tree.span.source.name for layer in layers):
+            if reference in schemas and any(source == layer.tree.span.source for layer in layers):
                 return self.hidden_schema(schemas, reference)
-            if colon and name in schemas and any(pack == layer.built_in for layer in layers):
-                return self.hidden_schema(schemas, name)
-        if not colon or pack not in self.built_ins:
-            lender = self.lender(reference)
-            return lender.library.find(name, span) if lender else None
+        lender = self.lender(reference)
+        return lender.library.find(name, span) if lender else None
+
+    def inherited_schema(self, pack: str, name: str, span: Span | None) -> Resource:
+        """`pack:name`, of a built-in pack that this one extends."""
+        taken = [schemas for schemas, layers in self.shadowed if any(pack == layer.built_in for layer in layers)]
+        current = next((schemas for schemas in taken if name in schemas), None)
+        original = self.built_ins[pack]["schemas"]
+        is_replaced = (current or self.content.tree.get("schemas", {})).get(name) is not original.get(name)
+        is_ours = span is not None and all(span.source != tree.span.source for tree in self.built_ins.values())
         # A pack that replaces a built-in schema builds its own from that one.
-        inherited, own = self.built_ins[pack]["schemas"], self.content.tree.get("schemas", {})
-        if name in inherited and own.get(name) is not inherited[name] and source != inherited.span.source.name:
-            return self.hidden_schema(inherited, name)
+        if name in original and is_replaced and is_ours:
+            return self.hidden_schema(original, name)
+        if current:
+            return self.hidden_schema(current, name)
         return self.library.find(name, None if name in self.library.named else span)
 
     def hidden_schema(self, schemas: MarkedDict, name: str) -> Resource:
