@@ -156,6 +156,7 @@ def test_slack(load):
         ("unused", "idle", 6),
         ("unused", "unasked", 9),
         ("no_says", "silent", 14),
+        ("unsatisfiable", "late", 15),
         ("cut_sentence", "late", 16),
     ]
 

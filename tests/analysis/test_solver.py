@@ -8,12 +8,13 @@ from random_expressions import decisions_and_inputs
 
 from groundrules import InputError
 from groundrules.analysis.solver.comparisons import equal
-from groundrules.analysis.solver.search import Search, Unproved
+from groundrules.analysis.solver.search import Search
 from groundrules.analysis.solver.values import known
+from groundrules.analysis.solver.world import Unproved
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 3))))
-def test_the_formulas_allow_every_real_verdict(seed, write):
+def test_the_formulas_allow_every_real_verdict_and_failure(seed, write):
     decisions, inputs = decisions_and_inputs(seed, write)
     for text, decision in list(decisions.items())[:60]:
         search = Search(decision.inputs)
@@ -23,6 +24,8 @@ def test_the_formulas_allow_every_real_verdict(seed, write):
         with suppress(Unproved):
             search.example(fires, lambda _: False)
         for x in inputs[:6]:
-            with suppress(InputError, Unproved):
-                real = [equal(world, search.inputs["x"], known(x)), equal(world, trial.out, known(decision(x=x).out))]
-                assert search.check([*real, fires]), (text, x)
+            try:
+                real = [fires, equal(world, trial.out, known(decision(x=x).out))]
+            except InputError:
+                real = [outcomes.errs]
+            assert not search.is_impossible(equal(world, search.inputs["x"], known(x)), *real), (text, x)

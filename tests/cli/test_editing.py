@@ -103,7 +103,8 @@ def test_diff_shows_the_verdict_the_prompt_and_the_artifacts(old, pack, cli, edi
     edit("many_users: 50", "many_users: 49")
     tickets = [{"ticket": {"kind": "outage", "users": users, "quote": "q"}} for users in (48, 49, 50)]
     result = cli("diff", old, pack, "--on", write("t.jsonl", "\n".join(map(json.dumps, tickets))), "--format", "json")
-    verdict, prompt, artifact = result.rows
+    verdict, summary, prompt, artifact = result.rows
+    assert (summary["check"], summary["new"]["summary"]) == ("ticket", {"queue": "on_call"})
     assert (verdict["decision"], verdict["old"]["rule"], verdict["new"]["rule"]) == ("route", "routine", "wide_outage")
     assert verdict["example"] == {"ticket": {"kind": "outage", "users": 49, "quote": "quote"}}
     assert "for 50 users" in prompt["old"] and "for 49 users" in prompt["new"]

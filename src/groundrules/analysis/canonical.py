@@ -1,54 +1,116 @@
-"""Parts of a Program in a form that is equal where they are the same, whatever their variables are called."""
+"""Canonical forms of the parts of a Program: equal where the parts are the same, whatever their variables are called.
 
-from collections.abc import Callable, Mapping
+Every field of every part counts unless `_IGNORED` names it, so a field that is added later is compared too.
+"""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from functools import cache
 from typing import Any
 
-from groundrules.documents.values import identity, to_json
 from groundrules.engine.language import tree
+from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.tree import Variable
-from groundrules.engine.program.model import Program
+from groundrules.engine.program.model import Binding, CheckRule, Program, TypedDecision, TypedRule
+from groundrules.engine.program.places import counted_variable, keyed_variables
+from groundrules.schemas.validator import Schema
+
+_IGNORED: dict[type, set[str]] = {
+    # Types follow from the schemas, which `diff` compares as text, as it does the sentences.
+    tree.Node: {"type"},
+    tree.Call: {"tests"},
+    TypedRule: {"path", "says"},
+    # An invariant is a claim about the verdicts, and changes none.
+    TypedDecision: {"name", "inputs", "outputs", "verdict", "invariants"},
+    # These only name something in a message.
+    tree.Const: {"label"},
+    Slot: {"name"},
+}
+
+Numbering = dict[Hashable, int]
+"""Gives each form a number, so that one which many others hold is compared at once. Forms that meet must share it."""
 
 
-def canonical(part: Any, outer: Mapping[Variable, str], called: Callable[[str], Any]) -> Any:
-    """`outer` names the variables that come from outside. `called` gives the form of a decision by its name."""
-    numbers: dict[Variable, int] = {}
+class Canonical:
+    """Call it with a part of a program for that part's form."""
 
-    def form(part: Any) -> Any:
+    def __init__(self, program: Program, numbering: Numbering) -> None:
+        self.program, self.numbering = program, numbering
+        self.outer: dict[Variable, Hashable] = {}
+        self.decisions: dict[str, int] = {}
+
+    def __call__(self, part: Any, bound: Sequence[Variable] = ()) -> int:
+        return self.numbering.setdefault(self.form(part, tuple(bound)), len(self.numbering))
+
+    def enter(self, inputs: Iterable[Variable], lets: Iterable[Binding] = ()) -> None:
+        """From now on, each of these inputs stands for its name, and each `let` for what it computes."""
+        self.outer |= {variable: variable.name for variable in inputs}
+        for variable, value in lets:
+            self.outer[variable] = self.form(value, ())
+
+    def decision(self, name: str) -> int:
+        if name not in self.decisions:
+            decision = self.program.decisions[name]
+            self.enter(decision.variables.values())
+            self.decisions[name] = self(decision)
+        return self.decisions[name]
+
+    def lets(self, prompt: str) -> dict[str, int]:
+        """What a prompt's templates see beside its inputs."""
+        typed = self.program.prompts[prompt]
+        self.enter(typed.variables, typed.lets)
+        return {variable.name: self(value) for variable, value in typed.lets}
+
+    def right(self, prompt: str) -> int:
+        """What counts as a right answer to a prompt."""
+        right = self.program.prompts[prompt].right
+        self.enter(right.variables if right else ())
+        return self(right and right.holds)
+
+    def form(self, part: Any, bound: tuple[Variable, ...]) -> Hashable:
+        kind: Any = type(part)
         match part:
             case Variable():
-                return outer[part] if part in outer else numbers.setdefault(part, len(numbers))
-            case tree.Const():
-                return tree.Const, identity(part.value)
+                # A bound variable stands for the distance to where it is bound: its de Bruijn index.
+                return bound[::-1].index(part) if part in bound else self.outer[part]
+            case tree.Var():
+                return self.form(part.variable, bound)
             case tree.Named():
-                return form(part.value)
-            case tree.Call():
-                return part.function.name, part.function.is_built_in, form(part.arguments)
-            case tree.Convert():
-                return part.conversion, form(part.value)
+                return self.form(part.value, bound)
             case tree.Decide():
-                return called(part.name), form(part.arguments)
-            case tree.Validated():
-                return to_json(part.slot.schema.json), form(part.value)
+                return tree.Decide, self.decision(part.name), self.form(part.arguments, bound)
+            case tree.Loop():
+                # Naming a list can give its items a place.
+                places = counted_variable(part) is not None, len(keyed_variables(part))
+                return places, self.form(tuple(part), bound)
+            case Schema():
+                return self.form(part.json, bound)
+            case Mapping():
+                # A loop over a mapping shows its order.
+                return dict, self.form(list(part.items()), bound)
             case list() | tuple():
-                return [form(each) for each in part]
+                return list, *(self.form(each, bound) for each in part)
             case _ if is_dataclass(part):
-                own = (each.name for each in fields(part) if each.compare and each.name not in ("path", "says"))
-                return type(part), *(form(getattr(part, name)) for name in own)
-        return part
-
-    return form(part)
-
-
-def canonical_right(program: Program, prompt: str) -> Any:
-    if (right := program.prompts[prompt].right) is None:
-        return None
-    names = {variable: variable.name for variable in right.variables}
-    return canonical(right.holds, names, lambda called: canonical_decision(program, called))
+                inner = (*bound, *_bound_by(part))
+                whole = kind, *(self.form(getattr(part, name), inner) for name in _compared(kind))
+                return "form", self.numbering.setdefault(whole, len(self.numbering))
+        return kind, part
 
 
-def canonical_decision(program: Program, name: str) -> Any:
-    decision = program.decisions[name]
-    inputs = {variable: name for name, variable in decision.variables.items()}
-    rules = canonical([decision.rules, decision.otherwise], inputs, lambda called: canonical_decision(program, called))
-    return decision.hit, list(decision.inputs), rules
+def canonical_pair(one: Program, other: Program) -> tuple[Canonical, Canonical]:
+    numbering: Numbering = {}
+    return Canonical(one, numbering), Canonical(other, numbering)
+
+
+@cache
+def _compared(kind: type) -> list[str]:
+    ignored = {name for base in kind.__mro__ for name in _IGNORED.get(base, ())}
+    return [field.name for field in fields(kind) if field.name not in ignored]
+
+
+def _bound_by(part: Any) -> list[Variable]:
+    if isinstance(part, tree.Let):
+        return [part.variable]
+    loops = part.loops if isinstance(part, tree.Comprehension | CheckRule) else ()
+    lets = (*part.before_when, *part.after_when) if isinstance(part, CheckRule) else ()
+    return [*(each for loop in loops for each in tree.variables(loop.target)), *(let.variable for let in lets)]

@@ -1,153 +1,220 @@
-"""What an edit changes: verdicts, checks, schemas and prompts."""
+"""What an edit changes: verdicts, findings, schemas and prompts."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
-from groundrules.analysis.canonical import canonical, canonical_decision, canonical_right
-from groundrules.analysis.solver.search import Example, Search, Unproved
+from groundrules.analysis.canonical import canonical_pair
+from groundrules.analysis.check_changes import changed_parts, differences
+from groundrules.analysis.solver.search import Example, Search
+from groundrules.analysis.solver.world import Unproved
+from groundrules.analysis.template_reads import readable
 from groundrules.analysis.verdict_changes import outcome, ways_to_differ
+from groundrules.analysis.witnesses import as_shown, examples_of, replay
 from groundrules.documents.values import dotted, plain, to_json
+from groundrules.engine.language.slots import Slot
+from groundrules.engine.program.model import Program, TypedPrompt
+from groundrules.engine.run.decision import Decision
 from groundrules.errors import InputError
 from groundrules.pack import Pack
-from groundrules.prompts.prompt import Prompt
+from groundrules.prompts.prompt import Prompt, check_prompts
+from groundrules.schemas.keywords import subschemas
+
+_HAS_OWN_COMPARISON = {
+    Program: {"params", "terms", "schemas", "decisions", "checks", "prompts", "borrowed", "used", "span"},
+    TypedPrompt: {"name", "inputs", "variables", "lets", "templates", "reply", "right"},
+}
+"""Any other field is compared whole. A borrowed pack is built in, and so is the same for both versions."""
 
 
 @dataclass(frozen=True)
 class Change:
-    """One difference. For a `verdict`, `old` and `new` are what `example` gets; else they are texts, or `None`."""
+    """One difference. With an `example`, `old` and `new` are what it gets; else they are texts, or `None`."""
 
     change: str
-    """`verdict`, `unproved`, or what else changed: `decision`, `check`, `schema` or `prompt`."""
+    """`verdict`, `unproved`, or the kind of thing that changed, such as `check`, `schema` or `prompt`."""
     name: str
     message: str
     old: Any = None
     new: Any = None
     example: Example | None = None
+    check: str | None = None
+    rule: str | None = None
+    """The rule of a check that the example is for."""
 
     def as_json(self) -> dict[str, Any]:
         return {"decision": self.name if self.change == "verdict" else None, **vars(self)}
 
 
-def diff(old: Pack, new: Pack) -> list[Change]:
-    """Each way in which two packs behave differently. A rewrite that means the same gives none."""
-    return [*_decisions(old, new), *_checks(old, new), *_schemas(old, new), *_prompts(old, new)]
+def diff(old: Pack, new: Pack, *, only: str | None = None) -> list[Change]:
+    """Each way in which two packs behave differently, or may do. A rewrite that is proved the same gives none.
+
+    `only` names the one entry to compare, beside the schemas.
+    """
+    return list(_Diff(old, new, only).changes())
 
 
 def _come_and_gone(noun: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
-    yield from (Change(noun, name, "it was removed") for name in old if name not in new)
-    yield from (Change(noun, name, "it was added") for name in new if name not in old)
+    for ours, theirs, message in (old, new, "it was removed"), (new, old, "it was added"):
+        for name in (name for name in ours if name not in theirs):
+            yield Change(noun, name, message, check=name if noun == "check" else None)
 
 
-def _decisions(old: Pack, new: Pack) -> Iterator[Change]:
-    yield from _come_and_gone("decision", old.decisions, new.decisions)
-    for name in (name for name in new.decisions if name in old.decisions):
-        before, after = old.decisions[name], new.decisions[name]
+class _Diff:
+    def __init__(self, old: Pack, new: Pack, only: str | None) -> None:
+        self.packs = self.old, self.new = old, new
+        self.only = only
+        self.forms = canonical_pair(old.program, new.program)
+
+    def changes(self) -> Iterator[Change]:
+        for noun, compare in ("decision", self.decision), ("check", self.check):
+            yield from self.entries(noun, compare)
+        yield from self.schemas()
+        yield from self.entries("prompt", self.prompt)
+        if self.only is None:
+            yield from self.unread_constants()
+            yield from self.other_fields("pack", self.new.name, self.old.program, self.new.program)
+
+    def entries(self, noun: str, compare: Callable[[str], Iterator[Change]]) -> Iterator[Change]:
+        sections = (getattr(pack, f"{noun}s") for pack in self.packs)
+        before, after = ({name: None for name in section if self.only in (None, name)} for section in sections)
+        yield from _come_and_gone(noun, before, after)
+        for name in (name for name in after if name in before):
+            yield from compare(name)
+
+    def other_fields(self, noun: str, name: str, old: Any, new: Any) -> Iterator[Change]:
+        for field in (each.name for each in fields(old) if each.name not in _HAS_OWN_COMPARISON[type(old)]):
+            if self.forms[0](getattr(old, field)) != self.forms[1](getattr(new, field)):
+                yield Change(noun, name, f"`{field}` changed")
+
+    def given_in_examples(self, section: str, name: str) -> list[Example]:
+        specs = (getattr(pack.content.spec, section)[name] for pack in (self.new, self.old))
+        return [plain(example.given) for spec in specs for example in spec.examples]
+
+    def decision(self, name: str) -> Iterator[Change]:
+        before, after = self.old.decisions[name], self.new.decisions[name]
         if (hits := (before.typed.hit, after.typed.hit)).count("all") == 1:
             yield Change("decision", name, "`hit` went from `{}` to `{}`, and only `all` gives a list".format(*hits))
-        if canonical_decision(old.program, name) != canonical_decision(new.program, name):
-            for way in ways_to_differ(before, after):
+        shown = set()
+        if self.forms[0].decision(name) != self.forms[1].decision(name):
+            for way in ways_to_differ(before, after, self.given_in_examples("decisions", name)):
                 if isinstance(way, Unproved):
                     yield Change("unproved", name, f"cannot tell whether {way}")
                 else:
-                    yield Change("verdict", name, "a verdict changed", outcome(before, way), outcome(after, way), way)
+                    results = outcome(before, way), outcome(after, way)
+                    shown |= {rule for result in results for rule in _rules_of(result)}
+                    yield Change("verdict", name, "a verdict changed", *results, way)
+        # A verdict carries its rule's sentence, which mostly changes along with the rule.
+        old, new = _sentences(before), _sentences(after)
+        for rule in (rule for rule in new if rule in old and rule not in shown and old[rule] != new[rule]):
+            yield Change("decision", name, f"the sentence of `{rule}` changed", old[rule], new[rule])
 
+    def check(self, name: str) -> Iterator[Change]:
+        checks = self.old.checks[name], self.new.checks[name]
+        for part in changed_parts(*checks, self.forms, examples_of(self.new, self.old)):
+            message = f"{part.what} {part.how}"
+            if part.example is not None:
+                old, new = differences(*(replay(check, part.example) for check in checks))
+                yield Change("check", name, message, old, new, as_shown(part.example), name, part.rule)
+            else:
+                message += ", so results have possibly changed: no artifact shows it, and no proof rules it out"
+                yield Change("unproved", name, message, check=name, rule=part.rule)
 
-def _checks(old: Pack, new: Pack) -> Iterator[Change]:
-    def parts(pack: Pack, name: str) -> dict[str, Any]:
-        check, views = pack.program.checks[name], pack.content.spec.checks[name].views
-        says = {rule.id: rule.says for rule in pack.checks[name].rules}
-        written: dict[str, Any] = {"`by_row`": check.by_row}
-        for variable, value in check.lets:
-            written[f"the {'view' if variable.name in views else 'let'} `{variable.name}`"] = value
-        # A finding with no message of its own gives the rule's sentence.
-        written |= {f"the rule `{rule.id}`": (rule, rule.message or says[rule.id]) for rule in check.rules}
-        written |= {f"the summary's `{key}`": entry for key, entry in check.summary.items()}
-        outer = [check.doc, *check.variables.values(), *(let.variable for let in check.lets)]
-        names = {variable: variable.name for variable in outer}
-        # A decision that it calls is compared on its own.
-        return {what: canonical(part, names, called=str) for what, part in written.items()}
+    def schemas(self) -> Iterator[Change]:
+        before, after = self.schema_texts(self.old), self.schema_texts(self.new)
+        yield from _come_and_gone("schema", before, after)
+        # A named schema comes before the places that use it, which then need no mention.
+        seen = set()
+        for name in (name for name in after if name in before):
+            if before[name] != after[name] and (pair := (before[name], after[name])) not in seen:
+                seen.add(pair)
+                yield Change("schema", name, "it changed", *pair)
 
-    yield from _come_and_gone("check", old.checks, new.checks)
-    for name in (name for name in new.checks if name in old.checks):
-        before, after = parts(old, name), parts(new, name)
-        for what in {**before, **after}:
-            if before.get(what) != after.get(what):
-                how = "was added" if what not in before else "was removed" if what not in after else "changed"
-                yield Change("check", name, f"{what} {how}")
-        if before == after and list(before) != list(after):
-            yield Change("check", name, "the order of its rules changed")
+    def schema_texts(self, pack: Pack) -> dict[str, str]:
+        slots = {name: Slot(name, schema, optional=False) for name, schema in pack.program.schemas.items()}
+        for section in ("decisions", "checks", "prompts"):
+            for name, entry in getattr(pack.program, section).items():
+                if all(name in getattr(each, section) for each in self.packs):
+                    if section == "checks":
+                        slots[dotted((section, name))] = Slot(name, entry.schema, optional=False)
+                    if section == "prompts" and entry.right:
+                        slots[dotted((section, name, "expected"))] = Slot(name, entry.right.expected, optional=False)
+                    for side in ("inputs", "outputs"):
+                        own = getattr(entry, side, {})
+                        slots |= {dotted((section, name, side, key)): slot for key, slot in own.items()}
+        texts = {name: to_json(_sorted(slot.schema.json), indent=2) for name, slot in slots.items()}
+        return {name: f"optional\n{text}" if slots[name].optional else text for name, text in texts.items()}
 
-
-def _schemas(old: Pack, new: Pack) -> Iterator[Change]:
-    def texts(pack: Pack) -> dict[str, str]:
-        content, found = pack.content, {}
-        for path, schema in content.schemas.items():
-            if path[0] == "schemas" or all(path[1] in getattr(each, str(path[0])) for each in (old, new)):
-                slot = (
-                    getattr(getattr(content.spec, str(path[0]))[path[1]], str(path[2]))[path[3]] if path[4:] else None
-                )
-                name = str(path[1]) if path[0] == "schemas" else dotted(path if path[-1] == "expected" else path[:-1])
-                text = to_json(_in_order(schema), indent=2)
-                found[name] = f"optional\n{text}" if slot and slot.optional else text
-        return found
-
-    before, after = texts(old), texts(new)
-    yield from _come_and_gone("schema", before, after)
-    # A named schema comes before the places that use it, which then need no mention.
-    seen = set()
-    for name in (name for name in after if name in before):
-        if before[name] != after[name] and (pair := (before[name], after[name])) not in seen:
-            seen.add(pair)
-            yield Change("schema", name, "it changed", *pair)
-
-
-def _in_order(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _in_order(value[key]) for key in sorted(value)}
-    return list(map(_in_order, value)) if isinstance(value, list) else value
-
-
-def _prompts(old: Pack, new: Pack) -> Iterator[Change]:
-    yield from _come_and_gone("prompt", old.prompts, new.prompts)
-    for name in (name for name in new.prompts if name in old.prompts):
-        prompts = old.prompts[name], new.prompts[name]
-        examples = [plain(each.given) for pack in (new, old) for each in pack.content.spec.prompts[name].examples]
-        texts = [[_text(prompt, given) for prompt in prompts] for given in examples or _any_input(prompts[1])]
-        sources = ["\n".join(text for each in p.templates.values() for text in each.texts()) for p in prompts]
-        if changed := [pair for pair in texts if None not in pair and pair[0] != pair[1]]:
-            yield Change("prompt", name, "its text changed", changed[0][0], changed[0][1])
-        elif sources[0] != sources[1]:
-            yield Change("prompt", name, "its templates changed", sources[0], sources[1])
-        elif (seen := [to_json(_shown(p.view, _tag_words(sources[1])), indent=2) for p in prompts])[0] != seen[1]:
-            yield Change("prompt", name, "what its templates read changed", seen[0], seen[1])
-        elif _beside_templates(prompts[0]) != _beside_templates(prompts[1]):
-            yield Change("prompt", name, "its `let`, `turns` or `sample` changed")
-        if len({tuple(check.name for check in prompt.reply) for prompt in prompts}) > 1:
+    def prompt(self, name: str) -> Iterator[Change]:
+        prompts = self.old.prompts[name], self.new.prompts[name]
+        sources = [_source(prompt) for prompt in prompts]
+        seen = [to_json(readable(prompt), indent=2) for prompt in prompts]
+        others = [(form.lets(name), p.spec.turns, p.spec.sample) for form, p in zip(self.forms, prompts, strict=True)]
+        if sources[0] != sources[1] or seen[0] != seen[1] or others[0] != others[1]:
+            examples = self.given_in_examples("prompts", name) or _any_input(prompts[1])
+            texts = ([_text(prompt, given) for prompt in prompts] for given in examples)
+            if changed := next((pair for pair in texts if None not in pair and pair[0] != pair[1]), None):
+                yield Change("prompt", name, "its text changed", changed[0], changed[1])
+            elif sources[0] != sources[1]:
+                yield Change("prompt", name, "its templates changed", sources[0], sources[1])
+            elif seen[0] != seen[1]:
+                yield Change("prompt", name, "what its templates read changed", seen[0], seen[1])
+            else:
+                yield Change("prompt", name, "its `let`, `turns` or `sample` changed")
+        if _judges(self.old, name) != _judges(self.new, name):
             yield Change("prompt", name, "other checks judge its reply")
-        if canonical_right(old.program, name) != canonical_right(new.program, name):
+        elif _is_reordered(*(prompt.schema for prompt in prompts)):
+            yield Change("prompt", name, "the order of the fields of its reply changed")
+        if self.forms[0].right(name) != self.forms[1].right(name):
             yield Change("prompt", name, "what counts as a right answer changed")
+        yield from self.other_fields("prompt", name, *(pack.program.prompts[name] for pack in self.packs))
+
+    def unread_constants(self) -> Iterator[Change]:
+        """What a rule or a template reads shows in its results. Anything else is there for a program to read."""
+        changed = [
+            (noun, section, name, to_json(before[name], indent=2), to_json(after[name], indent=2))
+            for noun, section in (("param", "params"), ("vocabulary", "terms"))
+            for before, after in [[getattr(pack, section) for pack in self.packs]]
+            for name in after
+            if name in before and to_json(before[name]) != to_json(after[name])
+        ]
+        if changed:
+            read = {label for pack in self.packs for label in pack.program.used | check_prompts(pack.prompts, [])}
+            for noun, section, name, old, new in changed:
+                if f"{section}.{name}" not in read:
+                    yield Change(noun, name, "it changed, and no rule or template reads it", old, new)
 
 
-def _beside_templates(prompt: Prompt) -> Any:
-    typed = prompt.typed
-    names = {variable: variable.name for variable in (*typed.variables, *(let.variable for let in typed.lets))}
-    lets = {variable.name: canonical(value, names, called=str) for variable, value in typed.lets}
-    return lets, prompt.spec.turns, prompt.spec.sample
+def _rules_of(result: dict[str, Any]) -> list[str]:
+    rule = result.get("rule", [])
+    return rule if isinstance(rule, list) else [rule]
 
 
-def _tag_words(template: str) -> set[str]:
-    return {word for tag in re.findall(r"\{[{%].*?[%}]\}", template, re.DOTALL) for word in re.findall(r"[\w:-]+", tag)}
+def _sentences(decision: Decision) -> dict[str, str]:
+    return {rule.id: decision.backend.says(rule) or "" for rule in decision.typed.every_rule}
 
 
-def _shown(value: Any, words: set[str], *, is_root: bool = True) -> Any:
-    """What a template with these words may show of a value: the keys that it names, or else all of them."""
+def _sorted(value: Any) -> Any:
     if isinstance(value, dict):
-        keys = [key for key in value if key in words] or ([] if is_root else list(value))
-        return {key: _shown(value[key], words, is_root=False) for key in keys}
-    return [_shown(item, words, is_root=False) for item in value] if isinstance(value, list) else value
+        return {key: _sorted(value[key]) for key in sorted(value)}
+    return list(map(_sorted, value)) if isinstance(value, list) else value
+
+
+def _is_reordered(old: Any, new: Any) -> bool:
+    """A model that is held to a schema writes the fields in its order."""
+    before, after = ({path: list(each.get("properties", ())) for path, each in subschemas(s or {})} for s in (old, new))
+    return bool(old == new and before != after)
+
+
+def _judges(pack: Pack, prompt: str) -> list[tuple[str, str]]:
+    reply = pack.program.prompts[prompt].reply
+    return [("" if lender in pack.content.lineage else lender, check) for lender, check in reply]
+
+
+def _source(prompt: Prompt) -> str:
+    roles = sorted(prompt.templates.items())
+    return "\n".join(f"--- {role} ---\n{text}" for role, template in roles for text in template.texts())
 
 
 def _any_input(prompt: Prompt) -> list[Example]:

@@ -1,19 +1,23 @@
 """Inputs on which two versions of a decision disagree: one for each way in which they do."""
 
+import operator
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
+from groundrules.analysis.fuzzing import Fuzzer
 from groundrules.analysis.solver.comparisons import equal
 from groundrules.analysis.solver.logic import Truth, any_of, both, no
-from groundrules.analysis.solver.search import Example, Search, Unproved
+from groundrules.analysis.solver.search import Example, Search, common_slots, is_valid
+from groundrules.analysis.solver.shrinking import shrunk
+from groundrules.analysis.solver.world import Unproved
 from groundrules.documents.values import identity
-from groundrules.engine.language.slots import Slot
+from groundrules.engine.language import tree
 from groundrules.engine.run.decision import Decision
 from groundrules.errors import InputError
-from groundrules.schemas.bundles import all_of
-from groundrules.schemas.validator import Schema
 
+_MUTANTS = 2000
 _ERROR = None
 """Stands for an error where a rule's id would be."""
 
@@ -29,31 +33,29 @@ def outcome(decision: Decision, given: Example) -> dict[str, Any]:
     return {"rule": result.rule, "out": result.out}
 
 
-def ways_to_differ(old: Decision, new: Decision) -> Iterator[Example | Unproved]:
-    comparison = _Comparison(old, new)
+def ways_to_differ(old: Decision, new: Decision, examples: list[Example]) -> Iterator[Example | Unproved]:
+    """Where the solver cannot tell, mutations of the `examples` are tried."""
+    comparison = _Comparison(old, new, examples)
     for rule in comparison.rules:
+        shown: list[Example] = []
         try:
-            yield from comparison.ways(rule)
+            for example in comparison.ways(rule):
+                shown.append(example)
+                yield example
         except Unproved as reason:
-            yield Unproved(f"{f'the verdict of `{rule}`' if rule else 'an error'} changes: {reason}")
+            found = comparison.fuzzed(rule, shown)
+            what = f"the verdict of `{rule}`" if rule else "an error"
+            yield Unproved(f"{what} changes: {reason}") if found is None else found
     try:
         yield from comparison.reordering()
     except Unproved as reason:
         yield Unproved(f"the order of the verdicts changes: {reason}")
 
 
-def _common(old: Slot | None, new: Slot | None) -> Slot:
-    """The inputs that both versions accept."""
-    slots = [slot for slot in (old, new) if slot]
-    schemas = list({identity(slot.schema.json): slot.schema.json for slot in slots}.values())
-    return Slot(slots[0].name, Schema(all_of(schemas)), all(slot.optional for slot in slots))
-
-
 class _Comparison:
-    def __init__(self, old: Decision, new: Decision) -> None:
-        self.decisions = old, new
-        names = {**old.inputs, **new.inputs}
-        self.search = Search({name: _common(old.inputs.get(name), new.inputs.get(name)) for name in names})
+    def __init__(self, old: Decision, new: Decision, examples: list[Example]) -> None:
+        self.decisions, self.examples = (old, new), examples
+        self.search = Search(common_slots(old.inputs, new.inputs))
         sides = [self.search.outcomes(each) for each in self.decisions]
         self.outs = [{trial.rule.id: trial.out for trial in side.trials} for side in sides]
         self.fires = [dict(zip(outs, side.fires, strict=True)) for outs, side in zip(self.outs, sides, strict=True)]
@@ -79,6 +81,30 @@ class _Comparison:
             pairs = zip(rules, outs or (), strict=True) if isinstance(rules, list) else [(rules, outs)]
             found.append({rule: identity(out) for rule, out in pairs})
         return found
+
+    @cached_property
+    def mutants(self) -> list[Example]:
+        """Valid inputs on which the versions disagree."""
+        slots = self.search.slots
+        seeds = [each for each in self.examples if is_valid(slots, each)]
+        code = tree.nodes_in([rule.branches for each in self.decisions for rule in each.typed.every_rule])
+        valid = (each for each in (*seeds, *Fuzzer(slots, seeds, code).inputs(_MUTANTS)) if is_valid(slots, each))
+        return [each for each in valid if operator.ne(*self.given(each))]
+
+    def fuzzed(self, rule: str | None, shown: list[Example]) -> Example | None:
+        """An input on which a rule's verdict changes in a way that has not been shown, if one turns up."""
+
+        def way(example: Example) -> list[list[str | None]]:
+            return [list(side) for side in self.given(example)]
+
+        def shows(example: Example) -> bool:
+            if not is_valid(self.search.slots, example):
+                return False
+            old, new = self.given(example)
+            is_changed = (rule in old, old.get(rule)) != (rule in new, new.get(rule))
+            return is_changed and (self.gives_lists or rule in old) and way(example) not in map(way, shown)
+
+        return next((shrunk(example, shows) for example in self.mutants if shows(example)), None)
 
     def ways(self, rule: str | None) -> Iterator[Example]:
         return self.ways_in_lists(rule) if self.gives_lists else self.ways_to_other_rules(rule)

@@ -1,10 +1,10 @@
 """Which of a user's own artifacts get another result from another version of a pack."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from groundrules.analysis.check_changes import differences
 from groundrules.analysis.verdict_changes import outcome
 from groundrules.cli import options
 from groundrules.cli.rows import input_rows
@@ -12,7 +12,6 @@ from groundrules.documents.document import UNREADABLE, Document
 from groundrules.documents.files import read_file
 from groundrules.documents.values import identity
 from groundrules.engine.run.check import BoundCheck
-from groundrules.engine.run.report import Report
 from groundrules.errors import Fault, PackError, listing
 from groundrules.pack import Pack
 
@@ -30,7 +29,8 @@ class Compared(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         result = {"change": "artifact", "name": self.name, "file": self.file, "line": self.line}
-        return {"decision": None, "old": self.old, "new": self.new, "example": None, **result}
+        check = self.name if "findings" in self.new else None
+        return {"decision": None, "check": check, "old": self.old, "new": self.new, "example": None, **result}
 
 
 def compare_on(
@@ -66,7 +66,7 @@ def compare_on(
 
     def checked(file: str, name: str) -> Iterator[Compared]:
         for document in _readable(read_file(file, new.checks[name].doc_type, format)):
-            yield Compared(file, document.line, name, *_findings(*(check(document) for check in bound(name))))
+            yield Compared(file, document.line, name, *differences(*(check(document) for check in bound(name))))
 
     for file in files:
         decisions = [name for name in new.decisions if name in old.decisions and entry in ("", name)]
@@ -104,15 +104,3 @@ def _is_for_check(file: str, format: str | None, versions: list[Any], inputs: Ma
         return False
     values = (document.value for document in read_file(file, versions[1].doc_type, format))
     return any(value is not UNREADABLE and not each.schema.problems(value) for value in values for each in versions)
-
-
-def _findings(*reports: Report) -> Iterator[dict[str, Any]]:
-    """Of each report, what the other does not say."""
-    counts = [Counter(finding.in_full for finding in report.findings) for report in reports]
-    for report, other, own, others in zip(reports, reports[::-1], counts, counts[::-1], strict=True):
-        summary = {
-            k: v
-            for k, v in report.summary.items()
-            if k not in other.summary or identity(other.summary[k]) != identity(v)
-        }
-        yield {"ok": report.ok, "findings": list((own - others).elements()), "summary": summary}

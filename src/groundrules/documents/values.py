@@ -4,7 +4,7 @@ import gc
 import json
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import fields, is_dataclass
@@ -50,6 +50,14 @@ def follow(value: Any, path: Path) -> Any:
     for key in path:
         value = value[key]
     return value
+
+
+def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """A value and everything in it, each with its path."""
+    yield path, value
+    members = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    for key, member in members:
+        yield from walk(member, (*path, key))
 
 
 def kind_of(value: Any) -> str:

@@ -8,6 +8,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from groundrules.analysis.canonical import Canonical
 from groundrules.analysis.solver import samples
 from groundrules.analysis.solver.comparisons import equal
 from groundrules.analysis.solver.inputs import unknown
@@ -15,6 +16,7 @@ from groundrules.analysis.solver.logic import Truth, all_of, both, implies, no, 
 from groundrules.analysis.solver.values import (
     FAILED,
     Case,
+    Items,
     Number,
     StringHint,
     Symbol,
@@ -26,17 +28,17 @@ from groundrules.analysis.solver.values import (
     known,
 )
 from groundrules.analysis.solver.world import Reader, World
-from groundrules.documents.values import NotJson, identity, plain
+from groundrules.documents.values import NotJson, plain, walk
 from groundrules.engine.language import tree
 from groundrules.engine.language.effects import may_fail
 from groundrules.engine.language.subtyping import Misfit, fits
 from groundrules.engine.language.tree import Node, Var, Variable
 from groundrules.engine.language.types import Type, type_of
-from groundrules.engine.language.unparse import unparse
 from groundrules.engine.python.backend import Backend
 from groundrules.errors import InputError
 
 _MOST_TABULATED = 1024
+_STEPS_A_BOX = 50
 UNTOLD = object()
 
 
@@ -74,18 +76,15 @@ class BlackBox:
         except Exception:
             return UNTOLD
 
-    def key(self, operands: Sequence[Value]) -> Hashable:
-        constants = [identity(each.value) for each in tree.walk(self.node) if isinstance(each, tree.Const)]
-        # One world may hold two versions of a pack, in which a name means different things.
-        called = [self.backend.program.decisions[n.name] for n in tree.walk(self.node) if isinstance(n, tree.Decide)]
-        conversions = [each.conversion for each in tree.walk(self.node) if isinstance(each, tree.Convert)]
-        return (
-            unparse(tree.without_names(self.node)),
-            *constants,
-            *called,
-            *conversions,
-            *(operand.key for operand in operands),
+    @cached_property
+    def form(self) -> int:
+        """One world may hold two versions of a pack, in which a name means different things."""
+        return self.world.once(self.backend, lambda: Canonical(self.backend.program, self.world.numbering))(
+            self.node, self.variables
         )
+
+    def key(self, operands: Sequence[Value]) -> Hashable:
+        return "box", self.form, *(operand.key for operand in operands)
 
     def tabulated(self, operands: Sequence[Value]) -> Value | None:
         """The result in every case, if there are few."""
@@ -94,6 +93,7 @@ class BlackBox:
             return None
 
         def make() -> Value | None:
+            self.world.take_steps(prod(sizes) / 4)
             rows = product(*map(_listed, operands))
             cases = [(all_of(guard for guard, _ in row), self.run(*(atom for _, atom in row))) for row in rows]
             return None if any(atom is UNTOLD for _, atom in cases) else Value(cases)
@@ -111,6 +111,7 @@ class BlackBox:
 
     def make_unknown(self, operands: Sequence[Value]) -> Value:
         world = self.world
+        world.take_steps(_STEPS_A_BOX)
         # Outside the guards on its operands, no value need fit the type.
         result = unknown(
             world, type := self.node.type.declared, "text", there=no(world.open_flag("unguarded", self.key(operands)))
@@ -123,6 +124,9 @@ class BlackBox:
 
         def refine(read: Reader) -> None:
             arguments = [read(operand) for operand in operands]
+            # Equal mappings may have their keys in another order, and then give another result.
+            if any(isinstance(each, dict) and len(each) > 1 for _, each in walk(arguments)):
+                return
             if (computed := self.run(*arguments)) not in (FAILED, UNTOLD) and _is_of_type(computed, type):
                 given = all_of(equal(world, *pair) for pair in zip(operands, map(known, arguments), strict=True))
                 world.learn(implies(given, both(no(fails), equal(world, result, known(computed)))))
@@ -180,6 +184,8 @@ def _is_of_type(value: Any, type: Type) -> bool:
 def _count(atom: Any) -> float:
     if isinstance(atom, Number) and atom.domain is not None:
         return len(atom.domain)
+    if isinstance(atom, Items) and atom.more is False and all(_is_of_scalars(cell) for _, cell in atom.cells):
+        return prod(1 + sum(_count(each) for _, each in cell) for _, cell in atom.cells)
     return float("inf") if isinstance(atom, Symbol) else 1
 
 
@@ -187,5 +193,21 @@ def _listed(value: Value) -> Iterator[Case]:
     for guard, atom in value:
         if isinstance(atom, Number):
             yield from ((both(guard, atom.term == each), each) for each in atom.domain or ())
+        elif isinstance(atom, Items):
+            yield from ((both(guard, inner), items) for inner, items in _every_list(atom))
         else:
             yield guard, atom
+
+
+def _every_list(items: Items) -> list[Case]:
+    found: list[Case] = [(True, [])]
+    for guard, cell in items.cells:
+        longer = [(both(g, guard, its), [*start, atom]) for g, start in found for its, atom in _listed(cell)]
+        found = [*((both(g, no(guard)), start) for g, start in found if guard is not True), *longer]
+        found = [(g, each) for g, each in found if FAILED not in each]
+    return list(Value(found))
+
+
+def _is_of_scalars(cell: Value) -> bool:
+    """A container would lose its place in the artifact if it were written out."""
+    return all(isinstance(atom, Number) for _, atom in cell.symbols)

@@ -1,22 +1,24 @@
 """The built-in functions that the solver can see into. Each gives `None` for arguments that it cannot follow."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 import z3
 
 from groundrules.analysis.solver import lists, numbers
-from groundrules.analysis.solver.comparisons import ordered
-from groundrules.analysis.solver.logic import both, either, implies, key_of, no
+from groundrules.analysis.solver.comparisons import equal, ordered, positions
+from groundrules.analysis.solver.logic import Truth, all_of, any_of, both, either, implies, key_of, no
 from groundrules.analysis.solver.ranks import LAST_DAY
 from groundrules.analysis.solver.times import moment
 from groundrules.analysis.solver.values import (
     FAILED,
     Items,
     Number,
+    Step,
     Text,
     Value,
     as_items,
@@ -25,10 +27,13 @@ from groundrules.analysis.solver.values import (
     failing,
     kind,
     known,
+    read,
 )
 from groundrules.analysis.solver.world import World
 from groundrules.functions.hints import Key
 from groundrules.functions.times import instant
+
+_MOST_PAIRED = 16
 
 
 def _len(world: World, value: Any) -> Value | None:
@@ -37,6 +42,52 @@ def _len(world: World, value: Any) -> Value | None:
 
 def _end(position: int, world: World, items: Any) -> Value | None:
     return lists.item_at(world, as_items(items), position, None)
+
+
+def _agree(world: World, one: Value, other: Value, by: Sequence[Key]) -> Truth:
+    def column(item: Value, field: str | None) -> Value:
+        return item if field is None else item.then(lambda atom: read(atom, field))
+
+    return all_of(equal(world, column(one, key.field), column(other, key.field)) for key in by)
+
+
+def _pairs(world: World, items: Any, by: Sequence[Key] = ()) -> Value | None:
+    """The cells of a long list are taken to be in its order, which nothing else relies on."""
+    items = as_items(items)
+    if any(key.conversion for key in by) or len(items.cells) > _MOST_PAIRED:
+        return None
+    cells = [
+        (both(guard, its_guard, _agree(world, one, other, by)), known(Items([(True, one), (True, other)])))
+        for (guard, one), (its_guard, other) in combinations(items.cells, 2)
+    ]
+    trails = [(*one, *other, Step(None, "pair")) for one, other in combinations(items.trails, 2)]
+    more = items.more is not False and both(items.more, world.open_flag("pairs", items.key, tuple(by)))
+    return known(Items(cells, more, own_trails=trails))
+
+
+def _unique(world: World, items: Any, by: Sequence[Key] = ()) -> Value | None:
+    items, by = as_items(items), by or [Key(None)]
+    if any(key.conversion for key in by) or items.more is not False or len(items.cells) > _MOST_PAIRED:
+        return None
+    cells = [
+        (both(guard, no(any_of(both(g, _agree(world, cell, each, by)) for g, each in items.cells[:at]))), cell)
+        for at, (guard, cell) in enumerate(items.cells)
+    ]
+    return known(Items(cells, own_trails=items.trails))
+
+
+def _enumerate(world: World, items: Any) -> Value:
+    items = as_items(items)
+
+    def make() -> Value:
+        cells = []
+        for (guard, cell), before in zip(items.cells, positions(world, items), strict=False):
+            position = world.number(is_integer=True)
+            world.assume(both(position >= 0, implies(no(items.more), position == before)))
+            cells.append((guard, known(Items([(True, known(Number(position))), (True, cell)]))))
+        return known(Items(cells, items.more, own_trails=items.trails))
+
+    return world.once(("enumerate", items.key), make)
 
 
 def _abs(world: World, number: Any) -> Value:
@@ -130,6 +181,7 @@ MODELS: dict[str, Callable[..., Value | None]] = {
     "add_days": _add_days,
     "ceil": _ceil,
     "days_between": _days_between,
+    "enumerate": _enumerate,
     "first": partial(_end, 0),
     "floor": _floor,
     "int": _int,
@@ -137,8 +189,10 @@ MODELS: dict[str, Callable[..., Value | None]] = {
     "len": _len,
     "max": partial(_extreme, ">"),
     "min": partial(_extreme, "<"),
+    "pairs": _pairs,
     "round": _round,
     "seconds_between": _seconds_between,
     "starts_with": _starts_with,
+    "unique": _unique,
     "weekday": _weekday,
 }

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import Any
 
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, both, either, implies, no, same
@@ -22,6 +22,7 @@ from groundrules.analysis.solver.values import (
     known,
 )
 from groundrules.analysis.solver.world import World
+from groundrules.documents.values import identity
 
 ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -30,6 +31,7 @@ ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     ">=": operator.ge,
 }
 _DEEPEST = 3
+_MOST_PAIRS = 2000
 
 
 def equal(world: World, one: Value, other: Value, depth: int = 0) -> Truth:
@@ -37,9 +39,10 @@ def equal(world: World, one: Value, other: Value, depth: int = 0) -> Truth:
         for guard, atom in few:
             if isinstance(atom, Special):
                 continue
-            if not isinstance(atom, Symbol):
+            is_scalar = not isinstance(atom, Symbol | dict | list)
+            if is_scalar:
                 yield both(guard, many.exactly(atom))
-            for its_guard, its in many if isinstance(atom, Symbol) else many.symbols:
+            for its_guard, its in many.symbols if is_scalar else many:
                 if not isinstance(its, Special) and kind(atom) == kind(its):
                     yield both(guard, its_guard, _equal_atoms(world, atom, its, depth))
 
@@ -49,6 +52,8 @@ def equal(world: World, one: Value, other: Value, depth: int = 0) -> Truth:
 def _equal_atoms(world: World, one: Any, other: Any, depth: int) -> Truth:
     if atom_key(one) == atom_key(other):
         return True
+    if not isinstance(one, Symbol) and not isinstance(other, Symbol):
+        return identity(one) == identity(other)
     if isinstance(one, Number | Text) or isinstance(other, Number | Text):
         return world.term(one) == world.term(other)
 
@@ -64,12 +69,29 @@ def _equal_atoms(world: World, one: Any, other: Any, depth: int) -> Truth:
 
 def _equal_lists(world: World, one: Items, other: Items, depth: int, unknown: Callable[[], Truth]) -> Truth:
     if not (one.is_dense and other.is_dense):
+        if one.more is False and other.more is False and len(one.cells) * len(other.cells) <= _MOST_PAIRS:
+            return _equal_sparse_lists(world, one, other, depth)
         return either(both(no(one.truthy), no(other.truthy)), both(one.truthy, other.truthy, unknown()))
     cells = zip_longest(one.cells, other.cells, fillvalue=(False, known(None)))
     alike = all_of(both(same(g, h), implies(g, equal(world, x, y, depth))) for (g, x), (h, y) in cells)
     if (is_long := either(one.more, other.more)) is False:
         return alike
     return either(both(no(is_long), alike), both(is_long, one.truthy, other.truthy, unknown()))
+
+
+def _equal_sparse_lists(world: World, one: Items, other: Items, depth: int) -> Truth:
+    (*ours, our_length), (*theirs, their_length) = positions(world, one), positions(world, other)
+    alike = (
+        implies(both(guard, its_guard, at == its_at), equal(world, cell, its, depth))
+        for (guard, cell), at in zip(one.cells, ours, strict=True)
+        for (its_guard, its), its_at in zip(other.cells, theirs, strict=True)
+    )
+    return both(our_length == their_length, *alike)
+
+
+def positions(world: World, items: Items) -> list[Any]:
+    """How many items come before each cell of a short list, and then how many there are."""
+    return list(accumulate((world.if_so(guard, 1) for guard, _ in items.cells), initial=world.term(0)))
 
 
 def _equal_objects(world: World, one: Object, other: Object, depth: int, unknown: Callable[[], Truth]) -> Truth:

@@ -1,80 +1,141 @@
-"""A comprehension, unrolled over the cells of its lists."""
+"""Loops, unrolled over the cells of their lists."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from groundrules.analysis.solver import lists
-from groundrules.analysis.solver.logic import Truth, any_of, both
-from groundrules.analysis.solver.values import FAILED, Items, Special, Value, as_items, failing, kind, known
+from groundrules.analysis.solver.alignment import merged
+from groundrules.analysis.solver.logic import Truth, any_of, both, either, no
+from groundrules.analysis.solver.values import (
+    FAILED,
+    Items,
+    Object,
+    Special,
+    Step,
+    Trail,
+    Value,
+    as_items,
+    failing,
+    kind,
+    known,
+    place_of,
+)
 from groundrules.analysis.solver.world import World
-from groundrules.engine.language.tree import Comprehension, Loop, Node, Target, Variable
+from groundrules.engine.language import tree
+from groundrules.engine.language.tree import Comprehension, Loop, Target, Variable
+from groundrules.engine.program.places import counted_variable, is_container, keyed_variables
 
-_MOST_CELLS = 20_000
+if TYPE_CHECKING:
+    from groundrules.analysis.solver.encoder import Encoder
 
+_MOST_ROUNDS = 20_000
 
-class Scope(Protocol):
-    @property
-    def world(self) -> World: ...
-
-    @property
-    def is_nested(self) -> bool: ...
-
-    def value(self, node: Node) -> Value: ...
-
-    def binding(self, variable: Variable, value: Value) -> Self: ...
-
-    def looping(self) -> Self: ...
+Stops = Callable[[Value], Truth]
+"""Whether a function such as `any` may read no further after this item."""
 
 
-def comprehension(scope: Scope, node: Comprehension) -> Value | None:
+class Round(NamedTuple):
+    """One pass through the body of some loops; or, with no `scope`, a failure that ends them."""
+
+    reached: Truth
+    trail: Trail
+    scope: "Encoder | None" = None
+    origin: Hashable = None
+    """Equal for rounds whose items have the same places."""
+
+
+class Unrolling:
+    def __init__(self, scope: "Encoder", loops: tuple[Loop, ...]) -> None:
+        self.long_lists: list[tuple[Truth, Items]] = []
+        rounds = (each for each in self.unrolled(scope, loops, True, (), ()) if each.reached is not False)
+        self.rounds = list(islice(rounds, _MOST_ROUNDS))
+        self.is_whole = len(self.rounds) < _MOST_ROUNDS
+        self.more = any_of(both(guard, items.more) for guard, items in self.long_lists)
+
+    def unrolled(
+        self, scope: "Encoder", loops: tuple[Loop, ...], reached: Truth, trail: Trail, places: tuple[Hashable, ...]
+    ) -> Iterator[Round]:
+        if not loops:
+            yield Round(reached, trail, scope, places[0] if len(places) == 1 else places)
+            return
+        loop, source = loops[0], scope.streamed(loops[0].source)
+        yield Round(both(reached, source.fails), (*trail, Step(None, ("source", len(loops)))))
+        cases = [(guard, items) for guard, atom in source if _is_list(atom) and (items := as_items(atom)).cells]
+        for case, (guard, items) in enumerate(cases):
+            if items.more is not False:
+                self.long_lists.append((both(reached, guard), items))
+            for steps, (is_there, cell) in zip(items.trails, items.cells, strict=True):
+                if loop.is_field:
+                    steps = ()
+                elif len(cases) > 1:
+                    steps = (Step(None, ("case", case)), *steps)
+                inner = _unpacking(scope.looping(steps), loop.target, cell)
+                is_there, fails = both(reached, guard, is_there), False
+                for condition in map(inner.value, loop.conditions):
+                    fails = either(fails, both(is_there, condition.fails))
+                    is_there = both(is_there, condition.truthy)
+                yield Round(fails, (*trail, *steps, Step(None, ("condition", len(loops)))))
+                if is_there is not False:
+                    own = _places(loop, inner, (items.key, steps))
+                    inner = replace(inner, places={**inner.places, **own})
+                    yield from self.unrolled(inner, loops[1:], is_there, trail + steps, (*places, *own.values()))
+
+
+def _places(loop: Loop, scope: "Encoder", position: Hashable) -> dict[Variable, Hashable]:
+    """A container is its own place. Any other item has one only in a list or a mapping that has a name."""
+    placed, found = [counted_variable(loop), *keyed_variables(loop)], {}
+    for variable in () if loop.is_field else tree.variables(loop.target):
+        if variable in placed and not variable.type.kinds <= {"object", "array"}:
+            found[variable] = position
+        elif is_container(variable.type):
+            found[variable] = place_of(scope.values[variable])
+    return found
+
+
+def comprehension(scope: "Encoder", node: Comprehension, stops: Stops) -> Value | None:
     """`None` if it is too large."""
-    world, unrolling = scope.world, _Unrolling()
-    rounds = list(islice(unrolling.rounds(scope, node.loops, True), _MOST_CELLS))
-    if len(rounds) == _MOST_CELLS:
+    world, unrolling = scope.world, Unrolling(scope, node.loops)
+    if not unrolling.is_whole:
         return None
-    cells = [(reached, inner.value(node.element)) for reached, inner in rounds]
-    long = [(guard, items) for guard, items in unrolling.sources if items.more is not False]
-    claims = long[0][1].claims if len(long) == 1 == len(node.loops) and not scope.is_nested else None
-    result = Items(cells, any_of(both(guard, items.more) for guard, items in long), claims=claims)
-    fails = any_of([*unrolling.failures, *(both(guard, cell.fails) for guard, cell in cells)])
-    if fails is not False:
-        # A function such as `any` may stop before the item that would fail, and that may be in no cell.
-        fails = both(any_of([fails, result.more]), world.open_flag("fails", fails))
-    if len(node.loops) > 1 or node.loops[0].conditions:
+    cells, trails = [], []
+    may_fail, must_fail, has_stopped = False, False, False
+    for reached, trail, inner, origin in unrolling.rounds:
+        cell = _with_origin(inner.value(node.element), origin) if inner else known(FAILED)
+        may_fail = either(may_fail, both(reached, cell.fails))
+        must_fail = either(must_fail, both(reached, cell.fails, no(has_stopped)))
+        if inner:
+            cells.append((reached, cell))
+            trails.append(trail)
+            has_stopped = either(has_stopped, both(reached, stops(cell)))
+    long, loops = unrolling.long_lists, [loop for loop in node.loops if not loop.is_field]
+    claims = long[0][1].claims if len(long) == 1 == len(loops) and not scope.is_nested else None
+    result = Items(cells, unrolling.more, claims=claims, own_trails=trails)
+    if len(loops) > 1 or any(loop.conditions for loop in node.loops):
         found = any_of(guard for guard, _ in cells)
         result = replace(result, more=lists.beyond(world, result, found, is_nested=scope.is_nested))
-    return failing(fails, known(result))
+    fails = False
+    if may_fail is not False:
+        # The item that fails may be in no cell, and whether one after a stop is computed is the back end's choice.
+        is_open = world.open_flag("fails", may_fail, has_stopped, scope.is_nested)
+        is_sure = both(must_fail, has_stopped is False or no(unrolling.more))
+        fails = either(is_sure, both(either(may_fail, unrolling.more), is_open))
+    return failing(fails, known(merged(world, result, scope.trail)))
 
 
-class _Unrolling:
-    def __init__(self) -> None:
-        self.failures: list[Truth] = []
-        self.sources: list[tuple[Truth, Items]] = []
+def _with_origin(value: Value, origin: Hashable) -> Value:
+    """An object that is built from an item keeps that item's place."""
 
-    def rounds(self, scope: Scope, loops: tuple[Loop, ...], reached: Truth) -> Iterator[tuple[Truth, Scope]]:
-        if not loops:
-            yield reached, scope
-            return
-        for is_there, cell in self.cells(scope.value(loops[0].source), reached):
-            inner = _unpacking(scope.looping(), loops[0].target, cell)
-            for condition in map(inner.value, loops[0].conditions):
-                self.failures.append(both(is_there, condition.fails))
-                is_there = both(is_there, condition.truthy)
-            if is_there is not False:
-                yield from self.rounds(inner, loops[1:], is_there)
+    def placed(atom: Any) -> Any:
+        is_new = isinstance(atom, Object) and not atom.make and atom.origin is None
+        return replace(atom, origin=origin) if is_new else atom
 
-    def cells(self, source: Value, reached: Truth) -> Iterator[tuple[Truth, Value]]:
-        self.failures.append(both(reached, source.fails))
-        for guard, atom in source:
-            if _is_list(atom):
-                self.sources.append((both(reached, guard), items := as_items(atom)))
-                yield from ((both(reached, guard, is_there), cell) for is_there, cell in items.cells)
+    return Value((guard, placed(atom)) for guard, atom in value) if value.symbols else value
 
 
-def _unpacking(scope: Scope, target: Target, value: Value) -> Scope:
+def _unpacking(scope: "Encoder", target: Target, value: Value) -> "Encoder":
     if isinstance(target, Variable):
         return scope.binding(target, value)
     for position, part in enumerate(target):
@@ -83,7 +144,12 @@ def _unpacking(scope: Scope, target: Target, value: Value) -> Scope:
 
 
 def _part(world: World, position: int, atom: Any) -> Value:
-    return (_is_list(atom) and lists.item_at(world, as_items(atom), position, FAILED)) or known(FAILED)
+    if not _is_list(atom):
+        return known(FAILED)
+    items = as_items(atom)
+    if items.more is False and items.length is None and items.is_dense and position < len(items.cells):
+        return items.cells[position][1]
+    return lists.item_at(world, items, position, FAILED) or known(FAILED)
 
 
 def _is_list(atom: Any) -> bool:

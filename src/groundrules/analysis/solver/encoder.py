@@ -1,7 +1,7 @@
 """From the typed tree to a value that depends on the input."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import product
 from math import prod
@@ -11,7 +11,7 @@ from groundrules.analysis.solver import lists, numbers
 from groundrules.analysis.solver.black_boxes import UNTOLD, BlackBox, suits
 from groundrules.analysis.solver.calls import MODELS
 from groundrules.analysis.solver.comparisons import equal, ordered
-from groundrules.analysis.solver.comprehensions import comprehension
+from groundrules.analysis.solver.comprehensions import Stops, comprehension
 from groundrules.analysis.solver.conformance import conforms
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, both, either, no
 from groundrules.analysis.solver.maps import under
@@ -22,6 +22,7 @@ from groundrules.analysis.solver.values import (
     Items,
     Object,
     Symbol,
+    Trail,
     Value,
     as_items,
     boolean,
@@ -42,6 +43,21 @@ from groundrules.engine.python.backend import Backend
 _MOST_CASES = 20_000
 
 
+def _always(item: Value) -> Truth:
+    return True
+
+
+def _never(item: Value) -> Truth:
+    return False
+
+
+_STOPS: dict[str, Stops] = {
+    "any": lambda item: item.truthy,
+    "all": lambda item: item.falsy,
+    **dict.fromkeys(["counts", "max", "min", "sorted", "sum"], _never),
+}
+
+
 @dataclass(frozen=True)
 class Encoder:
     world: World
@@ -49,12 +65,17 @@ class Encoder:
     values: Mapping[Variable, Value]
     is_nested: bool = False
     """Whether this is inside a loop."""
+    trail: Trail = ()
+    """The cells that the loops around this are at."""
+    places: Mapping[Variable, Hashable] = field(default_factory=dict)
+    """Where the values of those loops' variables are in the artifact."""
 
     def binding(self, variable: Variable, value: Value) -> "Encoder":
         return replace(self, values={**self.values, variable: value})
 
     def value(self, node: Node) -> Value:
         world = self.world
+        world.take_steps(1)
         match node:
             case Const(value=value):
                 return known(value)
@@ -82,9 +103,24 @@ class Encoder:
             case tree.Compare(left=tree.Convert() as left, right=tree.Convert() as right) if _has_durations(left):
                 return self.durations(node, left, right)
             case tree.Comprehension():
-                return (not node.key and comprehension(self, node)) or self.of_free_variables(node)
-        operands = [self.value(child) for child in tree.children(node)]
+                return self.streamed(node, _never)
+        operands = self.operands(node)
         return failing(any_of(operand.fails for operand in operands), self.operation(node, operands))
+
+    def streamed(self, node: Node, stops: Stops = _always) -> Value:
+        """A list whose items are computed as they are read, so that one after a stop need not fail."""
+        if not isinstance(node, tree.Comprehension):
+            return self.value(node)
+        return (not node.key and comprehension(self, node, stops)) or self.of_free_variables(node)
+
+    def operands(self, node: Node) -> list[Value]:
+        if isinstance(node, tree.Call):
+            stops = _STOPS.get(node.built_in or "", _always)
+            return [self.streamed(each.value, stops if each.is_streamed else _never) for each in node.arguments]
+        if isinstance(node, tree.Compare) and node.operator == "in":
+            item = self.value(node.left)
+            return [item, self.streamed(node.right, partial(equal, self.world, item))]
+        return [self.value(child) for child in tree.children(node)]
 
     def logic(self, node: tree.Logic) -> Value:
         operands, is_and = [self.value(operand) for operand in node.operands], node.operator == "and"
@@ -136,6 +172,7 @@ class Encoder:
         wanted = [each.type for each in tree.children(node)]
         if prod(len(operand.by_key) for operand in operands) > _MOST_CASES:
             return box().unknown(operands)
+        self.world.take_steps(prod(len(operand.by_key) for operand in operands) - 1)
         options = []
         for cases in product(*operands):
             guards, atoms = zip(*cases, strict=True)
@@ -179,8 +216,7 @@ class Encoder:
             case tree.Arithmetic(operator=sign), ["number", "number"]:
                 return numbers.arithmetic(world, sign, *atoms)
             case tree.Arithmetic(operator="+"), ["array", "array"]:
-                one, other = map(as_items, atoms)
-                return known(Items(one.cells + other.cells, either(one.more, other.more)))
+                return known(lists.joined(*map(as_items, atoms)))
             case tree.Index(), ["array", "number"]:
                 return lists.item_at(world, as_items(atoms[0]), atoms[1], FAILED)
             case tree.Index(), ["object", _]:
@@ -197,15 +233,15 @@ class Encoder:
         return None
 
     def of_free_variables(self, node: Node) -> Value:
-        variables = sorted(tree.free_variables(node), key=lambda variable: variable.name)
-        box, operands = (
-            BlackBox(self.world, self.backend, node, variables),
-            [self.values[variable] for variable in variables],
-        )
+        free = tree.free_variables(node)
+        read = (each.variable for each in tree.walk(node) if isinstance(each, tree.Var))
+        variables = [variable for variable in dict.fromkeys(read) if variable in free]
+        box = BlackBox(self.world, self.backend, node, variables)
+        operands = [self.values[variable] for variable in variables]
         return box.tabulated(operands) or box.unknown(operands)
 
-    def looping(self) -> "Encoder":
-        return replace(self, is_nested=True)
+    def looping(self, steps: Trail) -> "Encoder":
+        return replace(self, is_nested=True, trail=self.trail + steps)
 
     def outcomes(self, decision: TypedDecision, inputs: Sequence[Value]) -> Outcomes:
         return Outcomes(

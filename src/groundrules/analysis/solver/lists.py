@@ -7,7 +7,7 @@ import z3
 
 from groundrules.analysis.solver.inputs import CELLS, InputList
 from groundrules.analysis.solver.logic import Truth, any_of, both, either, implies, key_of, no
-from groundrules.analysis.solver.values import Items, Number, Special, Value, choice, kind, known
+from groundrules.analysis.solver.values import Items, Number, Special, Step, Value, choice, kind, known
 from groundrules.analysis.solver.world import World
 from groundrules.engine.language.types import Type
 
@@ -26,7 +26,8 @@ def beyond(world: World, items: Items, found: Truth, *, is_nested: bool) -> Trut
     if items.more is False:
         return False
     further = both(items.more, world.open_flag("beyond", items.more, found))
-    if items.claims is not None and not is_nested and len(items.claims | {key_of(found)}) <= CELLS:
+    room = CELLS - world.spare_cells
+    if items.claims is not None and not is_nested and len(items.claims | {key_of(found)}) <= room:
         items.claims.add(key_of(found))
         world.learn(implies(further, found))
     return further
@@ -41,14 +42,9 @@ def length_of(world: World, items: Items) -> Number | int:
     def make() -> Number:
         rest = world.number(is_integer=True)
         world.assume(both(rest >= 0, implies(items.more, rest > 0), implies(rest > 0, items.more)))
-        return Number(z3.Sum(rest, *(_one_if(world, guard) for guard, _ in items.cells)))
+        return Number(z3.Sum(rest, *(world.if_so(guard, 1) for guard, _ in items.cells)))
 
     return world.once(("len", items.key), make)
-
-
-def _one_if(world: World, truth: Truth, term: Any = None) -> Any:
-    one, zero = world.term(1) if term is None else term, world.term(0)
-    return (one if truth else zero) if isinstance(truth, bool) else z3.If(truth, one, zero)
 
 
 def total(world: World, items: Items, item: Type) -> Number:
@@ -57,14 +53,15 @@ def total(world: World, items: Items, item: Type) -> Number:
 
     def make() -> Number:
         terms = [
-            _one_if(world, both(guard, its_guard), world.term(atom))
+            world.if_so(both(guard, its_guard), atom)
             for guard, cell in items.cells
             for its_guard, atom in cell
             if not isinstance(atom, Special) and kind(atom) == "number"
         ]
         is_integer = all(term.is_int() for term in terms)
         if items.more is not False:
-            terms.append(_one_if(world, items.more, rest := world.number(is_integer=is_integer)))
+            rest = world.number(is_integer=is_integer)
+            terms.append(world.if_so(items.more, Number(rest)))
             world.soft_constraints.append(rest == 0)
             world.assume(not is_rising or rest >= 0)
         return Number(z3.Sum(world.term(0), *terms))
@@ -81,13 +78,18 @@ def item_at(world: World, items: Items, position: Any, missing: Any) -> Value | 
     options, before = [], world.term(0)
     for guard, cell in items.cells:
         options.append((both(no(items.more), guard, _folded(offset == before)), cell))
-        before = z3.simplify(before + _one_if(world, items.is_dense or guard))
+        before = z3.simplify(before + world.if_so(items.is_dense or guard, 1))
     is_inside = _folded(z3.And(offset >= 0, offset < length))
     if isinstance(items, InputList) and items.more is not False:
         options.append(
             (both(items.more, is_inside), items.far_item(position.key if isinstance(position, Number) else position))
         )
     return choice([*options, (no(is_inside), known(missing))])
+
+
+def joined(one: Items, other: Items) -> Items:
+    trails = [(Step(None, side), *trail) for side, items in enumerate((one, other)) for trail in items.trails]
+    return Items(one.cells + other.cells, either(one.more, other.more), own_trails=trails)
 
 
 def _folded(formula: Any) -> Truth:

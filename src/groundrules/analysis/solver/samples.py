@@ -4,6 +4,7 @@ import string
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
@@ -31,6 +32,7 @@ def of_format(format: str, number: int) -> str:
     return _FORMATS.get(format, "example{}").format(number)
 
 
+@lru_cache(maxsize=1024)
 def of_pattern(pattern: str, number: int, repeats: int = 1) -> str:
     """Each `number` gives another string, where the pattern leaves room."""
     with suppress(Exception), warnings.catch_warnings(action="ignore"):

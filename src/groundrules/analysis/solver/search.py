@@ -1,6 +1,8 @@
 """Looking for an input with some property."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from math import inf
 from typing import Any
 
 import z3
@@ -10,13 +12,15 @@ from groundrules.analysis.solver.encoder import Encoder
 from groundrules.analysis.solver.inputs import unknown
 from groundrules.analysis.solver.logic import Truth, either
 from groundrules.analysis.solver.outcomes import Outcomes
-from groundrules.analysis.solver.simplest import simplest
+from groundrules.analysis.solver.shrinking import shrunk
 from groundrules.analysis.solver.solutions import Solution
-from groundrules.analysis.solver.world import World
-from groundrules.documents.values import plain
+from groundrules.analysis.solver.world import Unproved, World
+from groundrules.documents.values import identity, plain
 from groundrules.engine.language.slots import Slot, accept_inputs
 from groundrules.engine.run.decision import Decision
 from groundrules.errors import InputError
+from groundrules.schemas.bundles import all_of
+from groundrules.schemas.validator import Schema
 
 SECONDS_A_QUESTION = 5
 _MOST_ROUNDS = 16
@@ -24,13 +28,27 @@ _MOST_ROUNDS = 16
 Example = dict[str, Any]
 
 
-class Unproved(Exception):
-    """There is neither an example nor a proof that there is none. The message says why."""
+def is_valid(slots: Mapping[str, Slot], example: Example) -> bool:
+    try:
+        accept_inputs(slots, example)
+    except InputError:
+        return False
+    return True
+
+
+def common_slots(*versions: Mapping[str, Slot]) -> dict[str, Slot]:
+    """The inputs that every version accepts."""
+    common = {}
+    for name in dict.fromkeys(name for slots in versions for name in slots):
+        own = [slots[name] for slots in versions if name in slots]
+        schemas = list({identity(slot.schema.json): slot.schema.json for slot in own}.values())
+        common[name] = Slot(name, Schema(all_of(schemas)), all(slot.optional for slot in own))
+    return common
 
 
 class Search:
-    def __init__(self, slots: Mapping[str, Slot]) -> None:
-        self.world, self.slots = World(), slots
+    def __init__(self, slots: Mapping[str, Slot], *, steps: float = inf, spare_cells: int = 0) -> None:
+        self.world, self.slots = World(steps, spare_cells), slots
         self.inputs = {name: unknown(self.world, slot.type, name) for name, slot in slots.items()}
         self.allow(SECONDS_A_QUESTION)
         for name, slot in slots.items():
@@ -52,7 +70,7 @@ class Search:
     def example(self, goal: Truth, shows: Callable[[Example], bool]) -> Example | None:
         """A valid input that `shows` accepts, or `None` if it is proved that no input meets the goal."""
         found = self.confirmed(goal, shows)
-        return None if found is None else simplest(found, lambda each: self.is_valid(each) and shows(each))
+        return None if found is None else shrunk(found, lambda each: is_valid(self.slots, each) and shows(each))
 
     def confirmed(self, goal: Truth, shows: Callable[[Example], bool]) -> Example | None:
         world = self.world
@@ -61,7 +79,7 @@ class Search:
                 return None
             known_before, solution = (len(world.facts), len(world.soft_constraints)), self.likeliest(goal)
             example = plain({name: solution.read(value) for name, value in self.inputs.items()})
-            if self.is_valid(example) and shows(example):
+            if is_valid(self.slots, example) and shows(example):
                 return dict(example)
             solution.prefer_decimals()
             for refine in list(world.refinements):
@@ -72,10 +90,8 @@ class Search:
 
     def likeliest(self, goal: Truth) -> Solution:
         """The solution that has just been found, or one that meets more of the soft constraints."""
-        solution, soft_constraints = (
-            Solution(self.world),
-            [soft for soft in self.world.soft_constraints if not isinstance(soft, bool)],
-        )
+        solution = Solution(self.world)
+        soft_constraints = [soft for soft in self.world.soft_constraints if not isinstance(soft, bool)]
         while soft_constraints and not all(map(solution.holds, soft_constraints)):
             if self.check([goal, *soft_constraints]):
                 return Solution(self.world)
@@ -83,12 +99,11 @@ class Search:
             del soft_constraints[next((at for at, soft in enumerate(soft_constraints) if soft.get_id() in clashing), 0)]
         return solution
 
-    def is_valid(self, example: Example) -> bool:
-        try:
-            accept_inputs(self.slots, example)
-        except InputError:
-            return False
-        return True
+    def is_impossible(self, *goals: Truth) -> bool:
+        """Whether it is proved that no input meets all these goals."""
+        with suppress(Unproved):
+            return not self.check(list(goals))
+        return False
 
     def check(self, goals: list[Truth]) -> bool:
         if any(goal is False for goal in goals):

@@ -31,5 +31,5 @@ def converted(conversion: Conversion, atom: Any) -> Value | None:
             if any(value is None for _, value in cases):
                 return None
             cells.append((guard, choice((inner, value) for inner, value in cases if value)))
-        return known(Items(cells, atom.more, atom.length, atom.claims))
+        return known(Items(cells, atom.more, atom.length, atom.claims, atom.trails))
     return known(atom) if isinstance(atom, Number) else None

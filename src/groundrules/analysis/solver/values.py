@@ -79,6 +79,17 @@ class StringHint(NamedTuple):
     """Its other arguments, such as a pattern."""
 
 
+class Step(NamedTuple):
+    """A cell of a long list; or, with none, a choice that the rules themselves spell out."""
+
+    long_list: Hashable
+    position: Hashable
+
+
+Trail = tuple[Step, ...]
+"""The cells that loops went through to make an item."""
+
+
 @dataclass(eq=False)
 class Items(Symbol):
     """A list. If it has `more` than its cells, they are some of its items, in no particular order."""
@@ -89,7 +100,17 @@ class Items(Symbol):
     """Set for a list of the input."""
     claims: set[Hashable] | None = None
     """The searches whose find, if there is one, is taken to be among the cells."""
+    own_trails: list[Trail] | None = None
+    """Set for a list that was made from others."""
     kind = "array"
+
+    @property
+    def trails(self) -> list[Trail]:
+        """One for each cell."""
+        if self.own_trails is not None:
+            return self.own_trails
+        long_list = None if self.more is False else self.key
+        return [(Step(long_list, position),) for position in range(len(self.cells))]
 
     @property
     def is_dense(self) -> bool:
@@ -116,6 +137,8 @@ class Object(Symbol):
     has_others: Truth = False
     """Whether it has fields that are not declared."""
     looked_up: dict[Text, "Value"] = field(default_factory=dict)
+    origin: Hashable = None
+    """The place of the item that a loop built it from."""
     kind = "object"
 
     def __getitem__(self, name: str) -> "Value":
@@ -129,7 +152,7 @@ class Object(Symbol):
 
     @property
     def key(self) -> Hashable:
-        return self if self.make else frozenset((name, value.key) for name, value in self.fields.items())
+        return self if self.make else (self.origin, *((name, value.key) for name, value in self.fields.items()))
 
     @property
     def truthy(self) -> Truth:
@@ -209,7 +232,21 @@ def kind(atom: Any) -> str:
 
 
 def atom_key(atom: Any) -> Hashable:
-    return (Symbol, atom.key) if isinstance(atom, Symbol) else identity(atom)
+    """Equal for atoms that nothing can tell apart. A loop over a mapping can tell the order of its keys."""
+    if isinstance(atom, Symbol):
+        return Symbol, atom.key
+    if isinstance(atom, dict):
+        return dict, *((name, atom_key(item)) for name, item in atom.items())
+    return tuple(map(atom_key, atom)) if isinstance(atom, list) else identity(atom)
+
+
+def place_of(value: Value) -> Hashable:
+    """Equal for containers that have the same place in an artifact."""
+    places = [
+        (key_of(guard), atom.origin if isinstance(atom, Object) and atom.origin is not None else atom_key(atom))
+        for guard, atom in value
+    ]
+    return places[0][1] if len(places) == 1 else frozenset(places)
 
 
 def as_items(atom: Any) -> Items:

@@ -4,13 +4,15 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from itertools import count
+from math import inf
 from typing import Any, TypeVar
 
 import z3
 
+from groundrules.analysis.canonical import Numbering
 from groundrules.analysis.solver.logic import Truth, key_of, same
 from groundrules.analysis.solver.ranks import Ranks
-from groundrules.analysis.solver.values import Number, Text
+from groundrules.analysis.solver.values import Items, Number, Text, Trail
 from groundrules.documents.numbers import ratio
 
 T = TypeVar("T")
@@ -19,10 +21,20 @@ Reader = Callable[[Any], Any]
 """Gives the plain value that a `Value` or an atom has in one solution."""
 
 
+class Unproved(Exception):
+    """There is neither an example nor a proof that there is none. The message says why."""
+
+
 class World:
-    def __init__(self) -> None:
+    def __init__(self, steps: float = inf, spare_cells: int = 0) -> None:
+        self.steps = steps
+        """How many more nodes may be encoded. Unlike a limit on time, it is the same on every machine."""
+        self.spare_cells = spare_cells
+        """How many cells of each long list no search may claim, so that they can stand for any of its items."""
         self.context = z3.Context()
         self.solver = z3.SimpleSolver(ctx=self.context)
+        # Otherwise z3 takes Ctrl-C for itself, gives up the one question, and lets the program go on.
+        self.solver.set(ctrl_c=False)
         self.ranks = Ranks()
         self.facts: list[Truth] = []
         self.is_exact = True
@@ -33,8 +45,18 @@ class World:
         """Each adds facts that rule out a solution which the real engine did not confirm."""
         self.real_inputs: list[Any] = []
         """The numbers of the input that may have a fraction."""
+        self.numbering: Numbering = {}
+        self.lists: dict[Trail, list[Items]] = {}
+        """The lists that loops have made, by their first trail."""
+        self.is_impossible: Callable[[Truth], bool] | None = None
+        """Set while a second version is encoded, so that its lists can be merged with those of the first."""
         self._made: dict[Hashable, Any] = {}
         self._numbers = count()
+
+    def take_steps(self, count: float) -> None:
+        self.steps -= count
+        if self.steps < 0:
+            raise Unproved("it is too large for the solver")
 
     def assume(self, fact: Truth) -> None:
         if fact is not True:
@@ -87,6 +109,12 @@ class World:
 
     def number(self, *, is_integer: bool) -> Any:
         return (z3.Int if is_integer else z3.Real)(next(self._numbers), self.context)
+
+    def if_so(self, truth: Truth, number: Any) -> Any:
+        """A number if something holds, and else 0."""
+        if isinstance(truth, bool):
+            return self.term(number if truth else 0)
+        return z3.If(truth, self.term(number), self.term(0))
 
     def term(self, atom: Any) -> Any:
         """A number as what it stands for; a string as its rank."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from groundrules.analysis.canonical import canonical_right
+from groundrules.analysis.canonical import canonical_pair
 from groundrules.cli import options
 from groundrules.cli.asking import ResultsFile, asker_for, model_options
 from groundrules.cli.output import tell, writer_for
@@ -115,7 +115,8 @@ def _rival(first: _Side, target: str | None, params: dict[str, str], settings: d
     Criterion(prompt)
     with asker_for(None, settings["policy"], model=settings["model"], batch=False):
         pass
-    if canonical_right(first.pack.program, first.prompt.name) != canonical_right(pack.program, prompt.name):
+    forms = canonical_pair(first.pack.program, pack.program)
+    if forms[0].right(first.prompt.name) != forms[1].right(prompt.name):
         tell(Diagnostic("warning", "the two prompts differ in what counts as right, and each is scored by its own"))
     return _Side("b", target or first.target, pack, prompt, settings)
 

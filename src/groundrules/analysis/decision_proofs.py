@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
-from groundrules.analysis.remarks import Remark
+from groundrules.analysis.gaps import Ranges
+from groundrules.analysis.remarks import Remark, switches
 from groundrules.analysis.solver.encoder import Encoder
-from groundrules.analysis.solver.logic import Truth, any_of, at_most_one, both, either, implies, no
+from groundrules.analysis.solver.logic import Truth, any_of, at_most_one, both, either, implies, key_of, no
 from groundrules.analysis.solver.outcomes import Trial
-from groundrules.analysis.solver.search import Example, Search, Unproved
+from groundrules.analysis.solver.search import Example, Search
 from groundrules.analysis.solver.values import choice, known
+from groundrules.analysis.solver.world import Unproved
 from groundrules.documents.values import Path, to_json
 from groundrules.engine.language import tree
 from groundrules.engine.language.slots import accept_inputs
@@ -18,10 +22,14 @@ from groundrules.engine.program.model import DecisionRule, Invariant
 from groundrules.engine.run.decision import Decision, Verdict
 from groundrules.errors import InputError, listing
 
+_MOST_GAPS = 20
 _MOST_OVERLAPS = 100
+_MOST_EXPLAINED = 200
+"""Dead rules that get a cause and an example."""
+_FEW_REPEATS = 10
 
 
-def prove(decision: Decision, examples: list[Example]) -> Iterator[Remark]:
+def prove_decision(decision: Decision, examples: list[Example]) -> Iterator[Remark]:
     """A rule that one of the `examples` reaches needs no proof that it can fire."""
     return _Prover(decision, examples).remarks()
 
@@ -45,6 +53,9 @@ class _Prover:
     def remarks(self) -> Iterator[Remark]:
         name, path = self.typed.name, self.path
         dead: list[Trial] = []
+        repeats = self.repeats()
+        yield from self.folded(repeats)
+        self.trials = [trial for trial in self.trials if trial.rule not in repeats]
         with self.search.world.supposing() as suppose:
             for trial in self.trials:
                 rule = trial.rule
@@ -56,7 +67,14 @@ class _Prover:
                         "unproved", "info", rule.id, f"cannot tell whether `{rule.id}` can fire: {reason}", rule.path
                     )
                 suppose(no(self.outcomes.stops(trial)))
-        yield from map(self.unreachable, dead)
+        yield from map(self.unreachable, dead[:_MOST_EXPLAINED])
+        for trial in dead[_MOST_EXPLAINED:]:
+            rule, is_off = (
+                trial.rule,
+                switches([trial.rule.branches[0].when]) and self.search.is_impossible(trial.holds),
+            )
+            severity = "warning" if is_off else "error"
+            yield self.remark("unreachable", severity, rule.id, f"`{rule.id}` can never fire", rule.path)
         for (rule, *_), fails in zip(self.outcomes.trials, self.outcomes.failures, strict=True):
             yield from self.asking(
                 partial(self.failure, rule, fails), f"`{rule.id}` never fails", "info", rule.id, rule.path
@@ -103,6 +121,30 @@ class _Prover:
             return error
         return None
 
+    def repeats(self) -> dict[DecisionRule, DecisionRule]:
+        """Each rule that has the very condition of an earlier one, with that one. A few are left to the solver."""
+        if self.typed.hit == "all" or len(self.trials) <= _FEW_REPEATS:
+            return {}
+        firsts: dict[Any, DecisionRule] = {}
+        for rule, holds, fails, _ in self.trials:
+            firsts.setdefault((key_of(holds), key_of(fails)), rule)
+        pairs = (
+            (rule, firsts[key_of(holds), key_of(fails)]) for rule, holds, fails, _ in self.trials if holds is not False
+        )
+        found = {rule: first for rule, first in pairs if rule is not first}
+        return found if len(found) > _FEW_REPEATS else {}
+
+    def folded(self, repeats: dict[DecisionRule, DecisionRule]) -> Iterator[Remark]:
+        for rule, first in islice(repeats.items(), 1):
+            code, result = ("unreachable", "can never fire") if self.typed.hit == "first" else ("overlap", "overlap it")
+            message = f"{len(repeats):,} rules repeat the condition of an earlier rule, and so {result}"
+            message += f": `{rule.id}` repeats `{first.id}`, for one"
+            holds, example = next(trial.holds for trial in self.trials if trial.rule is rule), None
+            with suppress(Unproved):
+                example = self.search.example(holds, partial(self.holds, rule))
+            remark = self.remark(code, "error", rule.id, message, rule.path, example)
+            yield replace(remark, rules=tuple(each.id for each in repeats))
+
     def can_fire(self, trial: Trial) -> bool:
         def fires(example: Example) -> bool:
             if self.typed.hit != "first":
@@ -117,8 +159,8 @@ class _Prover:
         with suppress(Unproved):
             if (example := self.search.example(trial.holds, partial(self.holds, rule))) is None:
                 cause = "no valid input meets its condition"
-                if switches := _switches(rule):
-                    severity, cause = "warning", f"{cause}, with {listing(switches)} as set"
+                if names := switches([rule.branches[0].when]):
+                    severity, cause = "warning", f"{cause}, with {listing(names)} as set"
             elif winners := verdicts(self.decision, example):
                 cause = f"earlier rules take all its inputs, as `{winners[0].rule}` takes this one"
         return self.remark("unreachable", severity, rule.id, f"`{rule.id}` can never fire: {cause}", rule.path, example)
@@ -134,9 +176,21 @@ class _Prover:
             may_overlap = self.typed.rules if self.typed.hit == "unique" else []
             return bool(error and not error.rule and not any(self.holds(rule, example) for rule in may_overlap))
 
-        if (example := self.search.example(self.outcomes.gap, shows)) is not None:
-            message = f"no rule of `{self.typed.name}` holds for some inputs, and it has no `otherwise`"
+        name, goal, ranges, shown = self.typed.name, self.outcomes.gap, None, set[str]()
+        while (example := self.search.example(goal, shows)) is not None:
+            if len(shown) == _MOST_GAPS:
+                raise Unproved(f"the search stopped at the first {_MOST_GAPS} gaps")
+            ranges = ranges or Ranges(self.decision, self.search, self.outcomes.gap)
+            found = ranges.around(list(self.values(example).values()))
+            if found and found.text in shown:
+                return
+            where = "for some inputs" if not found else f"when `{found.text}`" if found.text else "for any input"
+            message = f"no rule of `{name}` holds {where}, and it has no `otherwise`"
             yield self.remark("gap", "error", None, message, self.path, example)
+            if not found:
+                return
+            shown.add(found.text)
+            goal = both(goal, no(found.truth))
 
     def overlaps(self) -> Iterator[Remark]:
         found, any_earlier = 0, False
@@ -189,9 +243,3 @@ class _Prover:
         elif not self.search.check([has_verdict, when.truthy]):
             message = f"the invariant `{invariant.id}` says nothing: its `when` never holds"
             yield self.remark("vacuous", "warning", invariant.id, message, invariant.path)
-
-
-def _switches(rule: DecisionRule) -> list[str]:
-    """The params in a condition that are there to turn rules off: a boolean, a null or an empty list."""
-    constants = (node for node in tree.walk(rule.branches[0].when) if isinstance(node, tree.Const))
-    return [c.label for c in constants if c.label and (c.type.kinds <= {"boolean", "null"} or c.value == [])]

@@ -1,0 +1,181 @@
+"""Inputs made by mutating a pack's own examples, for rules that the solver cannot see into.
+
+The random numbers are seeded, so a pack always gets the same inputs.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from itertools import islice
+from random import Random
+from typing import Any
+
+from groundrules.analysis.solver import samples
+from groundrules.analysis.solver.limits import admits
+from groundrules.documents.values import Path, follow, kind_of, plain, walk
+from groundrules.engine.language import tree
+from groundrules.engine.language.slots import Slot
+from groundrules.engine.language.types import ANY, NEVER, Array, Record, Scalar, Type
+from groundrules.schemas.keywords import BOUNDS
+
+_DEEPEST = 6
+_LONGEST = 300
+_MOST_KEPT = 200
+_MOST_OF_A_CONSTANT = 40
+
+
+class Fuzzer:
+    def __init__(self, slots: Mapping[str, Slot], seeds: list[dict[str, Any]], code: Iterable[tree.Node]) -> None:
+        """`code` is what the inputs are for. Its constants are likely values, and its fields are mutated most."""
+        required = frozenset(name for name, slot in slots.items() if not slot.optional)
+        self.type = Type([Record({name: slot.given_type for name, slot in slots.items()}, required, NEVER)])
+        self.random, self.behaviours = Random(0), set[Hashable]()
+        self.corpus: list[tuple[dict[str, Any], Collection[Path]]] = [(seed, ()) for seed in seeds]
+        nodes = [node for each in code for node in tree.walk(each)]
+        self.read = {node.key for node in nodes if isinstance(node, tree.Get)}
+        values = (node.value for node in nodes if isinstance(node, tree.Const))
+        constants = [part for value in values for part in islice(_parts(value), _MOST_OF_A_CONSTANT)]
+        self.numbers = list(dict.fromkeys([0, 1, *(each for each in constants if type(each) in (int, float))]))
+        self.words = list(dict.fromkeys(["a", *(each for each in constants if isinstance(each, str))]))
+        self.seen: dict[tuple[str, str], list[Any]] = defaultdict(list)
+        """The values of the seeds, by the name of their field and their kind."""
+        for path, value in walk(seeds):
+            self.seen[_name(path), kind_of(value)].append(value)
+        self.texts: list[str] = []
+        """The strings of the input that is being mutated. Rules often ask whether two are the same."""
+
+    def inputs(self, count: int) -> Iterator[dict[str, Any]]:
+        """Not all of them are valid."""
+        for _ in range(count):
+            if not self.corpus or self.random.random() < 0.15:
+                example, faults = plain((self.made(self.type, "", 0), ()))
+            else:
+                # The later an input was kept, the further it has got.
+                [(example, faults)] = self.random.choices(self.corpus, range(3, len(self.corpus) + 3))
+                example = plain(example)
+            for _ in range(self.random.choice([1, 1, 2, 3])):
+                self.mutate(example, faults if self.random.random() < 0.4 else ())
+            yield example
+
+    def note(self, example: dict[str, Any], behaviour: Hashable, faults: Collection[Path]) -> None:
+        """An input that made the rules do something new is worth mutating further, most of all at its `faults`."""
+        if behaviour not in self.behaviours and len(self.behaviours) < _MOST_KEPT:
+            self.behaviours.add(behaviour)
+            self.corpus.append((example, faults))
+
+    def mutate(self, example: dict[str, Any], faults: Collection[Path]) -> None:
+        places = list(walk(example))
+        self.texts = [value for _, value in places if isinstance(value, str)]
+        places = [(path, value) for path, value in places if path in faults] or places
+        weights = [4 if _name(path) in self.read else 1 for path, _ in places]
+        [(path, value)] = self.random.choices(places, weights)
+        type = self.type
+        for step in path:
+            type = type.field(step) if isinstance(step, str) else type.item
+        if isinstance(value, dict):
+            self.mutate_object(value, type, len(path))
+        elif isinstance(value, list):
+            self.mutate_list(value, type, _name(path), len(path))
+        else:
+            is_near = self.random.random() < 0.3
+            follow(example, path[:-1])[path[-1]] = plain(
+                self.near(value) if is_near else self.made(type, _name(path), len(path))
+            )
+
+    def mutate_object(self, record: dict[str, Any], type: Type, depth: int) -> None:
+        names = [*type.names, *record]
+        if any(each.rest.members for each in type.records):
+            names.append(self.random.choice(self.words))
+        if not names:
+            return
+        [name] = self.random.choices(names, [4 if name in self.read else 1 for name in names])
+        if name in record and not type.requires(name) and self.random.random() < 0.6:
+            del record[name]
+        else:
+            record[name] = plain(self.made(type.field(name), name, depth + 1))
+
+    def mutate_list(self, items: list[Any], type: Type, name: str, depth: int) -> None:
+        random = self.random
+        match random.choice(["add", "copy", "copy", "remove", "swap", "resize"]) if items else "add":
+            case "add":
+                items.insert(random.randint(0, len(items)), plain(self.made(type.item, name, depth + 1)))
+            case "copy":
+                items.insert(random.randint(0, len(items)), plain(random.choice(items)))
+            case "remove":
+                del items[random.randrange(len(items))]
+            case "swap":
+                items.insert(random.randrange(len(items)), items.pop(random.randrange(len(items))))
+            case "resize":
+                # Long lists within long lists would make every later run slow.
+                size = min(self.size(), _LONGEST * 4 // len(list(walk(items[-1]))), 2 * len(items) + _LONGEST // 10)
+                items[:] = plain((items + items[-1:] * size)[:size])
+
+    def size(self) -> int:
+        sizes = [int(number) for number in self.numbers if 0 <= number <= _LONGEST]
+        return max(0, self.random.choice(sizes) + self.random.choice([-1, 0, 1]))
+
+    def near(self, value: Any) -> Any:
+        if isinstance(value, str):
+            word, words = self.random.choice(self.words + self.texts), value.split()
+            fewer = [" ".join(words[:-1]), " ".join(words[1:]), value[:-1]]
+            more = [f"{value} {word}", f"{word} {value}", value + word, f" {value}", (value or "a") * 2]
+            return self.random.choice([*fewer, *more, value.swapcase(), value.ljust(self.size(), "a")])
+        if type(value) in (int, float):
+            return round(value + self.random.choice([-1, 1, -1, 1, -0.5, 0.5, -0.01, 0.01]), 9)
+        return not value
+
+    def made(self, type: Type, name: str, depth: int) -> Any:
+        """A value of a type, for a field of this name."""
+        random = self.random
+        member = random.choice(ANY.members if type.is_unchecked or not type.members else type.members)
+        seen = self.seen.get((name, member.kind))
+        if isinstance(member, Scalar):
+            return self.scalar(member, seen or [])
+        if seen and depth and random.random() < 0.5:
+            return random.choice(seen)
+        is_deep = depth >= _DEEPEST
+        if isinstance(member, Array) and depth < 2 * _DEEPEST:
+            size = min(int(dict(member.limits).get("minItems", 0)), _LONGEST) + (0 if is_deep else random.randint(0, 2))
+            return [self.made(item, name, depth + 1) for item in member.shape or [member.item] * size]
+        if isinstance(member, Record) and depth < 2 * _DEEPEST:
+            names = [key for key in member.fields if key in member.required or (not is_deep and random.random() < 0.4)]
+            return {key: self.made(member.fields[key], key, depth + 1) for key in names}
+        return None
+
+    def scalar(self, scalar: Scalar, seen: list[Any]) -> Any:
+        if scalar.values is not None:
+            return self.random.choice(sorted(scalar.values, key=str))
+        for _ in range(10):
+            value = self.number(scalar, seen) if scalar.kind == "number" else self.text(scalar, seen)
+            if admits(scalar.limits, value):
+                break
+        return value
+
+    def number(self, scalar: Scalar, seen: list[Any]) -> Any:
+        bounds = sorted(limit for keyword, limit in scalar.limits if keyword in BOUNDS)
+        number = self.random.choice(self.random.choice([each for each in (self.numbers, bounds, seen) if each]))
+        if self.random.random() < 0.5:
+            number = self.near(number)
+        return round(number) if scalar.is_integer else number
+
+    def text(self, scalar: Scalar, seen: list[str]) -> str:
+        random, limits = self.random, dict(scalar.limits)
+        number, word = random.randint(1, 9), random.choice(self.words)
+        sources = [seen, seen, self.texts, [word], [samples.of_pattern(word, number)], ["", " ", "(", "b"]]
+        if self.texts:
+            other = random.choice(self.texts)
+            sources.append([other.swapcase(), self.near(other)])
+        if "format" in limits:
+            sources += [[samples.of_format(limits["format"], number)]] * 3
+        if "pattern" in limits:
+            sources += [[samples.of_pattern(limits["pattern"], number)]] * 3
+        text: str = random.choice(random.choice([source for source in sources if source]))
+        return text.ljust(min(int(limits.get("minLength", 0)), _LONGEST), "a")
+
+
+def _name(path: Path) -> str:
+    return next((step for step in reversed(path) if isinstance(step, str)), "")
+
+
+def _parts(constant: Any) -> Iterator[Any]:
+    for path, value in walk(constant):
+        yield from (value, *path[-1:]) if path and isinstance(path[-1], str) else [value]

@@ -1,0 +1,110 @@
+"""Looking for an artifact with some property: among a pack's examples, by the solver, and by fuzzing.
+
+Here an example has `doc` beside the other inputs. Whoever proposed it, it counts only once the engine has run it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from groundrules.analysis.fuzzing import Fuzzer
+from groundrules.analysis.solver.findings import expressions, lets_read
+from groundrules.analysis.solver.logic import Truth
+from groundrules.analysis.solver.search import Example, Search, is_valid
+from groundrules.analysis.solver.shrinking import shrunk
+from groundrules.analysis.solver.world import Unproved
+from groundrules.documents.values import Path, identity, plain
+from groundrules.engine.language.slots import Slot
+from groundrules.engine.language.tree import Node
+from groundrules.engine.run.check import Check
+from groundrules.engine.run.report import Report
+from groundrules.pack import Pack
+
+_SPARE_CELLS = 2
+_MOST_LEFT_OPEN = 120
+
+
+def slots_of(check: Check) -> dict[str, Slot]:
+    return {"doc": Slot("doc", check.schema, optional=False), **check.inputs}
+
+
+def examples_of(*packs: Pack) -> list[Example]:
+    """Those of every check, since checks often share a schema."""
+    found = []
+    for content in (each for pack in packs for each in (pack.content, *pack.content.borrowed.values())):
+        for example in (example for check in content.spec.checks.values() for example in check.examples):
+            docs = [example.doc, example.fixed] if example.fixed is not None else [example.doc]
+            found += [plain({"doc": doc, **example.given}) for doc in docs]
+    return found
+
+
+def code_of(check: Check, parts: Iterable[Any]) -> list[Node]:
+    """The expressions of some rules or summary entries, and of the `let` values that they read."""
+    own = tuple(node for part in parts for node in expressions(part))
+    return [*own, *(let.value for let in lets_read(check.typed, own))]
+
+
+def replay(check: Check, example: Example) -> Report:
+    return check(example["doc"], **{name: example[name] for name in check.inputs if name in example})
+
+
+def as_shown(example: Example) -> dict[str, Any]:
+    return {"doc": example["doc"], "given": {name: value for name, value in example.items() if name != "doc"}}
+
+
+def _behaviour(reports: list[Report]) -> tuple[Hashable, set[Path]]:
+    """Roughly how often each rule reports, and where."""
+    findings = [finding for report in reports for finding in report.findings]
+    counts = Counter(finding.rule for finding in findings)
+    return frozenset((rule, min(n, 3)) for rule, n in counts.items()), {("doc", *each.path) for each in findings}
+
+
+class Witnesses:
+    """The artifacts that meet some slots, for some checks that are run side by side."""
+
+    def __init__(self, checks: Sequence[Check], slots: Mapping[str, Slot], examples: list[Example]) -> None:
+        self.checks, self.slots, self.examples = checks, slots, examples
+
+    def reports(self, example: Example) -> list[Report]:
+        return [replay(check, example) for check in self.checks]
+
+    @cached_property
+    def seeds(self) -> list[tuple[Example, list[Report]]]:
+        fitted = ({name: each[name] for name in self.slots if name in each} for each in self.examples)
+        distinct = {identity(each): each for each in fitted}.values()
+        return [(each, self.reports(each)) for each in distinct if is_valid(self.slots, each)]
+
+    def fuzzed(self, code: list[Node], count: int) -> Iterator[tuple[Example, list[Report]]]:
+        fuzzer = Fuzzer(self.slots, [example for example, _ in self.seeds], code)
+        for example, reports in self.seeds:
+            fuzzer.note(example, *_behaviour(reports))
+        for example in fuzzer.inputs(count):
+            if is_valid(self.slots, example):
+                reports = self.reports(example)
+                fuzzer.note(example, *_behaviour(reports))
+                yield example, reports
+
+    def tried(self, code: list[Node], count: int) -> Iterator[tuple[Example, list[Report]]]:
+        yield from self.seeds
+        yield from self.fuzzed(code, count)
+
+    def fuzz(self, code: list[Node], count: int, shows: Callable[..., object]) -> bool:
+        """Whether a seed or a mutant shows something."""
+        return any(shows(*reports) for _, reports in self.tried(code, count))
+
+    def search(self, steps: int, *, is_general: bool = True) -> Search:
+        """A solver of its own. A proof about every item of a list `is_general`, and needs some cells kept for it."""
+        return Search(self.slots, steps=steps, spare_cells=_SPARE_CELLS if is_general else 0)
+
+    def solve(self, search: Search, goal: Truth, shows: Callable[..., object]) -> Example | None:
+        """An artifact whose reports show something, or `None` if it is proved that none meets the goal."""
+        if len(search.world.soft_constraints) + len(search.world.refinements) > _MOST_LEFT_OPEN:
+            # A solution is then so unlikely to be real that the time is better spent on fuzzing.
+            if search.is_impossible(goal):
+                return None
+            raise Unproved("it turns on something that the solver cannot model")
+        return search.confirmed(goal, lambda example: bool(shows(*self.reports(example))))
+
+    def shrunk(self, example: Example, shows: Callable[..., object]) -> Example:
+        return shrunk(example, lambda each: is_valid(self.slots, each) and bool(shows(*self.reports(each))))
