@@ -243,3 +243,22 @@ def test_diff_sees_through_a_let(load):
 def test_lets_that_double_are_refused(faults):
     doubling = {"x0": "a + b", **{f"x{n + 1}": f"x{n} + x{n}" for n in range(40)}, "size": "x40"}
     assert "past the limit" in faults(banded(doubling))[0].message
+
+
+def test_show_prints_views_and_let_values(cli, pack_file):
+    pack = pack_file("""
+        decisions:
+          size:
+            inputs: {n: {type: number}}
+            outputs: {}
+            let: {half: n / 2}
+            rules: [{id: large, let: {rest: n - half}, when: rest > 5, then: {}}]
+        checks:
+          list:
+            schema: {type: array, items: {type: number}}
+            let: {total: sum(doc)}
+            views: {parts: {each: n in doc, when: n > 0, fields: {share: n / total}}}
+    """)
+    decision, check = (cli("show", f"{pack}:{name}", "--format", "markdown").stdout for name in ("size", "list"))
+    assert "| half | n / 2 |" in decision and "| rest | n - half | large |" in decision
+    assert "For each n in doc, when" in check and "| share | n / total |" in check and "| total | sum" in check

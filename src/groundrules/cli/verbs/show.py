@@ -52,6 +52,7 @@ def _decision(decision: Decision, spec: DecisionSpec) -> Iterator[Section]:
     if decision.otherwise:
         rows[-1][-1] = "otherwise"
     yield _section(f"Decision {decision.name}", note, ["rule", *typed.outputs, "says", "when"], rows)
+    yield from _values(decision.name, spec)
     if spec.symmetric:
         by_verdict: dict[tuple[str, ...], list[str]] = {}
         for id, *cells in rows:
@@ -62,6 +63,22 @@ def _decision(decision: Decision, spec: DecisionSpec) -> Iterator[Section]:
         written = zip(typed.invariants, spec.invariants, strict=True)
         rows = [[each.id, decision.backend.says(each), own.when, own.always] for each, own in written]
         yield _section(f"Invariants of {decision.name}", "", ["invariant", "says", "when", "always"], rows)
+
+
+def _values(name: str, spec: DecisionSpec | CheckSpec) -> Iterator[Section]:
+    columns, rows = ["name", "means"], [[key, text] for key, text in spec.let.items()]
+    if isinstance(spec, DecisionSpec) and any(rule.let for rule in spec.rules):
+        columns, rows = [*columns, "in rule"], [[*row, ""] for row in rows]
+        rows += [[key, text, rule.id] for rule in spec.rules for key, text in rule.let.items()]
+    if rows:
+        yield _section(f"Values of {name}", "", columns, rows)
+
+
+def _views(check: str, spec: CheckSpec) -> Iterator[Section]:
+    for name, view in spec.views.items():
+        when = f", when {_cell(view.when)}" if view.when else ""
+        rows = [[field, text] for field, text in view.fields.items()]
+        yield _section(f"View {name} of {check}", f"For each {_cell(view.each)}{when}.", ["field", "means"], rows)
 
 
 def _check(check: Check, spec: CheckSpec, judges_replies: bool) -> Section:
@@ -91,7 +108,10 @@ def _pack(pack: Pack, name: str | None) -> Iterator[Section]:
     for check in pack.checks.values():
         if name in (None, check.name):
             judges_replies = any(check in prompt.reply for prompt in pack.prompts.values())
-            yield _check(check, pack.content.spec.checks[check.name], judges_replies)
+            spec = pack.content.spec.checks[check.name]
+            yield _check(check, spec, judges_replies)
+            yield from _views(check.name, spec)
+            yield from _values(check.name, spec)
     if pack.prompts:
         rows = [
             [p.name, ", ".join(p.inputs), ", ".join(c.name for c in p.reply), p.about] for p in pack.prompts.values()
