@@ -110,6 +110,21 @@ decisions:
       - {given: {written: Collision Position}, rule: known, then: {layer: collision_position}}
       - {given: {written: transfer}, rule: unknown}
 
+  counted_layer:
+    about: The one layer that a subject counts under, however often it was flagged.
+    inputs: {layers: {type: array, items: {type: string}}}
+    outputs: {layer: {type: string}}
+    let: {layer: first(name for name in layers if name in keys(terms.layer))}
+    rules:
+      - id: first_known
+        says: The first known layer that it was given counts.
+        when: layer is not None
+        then: {layer: "${layer}"}
+    otherwise: {id: unknown, says: With none it is counted apart., then: {layer: unknown}}
+    examples:
+      - {given: {layers: [unknown, complementarity, collision_position]}, rule: first_known, then: {layer: complementarity}}
+      - {given: {layers: [unknown]}, rule: unknown}
+
   run_agreement:
     about: How far a hard case or a pattern can be trusted, by which of two runs over the same batches found it.
     inputs: {forward: {type: boolean}, reversed: {type: boolean}}
@@ -426,6 +441,11 @@ checks:
           id: strip(str(f.soldier_id))
           layer: layer_named(written=str(f.layer)).out.layer
           flag: f
+      cases:
+        each: same in by_id
+        fields:
+          id: same[0].id
+          layer: counted_layer(layers=[f.layer for f in same]).out.layer
       # As in `assess`, if there are a hierarchy and records with something to read.
       readings: {each: "r in records or [] if index is not None and is_readable", fields: *reading}
       subjects: {each: "own in group(readings, by=['id']) if index is not None", fields: *subject}
@@ -438,8 +458,6 @@ checks:
       computed: "None if index is None else {s.id: s for s in subjects}"
       by_id: group(flags, by=['id'])
       flagged: counts(f.id for f in flags)
-      # Each subject counts once, under the first layer that it was given.
-      cases: "[first(f for f in same if f.layer != 'unknown') or same[0] for same in by_id]"
     examples:
       - name: on their own
         doc:

@@ -1,6 +1,6 @@
 """Hard cases as Python values: parsed from a reply, and counted by layer.
 
-Wherever flags are counted, a soldier counts once, under the first layer that they were given.
+Wherever flags are counted, a soldier counts once, under the layer that the decision `counted_layer` gives.
 """
 
 import logging
@@ -67,7 +67,8 @@ def one_each(hard_cases: Iterable[HardCase], pack: Pack) -> list[HardCase]:
         by_id.setdefault(case.soldier_id, []).append(case)
     merged = []
     for flags in by_id.values():
-        kept = next((case for case in flags if case.layer in layers), flags[0])
+        counted = pack.decisions["counted_layer"](layers=[case.layer for case in flags]).out["layer"]
+        kept = next((case for case in flags if case.layer == counted), flags[0])
         given = dict.fromkeys(layer for case in flags for layer in (case.layer, *case.other_layers))
         merged.append(replace(kept, other_layers=tuple(x for x in given if x in layers and x != kept.layer)))
     return merged
