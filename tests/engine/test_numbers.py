@@ -176,3 +176,12 @@ def test_lint_warns_of_a_param_that_prints_in_another_way(load):
 
     assert codes("3.10", "{{ params.python }}") == codes("007", "{{ params.python }}") == ["reprinted"]
     assert codes("3.11", "{{ params.python }}") == codes("'3.10'", "{{ params.python }}") == []
+
+
+def test_what_only_looks_like_a_number_or_a_time_is_refused(load):
+    numpy, pandas = pytest.importorskip("numpy"), pytest.importorskip("pandas")
+    check = load({"checks": {"c": {"schema": {}}}}).checks["c"]
+    for value in pandas.NaT, numpy.timedelta64(5, "M"), numpy.float32("inf"):
+        [finding] = check({"it": value}).findings
+        assert finding.pointer == "/it" and "is not a JSON value" in finding.message
+    assert check(numpy.datetime64("2026-03-01T10:00", "ns")).value == "2026-03-01T10:00:00"

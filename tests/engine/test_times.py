@@ -5,9 +5,11 @@ from groundrules.analysis.lint import lint
 
 AT, TIME, WAIT = ({"type": "string", "format": name} for name in ("date-time", "time", "duration"))
 EVENT = {"type": "object", "required": ["at", "wait"], "properties": {"at": AT, "wait": WAIT, "until": AT}}
-FIELDS = {"time": TIME, "text": {"type": "string"}, "events": {"type": "array", "items": EVENT}}
+DAY = {"type": "string", "format": "date"}
+FIELDS = {"day": DAY, "time": TIME, "text": {"type": "string"}, "events": {"type": "array", "items": EVENT}}
 SCHEMA = {"type": "object", "required": list(FIELDS), "properties": FIELDS}
 DOC = {
+    "day": "2026-03-01",
     "time": "10:00:00+02:00",
     "text": "soon",
     "events": [
@@ -30,6 +32,8 @@ def summing(expression):
         ("[a.at in [b.at], a.at in [e.at for e in events[1:]], b.at in ['2026-03-01T08:00:00Z']]", [True] * 3),
         ("[a == b, a in events[1:], [a.at] == [b.at], {'x': a.wait} == {'x': b.wait}]", [True] * 4),
         ("[a.until == b.at, a.until == b.until, a.until is None, a.at == doc.text]", [False, True, True, False]),
+        ("[doc.day == '2026-03-01T00:00:00Z', doc.day > '2026-03-01T01:00:00+05:00', doc.day < '2026-04']", [True] * 3),
+        ("[doc.day in ['2026-03-01T02:00:00+02:00'], doc.day < '2026-03-01T00:00:00Z']", [True, False]),
         ("(a.until or b.at) == a.at", True),
         ("[len(unique(events)), len(unique([e.at for e in events])), len(unique(events, by=['wait']))]", [2, 2, 2]),
         ("[len(pairs(events, by=['at'])), len(group(events, by=['at', 'wait', 'until']))]", [1, 2]),

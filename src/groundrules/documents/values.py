@@ -11,6 +11,7 @@ from dataclasses import fields, is_dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Context, Decimal
 from enum import Enum
+from numbers import Rational, Real
 from typing import Any, NoReturn
 from uuid import UUID
 
@@ -248,7 +249,8 @@ def _not_json(value: Any, path: Path) -> NotJson:
             _encoded(member)
         except ValueError:
             return _not_json(member, (*path, key))
-    what = f"`{value}`" if isinstance(value, float) else f"this Python `{type(value).__name__}`"
+    is_number = isinstance(value, Real | Decimal) and not isinstance(value, Rational)
+    what = f"`{value}`" if is_number else f"this Python `{type(value).__name__}`"
     return NotJson(f"{what} is not a JSON value", path)
 
 
@@ -287,8 +289,11 @@ def _from_numpy(value: Any) -> Any:
     if value.ndim:
         return list(value)
     if value.dtype.kind in "mM":
-        # With a finer unit, `item` gives a bare count of it.
-        return value.astype(f"{value.dtype.kind}8[us]").item() if "ns" in value.dtype.name else value.item()
+        # For nanoseconds, or a length in months, `item` gives a bare count.
+        moment = (value.astype(f"{value.dtype.kind}8[us]") if "ns" in value.dtype.name else value).item()
+        if isinstance(moment, int):
+            raise ValueError(type(value))
+        return moment
     # A `float32` stands for the decimal that it prints, and widening it would add digits.
     return float(str(value)) if value.dtype.kind == "f" else value.item()
 

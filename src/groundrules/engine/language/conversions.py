@@ -33,8 +33,16 @@ def conversion_for(types: Sequence[Type], *, is_ordered: bool) -> Conversion | N
     families = {"date-time" if format == "date" else format for format in formats}
     if len(families) > 1 and (is_ordered or all(len(_formats([type])) == 1 for type in types)):
         raise Mistyped("a `{}` cannot be compared with a `{}`".format(*sorted(formats)[:: len(formats) - 1]))
+    if formats == {"date"} and any(map(_has_written_moment, types)):
+        return Conversion((Shape("date-time"),), is_ordered)
     shapes = _Shapes(types).shapes
     return Conversion(tuple(shapes), is_ordered) if any(shape.kind for shape in shapes) else None
+
+
+def _has_written_moment(type: Type) -> bool:
+    """Whether a literal or a param gives a time of day, beside which a date is its midnight."""
+    texts = (value for scalar in type.scalars if scalar.kind == "string" for value in scalar.values or ())
+    return any(len(text) > len(_EXAMPLES["date"]) and _is_valid("date-time", text) for text in texts)
 
 
 class _Shapes:

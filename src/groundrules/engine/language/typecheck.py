@@ -9,7 +9,7 @@ from typing import Any
 from groundrules.documents.numbers import read_number
 from groundrules.documents.values import MAX_DEPTH
 from groundrules.engine.language import operators, tree, types
-from groundrules.engine.language.conditions import THOUSANDS, check_condition, check_operands
+from groundrules.engine.language.conditions import THOUSANDS, check_condition, check_items, check_operands
 from groundrules.engine.language.decimals import as_truth, is_text
 from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.methods import instead_of_method
@@ -168,7 +168,9 @@ class TypeChecker:
                 arguments = [operand(each) for each in positional], {str(k.arg): operand(k.value) for k in named}
                 if name in self.symbols.defines:
                     return self.inline(self.symbols.defines[name], *arguments, scope)
-                return self.symbols.caller(name)(*arguments)
+                call = self.symbols.caller(name)(*arguments)
+                check_items(call, syntax)
+                return call
             case ast.Call(func=ast.Attribute(value=target, attr=name)):
                 help = instead_of_method(name, self.code.quote(target), [*map(self.code.quote, syntax.args)])
                 raise Mistyped(f"`.{name}(…)` is a method, and values have none", help=help)

@@ -8,6 +8,7 @@ from typing import Any
 
 from groundrules.documents.values import FrozenDict, Path
 from groundrules.engine.language import operators, tree
+from groundrules.engine.language.conditions import is_filled_object
 from groundrules.engine.language.decimals import as_wanted
 from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.narrowing import Scope
@@ -63,7 +64,7 @@ class Builder:
         node = self.checker(self.code(text, path)).condition(scope)
         if isinstance(node, Const) and isinstance(node.value, str):
             self.fault("this condition is a string, which always holds", path, "remove the inner quotes")
-        elif node.type.members and all(getattr(member, "required", None) for member in node.type.declared.members):
+        elif is_filled_object(node):
             self.fault("this condition is an object, which always holds", path, "test one of its fields")
         return node
 
