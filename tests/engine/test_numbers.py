@@ -11,6 +11,7 @@ from operator import add, eq, floordiv, lt, mod, mul, sub, truediv
 import pydantic
 import pytest
 
+from groundrules import InputError
 from groundrules.analysis.changes import diff
 from groundrules.analysis.lint import lint
 from groundrules.documents.numbers import ratio
@@ -185,3 +186,30 @@ def test_what_only_looks_like_a_number_or_a_time_is_refused(load):
         [finding] = check({"it": value}).findings
         assert finding.pointer == "/it" and "is not a JSON value" in finding.message
     assert check(numpy.datetime64("2026-03-01T10:00", "ns")).value == "2026-03-01T10:00:00"
+
+
+@pytest.mark.parametrize("is_annotated", [True, False])
+@pytest.mark.parametrize("kind", ["Decimal", "Fraction", "float32"])
+def test_a_users_function_may_give_any_kind_of_number(load, kind, is_annotated):
+    make = {"Decimal": Decimal, "Fraction": Fraction}.get(kind) or pytest.importorskip("numpy").float32
+
+    def rate() -> float:
+        return make("0.3")
+
+    def rates() -> list[float]:
+        return [rate()]
+
+    functions = {"rate": rate, "rates": rates} if is_annotated else {"rate": lambda: rate(), "rates": lambda: rates()}
+    tests = "[rate() == 0.3, rate() <= 0.3, rate() >= 0.3, 0.3 in rates(), rate() in [0.3], rate() * 10 == 3]"
+    assert load(computing(tests), functions=functions).decisions["d"]().out == {"value": [True] * 6}
+
+
+def test_a_function_that_gives_nan_fails_its_rule(load):
+    decision = load(deciding("score() > 5"), functions={"score": lambda: float("nan")}).decisions["d"]
+    with pytest.raises(InputError, match="NaN"):
+        decision()
+
+
+def test_a_schema_may_have_a_bound_with_many_digits(load):
+    check = load("checks: {c: {schema: {type: number, maximum: 12345678901234567.895}}}").checks["c"]
+    assert [check(Decimal(f"12345678901234567.{end}")).ok for end in (895, 896)] == [True, False]

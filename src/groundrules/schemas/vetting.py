@@ -8,7 +8,7 @@ from typing import Any
 import jsonschema_rs
 
 from groundrules.documents.spelling import is_within
-from groundrules.documents.values import Path, brief
+from groundrules.documents.values import Path, brief, for_validator
 from groundrules.errors import Fault, suggest
 from groundrules.schemas import drafts, keywords
 from groundrules.schemas.drafts import DRAFT_2020, UNDECLARED, draft_named
@@ -111,7 +111,7 @@ def form_faults(parts: list[Part]) -> Iterator[Fault]:
         yield Fault("a schema is a mapping, `true` or `false`", parts[0].locate())
         return
     try:
-        jsonschema_rs.meta.validate({"allOf": [_outline(part) for part in parts]})
+        jsonschema_rs.meta.validate({"allOf": for_validator([_outline(part) for part in parts])})
     except jsonschema_rs.ValidationError as error:
         _, index, *steps = error.instance_path
         part = parts[int(index)]

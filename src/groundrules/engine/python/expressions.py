@@ -220,7 +220,14 @@ class Compiler:
             arguments.append(f"**{{{self.constant(argument.name)}: {code}}}" if argument.name else code)
         if node.function.native and not any(argument.name for argument in node.arguments):
             return self.apply(node.function.native, *arguments)
-        return self.apply(node.function.body, *arguments)
+        code = self.apply(node.function.body, *arguments)
+        if node.function.is_built_in or "opaque" in node.type.kinds or node.type.only("string"):
+            return code
+        return self.apply(runtime.adopted, f"list({code})" if node.is_stream else code)
+
+    def operand(self, node: Node) -> str:
+        """The result of a function with no annotation stays as it is for other functions, but not for an operator."""
+        return self.apply(runtime.adopted, self.value(node)) if node.type.is_unchecked else self.value(node)
 
     def argument(self, argument: tree.Argument) -> str:
         if argument.is_streamed:
@@ -234,15 +241,15 @@ class Compiler:
         if node.operator == "in":
             return self.membership(left, right)
         if node.operator != "==":
-            return f"({self.value(left)} {node.operator} {self.value(right)})"
+            return f"({self.operand(left)} {node.operator} {self.operand(right)})"
         if isinstance(right, Const) and right.value is None and not isinstance(left, Const):
             return f"({self.value(left)} is None)"
         if compares_natively(left.type, right.type):
             return f"({self.value(left)} == {self.value(right)})"
-        return self.apply(same, self.value(left), self.value(right))
+        return self.apply(same, self.operand(left), self.operand(right))
 
     def membership(self, item: Node, collection: Node) -> str:
-        code, type = self.value(item), collection.type
+        code, type = self.operand(item), collection.type
         if type.kinds == {"string"} or (type.kinds == {"object"} and item.type.kinds <= {"string", "null"}):
             return f"({code} in {self.value(collection)})"
         if type.kinds == {"array"}:
@@ -257,10 +264,10 @@ class Compiler:
                 return f"({code} in ({''.join(f'{self.value(each)}, ' for each in collection.items)}))"
             if compares_natively(item.type, type.item):
                 return f"({code} in {self.stream(collection)})"
-        return self.apply(contains, code, self.value(collection))
+        return self.apply(contains, code, self.operand(collection))
 
     def arithmetic(self, node: tree.Arithmetic) -> str:
-        left, right = self.value(node.left), self.value(node.right)
+        left, right = self.operand(node.left), self.operand(node.right)
         # Adding a constant cannot double a string, so it needs no check of its length.
         if node.type.kinds == {"string"} and isinstance(node.right, Const):
             return f"({left} + {right})"
