@@ -262,3 +262,20 @@ def test_show_prints_views_and_let_values(cli, pack_file):
     decision, check = (cli("show", f"{pack}:{name}", "--format", "markdown").stdout for name in ("size", "list"))
     assert "| half | n / 2 |" in decision and "| rest | n - half | large |" in decision
     assert "For each n in doc, when" in check and "| share | n / total |" in check and "| total | sum" in check
+
+
+def test_a_field_that_is_maybe_of_a_path_has_that_place(load):
+    check = load("""
+        checks:
+          c:
+            schema:
+              type: array
+              items: {type: object, properties: {offer: {type: object, properties: {percent: {type: number}}}}}
+            views: {lines: {each: line in doc, fields: {percent: maybe(line.offer.percent)}}}
+            rules:
+              - {id: big, each: l in lines, when: (l.percent or 0) > 50, at: l.percent, fix: [{set: l.percent, to: 50}]}
+              - {id: none, each: l in lines, require: l.percent is not None, at: l.percent}
+    """).checks["c"]
+    report = check([{"offer": {"percent": 90}}, {}])
+    assert [(each.rule, each.pointer) for each in report.findings] == [("big", "/0/offer/percent"), ("none", "/1")]
+    assert report.fixed == [{"offer": {"percent": 50}}, {}]

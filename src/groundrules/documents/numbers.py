@@ -112,5 +112,6 @@ def shortest(value: Any) -> Any:
     if not isinstance(value, float):
         return value
     if value.is_integer() and abs(nearest := float(value)) < 1e21:
-        return operator.floordiv(*ratio(nearest))
+        numerator, denominator = ratio(nearest)
+        return numerator // denominator
     return float(value)

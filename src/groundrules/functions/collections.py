@@ -103,7 +103,9 @@ def _extreme(items: list[Any], by: Order, default: U, *, largest: bool) -> Any |
         return default
     if len(by) > 1:
         return sorted_(items, by, reverse=largest)[0]
-    return (max if largest != by[0].descending else min)(items, key=_sort_key(by[0]))
+    if by[0].descending:
+        largest = not largest
+    return max(items, key=_sort_key(by[0])) if largest else min(items, key=_sort_key(by[0]))
 
 
 @function(total=True)

@@ -32,7 +32,7 @@ def conversion_for(types: Sequence[Type], *, is_ordered: bool) -> Conversion | N
         return None
     families = {"date-time" if format == "date" else format for format in formats}
     if len(families) > 1 and (is_ordered or all(len(_formats([type])) == 1 for type in types)):
-        raise Mistyped("a `{}` cannot be compared with a `{}`".format(*sorted(formats)[:: len(formats) - 1]))
+        raise Mistyped(f"a `{min(formats)}` cannot be compared with a `{max(formats)}`")
     if formats == {"date"} and any(map(_has_written_moment, types)):
         return Conversion((Shape("date-time"),), is_ordered)
     shapes = _Shapes(types).shapes

@@ -32,7 +32,8 @@ def satisfies(value: object, scalar: Scalar) -> bool:
 
 def _surely(outcomes: Iterable[bool]) -> bool:
     """Unlike `all`, this goes on after a doubt, since a later part may be a misfit."""
-    return min(outcomes, default=True)
+    settled = list(outcomes)
+    return all(settled)
 
 
 class _Subtyping:

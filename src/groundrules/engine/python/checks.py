@@ -143,7 +143,7 @@ class CheckCompiler(Compiler):
             return code
         built, places = self.fresh("t"), ", ".join(origins.values())
         if node.is_view:
-            note = f"view(({built}, {self.constant(_field_sources(node.element, list(origins)))}, {places}))"
+            note = f"view(({built}, {self.constant(_field_sources(node, list(origins)))}, {places}))"
         else:
             note = f"derive(({built}, {places}))"
         clauses.append(f"for {built} in [{code}] if not {note}")
@@ -155,15 +155,24 @@ def _member_place(owner: dict[str, Any], key: str) -> tuple[Any, str | None]:
     return (owner, key) if owner.get(key) is None else (owner[key], None)
 
 
-def _field_sources(item: Node, origins: list[Variable]) -> dict[str, tuple[int, tuple[str, ...]]]:
+def _field_sources(view: tree.Comprehension, origins: list[Variable]) -> dict[str, tuple[int, tuple[str, ...]]]:
     """For each field of a view that is a plain path: which origin it starts from, and its keys."""
+    item, sources = view.element, {}
     assert isinstance(item, tree.DictOf)
-    sources = {}
+    computed = {loop.target: tree.children(loop.source)[0] for loop in view.loops if loop.is_field}
     for name, node in zip(item.keys, item.values, strict=True):
         keys: tuple[str, ...] = ()
-        while isinstance(node, tree.Get):
-            keys = (node.key, *keys)
-            node = node.target
+        while True:
+            match node:
+                case tree.Get(target=target, key=key):
+                    node, keys = target, (key, *keys)
+                case tree.Var(variable=variable) if variable in computed:
+                    node = computed[variable]
+                case tree.If(then=path, otherwise=tree.Const(value=None)):
+                    # This is what `maybe(path)` comes to.
+                    node = path
+                case _:
+                    break
         if isinstance(name, tree.Const) and isinstance(node, tree.Var) and node.variable in origins:
             sources[name.value] = origins.index(node.variable), keys
     return sources

@@ -95,7 +95,12 @@ class Places:
         number, keys = (0, ()) if field is None else sources[field]
         container, key = origins[number]
         for next_key in keys:
-            container, key = container if key is None else container[key], next_key
+            if key is not None:
+                container = container.get(key) if isinstance(container, dict) else container[key]
+            # A step of a `maybe` may be absent.
+            if not isinstance(container, dict):
+                return None
+            key = next_key
         return container, key
 
     def descend(self) -> None:
