@@ -105,6 +105,8 @@ class Stay(pydantic.BaseModel):
     meal: time | None
     length: timedelta
     price: Decimal | None = Decimal("1.50")
+    calls: frozenset[time] = frozenset([time(7), time(8)])
+    deposit: int | Decimal = Decimal("0.5")
 
 
 @pytest.mark.parametrize("mode", ["validation", "serialization"])
@@ -128,6 +130,13 @@ def test_an_instance_passes_its_own_schema(load, mode, length, same):
     assert [finding.rule for finding in report.findings] == ["no_meal"]
     assert list(report.summary.values()) == [True, True, "2026-03-01T10:00:00"]
     assert check(pickle.loads(pickle.dumps(report.fixed))).ok
+
+
+def test_a_decimal_may_be_one_of_several_kinds_of_number(load):
+    check = load(summing(Stay.model_json_schema(), ["(doc.deposit or 0) + (doc.price or 0)"])).checks["c"]
+    assert (
+        check({"start": "2026-03-01T10:00:00Z", "meal": None, "length": "P1D", "deposit": "0.1"}).summary["n0"] == 0.1
+    )
 
 
 def test_instances_pass_as_rows_and_as_inputs(load):

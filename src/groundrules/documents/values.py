@@ -28,6 +28,7 @@ OWN_IDENTITY = frozenset({str, int, float, type(None)})
 _PLAIN = OWN_IDENTITY | {bool, dict, list}
 _WHOLE_FLOAT = re.compile(rb"\.0\b|\de\+?\d")
 _ONLY_PLAIN = orjson.OPT_PASSTHROUGH_SUBCLASS | orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_PASSTHROUGH_DATACLASS
+_DUMPED_AS_TEXT = (Decimal, datetime, time, timedelta)
 MAX_DEPTH = 100
 TOO_DEEP = f"nesting goes past the limit of {MAX_DEPTH} levels"
 
@@ -187,6 +188,10 @@ def _restored(copy: Any, value: Any, form: Callable[[Any, Any], Any]) -> Any:
         return {key: _restored(copy[key], item, form) for key, item in zip(copy, value.values(), strict=True)}
     if isinstance(value, list | tuple | deque) and type(copy) is list and len(value) == len(copy):
         return [_restored(each, item, form) for each, item in zip(copy, value, strict=True)]
+    if isinstance(value, set | frozenset) and type(copy) is list:
+        # A set's two dumps may differ in order.
+        items = {pydantic_core.to_jsonable_python(item): item for item in value if isinstance(item, _DUMPED_AS_TEXT)}
+        return [form(each, items.get(each)) if isinstance(each, str) else each for each in copy]
     return form(copy, value)
 
 

@@ -23,7 +23,7 @@ def describes_decimal(schemas: Conjunction) -> bool:
 
 def _is_number_or_any_text(options: list[Any]) -> bool:
     """This is all that pydantic says of a `Decimal` when it writes no pattern."""
-    match options:
-        case [{"type": "number"}, text] | [{"type": "number"}, text, {"type": "null"}]:
+    match [option for option in options if option not in ({"type": "integer"}, {"type": "null"})]:
+        case [{"type": "number"}, text]:
             return bool(text == {"type": "string"})
     return False
