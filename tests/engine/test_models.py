@@ -8,6 +8,7 @@ import pydantic
 import pytest
 
 from groundrules import InputError
+from groundrules.analysis.changes import diff
 from groundrules.analysis.lint import lint
 
 OLD_PATTERN = {"type": "string", "pattern": r"^(?!^[-+.]*$)[+-]?0*\d*\.?\d*$"}
@@ -162,3 +163,13 @@ def test_instances_pass_as_rows_and_as_inputs(load):
 def test_text_must_be_rfc_3339_and_the_error_says_why(load, format, text, cause):
     [finding] = load(summing({"type": "string", "format": format}, [])).checks["c"](text).findings
     assert cause in finding.message
+
+
+@pytest.mark.parametrize("schema", [NUMBER_OR_TEXT, {"type": "string", "format": "decimal"}])
+def test_diff_finds_the_decimal_on_a_bound(load, schema):
+    def deciding(when):
+        rules = [{"id": "large", "when": when, "then": {}}]
+        return load({"decisions": {"d": {"inputs": {"n": schema}, "outputs": {}, "rules": rules, "hit": "all"}}})
+
+    changes = diff(deciding("n > 5"), deciding("n >= 5"))
+    assert {float(change.example["n"]) for change in changes if change.example} == {5}

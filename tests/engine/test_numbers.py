@@ -213,3 +213,8 @@ def test_a_function_that_gives_nan_fails_its_rule(load):
 def test_a_schema_may_have_a_bound_with_many_digits(load):
     check = load("checks: {c: {schema: {type: number, maximum: 12345678901234567.895}}}").checks["c"]
     assert [check(Decimal(f"12345678901234567.{end}")).ok for end in (895, 896)] == [True, False]
+
+
+def test_diff_finds_the_half_that_rounds_up(load):
+    old, new = (load(deciding(when, n=NUMBER)) for when in ("round(n * 0.15, 2) >= 0.23", "n > 1.5"))
+    assert [change.example for change in diff(old, new)] == [{"n": 1.5}]

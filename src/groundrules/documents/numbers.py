@@ -8,6 +8,7 @@ import math
 import operator
 from collections.abc import Callable
 from decimal import Context, Decimal
+from fractions import Fraction
 from numbers import Real
 from typing import Any
 
@@ -62,7 +63,7 @@ def ratio(number: float) -> tuple[int, int]:
         return Decimal(repr(number)).as_integer_ratio()
     if type(number) is int:
         return number, 1
-    if isinstance(number, LongNumber):
+    if isinstance(number, LongNumber | Fraction):
         return number.numerator, number.denominator
     # A user's function may give any kind of number.
     if isinstance(number, Real | Decimal) and not isinstance(number, bool):

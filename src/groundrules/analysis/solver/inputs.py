@@ -15,7 +15,7 @@ from groundrules.analysis.solver.logic import Truth, all_of, any_of, at_most_one
 from groundrules.analysis.solver.ranks import LAST_DAY
 from groundrules.analysis.solver.values import ABSENT, Items, Number, Object, Symbol, Text, Value
 from groundrules.analysis.solver.world import Reader, World
-from groundrules.engine.language.types import ANY, Array, Member, Opaque, Record, Scalar, Type
+from groundrules.engine.language.types import ANY, DECIMAL, Array, Member, Opaque, Record, Scalar, Type
 from groundrules.schemas.keywords import BOUNDS, OF_NUMBERS
 
 CELLS = 4
@@ -87,6 +87,9 @@ def _text(world: World, scalar: Scalar, name: str, there: Truth) -> Text:
 
     if limits:
         world.refinements.append(refine)
+    if DECIMAL in limits:
+        # Where the value may also be a number, the solver can tell more of that.
+        world.soft_constraints.append(no(there))
     moment = None
     if ("format", "time") in limits:
         moment = world.number(is_integer=False)

@@ -119,6 +119,8 @@ class Solution:
         yield " ".join(samples.of_pattern(word, 0) for word in words)
         if limits.get("format") == "duration":
             yield from _DURATIONS
+        if limits.get("format") == "decimal":
+            yield from (str(each) for each in wanted if type(each) in (int, float))
         if text.hints:
             yield from _AWKWARD
         if text.is_ordered:
