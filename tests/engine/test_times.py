@@ -100,3 +100,10 @@ def test_the_solver_finds_durations_that_differ_or_have_no_order(load):
 def test_a_large_table_finds_a_time_however_it_is_written(load):
     table = load(deciding(*(f"x == '2026-03-{day:02}T08:00:00Z'" for day in range(1, 31)), x=AT)).decisions["d"]
     assert table(x="2026-03-30T10:00:00+02:00").rule == "r29"
+
+
+def test_a_field_that_is_a_moment_or_a_duration_can_be_tested_for_a_moment(load):
+    schema = {"type": "object", "required": ["at", "end"], "properties": {"at": AT, "end": {"anyOf": [AT, WAIT]}}}
+    check = load({"checks": {"c": {"schema": schema, "summary": {"it": "doc.end == doc.at"}}}}).checks["c"]
+    ends = ["2026-03-01T10:00:00+02:00", "P1D"]
+    assert [check({"at": "2026-03-01T08:00:00Z", "end": end}).summary["it"] for end in ends] == [True, False]

@@ -296,3 +296,19 @@ def test_without_the_extra_only_running_fails(monkeypatch):
     }
     with pytest.raises(GroundrulesError, match="install groundrules with the extra `durable`"):
         there(**drifts(Random(0)))
+
+
+@runs
+def test_a_let_that_may_be_absent_can_be_ordered_under_its_guard(load):
+    decision = {
+        "inputs": {
+            "a": {"type": "object", "properties": {"inner": {"type": "object", "properties": THING["properties"]}}}
+        },
+        "outputs": {},
+        "let": {"n": "maybe(a.inner.number)"},
+        "rules": [{"id": "small", "when": "n is not None and not n > 1", "then": {}}],
+        "otherwise": {"id": "other", "then": {}},
+    }
+    exported = export(load({"decisions": {"d": decision}}), "d")
+    given = [{}, {"inner": {}}, {"inner": {"number": 1}}, {"inner": {"number": 2}}]
+    assert [exported(a=a).rule for a in given] == ["other", "other", "small", "other"]

@@ -97,8 +97,10 @@ def surely_converts(type: Type, kind: Kind | None) -> bool:
     """Whether every string of a type is a time of that kind. No schema vouches for the text of a decimal."""
     if kind == "decimal":
         return "string" not in type.kinds and not type.is_unchecked
+    formats = {"date", "date-time"} if kind == "date-time" else {kind}
     return not type.is_unchecked and all(
-        _formats([Type([scalar])]) or (scalar.values and all(_is_valid(str(kind), text) for text in scalar.values))
+        _formats([Type([scalar])]) & formats
+        or (scalar.values and all(_is_valid(str(kind), text) for text in scalar.values))
         for scalar in type.scalars
         if scalar.kind == "string"
     )

@@ -15,7 +15,7 @@ from groundrules.engine.language.tree import Node, Variable
 from groundrules.engine.language.unparse import unparse
 from groundrules.engine.python.backend import evaluate_constant
 from groundrules.engine.python.runtime import cause
-from groundrules.functions.operators import same
+from groundrules.functions.operators import OPERATORS, same
 from groundrules.integrations.durable.limits import MOST_RULES, Refused, check_value
 
 _OPERATORS = {"<": "$lt", "<=": "$lte", ">": "$gt", ">=": "$gte"}
@@ -152,7 +152,7 @@ def _comparison(node: tree.Compare, truth: bool, arguments: Mapping[Variable, Ca
     if node.operator == "==":
         return compared("==", _cases(node.right, arguments))
     if node.operator != "in":
-        if not node.left.type.kinds | node.right.type.kinds <= {"number"}:
+        if not node.left.type.kinds | node.right.type.kinds <= {"number", "null"}:
             raise Refused(f"the order of strings or dates: `{unparse(node)}`")
         return compared(node.operator if truth else _OPPOSITE[node.operator], _cases(node.right, arguments))
     if isinstance(node.right, tree.ListOf):
@@ -191,7 +191,7 @@ def _ordered(operator: str, left: Any, right: Any) -> Condition:
         return [(_test(left, _OPERATORS[operator], right),)]
     if isinstance(right, Field):
         return _ordered(_MIRRORED[operator], right, left)
-    return ALWAYS if ("=" if left == right else "<" if left < right else ">") in operator else NEVER
+    return ALWAYS if OPERATORS[operator].body(left, right) else NEVER
 
 
 def _kinds(value: Any) -> frozenset[str]:
