@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+EMPHASIS = "*_`"
+
 
 class Cuts(NamedTuple):
     """A text, and the places in it at which a span may start and end."""
@@ -19,8 +21,12 @@ class Spans:
 
     cuts: tuple[Cuts, ...]
     may_be_blank: bool
+    """Whether one may have only white space and the marks of `EMPHASIS`."""
     finds: Callable[[Any], bool] = field(compare=False)
     """Whether the function finds a value. It may also find other spellings of a span."""
+
+    def is_within(self, other: "Spans") -> bool:
+        return self.may_be_blank <= other.may_be_blank and all(each in other.cuts for each in self.cuts)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache, cached_property
 from typing import NoReturn
 
 from groundrules.functions.matching.boundaries import is_boundary
@@ -11,7 +12,7 @@ from groundrules.functions.matching.cuts import cuts_in
 from groundrules.functions.matching.finding import Found, by_text, differs_in_detail, find
 from groundrules.functions.matching.lexicon import Lexicon
 from groundrules.functions.registry import function
-from groundrules.functions.spellings import Lookup, Names, Spans
+from groundrules.functions.spellings import Cuts, Lookup, Names, Spans
 
 # In ASCII without these, no two runs of letters and digits are one word, and none is markup.
 _JOINS_WORDS = re.compile(r"[\n\r\f\x02<&*_`^\\]")
@@ -30,6 +31,11 @@ class Matches(dict[str, Found]):
 
     def __missing__(self, term: str) -> NoReturn:
         raise ValueError(f"`{term}` is not one of the terms that were searched for")
+
+    @cached_property
+    def cuts(self) -> list[Cuts]:
+        """For each text, where a copy may start and end."""
+        return cuts_in(self.corpus, self.allows_cut, self.anew)
 
     def anew(self, terms: Iterable[str]) -> "Matches":
         """The same search, for other terms."""
@@ -67,11 +73,11 @@ def _widened(text: str, start: int, end: int, lead: str, tail: str) -> tuple[int
 def spans_of(matches: Matches, positions: Collection[int]) -> Spans:
     """The terms that a search would find in these texts, as they are written there."""
 
-    def found_among(terms: Iterable[str]) -> set[str]:
-        return {term for term, holding in matches.anew(terms).items() if any(each in positions for each in holding)}
+    @cache
+    def finds(term: str) -> bool:
+        return any(position in positions for position in matches.anew([term])[term])
 
-    cuts = cuts_in(matches.corpus, positions, matches.allows_cut, found_among)
-    return Spans(cuts, may_be_blank=False, finds=lambda term: bool(found_among([term])))
+    return Spans(tuple(matches.cuts[position] for position in positions), may_be_blank=False, finds=finds)
 
 
 def spans_in_any(matches: Matches) -> Spans:

@@ -5,9 +5,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from groundrules.documents.values import identity, kind_of
-from groundrules.engine.program.residue import ITEM, Either, Every, OfKind, OneOf, Place, Question, Residue, Test
-
-Listed = Mapping[Place, Sequence[Any]]
+from groundrules.engine.program.residue import (
+    ITEM,
+    UNDECIDED,
+    Either,
+    Every,
+    OfKind,
+    OneOf,
+    Place,
+    Question,
+    Residue,
+    Test,
+)
 
 _MOST_RUNS = 5000
 _MOST_QUESTIONS = 100
@@ -36,83 +45,89 @@ class _Answers:
     guesses: tuple[bool, ...] = ()
 
 
+@dataclass
+class _Run:
+    answers: _Answers
+    item: Place = ()
+    """The item that it is about, or else the whole artifact."""
+    listed: Mapping[Place, Sequence[Any]] = field(default_factory=dict)
+    """From the answers that it has used so far. If it drew on later ones, it would not retrace the run before it."""
+    guessed: int = 0
+    may_break: bool = False
+
+
 class Explorer:
     """A question that has no answer yet ends the run, which is then started again with each answer."""
 
     def __init__(self) -> None:
-        self._answers, self._guessed = _Answers(), 0
-        self._listed: Listed = {}
-        """From the answers that this run has used. If it drew on later ones, it would not retrace the last run."""
-        self._items: list[Place] = []
-        """The items that are being gone through, innermost last."""
-        self._runs = self._breaks = 0
+        self._runs: list[_Run] = []
+        """One for the artifact, and one for each list that is being gone through."""
+        self._started = self._risky = 0
 
     def residue(self, passes: Callable[[], bool]) -> Residue:
-        return self._explored(passes, (), self._answers, {})
+        return self._explored(passes, _Run(_Answers()))
 
     def ask(self, place: Place, test: Test) -> bool:
-        if (place, test) not in self._answers.tests:
-            if isinstance(test, OneOf) and place in self._answers.values:
-                return identity(self._answers.values[place]) in test.identities
-            if isinstance(test, OfKind) and place in self._answers.values:
-                return kind_of(self._answers.values[place]) == test.kind
-            raise _Unanswered(place, test)
-        if (is_so := self._answers.tests[place, test]) and isinstance(test, OneOf):
-            self._listed = {place: test.values, **self._listed}
-        return is_so
+        run = self._runs[-1]
+        if (is_so := run.answers.tests.get((place, test))) is not None:
+            if is_so and isinstance(test, OneOf):
+                run.listed = {place: test.values, **run.listed}
+            return is_so
+        if place in run.answers.values and isinstance(test, OneOf):
+            return identity(run.answers.values[place]) in test.identities
+        if place in run.answers.values and isinstance(test, OfKind):
+            return kind_of(run.answers.values[place]) == test.kind
+        raise _Unanswered(place, test)
 
     def choose(self, place: Place, values: Sequence[Any]) -> Any:
         """The value at a place, which can only be one of these."""
-        if place not in self._answers.values:
+        if place not in (chosen := self._runs[-1].answers.values):
             raise _Unanswered(place, values=values)
-        return self._answers.values[place]
+        return chosen[place]
 
     def candidates(self, place: Place) -> Sequence[Any] | None:
         """The few values that the answers so far leave to a place."""
-        return self._listed.get(place)
+        return self._runs[-1].listed.get(place)
 
     def guess(self) -> bool:
         """The answer to what cannot be asked."""
-        if self._guessed == len(self._answers.guesses):
-            raise _Unanswered(self._items[-1] if self._items else ())
-        self._guessed += 1
-        return self._answers.guesses[self._guessed - 1]
+        run = self._runs[-1]
+        if run.guessed == len(run.answers.guesses):
+            raise _Unanswered(run.item)
+        run.guessed += 1
+        return run.answers.guesses[run.guessed - 1]
+
+    def may_break(self) -> None:
+        """Note that the rule may fail as it runs, so that a pass is not certain."""
+        self._runs[-1].may_break = True
 
     def is_inside(self, place: Place) -> bool:
-        return (*place, ITEM) in self._items
+        return any(run.item == (*place, ITEM) for run in self._runs)
 
     def every_item(self, place: Place, passes: Callable[[], bool]) -> bool:
         """A question about anything but the item goes to the run outside, so it is settled once for all the items."""
-        answers, guessed, listed, breaks = self._answers, self._guessed, self._listed, self._breaks
-        self._items.append(item := (*place, ITEM))
-        try:
-            residue = self._explored(passes, item, replace(answers, guesses=()), listed)
-        finally:
-            self._items.pop()
-            self._answers, self._guessed, self._listed = answers, guessed, listed
+        outer, risky = self._runs[-1], self._risky
+        residue = self._explored(passes, _Run(replace(outer.answers, guesses=()), (*place, ITEM), outer.listed))
         if residue is True or self.ask(place, Every(residue)):
             return True
-        if self._breaks > breaks and self.guess():
-            raise Broken
+        if self._risky > risky:
+            self.may_break()
         return False
 
-    def _explored(self, passes: Callable[[], bool], item: Place, answers: _Answers, listed: Listed) -> Residue:
-        self._runs += 1
-        if self._runs > _MOST_RUNS or len(answers.tests) + len(answers.guesses) > _MOST_QUESTIONS:
+    def _explored(self, passes: Callable[[], bool], start: _Run) -> Residue:
+        answers, item = start.answers, start.item
+        self._started += 1
+        if self._started > _MOST_RUNS or len(answers.tests) + len(answers.guesses) > _MOST_QUESTIONS:
             raise TooIntricate
-        self._answers, self._guessed, self._listed = answers, 0, listed
         try:
-            return passes()
-        except Broken:
-            self._breaks += 1
-            return False
+            return self._verdict(passes, replace(start))
         except _Unanswered as unanswered:
             if unanswered.place[: len(item)] != item:
                 raise
             place, test, values = unanswered.place, unanswered.test, unanswered.values
 
         def given(**more: Any) -> Residue:
-            return self._explored(passes, item, replace(answers, **more), listed)
+            return self._explored(passes, replace(start, answers=replace(answers, **more)))
 
         if values is not None:
             cases = [(value, given(values={**answers.values, place: value})) for value in values]
@@ -122,6 +137,19 @@ class Explorer:
             return one if one == other else Either(one, other)
         if_so, if_not = (given(tests={**answers.tests, (place, test): is_so}) for is_so in (True, False))
         return if_so if if_so == if_not else Question(place[len(item) :], test, if_so, if_not)
+
+    def _verdict(self, passes: Callable[[], bool], run: _Run) -> Residue:
+        self._runs.append(run)
+        try:
+            verdict = passes()
+        except Broken:
+            # To steer a model round a rule's failure would hide that the rule needs mending.
+            verdict = run.may_break = True
+        finally:
+            self._runs.pop()
+        if run.may_break:
+            self._risky += 1
+        return UNDECIDED if verdict and run.may_break else verdict
 
 
 def _by_value(place: Place, cases: list[tuple[Any, Residue]]) -> Residue:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from inspect import signature
 from typing import Any
 
@@ -57,7 +57,7 @@ class _Evaluator:
         self.inquiry, self.steps = Inquiry(), 0
         self.reads: dict[int, list[Variable] | None] = {}
         self.compiled: dict[tuple[int, bool], Callable[..., Any]] = {}
-        self.results: dict[tuple[int, ...], tuple[Any, ...]] = {}
+        self.results: dict[tuple[int, ...], tuple[Any, Any]] = {}
 
     def residue(self, rule: CheckRule, values: Values) -> Residue:
         self.inquiry, self.steps = Inquiry(), 0
@@ -74,11 +74,13 @@ class _Evaluator:
             return UNDECIDED
 
     def passes(self, rule: CheckRule, values: Values) -> bool:
-        values = self.computed(rule.before_when, values)
-        if not self.truth(rule.when, values):
-            return True
-        values = self.computed(rule.after_when, values)
-        return self.truth(rule.require, values) or self.inquiry.known(self.value(rule.severity, values)) != "error"
+        values = self.bound((*rule.before_when, *rule.after_when), values)
+        applies = self.truth(rule.when, values)
+        is_broken = applies and not self.truth(rule.require, values)
+        if is_broken and self.inquiry.known(self.value(rule.severity, values)) == "error":
+            return False
+        self.compute((*rule.before_when, *rule.after_when) if applies else rule.before_when, values)
+        return True
 
     # Names
 
@@ -91,16 +93,14 @@ class _Evaluator:
                     values[variable] = self.value(node, values)
         return values
 
-    def computed(self, bindings: Sequence[Binding], values: Values) -> Values:
-        """Bind the values that a rule computes whether or not it reads them, and that may make it fail."""
-        values = self.bound(bindings, values)
+    def compute(self, bindings: Iterable[Binding], values: Values) -> None:
+        """A rule computes these whether or not it reads them, so they may make it fail."""
         for variable, node in bindings:
             if _may_fail(node):
                 try:
                     forced(values[variable])
                 except Undecidable:
-                    self.allow_for_failure(node)
-        return values
+                    self.inquiry.may_break()
 
     def deferred(self, node: Node, values: Values) -> Any:
         return Deferred(partial(self.value, node, values), partial(self.truth, node, values))
@@ -127,7 +127,7 @@ class _Evaluator:
     def whole(self, node: Node, inputs: list[Any]) -> Any:
         if (id(node), True) not in self.compiled:
             self.compiled[id(node), True] = self.compile(node, self.reads[id(node)] or ())
-        return self.once(self.compiled[id(node), True], *inputs)
+        return self.run(self.compiled[id(node), True], *inputs)
 
     def applied(self, node: Node, operands: Sequence[Any]) -> Any:
         """What a node makes of these values of its children."""
@@ -139,17 +139,20 @@ class _Evaluator:
                 return Var(child.type.declared, variables[-1])
 
             self.compiled[id(node), False] = self.compile(tree.with_children(node, as_variable), variables)
-        return self.once(self.compiled[id(node), False], *map(self.inquiry.known, operands))
+        return self.run(self.compiled[id(node), False], *map(self.inquiry.known, operands))
+
+    def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call what the rule itself would call, and so may make it fail."""
+        if isinstance(result := self.once(_outcome, function, *arguments), Exception):
+            raise Broken
+        return result
 
     def once(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """A rule is run many times, and one call may go through a whole document."""
         key = id(function), *map(id, arguments)
         if key not in self.results:
-            try:
-                # The arguments are kept, so that their ids stay theirs.
-                self.results[key] = function(*arguments), arguments
-            except Exception:
-                raise Broken from None
+            # The arguments are kept, so that their ids stay theirs.
+            self.results[key] = function(*arguments), arguments
         return self.results[key][0]
 
     # Expressions
@@ -163,12 +166,9 @@ class _Evaluator:
         try:
             return self.inquiry.is_true(self.value(node, values))
         except Undecidable:
-            self.allow_for_failure(node)
+            if _may_fail(node):
+                self.inquiry.may_break()
             return self.inquiry.guess()
-
-    def allow_for_failure(self, node: Node) -> None:
-        if _may_fail(node) and self.inquiry.guess():
-            raise Broken
 
     def value(self, node: Node, values: Values) -> Any:
         self.steps += 1
@@ -194,7 +194,9 @@ class _Evaluator:
             case tree.If(test=test, then=then, otherwise=otherwise):
                 return self.value(then if self.truth(test, values) else otherwise, values)
             case tree.Let(variable=variable, value=bound, body=body):
-                return self.value(body, self.computed([Binding(variable, bound)], values))
+                inner = self.bound(bindings := [Binding(variable, bound)], values)
+                self.compute(bindings, inner)
+                return self.value(body, inner)
             case tree.ListOf(items=items):
                 return Row([self.deferred(item, values) for item in items])
             case tree.DictOf(keys=keys, values=fields):
@@ -307,7 +309,7 @@ class _Evaluator:
             case "strip", [At(place, type)] if type.values is None:
                 return Stripped(place)
             case "matches", [At(place), str() as pattern]:
-                self.once(compiled, pattern)
+                self.run(compiled, pattern)
                 return inquiry.ask(place, Matches(pattern))
             case "starts_with", [At(place), str() as start]:
                 return inquiry.ask(place, Matches(f"^{literal_pattern(start)}"))
@@ -351,6 +353,13 @@ class _Evaluator:
         return True if lookup.if_missing is False else Present(is_true)
 
 
+def _outcome(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return function(*arguments)
+    except Exception as error:
+        return error
+
+
 def _typed(value: Any, node: Node) -> Any:
     """A value with what the guards around a node have shown of its type."""
     return At(value.place, node.type) if isinstance(value, At) else value
@@ -372,5 +381,6 @@ def _one_of(members: Iterable[Any]) -> OneOf:
     return OneOf.these(*members)
 
 
+@cache
 def _parameters(function: Callable[..., Any]) -> list[str]:
     return list(signature(function).parameters)

@@ -77,3 +77,5 @@ class Either:
 Residue = bool | Question | Either
 
 UNDECIDED = Either(True, False)
+NOT_BLANK = Matches(r"[^\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
+"""What `strip` leaves."""

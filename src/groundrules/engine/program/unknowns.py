@@ -9,13 +9,11 @@ from groundrules.documents.numbers import LongNumber
 from groundrules.documents.values import kind_of
 from groundrules.engine.language.types import Type
 from groundrules.engine.program.exploring import Explorer
-from groundrules.engine.program.residue import ITEM, Below, Cut, Matches, OfKind, OneOf, Place
+from groundrules.engine.program.residue import ITEM, NOT_BLANK, Below, Cut, Matches, OfKind, OneOf, Place
 from groundrules.functions.basics import is_number
 from groundrules.functions.operators import same
 
 _FALSE = OneOf.these(None, False, 0, "")
-_NOT_BLANK = Matches(r"[^\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
-"""What `strip` leaves."""
 _LONGEST_BOUND = 40
 
 
@@ -137,7 +135,7 @@ class Inquiry(Explorer):
             case Length(of):
                 return self.is_true(of)
             case Stripped(place):
-                return self.ask(place, _NOT_BLANK)
+                return self.ask(place, NOT_BLANK)
             case Fields(values) | Row(values):
                 return bool(values)
             case Mapped(place):

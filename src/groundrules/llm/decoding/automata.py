@@ -8,7 +8,7 @@ from itertools import groupby
 from math import inf
 from typing import Any, NamedTuple, Protocol
 
-from groundrules.functions.spellings import Spans
+from groundrules.functions.spellings import EMPHASIS, Spans
 from groundrules.llm.decoding.regex import LAST, Ranges, Regex, Unsupported
 
 Move = tuple[int, int, Any]
@@ -59,11 +59,15 @@ class SpanMachine:
         for at in places:
             if (code := self.codes[at]) is not None:
                 following.setdefault(code, []).append(at + 1)
-        return [(code, code, (tuple(at), is_blank and chr(code).isspace())) for code, at in sorted(following.items())]
+        return [(code, code, (tuple(at), is_blank and _is_blank(chr(code)))) for code, at in sorted(following.items())]
 
     def accepts(self, state: tuple[tuple[int, ...], bool]) -> bool:
         places, is_blank = state
         return not is_blank and not self.ends.isdisjoint(places)
+
+
+def _is_blank(character: str) -> bool:
+    return character.isspace() or character in EMPHASIS
 
 
 @dataclass

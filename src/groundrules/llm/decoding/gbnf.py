@@ -7,7 +7,7 @@ choose between two that start alike.
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from groundrules.llm.decoding.automata import State
 from groundrules.llm.decoding.regex import LAST, SURROGATES, Ranges, Unsupported
@@ -15,6 +15,8 @@ from groundrules.llm.decoding.regex import LAST, SURROGATES, Ranges, Unsupported
 _END = -1
 _NAME = re.compile(r"\br[0-9]+")
 _MOST_SUBSTITUTIONS = 5000
+_DEEPEST = 500
+"""How many rules may lead one to the next before there is a stepping stone."""
 _UNESCAPED = ((0x20, 0x21), (0x23, 0x5B), (0x5D, LAST))
 _IN_ONE_ESCAPE = ((0, 0x1F), (0x7F, SURROGATES[0] - 1), (SURROGATES[1] + 1, 0xFFFF))
 _SHORT_ESCAPES = '"\\\b\f\n\r\t'
@@ -68,11 +70,35 @@ class Rules:
         """A rule for the texts of an automaton, as JSON spells them, each followed by `end`."""
         equations = self._without_cycles(states)
         uses = Counter(target for equation in equations.values() for target in equation)
-        written = {_END: end}
+        written, depths, stepping_stones = {_END: end}, {_END: 0}, {}
         for number, equation in reversed(equations.items()):
             body = " | ".join(_then(label, written[target]) or '""' for target, label in equation.items())
-            written[number] = body if len(equation) == 1 and uses[number] == 1 else self.named(body)
-        return written[0]
+            depths[number] = max(map(depths.__getitem__, equation))
+            if len(equation) == 1 and uses[number] == 1:
+                written[number] = body
+            else:
+                written[number] = self.named(body)
+                depths[number] += 1
+                if depths[number] == _DEEPEST:
+                    stepping_stones[number], depths[number] = written[number], 0
+        # llguidance compiles by recursion, and overflows its stack on a long text. These alternatives admit nothing
+        # new, but lead it through the rules from the far end, a stretch at a time.
+        ways = self._ways_to(stepping_stones, states)
+        return either(
+            [*(f"{way} {rule}" for way, rule in zip(ways, stepping_stones.values(), strict=True)), written[0]]
+        )
+
+    def _ways_to(self, targets: Collection[int], states: dict[int, State]) -> Iterator[str]:
+        """A shortest way to each of some states. States are numbered breadth first."""
+        sources: dict[int, int] = {}
+        for number, state in states.items() if targets else ():
+            for target in state.moves:
+                sources.setdefault(target, number)
+        for number in targets:
+            way = ""
+            while number:
+                way, number = _then(self.characters(states[sources[number]].moves[number]), way), sources[number]
+            yield way
 
     def _without_cycles(self, states: dict[int, State]) -> dict[int, dict[int, str]]:
         """For each state, what leads to each later one. This is Gaussian elimination, with Arden's rule for loops."""

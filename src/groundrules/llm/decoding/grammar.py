@@ -96,6 +96,9 @@ class _Writer:
         if shape.options is not None:
             texts = [text for option in shape.options for text in _spellings_of(option, shape.kind)]
             return _Written(self.rules.named(" | ".join(map(literal, dict.fromkeys(texts)))), (shape,))
+        shape = replace(
+            shape, tests={test: answer for test, answer in shape.tests.items() if _is_writable(test, answer)}
+        )
         for earlier, written in self.scalars:
             if earlier == shape and earlier.notes.get("format") == shape.notes.get("format"):
                 return written
@@ -158,7 +161,6 @@ class _Writer:
         raise AssertionError(shape)
 
     def number(self, shape: Shape) -> _Written:
-        shape = replace(shape, tests={})
         with suppress(Unsupported):
             pieces = [states for each in intervals(shape) if (states := states_of(_number_machines(each)))]
             rules = [self.rules.automaton(states, "") for states in pieces]
@@ -173,12 +175,11 @@ def _spellings_of(option: object, kind: str) -> list[str]:
 
 
 def _looser(shape: Shape) -> Iterator[Shape]:
-    """A shape of strings with the tests that can be written, and then with ever fewer, for when that is too large."""
-    tests = {test: answer for test, answer in shape.tests.items() if _is_writable(test, answer)}
-    yield (shape := replace(shape, tests=tests))
+    """A shape of strings, and then the same with ever fewer limits, for when its automaton is too large."""
+    yield shape
     if not isinf(shape.high.number):
         yield (shape := replace(shape, high=HIGHEST))
-    for test in reversed(tests):
+    for test in reversed(list(shape.tests)):
         yield (shape := replace(shape, tests={each: given for each, given in shape.tests.items() if each != test}))
     yield UNLIMITED["string"]
 

@@ -7,6 +7,7 @@ from groundrules.documents.values import identity
 from groundrules.engine.program.exploring import TooIntricate
 from groundrules.engine.program.residue import (
     ITEM,
+    NOT_BLANK,
     Below,
     Cut,
     Either,
@@ -19,9 +20,9 @@ from groundrules.engine.program.residue import (
     Residue,
     Test,
 )
-from groundrules.functions.spellings import Names
+from groundrules.functions.spellings import Names, Spans
 from groundrules.llm.decoding.automata import are_contradictory
-from groundrules.llm.decoding.shapes import HIGHEST, LOWEST, Choice, Shape, passes, union
+from groundrules.llm.decoding.shapes import HIGHEST, LOWEST, Choice, Shape, TextTest, passes, union
 
 _MOST_ALTERNATIVES = 200
 
@@ -88,12 +89,30 @@ def _tested(shape: Shape, test: Test, answer: bool) -> Choice:
         case OneOf() | Below() | Every():
             pass
         case _ if shape.kind == "string" or (isinstance(test, Names) and not is_container):
-            tests = {**shape.tests, test: answer}
-            patterns = tuple((each.pattern, given) for each, given in tests.items() if isinstance(each, Matches))
-            if shape.tests.get(test, answer) != answer or (isinstance(test, Matches) and are_contradictory(patterns)):
-                return ()
-            return (replace(shape, tests=tests),)
+            return _with_test(shape, test, answer)
     return () if answer else (shape,)
+
+
+def _with_test(shape: Shape, test: TextTest, answer: bool) -> Choice:
+    """What a span implies is left unsaid, or a grammar would have the same text once for each way to say it."""
+    tests = {**shape.tests, test: answer}
+    spans = [each for each, given in tests.items() if isinstance(each, Spans) and given]
+    if shape.tests.get(test, answer) != answer:
+        return ()
+    for each in list(tests):
+        if any(other is not each and other in tests and _implies(other, each) for other in spans) and not tests.pop(
+            each
+        ):
+            return ()
+    patterns = tuple((each.pattern, given) for each, given in tests.items() if isinstance(each, Matches))
+    if isinstance(test, Matches) and are_contradictory(patterns):
+        return ()
+    narrower = replace(shape, tests=tests, excluded={})
+    return (replace(narrower, excluded=dict.fromkeys(filter(narrower.has, shape.excluded))),)
+
+
+def _implies(spans: Spans, test: TextTest) -> bool:
+    return spans.is_within(test) if isinstance(test, Spans) else test == NOT_BLANK and not spans.may_be_blank
 
 
 def _holds(value: object, test: Test) -> bool:
