@@ -291,6 +291,7 @@ checks:
         says: Each item has an id of its own.
         each: same in group([item for item in doc.evidence if ids[item.id] != 1], by=['id']) for item in same[1:]
         at: item.id
+        related: {the earlier item: "same[0].id"}
         message: an earlier item also has the id `${item.id}`
       - id: foreign_slice
         says: A slice is named for its window, as `W3.b` is for `W3`.
@@ -344,6 +345,7 @@ checks:
         says: No two facts about a person contradict each other outright.
         each: c in hard_clashes
         at: c.b
+        related: &other_item {the other item: c.a}
         severity: warning
         message: &clash >-
           ${c.subject} in ${c.a.window}: ${c.a.id} says ${c.a.place}, ${c.b.id} says ${c.b.place} (${c.rule})
@@ -353,6 +355,7 @@ checks:
         each: c in clashes
         when: c.level == 'SOFT_TENSION'
         at: c.b
+        related: *other_item
         severity: info
         message: *clash
         data: *pair

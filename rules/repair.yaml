@@ -264,6 +264,7 @@ checks:
         each: r in resets
         when: r.warranted == False
         at: r.event
+        related: &its_drift {the drift: r.drift}
         message: this reset was neither critical nor requested, and no soft repair came before it
         data: *session
       - id: uncertain_reset
@@ -271,6 +272,7 @@ checks:
         each: r in resets
         when: r.sure == False and maybe(r.drift.pld.confidence) is not None
         at: r.event
+        related: *its_drift
         message: this reset follows a drift with a confidence of ${r.drift.pld.confidence}, under ${params.min_confidence}
         data: *session
       - id: hard_repair_loop
@@ -278,6 +280,7 @@ checks:
         each: r in resets
         when: r.looped
         at: r.event
+        related: {the reset before: r.start}
         message: this reset follows another, with no healthy turn between them
         data: *session
       - id: reentry_missing
@@ -285,6 +288,7 @@ checks:
         each: r in resets
         when: r.reentered == False
         at: r.event
+        related: {what came next: r.after}
         message: work went on after this reset, with no successful reentry
         data: *session
       - id: scope_missing
@@ -338,6 +342,7 @@ checks:
           softs: "[e for e in run if is_soft(e)]"
         when: len(softs) > params.max_soft_repairs
         at: softs[params.max_soft_repairs]
+        related: {an earlier soft repair: "softs[:params.max_soft_repairs]"}
         severity: warning
         message: ${len(softs)} soft repairs in a row; after ${params.max_soft_repairs}, reset or fail over
         data: {session_id: "${run[0].session_id}", count: "${len(softs)}"}

@@ -187,7 +187,7 @@ def _parts(old: Check, new: Check, forms: Forms) -> Iterator[Part]:
 
 def _condition(rule: CheckRule | None) -> CheckRule | None:
     """A rule without what it says once it reports."""
-    return rule and replace(rule, at=None, severity=rule.when, message=None, data=rule.when, fix=())
+    return rule and replace(rule, at=None, related=(), severity=rule.when, message=None, data=rule.when, fix=())
 
 
 def _sentence(check: Check, rule: CheckRule | None) -> str | None:
@@ -225,7 +225,7 @@ def _rule_differs(rule: str, old: Report, new: Report) -> bool:
 def _essence(finding: Finding) -> Any:
     """Two failures are the same, whatever their causes."""
     said = None if finding.is_failure else (finding.severity, finding.message, identity(finding.data))
-    return finding.rule, finding.pointer, said
+    return finding.rule, finding.pointer, said, _related(finding)
 
 
 def _order_differs(old: Report, new: Report) -> bool:
@@ -301,4 +301,9 @@ def differences(*reports: Report) -> list[dict[str, Any]]:
 
 
 def _with_data(finding: Finding) -> str:
-    return f"{finding.in_full} {to_json(dict(sorted(finding.data.items())))}" if finding.data else finding.in_full
+    data = [to_json(dict(sorted(finding.data.items())))] if finding.data else []
+    return " ".join([finding.in_full, *data, *_related(finding)])
+
+
+def _related(finding: Finding) -> list[str]:
+    return [f"({each.label}: `{each.pointer}`)" for each in finding.related]

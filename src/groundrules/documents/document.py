@@ -54,6 +54,8 @@ class Document:
     """The value of an unreadable document whose only faults are numbers that JSON cannot hold, such as `NaN`."""
     spoilt: Sequence[NotJson] = ()
     """In a list, why some rows are `None`: each held something that JSON cannot."""
+    answer: "Document | None" = None
+    """For a saved API message, the same value and faults with their places in the model's own text."""
 
     @classmethod
     def unreadable(cls, fault: Fault, line: int | None = None) -> "Document":

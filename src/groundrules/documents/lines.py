@@ -100,7 +100,9 @@ def _odd_line(line: bytes, name: str, number: int) -> Iterator[Document]:
 
 
 def _locate(line: bytes, name: str, number: int, path: Path) -> Span:
-    return JsonLocator(decode(line, name, number))(path)
+    source = decode(line, name, number)
+    span = JsonLocator(source)(path)
+    return span if path else Span(source, span.start, len(source.text.rstrip()))
 
 
 def holds_lines(lines: Iterator[bytes], head: list[bytes]) -> bool:

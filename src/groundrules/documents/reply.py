@@ -8,7 +8,7 @@ from groundrules.documents.document import Document
 from groundrules.documents.envelopes import Message, message_in
 from groundrules.documents.json import JsonLocator, parse_bytes, parse_json
 from groundrules.documents.values import NotJson, identity, plain
-from groundrules.errors import Fault, Source
+from groundrules.errors import Fault, Source, Span
 
 _NO_ANSWER = {
     "cut_off": "the reply ends early",
@@ -43,14 +43,15 @@ def read_message(message: Message, saved: Document, *, as_prose: bool = False) -
     span = saved.locate(message.path)
     answer = _answer(message, as_prose)
     faults = [Fault(fault.message, span, fault.help) for fault in answer.faults]
-    return Document(answer.value, lambda _: span, faults, saved.line, is_reply=True)
+    return Document(answer.value, lambda _: span, faults, saved.line, is_reply=True, answer=answer)
 
 
 def _answer(message: Message, as_prose: bool) -> Document:
     if message.failure:
         return Document.unreadable(Fault(message.failure))
     if message.finish != "finished":
-        return Document.unreadable(Fault(f"{_NO_ANSWER[message.finish]}: the model stopped with `{message.stop}`"))
+        cause = f"{_NO_ANSWER[message.finish]}: the model stopped with `{message.stop}`"
+        return Document.unreadable(Fault(cause, _last_character(message)))
     if not message.calls:
         return read_prose(Source("reply", message.text)) if as_prose else read_reply(message.text)
     if len(message.calls) > 1:
@@ -65,6 +66,12 @@ def _answer(message: Message, as_prose: bool) -> Document:
     if not said.faults and identity(said.value) != identity(value):
         return Document.unreadable(Fault("the reply is ambiguous: its text and its tool call hold different values"))
     return Document(value)
+
+
+def _last_character(message: Message) -> Span | None:
+    arguments = message.calls[-1].arguments if message.calls else None
+    text = (arguments if isinstance(arguments, str) else message.text).rstrip()
+    return Span(Source("reply", text), len(text) - 1, len(text)) if text else None
 
 
 def read_value(source: Source) -> Document:

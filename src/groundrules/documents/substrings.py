@@ -1,10 +1,19 @@
 """Where a part of a string is in the text that the string was read from."""
 
-from groundrules.errors import Span
+from groundrules.errors import Source, Span
 
 
 class Substring(Span):
     """A part of a string, which a pointer and a line are not enough to find."""
+
+    in_string: tuple[int, int]
+    """Where it starts and ends in the string, which its text may spell with escapes."""
+
+
+def substring(source: Source, start: int, end: int, in_string: tuple[int, int]) -> Substring:
+    span = Substring(source, start, end)
+    span.in_string = in_string
+    return span
 
 
 def narrowed(whole: Span, value: str, start: int, end: int) -> Span:
@@ -13,7 +22,7 @@ def narrowed(whole: Span, value: str, start: int, end: int) -> Span:
     # Unless it has escapes or indentation, a string is in the text as it stands, perhaps after a quotation mark.
     for offset in (whole.start, whole.start + 1):
         if text.startswith(value[:end], offset):
-            return Substring(whole.source, offset + start, offset + end)
+            return substring(whole.source, offset + start, offset + end, (start, end))
     import json
 
     limit = whole.end if whole.end - whole.start >= len(value) else len(text)
@@ -21,5 +30,5 @@ def narrowed(whole: Span, value: str, start: int, end: int) -> Span:
         pieces = text[whole.start : limit].split(written, (earlier := value.count(part, 0, start)) + 1) if part else []
         if len(pieces) == earlier + 2:
             stop = limit - len(pieces[-1])
-            return Substring(whole.source, stop - len(written), stop)
+            return substring(whole.source, stop - len(written), stop, (start, end))
     return whole

@@ -145,6 +145,7 @@ class CheckRule(Listed):
     when: Expression | None = Field(None, description="The items that the rule is about.")
     require: Expression | None = Field(None, description="What must hold. Without it, every match is reported.")
     at: Expression | None = Field(None, description="The place in `doc` to report. By default, the item.")
+    related: dict[str, Expression] = Field({}, description="Other places in `doc` to show, each under its label.")
     severity: str = Field("error", description="`error`, `warning` or `info`. May be a `${…}`.")
     message: str | None = Field(None, description="What a finding says. May hold `${…}`. By default, `says`.")
     data: dict[str, Any] = Field({}, description="Values for programs to read. Text may hold `${…}`.")

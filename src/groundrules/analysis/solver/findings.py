@@ -128,6 +128,8 @@ class CheckEncoder:
             "data": scope.value(rule.data),
             "at": self.place(scope, rule.at) if rule.at else self.token(round.origin),
         }
+        for number, (label, place) in enumerate(rule.related):
+            parts[f"related {number} {label}"] = self.place(scope, place)
         for number, (place, to) in enumerate(rule.fix):
             parts[f"place {number}"] = self.place(scope, place)
             if to is not None:

@@ -1,5 +1,6 @@
 """What a verb has to say to people. The text in a block is raw: a writer escapes it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from groundrules.errors import Fault, Span
@@ -22,6 +23,8 @@ class Diagnostic(NamedTuple):
     rule: str = ""
     help: str | None = None
     example: str | None = None
+    related: Sequence[tuple[str, Span]] = ()
+    """Other places in the same file, each with its label."""
 
     @classmethod
     def of(cls, fault: Fault) -> "Diagnostic":

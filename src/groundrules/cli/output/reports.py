@@ -51,7 +51,8 @@ def diagnostic_of(finding: Finding, where: str) -> Diagnostic:
     message = finding.message
     if finding.rule == "schema" and finding.path:
         message = f"`{dotted(finding.path)}`: {message}"
-    return Diagnostic(finding.severity, message, finding.span, where, finding.rule)
+    related = [(each.label, each.span) for each in others if each.span] if (others := finding.related) else ()
+    return Diagnostic(finding.severity, message, finding.span, where, finding.rule, None, None, related)
 
 
 class _Data(Format):

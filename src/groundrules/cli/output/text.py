@@ -13,6 +13,7 @@ from groundrules.cli.output.blocks import Block, Diagnostic, Passage, Patch, Sec
 from groundrules.cli.output.writer import Writer, without_commands
 from groundrules.errors import UNPRINTABLE, printable
 
+_MOST_RELATED = 5
 _STYLES: dict[str, dict[str, Any]] = {
     "error": {"fg": "red", "bold": True},
     "warning": {"fg": "yellow", "bold": True},
@@ -63,7 +64,7 @@ class Text(Writer):
         return text
 
     def diagnostic(self, diagnostic: Diagnostic) -> str:
-        severity, message, span, where, rule, help, example = diagnostic
+        severity, message, span, where, rule, help, example, related = diagnostic
         (colour, off), (bold, _), (dim, _) = self.codes[severity], self.codes["bold"], self.codes["dim"]
         place, line, carets = span.shown() if span else (printable(where), "", "")
         text = f"{colour}{severity}{off}: {printable(message)}"
@@ -73,6 +74,13 @@ class Text(Writer):
             text += f"{dim} [{printable(rule)}]{off}"
         if line:
             text += f"\n{line}\n{colour}{carets}{off}"
+        for label, other in related[:_MOST_RELATED]:
+            place, line, carets = other.shown()
+            text += f"\n  related: {place}: {printable(label)}"
+            if line:
+                text += f"\n{line}\n{dim}{carets}{off}"
+        if len(related) > _MOST_RELATED:
+            text += f"\n  related: {len(related) - _MOST_RELATED:,} more, which `--format json` lists"
         if help:
             text += f"\n  help: {printable(help)}"
         if example is not None:

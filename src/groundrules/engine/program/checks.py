@@ -12,7 +12,7 @@ from groundrules.engine.language.tree import Loop, Node, Variable
 from groundrules.engine.language.types import STRING
 from groundrules.engine.program.builder import RESERVED, Builder, fitted
 from groundrules.engine.program.lets import Lets
-from groundrules.engine.program.model import CheckRule, FixStep, SummaryEntry, TypedCheck
+from groundrules.engine.program.model import CheckRule, FixStep, RelatedPlace, SummaryEntry, TypedCheck
 from groundrules.engine.program.places import has_place
 from groundrules.engine.program.views import read_names
 from groundrules.schemas.validator import Schema
@@ -64,6 +64,10 @@ def _rule(builder: Builder, rule: model.CheckRule, path: Path, scope: Scope) -> 
         after_when=after,
         require=require,
         at=None if rule.at is None else _at(builder, rule.at, (*path, "at"), scope, loops),
+        related=tuple(
+            RelatedPlace(label, _at(builder, text, (*path, "related", label), scope, loops, may_be_none=True))
+            for label, text in rule.related.items()
+        ),
         severity=_severity(builder, rule.severity, (*path, "severity"), scope),
         message=_text(builder.value(rule.message.strip(), (*path, "message"), scope)) if rule.message else None,
         data=builder.value(rule.data, (*path, "data"), scope),
@@ -83,9 +87,14 @@ def _text(node: Node) -> Node:
     return node if node.type.kinds == {"string"} else tree.Text(STRING, (node,))
 
 
-def _at(builder: Builder, text: str, path: Path, scope: Scope, loops: tuple[Loop, ...]) -> Node:
+def _at(
+    builder: Builder, text: str, path: Path, scope: Scope, loops: tuple[Loop, ...], *, may_be_none: bool = False
+) -> Node:
     """A finding, unlike a fix, may be at a slice of a string."""
     node = builder.expression(text, path, scope)
+    match node:
+        case tree.If(then=place, otherwise=tree.Const(value=None)) if may_be_none and has_place(place, loops):
+            return node
     if isinstance(node, tree.Slice) and node.type.kinds == {"string"} and has_place(node.target, loops):
         return node
     return _placed(builder, node, text, path, loops)

@@ -72,6 +72,11 @@ class FixStep(NamedTuple):
     to: Node | None
 
 
+class RelatedPlace(NamedTuple):
+    label: str
+    place: Node
+
+
 @dataclass(frozen=True, eq=False)
 class CheckRule(TypedRule):
     loops: tuple[Loop, ...]
@@ -80,6 +85,7 @@ class CheckRule(TypedRule):
     after_when: tuple[Binding, ...]
     require: Node
     at: Node | None
+    related: tuple[RelatedPlace, ...]
     severity: Node
     message: Node | None
     """Without one, a finding gives the rule's sentence, or else its id."""

@@ -34,6 +34,7 @@ class CheckCompiler(Compiler):
                 [
                     "finding, report, places = run.finding, run.findings.append, run.places",
                     "derive, view, where = places.derived.append, places.viewed.append, places.where",
+                    *(["relate = places.related"] if any(rule.related for rule in check.rules) else []),
                     *inner.declarations(),
                     *body,
                 ],
@@ -93,7 +94,9 @@ class CheckCompiler(Compiler):
         message = self.constant(self.says(rule) or rule.id) if rule.message is None else self.message(rule.message)
         severity, data = self.value(rule.severity), self.result(rule.data)
         where = "places.where_inside" if isinstance(rule.at, tree.Slice) else "where"
-        report = f"report(finding({id}, {severity}, {message}, {data}, {at}, {where}))"
+        related = "".join(f"{self.constant(label)}, {self.place(place)}, " for label, place in rule.related)
+        others = f", ({related}), relate" if related else ""
+        report = f"report(finding({id}, {severity}, {message}, {data}, {at}, {where}{others}))"
         if not rule.fix:
             return report
         steps = [f"({self.place(place)}, {'run.remove' if to is None else self.result(to)})" for place, to in rule.fix]

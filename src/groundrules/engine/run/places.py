@@ -8,13 +8,21 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
-from groundrules.documents.substrings import Substring, narrowed
+from groundrules.documents.substrings import narrowed, substring
 from groundrules.documents.values import Path
-from groundrules.engine.run.report import Where, where_in
+from groundrules.engine.run.report import Related, Where, where_in
 from groundrules.errors import Source, Span
 
 Place = tuple[Any, str | int | None]
 """A member of a container, or with the key `None` the container itself."""
+
+
+def _value_at(place: Place) -> Any:
+    container, key = place
+    try:
+        return container if key is None else container[key]
+    except (LookupError, TypeError):
+        return None
 
 
 class Places:
@@ -49,9 +57,25 @@ class Places:
         place, value, first, last = at
         path, pointer, span = self.where(place)
         start, end, _ = slice(first, last).indices(len(value))
+        end = max(start, end)
         if span is None and value is self.doc:
-            return path, pointer, Substring(self.own_text, start, max(start, end))
-        return path, pointer, span and narrowed(span, value, start, max(start, end))
+            return path, pointer, substring(self.own_text, start, end, (start, end))
+        return path, pointer, span and narrowed(span, value, start, end)
+
+    def related(self, named: tuple[Any, ...]) -> list[Related]:
+        """`named` has labels and places in turn."""
+        labelled = zip(named[::2], named[1::2], strict=True)
+        return [Related(label, *where) for label, place in labelled for where in self.each_where(place)]
+
+    def each_where(self, place: Any) -> list[Where]:
+        """A list that a rule computed stands for its items. What is null, or is not in the artifact, has no place."""
+        if isinstance(place[0], tuple):
+            return [self.where_inside(place)] if self.nearest(place[0]) is not None else []
+        if (value := _value_at(place)) is None:
+            return []
+        if isinstance(value, list) and self.exact((value, None)) is None:
+            return [where for item in value if isinstance(item, dict | list) for where in self.each_where((item, None))]
+        return [] if self.nearest(place) is None else [self.where(place)]
 
     @cached_property
     def own_text(self) -> Source:

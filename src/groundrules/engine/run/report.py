@@ -21,13 +21,34 @@ def where_in(locate: Callable[[Path], Span | None], path: Path) -> Where:
     return path, pointer(path), locate(path)
 
 
+class Related(NamedTuple):
+    """Another place that a finding is about. `label` says what is there."""
+
+    label: str
+    path: Path
+    pointer: str
+    span: Span | None
+
+    @property
+    def line(self) -> int | None:
+        return self.span.line if self.span else None
+
+
 class Finding:
     """One thing found. `pointer` is a JSON Pointer; `line` is known if the artifact came from text."""
 
-    __slots__ = ("_at", "_where", "data", "message", "rule", "severity")
+    __slots__ = ("_at", "_others", "_relate", "_where", "data", "message", "rule", "severity")
 
     def __init__(
-        self, rule: str, severity: str, message: str, data: dict[str, Any], at: Any, where: Callable[[Any], Where]
+        self,
+        rule: str,
+        severity: str,
+        message: str,
+        data: dict[str, Any],
+        at: Any,
+        where: Callable[[Any], Where],
+        others: Any = (),
+        relate: Callable[[Any], list[Related]] = list,
     ) -> None:
         self.rule = rule
         self.severity = severity
@@ -36,16 +57,21 @@ class Finding:
         # Most findings are only counted, so a place is worked out when it is asked for.
         self._at = at
         self._where = where
+        self._others = others
+        self._relate = relate
 
     def __eq__(self, other: object) -> bool:
-        anywhere = {"line": 0, "column": 0}
-        return isinstance(other, Finding) and self.as_json() | anywhere == other.as_json() | anywhere
+        return isinstance(other, Finding) and self._in_any_text() == other._in_any_text()
+
+    def _in_any_text(self) -> tuple[Any, ...]:
+        related = [(each.label, each.pointer) for each in self.related]
+        return self.rule, self.severity, self.message, self.pointer, self.data, related
 
     def __repr__(self) -> str:
         return f"Finding({', '.join(f'{key}={value!r}' for key, value in self.as_json().items())})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Finding, (self.rule, self.severity, self.message, self.data, self._where(self._at), tuple)
+        return Finding, (self.rule, self.severity, self.message, self.data, self._where(self._at), tuple, self.related)
 
     @property
     def path(self) -> Path:
@@ -66,6 +92,10 @@ class Finding:
     @property
     def column(self) -> int | None:
         return span.column if (span := self.span) else None
+
+    @property
+    def related(self) -> list[Related]:
+        return self._relate(self._others) if self._others else []
 
     @property
     def is_failure(self) -> bool:
@@ -89,6 +119,8 @@ class Finding:
         }
         if type(span) is Substring:
             written["column"] = span.column
+        if self._others and (related := self.related):
+            written["related"] = [{"label": each.label, "pointer": each.pointer, "line": each.line} for each in related]
         return written
 
 
