@@ -1,4 +1,4 @@
-"""Dead rules and gaps in a table of 1,500 rules and 7 columns, beside a bare z3 loop; and the built-in packs."""
+"""Dead rules and gaps in a table of 1,500 rules and 7 columns, beside a bare z3 loop; larger tables; the packs."""
 
 import random
 import subprocess
@@ -59,6 +59,18 @@ def main() -> None:
     )
     assert all(answer == answers[0] for answer in answers)
     report(f"Lint 1,500 rules of 7 columns ({len(answers[0][0])} are dead)", seconds)
+
+    print("\nLint 8,000 rules, with loading, in seconds of CPU")
+    large = [written(random_rule(rng)) for _ in range(8000)]
+    bands = [f"{10 * n} <= row.z < {10 * n + 10 - (n % 100 == 0)}" for n in range(8000)]
+    for label, own_columns, conditions in [
+        ("random", columns, large),
+        ("80 rules, each 100 times", columns, large[:80] * 100),
+        ("bands of one number, with gaps", {"z": {"type": "integer", "minimum": 0}}, bands),
+    ]:
+        start = time.process_time()
+        remarks = lint(tables.load(tables.table(own_columns, conditions)))
+        print(f"  {f'{label} ({len(remarks):,} remarks)':<52}{time.process_time() - start:>12.2f} s")
 
     print("\n`groundrules lint`, from a cold start")
     for name in built_in_names():

@@ -179,3 +179,40 @@ def test_counting_a_sighting_as_a_claim_makes_two_witnesses_hard(load):
     assert not a.get("ownWord") and not b.get("ownWord")
     assert pack.decisions["compare"](a=a, b=b).out == {"level": "HARD_CONTRADICTION"}
     assert groundrules.load("evidence").decisions["compare"](a=a, b=b).out == {"level": "SOFT_TENSION"}
+
+
+@pytest.mark.parametrize(
+    ("schema", "conditions", "ranges"),
+    [
+        (INTEGER, ["x < 5", "5 < x < 20", "x > 22"], {"x == 5", "20 <= x <= 22"}),
+        (NUMBER, ["0 <= x <= 5", "6 <= x < 9"], {"x < 0", "5 < x < 6", "x >= 9"}),
+        ({"enum": ["a", "b", "c"]}, ["x == 'a'"], {"x in ['b', 'c']"}),
+        (STRING, ["x in ['a', 'b']"], {"x not in ['a', 'b']"}),
+        (COUNTS, ["x[0] < len(x)", "len(x) > 3"], {"not x[0] < len(x) and len(x) <= 3"}),
+        (
+            {"type": "object", "required": ["n"], "properties": {"n": INTEGER, "vip": {"type": "boolean"}}},
+            ["x.vip", "x.n > 10"],
+            {"not x.vip and x.n <= 10"},
+        ),
+    ],
+)
+def test_every_gap_is_a_range(remarks, schema, conditions, ranges):
+    assert {each.message.split("`")[3] for each in remarks(schema, conditions)} == ranges
+
+
+def test_gaps_stop_at_twenty(remarks):
+    found = remarks(INTEGER, [f"{3 * n} <= x < {3 * n + 2}" for n in range(30)])
+    assert [each.code for each in found] == ["gap"] * 20 + ["unproved"]
+
+
+@pytest.mark.parametrize(("hit", "code"), [("first", "unreachable"), ("unique", "overlap")])
+def test_many_repeated_rules_are_one_remark(remarks, hit, code):
+    [remark] = remarks(INTEGER, ["x < 0", "x >= 0"] * 20, hit=hit)
+    assert (remark.code, remark.rule, len(remark.rules)) == (code, "r2", 38)
+
+
+def test_a_large_table_has_the_same_faults_as_a_small_one(remarks):
+    bands = [f"{10 * n} <= x < {10 * n + 10}" for n in range(210)]
+    assert summary(remarks(INTEGER, [*bands, "x == 55", "True"])) == [("unreachable", "r210", 55)]
+    found = remarks(INTEGER, [*bands, "2099 <= x"], hit="unique", otherwise={"then": {"v": 0}})
+    assert summary(found) == [("overlap", "r210", 2099)]

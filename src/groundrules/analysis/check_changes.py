@@ -124,6 +124,9 @@ def _slots(check: Check) -> dict[str, Slot]:
 def _solve(part: Part, search: Search, witnesses: Witnesses) -> None:
     old, new = (CheckEncoder(search.world, check, search.inputs) for check in witnesses.checks)
     plainly, at_all = part.goals(search, old, new)
+    if part.goals is not _let_goals:
+        both_run = both(old.gets_to(None), new.gets_to(None))
+        plainly, at_all = both(plainly, both_run), both(at_all, both_run)
     if part.example is None and search.is_impossible(at_all):
         part.is_same = True
         return

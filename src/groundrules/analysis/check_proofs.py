@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from groundrules.analysis.remarks import Remark, switches
-from groundrules.analysis.solver.findings import CheckEncoder, can_fail, expressions
+from groundrules.analysis.solver.findings import CheckEncoder, can_fail, expressions, is_small
 from groundrules.analysis.solver.logic import Truth, any_of, both, no
 from groundrules.analysis.solver.search import Example, Search, common_slots
 from groundrules.analysis.solver.world import Unproved
@@ -24,8 +24,6 @@ from groundrules.prompts.prompt import Prompt
 
 _STEPS_FOR_A_PROOF = 8000
 _STEPS_FOR_A_FAULT = 1500
-_SMALL = 100
-"""The most nodes that the solver is asked to find a fault in. `lint` runs at every save."""
 _FEW_MUTANTS, _MANY_MUTANTS = 100, 1500
 
 
@@ -171,8 +169,9 @@ class _CheckProver:
         shows = partial(_reports, rule.id)
         try:
             search = self.witnesses.search(_STEPS_FOR_A_PROOF)
-            findings = CheckEncoder(search.world, self.check, search.inputs).findings(rule)
-            goal = findings.reports if findings.is_general else findings.items.truthy
+            encoder = CheckEncoder(search.world, self.check, search.inputs)
+            findings = encoder.findings(rule)
+            goal = both(findings.reports if findings.is_general else findings.items.truthy, encoder.gets_to(rule))
             if self.witnesses.solve(search, goal, shows) is None:
                 message = f"`{rule.id}` can never report: no valid artifact breaks it"
                 if names := switches([rule.when, rule.require, *expressions(rule.loops)]):
@@ -186,11 +185,11 @@ class _CheckProver:
     def fault(self, question: _Question, part: Any, goal: Callable[[CheckEncoder], Truth]) -> Example | None:
         """An artifact that shows a fault. To find none is no proof, and gives no remark."""
         example = question.example
-        nodes = [node for whole in code_of(self.check, [part]) for node in tree.walk(whole)]
-        if example is None and len(nodes) <= _SMALL and not any("opaque" in node.type.kinds for node in nodes):
+        if example is None and is_small(self.typed, part):
             search = self.witnesses.search(_STEPS_FOR_A_FAULT, is_general=False)
             with suppress(Unproved):
-                truth = goal(CheckEncoder(search.world, self.check, search.inputs))
+                encoder = CheckEncoder(search.world, self.check, search.inputs)
+                truth = both(goal(encoder), encoder.gets_to(part))
                 example = self.witnesses.solve(search, truth, question.shows)
         return example and self.witnesses.shrunk(example, question.shows)
 

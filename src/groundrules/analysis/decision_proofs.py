@@ -5,8 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from random import Random
 from typing import Any
 
+from groundrules.analysis.boxes import box_of, earlier_neighbours, inputs_inside
 from groundrules.analysis.gaps import Ranges
 from groundrules.analysis.remarks import Remark, switches
 from groundrules.analysis.solver.encoder import Encoder
@@ -27,6 +29,7 @@ _MOST_OVERLAPS = 100
 _MOST_EXPLAINED = 200
 """Dead rules that get a cause and an example."""
 _FEW_REPEATS = 10
+_LARGE, _GUESSES = 200, 4
 
 
 def prove_decision(decision: Decision, examples: list[Example]) -> Iterator[Remark]:
@@ -56,12 +59,16 @@ class _Prover:
         repeats = self.repeats()
         yield from self.folded(repeats)
         self.trials = [trial for trial in self.trials if trial.rule not in repeats]
+        if len(self.trials) > _LARGE:
+            self.guess()
         with self.search.world.supposing() as suppose:
             for trial in self.trials:
                 rule = trial.rule
                 try:
                     if not self.can_fire(trial):
                         dead.append(trial)
+                        if trial.fails is False:
+                            continue  # It stops no input, and would only slow the later questions.
                 except Unproved as reason:
                     yield self.remark(
                         "unproved", "info", rule.id, f"cannot tell whether `{rule.id}` can fire: {reason}", rule.path
@@ -145,6 +152,19 @@ class _Prover:
             remark = self.remark(code, "error", rule.id, message, rule.path, example)
             yield replace(remark, rules=tuple(each.id for each in repeats))
 
+    def guess(self) -> None:
+        """Most rules of a large table are reached by an input from their own constants, and so need no solver."""
+        example, random = None, Random(0)
+        with suppress(Unproved):
+            example = self.search.confirmed(True, lambda _: True)
+        for rule, box in ((trial.rule, box_of(trial.rule)) for trial in self.trials if example is not None):
+            for _ in range(_GUESSES if box else 0):
+                if rule.id in self.reached:
+                    break
+                if found := verdicts(self.decision, guess := inputs_inside(box, example or {}, random)):
+                    self.reached.update(verdict.rule for verdict in found)
+                    example = guess
+
     def can_fire(self, trial: Trial) -> bool:
         def fires(example: Example) -> bool:
             if self.typed.hit != "first":
@@ -193,10 +213,10 @@ class _Prover:
             goal = both(goal, no(found.truth))
 
     def overlaps(self) -> Iterator[Remark]:
-        found, any_earlier = 0, False
-        for position, trial in enumerate(self.trials if self.typed.hit == "unique" else ()):
-            others, clash = self.trials[:position], both(trial.holds, any_earlier)
-            any_earlier = self.search.world.named(either(any_earlier, trial.holds))
+        found, trials = 0, self.trials if self.typed.hit == "unique" else []
+        for trial, neighbours in zip(trials, earlier_neighbours([box_of(each.rule) for each in trials]), strict=True):
+            others = [trials[position] for position in neighbours]
+            clash = both(trial.holds, any_of(other.holds for other in others))
 
             def rivals(example: Example, others: list[Trial] = others, rule: DecisionRule = trial.rule) -> list[Trial]:
                 return (

@@ -66,7 +66,7 @@ class Fuzzer:
         places = list(walk(example))
         self.texts = [value for _, value in places if isinstance(value, str)]
         places = [(path, value) for path, value in places if path in faults] or places
-        weights = [4 if _name(path) in self.read else 1 for path, _ in places]
+        weights = [4 if _name(path) in self.read or isinstance(value, list) else 1 for path, value in places]
         [(path, value)] = self.random.choices(places, weights)
         type = self.type
         for step in path:

@@ -1,6 +1,7 @@
 """What each rule of a check reports."""
 
 from collections.abc import Hashable, Mapping
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from groundrules.analysis.solver.alignment import aligned, stands_for_all
@@ -17,6 +18,7 @@ from groundrules.engine.program.model import Binding, CheckRule, TypedCheck
 from groundrules.engine.run.check import Check
 
 _FAILURE = "failure"
+_SMALL = 100
 
 
 class Findings(NamedTuple):
@@ -59,6 +61,13 @@ def can_fail(part: Any) -> bool:
     return any(may_fail(node) for whole in expressions(part) for node in tree.walk(whole))
 
 
+def is_small(check: TypedCheck, part: Any) -> bool:
+    """Whether a part and all that it reads are quick to encode, and likely to give a real solution."""
+    code = [*expressions(part), *(let.value for let in lets_read(check, part))]
+    nodes = [node for whole in code for node in tree.walk(whole)]
+    return len(nodes) <= _SMALL and not any("opaque" in node.type.kinds for node in nodes)
+
+
 class CheckEncoder:
     """Each part is encoded when it is first asked for. `inputs` has `doc`, too."""
 
@@ -80,6 +89,11 @@ class CheckEncoder:
 
     def any_let_fails(self) -> Truth:
         return any_of(self.let_fails(let) for let in self.typed.lets if can_fail(let))
+
+    def gets_to(self, part: Any) -> Truth:
+        """Whether no `let` fails before a part is run. One that is not small is left out, as if it never failed."""
+        earlier = takewhile(lambda let: let is not part, self.typed.lets)
+        return no(any_of(self.let_fails(let) for let in earlier if can_fail(let) and is_small(self.typed, let)))
 
     def summary(self, key: str) -> tuple[Value, Truth]:
         """An entry as a list of none or one value, or a failure; and whether it fails."""

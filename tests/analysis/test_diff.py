@@ -1,0 +1,79 @@
+"""What `diff` must not call "0 changes", beside the rules of checks."""
+
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from groundrules.analysis.changes import diff
+from groundrules.cli.verbs import lint as lint_verb
+
+
+def deciding(then="${n}", says="So.", **pack):
+    rules = [{"id": "r", "says": says, "then": {"v": then}}]
+    return {**pack, "decisions": {"d": {"inputs": {"n": {"type": "integer"}}, "outputs": {"v": {}}, "rules": rules}}}
+
+
+def test_the_order_of_a_mapping_counts(load):
+    then = "${first(name for name, least in items(params.sizes) if n >= least)}"
+    old, new = (load(deciding(then, params={"sizes": each})) for each in ({"l": 9, "m": 5}, {"m": 5, "l": 9}))
+    [change] = diff(old, new)
+    assert (change.old["out"], change.new["out"]) == ({"v": "l"}, {"v": "m"})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change"),
+    [
+        (deciding("${[1]}"), deciding("${[True]}"), "verdict"),
+        (deciding(), deciding(says="Thus."), "decision"),
+        (deciding(params={"for_python": 1}), deciding(params={"for_python": 2}), "param"),
+    ],
+)
+def test_small_changes(load, old, new, change):
+    assert [each.change for each in diff(load(old), load(new))] == [change]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_read"),
+    [
+        ("{{ params.a }} {{ params | json }}", True),
+        ("{% for key in params %}{{ params[key] }}{% endfor %}", True),
+        ("{% set all = params %}{{ all.b }}", True),
+        ("{% for rule in decisions.d.rules %}{{ rule.then }}{% endfor %}", False),
+        ("{{ params.a }}", False),
+    ],
+)
+def test_what_a_template_may_read_in_a_branch_that_no_example_takes(load, text, is_read):
+    prompt = {"inputs": {"on": {"type": "boolean"}}, "user": {"text": f"Go.{{% if on %}}{text}{{% endif %}}"}}
+    prompts = {"p": {**prompt, "examples": [{"given": {"on": False}}]}}
+    old, new = (load(deciding("${n + params.b}", params={"a": 1, "b": b}, prompts=prompts)) for b in (1, 2))
+    assert ("prompt" in [change.change for change in diff(old, new)]) == is_read
+
+
+def test_a_project_against_git(cli, pack_file):
+    for name in "edited", "kept", "removed":
+        pack_file(deciding(), f"rules/{name}.yaml")
+    for command in ["init"], ["add", "."], ["-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-m", "m"]:
+        subprocess.run(["git", *command], check=True, capture_output=True)
+    assert cli("diff", "--git", "HEAD", ".").output == "0 changes\n"
+    pack_file(deciding("${n + 1}"), "rules/edited.yaml")
+    Path("rules/removed.yaml").rename("rules/added.yaml")
+    result = cli("diff", "--git", "HEAD", ".", "--format", "json")
+    assert result.exit_code == 1
+    assert [(Path(row["pack"]).stem, row["message"]) for row in result.rows] == [
+        ("added", "it was added"),
+        ("edited", "a verdict changed"),
+        ("removed", "it was removed"),
+    ]
+
+
+def test_ctrl_c_ends_the_process_during_a_proof(cli, pack_file, monkeypatch):
+    handlers = []
+    monkeypatch.setattr(lint_verb, "lint", lambda pack: handlers.append(signal.getsignal(signal.SIGINT)) or [])
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        cli("lint", pack_file(deciding()))
+        assert [*handlers, signal.getsignal(signal.SIGINT)] == [signal.SIG_DFL, signal.default_int_handler]
+    finally:
+        signal.signal(signal.SIGINT, before)
