@@ -243,7 +243,7 @@ checks:
     let:
       corpus: searchable(records, params.matching)
       labels: "[label_of(record) for record in records]"
-      known_labels: "{name_key(label): label for label in keys(counts(label for label in labels if label is not None))}"
+      known_labels: "{name_key(label): label for label in unique([label for label in labels if label is not None])}"
       found: search(corpus, [p.pattern for p in doc.patterns + (doc.ambiguous_patterns or [])])
       doubtful: miscited(claims)
     examples:

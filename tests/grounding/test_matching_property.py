@@ -3,11 +3,13 @@
 import os
 import random
 import unicodedata
+from collections import Counter
 
 import pytest
 
 import groundrules
-from groundrules.functions.terms import appears
+from groundrules.functions.matching.glance import at_a_glance
+from groundrules.functions.terms import appears, search, searchable
 
 CLAIMS = groundrules.load("grounding").checks["claims"]
 SEEDS = range(int(os.environ.get("GROUNDRULES_SEEDS", 12)))
@@ -105,3 +107,16 @@ def test_form_never_matters_and_text_always_does(script, omissions):
         assert [each.rule for each in report.errors] == ["ungrounded"] * len(altered)
         if not omissions:
             assert appears(quote, text) and not any(appears(each, text) for each in altered), seed
+
+
+def test_a_glance_agrees_with_a_search():
+    pieces = [*"non free can t ß Ж é 5 500 mW MW a".split(), *"  -–'’.,:()[]/%$", " ", " ", " "]
+    writer, settled = random.Random(1), Counter()
+    for _ in range(6000):
+        written = writer.choices(pieces, k=writer.randint(1, 8))
+        first = writer.randrange(len(written))
+        copied = written[first : first + writer.randint(1, 4)] + writer.choices(pieces, k=writer.random() < 0.2)
+        term, text = writer.choice([str, str.upper])("".join(copied)), "".join(written)
+        settled[answer := at_a_glance(term, text)] += 1
+        assert answer in (None, bool(search(searchable([text]), [term])[term])), (term, text)
+    assert min(settled[True], settled[False]) > 200

@@ -26,7 +26,8 @@ Path = tuple[str | int, ...]
 
 OWN_IDENTITY = frozenset({str, int, float, type(None)})
 _PLAIN = OWN_IDENTITY | {bool, dict, list}
-_WHOLE_FLOAT = re.compile(rb"\.0\b|\de\+?\d")
+# Two patterns, since `re` is ten times as fast when one starts with a fixed character.
+_WHOLE_FLOAT, _EXPONENT = re.compile(rb"\.0\b"), re.compile(rb"e[+\d](?<=\de.)")
 _ONLY_PLAIN = orjson.OPT_PASSTHROUGH_SUBCLASS | orjson.OPT_PASSTHROUGH_DATETIME | orjson.OPT_PASSTHROUGH_DATACLASS
 _DUMPED_AS_TEXT = (Decimal, datetime, time, timedelta)
 MAX_DEPTH = 100
@@ -234,7 +235,9 @@ def for_validator(value: Any) -> Any:
 def as_result(value: Any) -> Any:
     """A private copy for a caller to keep, with each number in its shortest form."""
     copy, data, _ = _copied(value)
-    return json.loads(data, parse_float=lambda text: shortest(float(text))) if _WHOLE_FLOAT.search(data) else copy
+    if _WHOLE_FLOAT.search(data) or _EXPONENT.search(data):
+        return json.loads(data, parse_float=lambda text: shortest(float(text)))
+    return copy
 
 
 def _encoded(value: Any) -> bytes:

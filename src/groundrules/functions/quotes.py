@@ -12,10 +12,9 @@ from groundrules.functions.folding import fold_letters
 from groundrules.functions.matching.boundaries import is_quote_boundary
 from groundrules.functions.matching.characters import word_count
 from groundrules.functions.matching.corpus import Corpus, Span
-from groundrules.functions.matching.finding import Found, by_text, find
-from groundrules.functions.matching.nearest import Nearest, nearest_to, seeds_of
+from groundrules.functions.matching.finding import Found, agreeing, by_text, find
+from groundrules.functions.matching.nearest import Nearest, nearest_to, places_among, places_of, seeds_of
 from groundrules.functions.matching.negations import negations_in
-from groundrules.functions.matching.substrings import starts_of
 from groundrules.functions.registry import function
 from groundrules.functions.spellings import Lookup
 from groundrules.functions.terms import Matches, spans_in_any
@@ -48,22 +47,22 @@ class Quotations(Matches):
     def _search(self) -> dict[str, Found]:
         self.needles = {quote: _trimmed(whole) or whole for quote, whole in self.canonical.items()}
         parts = {needle: _parts(needle) for needle in self.needles.values() if "..." in needle}
-        found = self._find({*self.needles.values(), *(part for each in parts.values() for part in each)} - {""})
+        found = self._find({*self.needles.values(), *(part for each in parts.values() for part in each)})
         every = {}
         for quote, needle in self.needles.items():
-            matches = found[needle] if needle else Found()
+            matches = found[needle]
             if not matches and len(parts.get(needle, ())) > 1:
                 matches = self._chained([found[part].spans for part in parts[needle]])
             if "..." in self.canonical[quote]:
                 kept = (span for span in matches.spans if not self._edge_hides_negation(quote, *span))
                 matches = by_text(self.corpus, kept)
-            every[quote] = self._agreeing(quote, needle, matches)
+            every[quote] = agreeing(self.corpus, quote, self.canonical[quote], needle, matches)
         return every
 
     def _find(self, needles: set[str]) -> dict[str, Found]:
-        found = find(self.corpus, list(needles), as_quotes=True)
+        found = find(self.corpus, needles, as_quotes=True)
         if respaced := {needle: _respaced(needle) for needle in needles if not found[needle]}:
-            more = find(self.corpus, list(set[str]().union(*respaced.values())), as_quotes=True)
+            more = find(self.corpus, set[str]().union(*respaced.values()), as_quotes=True)
             for needle, spellings in respaced.items():
                 found[needle] = by_text(self.corpus, {span for each in spellings for span in more[each].spans})
         return found
@@ -99,7 +98,7 @@ class Quotations(Matches):
     def seeds(self) -> dict[str, list[int]]:
         """Where the pieces of the quotes that were not found are, from one pass for them all."""
         missing = [needle for quote, needle in self.needles.items() if not self[quote]]
-        return starts_of(self.corpus.joined, (seed for needle in missing for seed in seeds_of(needle)))
+        return places_of(self.corpus, {seed for needle in missing for seed in seeds_of(needle)})
 
     def passages(self, quote: str, among: list[int], wanted: int) -> list[Passage]:
         """Its first matches: in those texts if it has any there, or else in all. If some are exact, only those."""
@@ -165,9 +164,10 @@ def passages(found: Quotations, quotes: Sequence[str], citations: Sequence[str |
 def nearest(found: Quotations, quote: str, share: float, citation: str | int | None = None) -> Nearest | None:
     """The passage that is most like a quote, if it has this share of its words. A cited text is tried first."""
     corpus, needle = found.corpus, found.needles[quote]
-    places = starts_of(corpus.joined, seeds_of(needle)) if found[quote] else found.seeds
+    seeds = seeds_of(needle)
+    places = places_of(corpus, seeds) if found[quote] else found.seeds
     if among := set(() if citation is None else corpus.cited(citation)):
-        in_cited = {seed: [at for at in places[seed] if corpus.position(at) in among] for seed in seeds_of(needle)}
+        in_cited = places_among(corpus, among, {seed: places[seed] for seed in seeds})
         if near := nearest_to(corpus, quote, needle, in_cited, share, found.longest_gap):
             return near
     return nearest_to(corpus, quote, needle, places, share, found.longest_gap)

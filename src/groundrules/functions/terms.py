@@ -6,16 +6,14 @@ from functools import cache, cached_property
 from typing import NoReturn
 
 from groundrules.functions.matching.boundaries import is_boundary
-from groundrules.functions.matching.canonical import SIMPLE, canonical, canonical_each
+from groundrules.functions.matching.canonical import canonical, canonical_each
 from groundrules.functions.matching.corpus import Corpus, Named
 from groundrules.functions.matching.cuts import cuts_in
-from groundrules.functions.matching.finding import Found, by_text, differs_in_detail, find
+from groundrules.functions.matching.finding import Found, agreeing, find
+from groundrules.functions.matching.glance import at_a_glance
 from groundrules.functions.matching.lexicon import Lexicon
 from groundrules.functions.registry import function
 from groundrules.functions.spellings import Cuts, Lookup, Names, Spans
-
-# In ASCII without these, no two runs of letters and digits are one word, and none is markup.
-_JOINS_WORDS = re.compile(r"[\n\r\f\x02<&*_`^\\]")
 
 
 class Matches(dict[str, Found]):
@@ -42,32 +40,16 @@ class Matches(dict[str, Found]):
         return Matches(self.corpus, terms)
 
     def _search(self) -> dict[str, Found]:
-        needles = {term: whole.rstrip(".,") or whole for term, whole in self.canonical.items()}
-        found = find(self.corpus, list({*needles.values()} - {""}))
+        needles = {term: _needle(whole) for term, whole in self.canonical.items()}
+        found = find(self.corpus, {*needles.values()})
         return {
-            term: self._agreeing(term, needle, found[needle]) if needle else Found() for term, needle in needles.items()
+            term: agreeing(self.corpus, term, self.canonical[term], needle, found[needle])
+            for term, needle in needles.items()
         }
 
-    def _agreeing(self, term: str, needle: str, matches: Found) -> Found:
-        """The matches of a term's needle that are matches of the term, with as much of its edges as the text has."""
-        corpus, whole = self.corpus, self.canonical[term]
-        if whole != needle:
-            lead, _, tail = whole.partition(needle)
-            matches = by_text(corpus, (_widened(corpus.joined, *span, lead, tail) for span in matches.spans))
-        if "'" in whole or "ı" in term or "ı" in corpus.signs:
-            agreeing = (span for span in matches.spans if not differs_in_detail(term, corpus.written(*span)))
-            return by_text(corpus, agreeing)
-        return matches
 
-
-def _widened(text: str, start: int, end: int, lead: str, tail: str) -> tuple[int, int]:
-    for sign in reversed(lead):
-        if text[start - 1] == sign:
-            start -= 1
-    for sign in tail:
-        if text[end] == sign:
-            end += 1
-    return start, end
+def _needle(whole: str) -> str:
+    return whole.rstrip(".,") or whole
 
 
 def spans_of(matches: Matches, positions: Collection[int]) -> Spans:
@@ -137,19 +119,13 @@ def cited_holder(matches: Matches, term: str, citation: str | int) -> int | None
         for position in named if len(named) < len(holding) else holding:
             if position in named and position in holding:
                 return position
-    same = corpus.by_text.get(canonical(name))
+    same = corpus.with_text(name)
     return same if same in holding else None
 
 
 @function(total=True, lookups=[Lookup("term", _spans_in_text, if_missing=False)])
 def appears(term: str, text: str, lexicon: Lexicon | None = None) -> bool:
-    if text.isascii() and SIMPLE.fullmatch(term) and not _JOINS_WORDS.search(text):
-        # Most calls are settled by a glance, in a tenth of the time.
-        words, padded = term.lower(), f" {text.lower()} "
-        if not all(word in padded for word in words.replace("-", " ").replace("/", " ").split()):
-            return False
-        at = padded.find(f" {words}")
-        end = at + len(words) + 1
-        if at >= 0 and words[0].isalpha() and words[-1].isalpha() and padded[end] in " .,;:!?)" and "-" not in text:
-            return True
-    return bool(Matches(Corpus([text], lexicon), [term])[term])
+    if (is_found := at_a_glance(term, text)) is not None:
+        return is_found
+    corpus, needle = Corpus([text], lexicon), _needle(whole := canonical(term))
+    return bool(agreeing(corpus, term, whole, needle, find(corpus, [needle])[needle]))

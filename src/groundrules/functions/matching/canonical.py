@@ -74,7 +74,7 @@ _REWRITINGS = (
     Rewriting("^", r"\^(?<=[^\W\d].)(?=-?\d)", _nothing),
     Rewriting(RAISED + _LOWERED, f"[⁺⁻]?[{RAISED}]+|[{_LOWERED}]+", _lowered),
     Rewriting(_COMPOSITE, f"[{_COMPOSITE}]", _set_apart),
-    Rewriting("-", "--+", lambda _: "—"),
+    Rewriting("-", "---*", lambda _: "—"),
 )
 _SIGNS = frozenset("".join(each.signs for each in _REWRITINGS))
 
@@ -94,12 +94,14 @@ _NUMBER_MARKS = (
 )
 _LONG_TEXT = 20_000
 _LETTERS_AND_DIGITS = f"{string.ascii_letters}{string.digits} {SEPARATOR}".encode()
-SIMPLE = re.compile("[A-Za-z0-9]++(?:[ /-][A-Za-z0-9]++)*+")
+# No step changes a hyphen or a slash between two of ASCII's letters or digits, so only a loose one counts as a sign.
+_LOOSE = {sign: re.compile(f"{sign}(?!(?<=[A-Za-z0-9].)[A-Za-z0-9])") for sign in "-/"}
+_SIMPLE = re.compile("[A-Za-z0-9]++(?:[ /-][A-Za-z0-9]++)*+")
 """A text whose canonical form is its lower case."""
 
 
 def canonical(text: str) -> str:
-    return text.lower() if SIMPLE.fullmatch(text) else canonical_all([text])[0][1:-1]
+    return text.lower() if _SIMPLE.fullmatch(text) else canonical_all([text])[0][1:-1]
 
 
 def canonical_each(texts: Sequence[str]) -> list[str]:
@@ -112,6 +114,11 @@ def canonical_all(texts: Sequence[str]) -> tuple[str, set[str]]:
     if joined.count(SEPARATOR) > len(texts) + 1:
         joined = SEPARATOR.join(["", *(without_separator(text).strip() for text in texts), ""])
     signs = written_signs = signs_in(joined)
+    for sign, loose in _LOOSE.items():
+        if sign in signs and not loose.search(joined):
+            signs.remove(sign)
+    if not signs and "  " not in joined:
+        return joined.lower(), signs
     rewritten, _ = rewrite(joined, signs)
     folded = fold_letters(same_letters(rewritten))
     if rewritten is not joined or not joined.isascii():
@@ -168,7 +175,7 @@ def _respelt(text: str, signs: set[str]) -> tuple[str, set[str]]:
 
 
 def _replaced(text: str, signs: set[str], table: dict[str, str]) -> tuple[str, set[str]]:
-    if signs.isdisjoint(table):
+    if table.keys().isdisjoint(signs):
         return text, signs
     for sign in signs & table.keys():
         text = text.replace(sign, table[sign])
@@ -177,17 +184,15 @@ def _replaced(text: str, signs: set[str], table: dict[str, str]) -> tuple[str, s
 
 def _tightened(text: str, signs: set[str]) -> str:
     """A space is left only where it parts two words."""
-    while len(shorter := text.replace("  ", " ")) < len(text):
-        text = shorter
+    while "  " in text:
+        text = text.replace("  ", " ")
     is_long = len(text) > _LONG_TEXT
     for sign in signs:
         if sign == " " or kind(sign) != "other":
             continue
         # In a long text, `re` sees that there is nothing to do several times sooner than `replace`.
-        if not is_long or re.search(f"{re.escape(sign)}(?<= .)", text):
-            text = text.replace(" " + sign, sign)
-        if not is_long or re.search(f"{re.escape(sign)} ", text):
-            text = text.replace(sign + " ", sign)
+        if not is_long or re.search(f"{re.escape(sign)}(?: |(?<= .))", text):
+            text = text.replace(" " + sign, sign).replace(sign + " ", sign)
     if not text.isascii() and _has_unspaced(signs):
         text = re.sub(f" (?:(?<=[{UNSPACED}] )|(?=[{UNSPACED}]))", "", text)
     return text

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, compress, count
+from itertools import accumulate, compress, count, repeat
 from operator import add
 from typing import Any, NotRequired, TypedDict
 
@@ -33,12 +33,19 @@ class Corpus:
         self.are_strings = set(map(type, records)) == {str}
         self.texts: Sequence[str] = records if self.are_strings else list(map(_text_of, records))  # type: ignore[assignment]
         self.joined, self.signs = canonical_all(self.texts)
-        self.canonical = self.joined.split(SEPARATOR)[1:-1]
-        self.starts = starts_when_joined(self.canonical)
+        # Most ASCII only gets shorter. So if the whole is as long as it was, each text is, and none need be cut out.
+        self.is_in_step = "&" not in self.signs and all(map(str.isascii, self.signs))
+        self.starts = starts_when_joined(self.texts) if self.is_in_step else []
+        if self.starts[-1:] != [len(self.joined)]:
+            self.is_in_step, self.starts = False, starts_when_joined(self.canonical)
         self._offsets: dict[int, Offsets] = {}
         self._breaks: dict[int, set[int]] = {}
         self.omissions: dict[tuple[int, bool], Any] = {}
         """What `alignment` has found that each text may be copied without."""
+
+    @cached_property
+    def canonical(self) -> list[str]:
+        return self.joined.split(SEPARATOR)[1:-1]
 
     @cached_property
     def by_text(self) -> dict[str, int]:
@@ -60,14 +67,22 @@ class Corpus:
         """The positions of the texts that may have something for a copy to leave out."""
         patterns = [re.escape(sign) for sign in self.signs & _IRREGULAR_SIGNS]
         patterns += [pattern for sign, pattern in _IRREGULAR_SPELLINGS.items() if sign in self.signs]
-        whole = SEPARATOR.join(self.texts)
+        whole = SEPARATOR.join(self.texts) if patterns else ""
         if not (patterns := [pattern for pattern in sorted(patterns) if re.search(pattern, whole)]):
             return []
         return list(compress(count(), map(re.compile("|".join(patterns)).search, self.texts)))
 
     def cited(self, citation: str | int) -> list[int]:
-        same = self.by_text.get(canonical(name := str(citation)))
+        same = self.with_text(name := str(citation))
         return [*self.by_id.get(name, ()), *([] if same is None else [same])]
+
+    def with_text(self, text: str) -> int | None:
+        """The position of the first text that is this one, in any form."""
+        # Most citations are copied exactly, from a text whose canonical form is its lower case.
+        same = self.by_text.get(text.lower())
+        if same is not None and self.texts[same] == text:
+            return same
+        return self.by_text.get(canonical(text))
 
     def position(self, at: int) -> int:
         """Which text a place is in."""
@@ -75,8 +90,7 @@ class Corpus:
 
     def written_span(self, position: int, start: int, end: int) -> Span:
         text, base = self.texts[position], self.starts[position]
-        # ASCII can only get shorter.
-        if len(text) == len(self.canonical[position]) and text.isascii() and "&" not in text:
+        if self.is_in_step or (len(text) == len(self.canonical[position]) and text.isascii() and "&" not in text):
             return start - base, end - base
         return self.offsets(position).written(start - base, end - base)
 
@@ -106,4 +120,4 @@ def _text_of(record: str | Named) -> str:
 
 def starts_when_joined(texts: Iterable[str]) -> list[int]:
     """Where each would start with a separator on both sides, and where one more would."""
-    return list(map(add, accumulate(map(len, texts), initial=0), count(1)))
+    return list(accumulate(map(add, map(len, texts), repeat(1)), initial=1))

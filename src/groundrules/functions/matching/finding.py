@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from groundrules.functions.matching.boundaries import is_boundary, is_quote_boundary
 from groundrules.functions.matching.corpus import Corpus, Span
@@ -35,8 +35,9 @@ def by_text(corpus: Corpus, spans: Iterable[Span]) -> Found:
     return found
 
 
-def find(corpus: Corpus, needles: list[str], as_quotes: bool = False) -> dict[str, Found]:
-    """The matches of each needle, which is canonical and not empty."""
+def find(corpus: Corpus, canonical: Collection[str], as_quotes: bool = False) -> dict[str, Found]:
+    """The matches of each of some distinct canonical needles. An empty one has none."""
+    needles = list(filter(None, canonical))
     matches = [Found() for _ in needles]
     text, starts, allows = corpus.joined, corpus.starts, is_quote_boundary if as_quotes else is_boundary
     for number, start, end in occurrences(text, needles):
@@ -50,7 +51,9 @@ def find(corpus: Corpus, needles: list[str], as_quotes: bool = False) -> dict[st
             each.setdefault(bisect_right(starts, start) - 1, start)
     found = dict(zip(needles, matches, strict=True))
     if needles and (as_quotes or not corpus.signs.isdisjoint(_SKIPPED_BY_TERMS)) and corpus.irregular:
-        return _with_aligned(corpus, found, as_quotes)
+        found = _with_aligned(corpus, found, as_quotes)
+    if "" in canonical:
+        found[""] = Found()
     return found
 
 
@@ -74,7 +77,29 @@ def _with_aligned(corpus: Corpus, found: dict[str, Found], as_quotes: bool) -> d
     return found
 
 
-def differs_in_detail(term: str, written: str) -> bool:
+def agreeing(corpus: Corpus, term: str, whole: str, needle: str, matches: Found) -> Found:
+    """The matches of a needle that are matches of its term, with as much of the `whole` term as the text has."""
+    if not matches:
+        return matches
+    if whole != needle:
+        lead, _, tail = whole.partition(needle)
+        matches = by_text(corpus, (_widened(corpus.joined, *span, lead, tail) for span in matches.spans))
+    if "'" in whole or "ı" in term or "ı" in corpus.signs:
+        return by_text(corpus, (span for span in matches.spans if not _differs_in_detail(term, corpus.written(*span))))
+    return matches
+
+
+def _widened(text: str, start: int, end: int, lead: str, tail: str) -> Span:
+    for sign in reversed(lead):
+        if text[start - 1] == sign:
+            start -= 1
+    for sign in tail:
+        if text[end] == sign:
+            end += 1
+    return start, end
+
+
+def _differs_in_detail(term: str, written: str) -> bool:
     """What one canonical form cannot tell apart, though it changes the sense."""
     # `I` is the capital of both `i` and the dotless letter of Turkish, but those two differ.
     ours, theirs = (re.findall("[iıIİ]", text) for text in (term, written))

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from difflib import Match, SequenceMatcher
 from itertools import accumulate, islice, pairwise
 from typing import TypedDict
@@ -12,9 +12,12 @@ from groundrules.functions.matching.boundaries import is_quote_boundary
 from groundrules.functions.matching.characters import is_in_word, kind, word_count, words_in
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.negations import negations_in
+from groundrules.functions.matching.substrings import starts_of
 
 _MOST_PAIRS, _MOST_PLACES, _MOST_WORDS, _MOST_GAPS = 8, 12, 1000, 3
 _FEW_WORDS = 4
+# A seed is common if it has its `_MOST_PLACES` in these first characters of a corpus.
+_SAMPLE = 100_000
 _CHARACTERS_A_WORD = 6
 # Each word that the text has more costs this much of a shared word, up to the most that one gap can cost.
 _COST_A_WORD, _MOST_COST = 0.25, 3
@@ -46,6 +49,8 @@ class _Stretch:
 
     def leave_out(self, needle: str) -> None:
         """Forget the references and the furniture, unless this quote has kept them."""
+        if not self.corpus.irregular:
+            return
         text, omissions = self.corpus.joined, omissions_in(self.corpus, self.position, as_quotes=True)
         for start, end in omissions.within(self.spans[0][0], self.spans[-1][1] + 1) if self.spans else ():
             if text[start:end].strip() not in needle:
@@ -91,6 +96,27 @@ def seeds_of(needle: str) -> dict[str, int]:
     halves = [(words[0][0], words[max(middle - 1, 0)][1]), (words[middle][0], words[-1][1])]
     pieces = halves + pairs[:: len(pairs) // _MOST_PAIRS + 1] + (words if len(words) <= _FEW_WORDS else [])
     return {needle[start:end]: start for start, end in pieces}
+
+
+def places_of(corpus: Corpus, seeds: Collection[str]) -> dict[str, list[int]]:
+    """Where each seed is. A common one says little of where a quote is from, so only its first places are given."""
+    places = starts_of(corpus.joined[:_SAMPLE], seeds)
+    if len(corpus.joined) > _SAMPLE:
+        places |= starts_of(corpus.joined, (seed for seed in seeds if len(places[seed]) < _MOST_PLACES))
+    return places
+
+
+def places_among(corpus: Corpus, positions: set[int], places: dict[str, list[int]]) -> dict[str, list[int]]:
+    """Those in some texts, where the common seeds are looked for afresh."""
+    common = [seed for seed, starts in places.items() if len(starts) >= _MOST_PLACES]
+    among = {
+        seed: [] if seed in common else [at for at in starts if corpus.position(at) in positions]
+        for seed, starts in places.items()
+    }
+    for position in sorted(positions):
+        for seed, starts in starts_of(corpus.canonical[position][:_SAMPLE], common).items():
+            among[seed] += [corpus.starts[position] + at for at in starts]
+    return among
 
 
 def nearest_to(
@@ -143,13 +169,14 @@ def _whole_words(corpus: Corpus, position: int, start: int, end: int) -> Span:
 
 def _likeliest(corpus: Corpus, needle: str, places: Mapping[str, list[int]]) -> tuple[int, int] | None:
     """The text, and the place where the quote would start, that most seeds agree on. Rare, long ones count most."""
-    votes = sorted(
-        (corpus.position(at), at - offset, len(seed) / len(places[seed]) ** 0.5)
-        for seed, offset in seeds_of(needle).items()
-        for at in places[seed][:_MOST_PLACES]
-    )
+    votes: list[tuple[int, int, float]] = []
+    for seed, offset in seeds_of(needle).items():
+        if starts := places[seed]:
+            weight = len(seed) / _frequency(corpus, starts) ** 0.5
+            votes += [(corpus.position(at), at - offset, weight) for at in starts[:_MOST_PLACES]]
     if not votes:
         return None
+    votes.sort()
     totals, reach = list(accumulate((weight for _, _, weight in votes), initial=0.0)), 10 + len(needle) // 3
 
     def support(vote: tuple[int, int, float]) -> float:
@@ -161,6 +188,13 @@ def _likeliest(corpus: Corpus, needle: str, places: Mapping[str, list[int]]) -> 
         )
 
     return max(votes, key=support)[:2]
+
+
+def _frequency(corpus: Corpus, starts: list[int]) -> float:
+    """How often a seed is in the corpus, which for a common one is judged by the sample."""
+    if len(starts) >= _MOST_PLACES and starts[-1] < _SAMPLE < len(corpus.joined):
+        return len(starts) * len(corpus.joined) / _SAMPLE
+    return len(starts)
 
 
 def _shared(ours: list[str], theirs: list[str]) -> list[Match]:

@@ -19,7 +19,7 @@ from groundrules.functions.matching.canonical import (
 Change = tuple[int, int, int]
 """The start and end of a piece of text, and the length of what took its place."""
 
-_BLOCK = 256
+_BLOCK = 128
 
 
 class Offsets:

@@ -1,26 +1,30 @@
 """Finding many substrings in one pass."""
 
+from collections import Counter
 from collections.abc import Iterable
 
-# For so few needles, or so little text, a scan for each costs less than an automaton for all.
-_FEW_NEEDLES, _LITTLE_TEXT = 6, 2000
+Occurrence = tuple[int, int, int]
+"""A needle's number, and a start and an end in the text."""
+
+# For so few needles, or so few characters to scan in all, a scan for each costs less than an automaton for all.
+_FEW_NEEDLES, _LITTLE_WORK = 6, 200_000
 # A scan compares a needle afresh at each place, which for a long one in a text that repeats itself is quadratic.
 _LONG_NEEDLE = 500
+_HEAD = 12
 
 
-def occurrences(text: str, needles: list[str]) -> list[tuple[int, int, int]]:
-    """Each needle's number, start and end wherever it is in the text, a needle's own from left to right."""
-    are_few = len(needles) <= _FEW_NEEDLES and all(len(needle) < _LONG_NEEDLE for needle in needles)
-    if are_few or len(text) <= _LITTLE_TEXT:
+def occurrences(text: str, needles: list[str]) -> Iterable[Occurrence]:
+    """Wherever each needle is in the text, a needle's own from left to right."""
+    is_little = len(needles) <= _FEW_NEEDLES or len(needles) * len(text) <= _LITTLE_WORK
+    if is_little and max(map(len, needles), default=0) < _LONG_NEEDLE:
         return _scan(text, needles)
-    from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
-
-    # A DFA is faster, but has a table for each character of the needles: only a far longer text pays for that.
-    kind = Implementation.DFA if len(text) > 100 * sum(map(len, needles)) else Implementation.ContiguousNFA
-    if text.isascii():
-        in_bytes = BytesAhoCorasick([needle.encode() for needle in needles], implementation=kind)
-        return in_bytes.find_matches_as_indexes(text.encode(), overlapping=True)
-    return AhoCorasick(needles, implementation=kind).find_matches_as_indexes(text, overlapping=True)
+    if sum(map(len, needles)) <= _HEAD * len(needles):
+        return _by_automaton(text, needles)
+    # A small automaton is built sooner and runs faster. So it has only the head of a needle, if no other shares that.
+    sharing = Counter(needle[:_HEAD] for needle in needles)
+    heads = [each[:_HEAD] if sharing[each[:_HEAD]] == 1 and len(each) < _LONG_NEEDLE else each for each in needles]
+    found = _by_automaton(text, heads)
+    return ((n, start, start + len(needles[n])) for n, start, _ in found if text.startswith(needles[n], start))
 
 
 def starts_of(text: str, needles: Iterable[str]) -> dict[str, list[int]]:
@@ -31,7 +35,18 @@ def starts_of(text: str, needles: Iterable[str]) -> dict[str, list[int]]:
     return starts
 
 
-def _scan(text: str, needles: list[str]) -> list[tuple[int, int, int]]:
+def _by_automaton(text: str, needles: list[str]) -> list[Occurrence]:
+    from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
+
+    # A DFA is faster, but has a table for each character of the needles: only a far longer text pays for that.
+    kind = Implementation.DFA if len(text) > 100 * sum(map(len, needles)) else Implementation.ContiguousNFA
+    if text.isascii():
+        in_bytes = BytesAhoCorasick([needle.encode() for needle in needles], implementation=kind)
+        return in_bytes.find_matches_as_indexes(text.encode(), overlapping=True)
+    return AhoCorasick(needles, implementation=kind).find_matches_as_indexes(text, overlapping=True)
+
+
+def _scan(text: str, needles: list[str]) -> list[Occurrence]:
     found = []
     for number, needle in enumerate(needles):
         start = text.find(needle)
