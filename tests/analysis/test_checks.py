@@ -141,6 +141,11 @@ def test_a_change_comes_with_an_artifact(changes, old, new, message):
     assert change.example.keys() == {"doc", "given"} and change.old != change.new
 
 
+def test_a_new_bound_in_a_schema_comes_with_an_artifact(changes):
+    [change] = changes(*(check(schema={"type": "integer", "maximum": most}) for most in (40, 41)))
+    assert (change.change, change.check, change.example) == ("schema", "c", {"doc": 41, "given": {}})
+
+
 def test_what_cannot_be_decided_has_possibly_changed(changes):
     [change] = changes(check(each("matches(x.name, 'a+')")), check(each("matches(x.name, 'a')")))
     assert (change.change, change.check, change.rule, change.example) == ("unproved", "c", "r0", None)

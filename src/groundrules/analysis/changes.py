@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from groundrules.analysis.canonical import canonical_pair
-from groundrules.analysis.check_changes import changed_parts, differences
+from groundrules.analysis.check_changes import changed_parts, differences, malformed_witness
 from groundrules.analysis.solver.search import Example, Search
 from groundrules.analysis.solver.world import Unproved
 from groundrules.analysis.template_reads import readable
@@ -16,6 +16,7 @@ from groundrules.documents.values import dotted, plain, to_json
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.program.model import Program, TypedPrompt
 from groundrules.engine.run.decision import Decision
+from groundrules.engine.run.report import Report
 from groundrules.errors import InputError
 from groundrules.pack import Pack
 from groundrules.prompts.prompt import Prompt, check_prompts
@@ -30,7 +31,7 @@ _HAS_OWN_COMPARISON = {
 
 @dataclass(frozen=True)
 class Change:
-    """One difference. With an `example`, `old` and `new` are what it gets; else they are texts, or `None`."""
+    """One difference. For a verdict or a check, `old` and `new` are what `example` gets; else texts, or `None`."""
 
     change: str
     """`verdict`, `unproved`, or the kind of thing that changed, such as `check`, `schema` or `prompt`."""
@@ -112,14 +113,17 @@ class _Diff:
 
     def check(self, name: str) -> Iterator[Change]:
         checks = self.old.checks[name], self.new.checks[name]
-        for part in changed_parts(*checks, self.forms, examples_of(self.new, self.old)):
-            message = f"{part.what} {part.how}"
+        parts = changed_parts(*checks, self.forms, examples_of(self.new, self.old))
+        for part in parts:
             if part.example is not None:
                 old, new = differences(*(replay(check, part.example) for check in checks))
-                yield Change("check", name, message, old, new, as_shown(part.example), name, part.rule)
-            else:
-                message += ", so results have possibly changed: no artifact shows it, and no proof rules it out"
-                yield Change("unproved", name, message, check=name, rule=part.rule)
+                example = as_shown(part.example)
+                yield Change("check", name, f"{part.what} {part.how}", old, new, example, name, part.rule)
+        # One edit of a `let` may reach every rule.
+        if undecided := [part for part in parts if part.example is None]:
+            edits = ", ".join(f"{part.what} {part.how}" for part in undecided)
+            message = f"{edits}, so results have possibly changed: no artifact shows it, and no proof rules it out"
+            yield Change("unproved", name, message, check=name, rule=None if undecided[1:] else undecided[0].rule)
 
     def schemas(self) -> Iterator[Change]:
         before, after = self.schema_texts(self.old), self.schema_texts(self.new)
@@ -129,7 +133,16 @@ class _Diff:
         for name in (name for name in after if name in before):
             if before[name] != after[name] and (pair := (before[name], after[name])) not in seen:
                 seen.add(pair)
-                yield Change("schema", name, "it changed", *pair)
+                yield Change("schema", name, "it changed", *pair, *self.schema_witness(pair, before, after))
+
+    def schema_witness(self, pair: tuple[str, str], before: dict[str, str], after: dict[str, str]) -> tuple[Any, Any]:
+        """An artifact that only one version of a check's schema accepts, and that check; or `None` for both."""
+        for name in self.new.checks:
+            if (before.get(key := dotted(("checks", name))), after.get(key)) == pair:
+                checks = self.old.checks[name], self.new.checks[name]
+                example = malformed_witness(*checks, examples_of(self.new, self.old), _only_one_is_valid)
+                return (None, None) if example is None else (as_shown(example), name)
+        return None, None
 
     def schema_texts(self, pack: Pack) -> dict[str, str]:
         slots = {name: Slot(name, schema, optional=False) for name, schema in pack.program.schemas.items()}
@@ -184,6 +197,10 @@ class _Diff:
             for noun, section, name, old, new in changed:
                 if f"{section}.{name}" not in read:
                     yield Change(noun, name, "it changed, and no rule or template reads it", old, new)
+
+
+def _only_one_is_valid(old: Report, new: Report) -> bool:
+    return len({any(finding.rule == "schema" for finding in report.findings) for report in (old, new)}) == 2
 
 
 def _rules_of(result: dict[str, Any]) -> list[str]:

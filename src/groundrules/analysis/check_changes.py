@@ -71,11 +71,11 @@ def _changed_settings(old: Check, new: Check, forms: Forms, examples: list[Examp
     for name in (field.name for field in fields(TypedCheck) if field.name not in _HAS_OWN_PART):
         if forms[0](getattr(old.typed, name)) != forms[1](getattr(new.typed, name)):
             part = Part(f"`{name}`", "changed", [None, None], _results_differ, lambda *_: (True, True))
-            part.example = _malformed_witness(old, new, examples, _results_differ)
+            part.example = malformed_witness(old, new, examples, _results_differ)
             yield part
 
 
-def _malformed_witness(old: Check, new: Check, examples: list[Example], shows: Shows) -> Example | None:
+def malformed_witness(old: Check, new: Check, examples: list[Example], shows: Shows) -> Example | None:
     """An artifact that need meet neither schema."""
     versions = slots_of(old), slots_of(new)
     anything = Witnesses((old, new), common_slots(*versions) | {"doc": Slot("doc", Schema(True), False)}, [])
