@@ -26,7 +26,7 @@ from groundrules.schemas.validator import Schema
 _STEPS_A_PART = 8000
 _STEPS_A_CHECK = 12_000
 """How much may go into parts that the solver then cannot settle, before it is asked no more."""
-_FEW_MUTANTS, _MANY_MUTANTS = 100, 1200
+_FEW_MUTANTS, _MANY_MUTANTS = 100, 800
 _HAS_OWN_PART = {"name", "schema", "inputs", "doc", "variables", "lets", "rules", "summary"}
 """The fields of a check that are compared below, or as schemas. Any other is compared whole."""
 

@@ -14,10 +14,10 @@ from groundrules.analysis.solver.logic import Truth
 from groundrules.analysis.solver.search import Example, Search, is_valid
 from groundrules.analysis.solver.shrinking import shrunk
 from groundrules.analysis.solver.world import Unproved
-from groundrules.documents.values import Path, identity, plain
+from groundrules.documents.values import Path, identity, plain, to_json
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.tree import Node
-from groundrules.engine.run.check import Check
+from groundrules.engine.run.check import BoundCheck, Check
 from groundrules.engine.run.report import Report
 from groundrules.pack import Pack
 
@@ -46,7 +46,11 @@ def code_of(check: Check, parts: Iterable[Any]) -> list[Node]:
 
 
 def replay(check: Check, example: Example) -> Report:
-    return check(example["doc"], **{name: example[name] for name in check.inputs if name in example})
+    return _bound(check, example)(example["doc"])
+
+
+def _bound(check: Check, example: Example) -> BoundCheck:
+    return check.bind(**{name: example[name] for name in check.inputs if name in example})
 
 
 def as_shown(example: Example) -> dict[str, Any]:
@@ -65,9 +69,13 @@ class Witnesses:
 
     def __init__(self, checks: Sequence[Check], slots: Mapping[str, Slot], examples: list[Example]) -> None:
         self.checks, self.slots, self.examples = checks, slots, examples
+        self.bound: dict[str, list[BoundCheck]] = {}
+        """The checks, by the other inputs. Preparing those may take far longer than judging an artifact."""
 
     def reports(self, example: Example) -> list[Report]:
-        return [replay(check, example) for check in self.checks]
+        if (given := to_json(as_shown(example)["given"])) not in self.bound:
+            self.bound[given] = [_bound(check, example) for check in self.checks]
+        return [check(example["doc"]) for check in self.bound[given]]
 
     @cached_property
     def seeds(self) -> list[tuple[Example, list[Report]]]:
