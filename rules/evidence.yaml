@@ -58,13 +58,25 @@ params:
 
 terms:
   level:
-    HARD_CONTRADICTION: Both cannot be true.
-    SOFT_TENSION: They disagree in a way that honest people and working devices can.
-    NO_CONTRADICTION: Both can be true.
+    HARD_CONTRADICTION: The two facts cannot both be true.
+    SOFT_TENSION: The two facts disagree in a way that honest people and working devices can.
+    NO_CONTRADICTION: The two facts can both be true.
   semantic:
     presence: The person was at the place.
     movement: The person crossed a boundary of the place.
-    claim: The person's own account of where they were.
+    claim: The fact is the person's own account of where they were.
+  # What the words of the rules stand for, as the prompt explains them. The defines `is_alibi` and so on test for these.
+  fact_kind:
+    alibi: >-
+      A person "claims to have stayed", in a STAY claim, if the fact's `claimType` is STAY, its `ownWord` is true and
+      its `semantic` is not movement.
+    device_presence: A "device has" a person in a place if the fact's `source` is device and its `semantic` is presence.
+    sighting: >-
+      A "witness has" a person in a place if the fact's `source` is testimony, its `semantic` is presence, and it is
+      not a STAY claim.
+    account: An "account" is any fact whose `source` is testimony.
+    presence: A person is "present" in a place if the fact's `semantic` is presence.
+    movement: A person is "on the move", in a "movement", if the fact's `semantic` is movement.
   signal:
     hard_claim_contradiction: The culprit's alibi is broken.
     hard_presence_conflict: The culprit is in two places at once.
@@ -110,11 +122,13 @@ decisions:
         when: a.place == b.place
         then: {level: NO_CONTRADICTION}
       - id: different_slice
-        says: Between two slices of a window a person can move. A fact with no slice covers its whole window.
+        says: >-
+          Facts about different slices of a window do not conflict, since a person can move between them. A fact with
+          no slice covers its whole window.
         when: a.slice is not None and b.slice is not None and a.slice != b.slice
         then: {level: NO_CONTRADICTION}
       - id: movement_vs_movement
-        says: Two movements are a person walking.
+        says: Two movements do not conflict, since they are a person walking.
         when: is_movement(a) and is_movement(b)
         then: {level: NO_CONTRADICTION}
       - id: stay_vs_device_presence
@@ -206,7 +220,7 @@ decisions:
         when: broken_alibi
         then: {type: hard_claim_contradiction, strength: strong}
       - id: in_two_places
-        says: Two other facts about the culprit are in a hard contradiction.
+        says: Two facts about the culprit, neither of them a STAY claim, are in a hard contradiction.
         when: in_two_places
         then: {type: hard_presence_conflict, strength: strong}
       - id: at_scene
@@ -369,7 +383,7 @@ checks:
         when: keystone is not None
         value: "[keystone.a.id, keystone.b.id]"
     views:
-      clashes:
+      clashes: &clashes
         each: a, b in pairs(facts, by=['subject', 'window'])
         when: verdict.out.level != 'NO_CONTRADICTION'
         fields:
@@ -404,7 +418,7 @@ checks:
     let:
       facts: facts_of(doc.evidence)
       ids: counts(item.id for item in doc.evidence)
-      hard_clashes: "[c for c in clashes if c.level == 'HARD_CONTRADICTION']"
+      hard_clashes: &hard_clashes "[c for c in clashes if c.level == 'HARD_CONTRADICTION']"
       # A contradiction counts against the person whom it is about.
       hard: counts(c.subject for c in hard_clashes)
       soft: counts(c.subject for c in clashes if c.level == 'SOFT_TENSION')
@@ -412,11 +426,9 @@ checks:
       ranking: sorted(standings, by=params.ranking)
       # What gives the culprit away, if the case says who that is.
       caught: "[c for c in hard_clashes if is_about(doc.crime, c.a)]"
-      broken_alibis: "[c for c in caught if is_alibi(c.a) or is_alibi(c.b)]"
-      double_sightings: "[c for c in caught if not is_alibi(c.a) and not is_alibi(c.b)]"
-      culprits_signal: >-
-        signal(broken_alibi=len(broken_alibis) > 0, in_two_places=len(double_sightings) > 0,
-               at_scene=any(has_culprit_at_scene(doc.crime, f) for f in facts)).out
+      broken_alibis: "[c for c in caught if breaks_alibi(c)]"
+      double_sightings: "[c for c in caught if not breaks_alibi(c)]"
+      culprits_signal: signal_of(doc.crime, facts, caught)
       # The pair behind that signal.
       keystone: >-
         first(broken_alibis) if culprits_signal.type == 'hard_claim_contradiction' else
@@ -458,6 +470,83 @@ checks:
             - {id: camera, kind: device_log, actr: theo, window: W3, place: attic}
             - {id: crumbs, kind: physical, methodTag: nibbled}
         finds: [misspelt_name, misspelt_field, unknown_slice, unknown_method]
+
+  review:
+    about: Checks the contradictions and the signal that a model found in a case against those that the rules find.
+    schema: review
+    inputs: {case: case}
+    rules:
+      - id: unknown_fact
+        says: Each contradiction names two of the facts that you were given, by their ids.
+        each: c in doc.contradictions for id in unique([c.a, c.b])
+        require: ids[id] is not None
+        at: c
+        message: no fact has the id `${id}`
+      - id: not_hard
+        says: List a pair of facts only if its level is HARD_CONTRADICTION.
+        each: c in listed
+        when: ids[c.item.a] is not None and ids[c.item.b] is not None
+        require: c.clash is not None
+        at: c.item
+        message: "`${c.item.a}` and `${c.item.b}` are not in a hard contradiction"
+      - id: wrong_subject
+        says: A contradiction's `subject` is the `subject` of its two facts.
+        each: c in listed
+        when: c.clash is not None
+        require: c.item.subject == c.clash.subject
+        at: c.item.subject
+        message: these facts are about `${c.clash.subject}`, not `${c.item.subject}`
+      - id: wrong_rule
+        says: A contradiction's `rule` is the first rule that fits its two facts.
+        each: c in listed
+        when: c.clash is not None
+        require: c.item.rule == c.clash.rule
+        at: c.item.rule
+        message: the first rule that fits is `${c.clash.rule}`, not `${c.item.rule}`
+      - id: repeated_pair
+        says: List each pair of facts once.
+        each: same in group(listed, by=['key']) for c in same[1:]
+        at: c.item
+        message: "`${c.item.a}` and `${c.item.b}` are listed again"
+        fix: [{remove: c.item}]
+      - id: missed
+        says: List every pair of facts whose level is HARD_CONTRADICTION.
+        each: c in hard_clashes
+        require: listed_keys[pair_key(c.a.id, c.b.id)] is not None
+        at: doc.contradictions
+        message: "`${c.a.id}` and `${c.b.id}` are in a hard contradiction (${c.rule}), and are not listed"
+      - id: wrong_signal
+        says: The `signal` is the first one that holds, or null if no crime is given.
+        require: doc.signal == true_signal
+        at: doc.signal
+        message: the signal is ${true_signal or 'null'}, not ${doc.signal or 'null'}
+    views:
+      clashes: *clashes
+      listed:
+        each: c in doc.contradictions
+        fields: {item: c, key: "pair_key(c.a, c.b)", clash: "by_key[key]"}
+    let:
+      facts: facts_of(case.evidence)
+      ids: counts(f.id for f in facts)
+      hard_clashes: *hard_clashes
+      by_key: "{pair_key(c.a.id, c.b.id): c for c in hard_clashes}"
+      listed_keys: counts(c.key for c in listed)
+      caught: "[c for c in hard_clashes if is_about(case.crime, c.a)]"
+      true_signal: None if case.crime is None else signal_of(case.crime, facts, caught).type
+    examples:
+      - name: the right reading
+        given: {case: *cake}
+        doc:
+          contradictions: [&lie {a: camera, b: alibi, subject: theo, rule: stay_vs_device_presence}]
+          signal: hard_claim_contradiction
+      - name: a tension for a lie
+        given: {case: *cake}
+        doc: {contradictions: [{<<: *lie, a: stayed, b: door}, {<<: *lie, a: diary}], signal: null}
+        finds: [not_hard, unknown_fact, missed, wrong_signal]
+      - name: the right pair, badly told
+        given: {case: *cake}
+        doc: {contradictions: [*lie, {<<: *lie, subject: ines, rule: stay_vs_witness}], signal: hard_claim_contradiction}
+        finds: [wrong_subject, wrong_rule, repeated_pair]
 
   pair:
     about: Compares two items of a case, by their ids.
@@ -648,10 +737,24 @@ checks:
 
 prompts:
   review:
-    about: Asks a model to read a case by the same matrix.
+    about: Asks for the hard contradictions of a case and for its signal, by the same rules.
     inputs: {case: case}
+    let:
+      facts: "[{name: value for name, value in items(f) if value is not None} for f in facts_of(case.evidence)]"
+    reply: review
     system: evidence/review.system.j2
     user: evidence/review.user.j2
+    sample:
+      given:
+        case:
+          crime: {culprit: Ames, place: vault, window: noon}
+          evidence:
+            - {id: example-1, kind: testimony, witness: Ames, claimType: STAY, window: noon, place: porch}
+            - {id: example-2, kind: device_log, deviceType: camera, actor: Ames, window: noon, place: stairs}
+            - {id: example-3, kind: presence, npc: Boyd, window: noon, place: stairs}
+      reply:
+        contradictions: [{a: example-1, b: example-2, subject: Ames, rule: stay_vs_device_presence}]
+        signal: hard_claim_contradiction
     examples:
       - {name: cake, given: {case: *cake}}
 
@@ -669,6 +772,12 @@ define:
   # Facts and rooms, as they bear on the crime.
   is_about(crime, f): crime is not None and f.subject == crime.culprit and f.window == crime.window
   has_culprit_at_scene(crime, f): is_about(crime, f) and f.place == crime.place and f.semantic == 'presence'
+  breaks_alibi(clash): is_alibi(clash.a) or is_alibi(clash.b)
+  # `caught` has the hard contradictions about the culprit in the window of the crime.
+  signal_of(crime, facts, caught): >-
+    signal(broken_alibi=any(breaks_alibi(c) for c in caught), in_two_places=any(not breaks_alibi(c) for c in caught),
+           at_scene=any(has_culprit_at_scene(crime, f) for f in facts)).out
+  pair_key(a, b): str(sorted([a, b]))
   next_to_scene(doc): "[room for p in doc.places or [] if p.id == doc.crime.place for room in p.adjacent]"
 
   # Reading items as facts. Three checks do so, and a view would belong to one.
@@ -722,3 +831,4 @@ schemas:
   world: evidence/world.json
   observation: evidence/observation.json
   setting: evidence/setting.json
+  review: evidence/review.json

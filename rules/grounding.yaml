@@ -34,22 +34,29 @@ terms:
         Write each rule on what a record contains, whether that speaks for a reading or against it. Write none
         on what it does not contain, and none that assigns a default.
       enforced_by: [differentiators.absence_rule]
+  # Rules that the prompts show as examples. `absence_rule` passes the valid ones, and refuses the others.
+  valid_rule:
+    presence: Contains 'QZA' -> speaks for Site A
+    conflicting_presence: Contains 'QZB', which is the code of Site B -> speaks against Site A
+  invalid_rule:
+    absence: Does not contain 'QZA' -> speaks for Site B
+    default: Otherwise -> Site B
   provenance:
-    observed: It is written in the records, in these very words.
-    inferred: It comes from your own knowledge or reasoning.
+    observed: The records have the very words that you report or quote.
+    inferred: What you report comes from your own knowledge or reasoning.
   tier:
     robust: {says: Nearly always right., rank: 4}
     strong: {says: Usually right., rank: 3}
     moderate: {says: Right at least as often as not., rank: 2}
     tentative: {says: A hint., rank: 1}
   strength:
-    strong: Points to one target, and hardly to any other.
-    moderate: Favours one target.
-    weak: Too little to go on by itself.
+    strong: The term points to one target, and hardly to any other.
+    moderate: The term favours one target, but goes with others too.
+    weak: The term is too little to go on by itself.
   effect:
-    increase_confidence: Speaks for the target.
-    decrease_confidence: Speaks against the target.
-    identifies: Only the target has it.
+    increase_confidence: A record that meets the condition is more likely to belong to the signal's `target`.
+    decrease_confidence: A record that meets the condition is less likely to belong to the signal's `target`.
+    identifies: A record that meets the condition can belong only to the signal's `target`.
   outcome:
     assigned: The record belongs to the target with the best score.
     cannot_determine: The record does not say.
@@ -161,7 +168,7 @@ checks:
         data: {term: "${c.term}", provenance: "${earned(None, c.holders)}"}
         fix: [{set: c.item.provenance, to: "${earned(None, c.holders)}"}]
       - id: unseen_ambiguous_pattern
-        says: An ambiguous pattern is written in at least one record too.
+        says: Each of the `ambiguous_patterns` is written in at least one record.
         each: p in doc.ambiguous_patterns or []
         require: holders(found, p.pattern)
         at: p.pattern
@@ -169,7 +176,7 @@ checks:
         message: the ambiguous pattern `${p.pattern}` is in no record
         data: {term: "${p.pattern}"}
       - id: unknown_label
-        says: Where the records have labels, `means` names one of them.
+        says: Where the records have labels, a pattern's `means` names one of those labels.
         each: m in measures
         require: m.named
         at: m.item.means
@@ -189,8 +196,8 @@ checks:
         fix: [{set: m.item.tier, to: "${m.tier}"}]
       - id: shared_pattern
         says: >-
-          A pattern belongs under `ambiguous_patterns` unless ${percent(params.shared_below)} of its records have
-          the same label.
+          A pattern belongs under `ambiguous_patterns` unless at least ${percent(params.shared_below)} of the labelled
+          records that hold it have the same label.
         each: m in measures
         require: m.top_share >= params.shared_below
         at: m.item.pattern
@@ -876,18 +883,21 @@ decisions:
     outputs: {tier: tier}
     rules:
       - id: robust
-        says: More than ${percent(params.precision.robust)} of the records with the pattern are what it means.
+        says: More than ${percent(params.precision.robust)} ${of_its_records}
         when: precision > params.precision.robust
         then: {tier: robust}
       - id: strong
-        says: At least ${percent(params.precision.strong)} are.
+        says: At least ${percent(params.precision.strong)} ${of_its_records}
         when: precision >= params.precision.strong
         then: {tier: strong}
       - id: moderate
-        says: At least ${percent(params.precision.moderate)} are.
+        says: At least ${percent(params.precision.moderate)} ${of_its_records}
         when: precision >= params.precision.moderate
         then: {tier: moderate}
-    otherwise: {id: tentative, says: Fewer are., then: {tier: tentative}}
+    otherwise:
+      id: tentative
+      says: Fewer than ${percent(params.precision.moderate)} ${of_its_records}
+      then: {tier: tentative}
     examples:
       - {given: {precision: 0.91}, rule: robust}
       - {given: {precision: 0.9}, rule: strong}
@@ -969,6 +979,14 @@ prompts:
     reply: patterns
     system: grounding/patterns.system.j2
     user: grounding/records.user.j2
+    # A sample has only observed things that no real record holds, so a reply that copies it fails its check.
+    sample:
+      given: &two_sites
+        target: Site A
+        records: [{label: Site A, text: &at_a Ames QZA wing 7}, {label: Site B, text: Boyd QZB wing 7}]
+      reply:
+        patterns: [{pattern: QZA, means: component=Site A, tier: robust, provenance: observed, example_records: [*at_a]}]
+        ambiguous_patterns: [{pattern: wing 7, note: Site A and Site B both have it.}]
     examples:
       - {name: labelled, given: {<<: *labelled, target: 101st}}
   vocabulary:
@@ -977,6 +995,9 @@ prompts:
     reply: vocabulary
     system: grounding/vocabulary.system.j2
     user: grounding/records.user.j2
+    sample:
+      given: *two_sites
+      reply: {vocabulary: {observed: [{term: QZA, strength: strong, example_records: [*at_a]}], inferred: []}}
     examples:
       - {name: roster, given: *roster}
   differentiators:
@@ -987,6 +1008,18 @@ prompts:
     reply: differentiators
     system: grounding/differentiators.system.j2
     user: grounding/differentiators.user.j2
+    sample:
+      given: {<<: *two_sites, rival: Site B}
+      reply:
+        positive_signals:
+          - {if_contains: "'QZA'", then: increase_confidence, target: Site A, strength: strong, provenance: observed}
+        conflict_signals:
+          - {if_contains: "'QZB'", then: decrease_confidence, target: Site A, strength: strong, provenance: observed}
+        structural_rules: []
+        ambiguous_when:
+          condition: A record has only what both have.
+          example_patterns: [wing 7]
+          recommendation: cannot_determine
     examples:
       - {name: two divisions, given: {<<: *labelled, target: 101st, rival: 2nd}}
   claims:
@@ -997,6 +1030,16 @@ prompts:
     reply: claims
     system: grounding/claims.system.j2
     user: grounding/claims.user.j2
+    sample:
+      given: &kiosk
+        records: [{id: example, text: The QZA kiosk sells maps. It opens at dawn on market days.}]
+        question: When does the QZA kiosk open?
+      reply:
+        claims:
+          - claim: The QZA kiosk opens at dawn on market days.
+            provenance: observed
+            quote: It opens at dawn on market days
+            source: example
     examples:
       - {name: one document, given: {records: *notice}}
       - {name: a question, given: {records: *notices, question: "What is open on Sunday night?"}}
@@ -1008,6 +1051,9 @@ prompts:
     reply: answer
     system: grounding/answer.system.j2
     user: grounding/answer.user.j2
+    sample:
+      given: *kiosk
+      reply: The QZA kiosk "opens at dawn on market days" [example].
     examples:
       - {name: one document, given: {records: *notice}}
       - {name: a question, given: {records: *notices, question: "What is open on Sunday night?"}}
@@ -1064,6 +1110,7 @@ define:
 
   # Tiers.
   percent(share): str(round(100 * share)) + '%'
+  of_its_records: "'of the records that hold the pattern belong to what its `means` names.'"
   claimed_tier(p): "'tentative' if p.tier == 'weak' else p.tier"
 
   # Signals.

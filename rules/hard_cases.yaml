@@ -7,7 +7,7 @@ about: Finds who cannot be placed in a hierarchy from their records, and at whic
 terms:
   layer:
     collision_position:
-      says: The partial path is not unique, so that path alone cannot name the component.
+      says: Two or more components have the partial path, so that path alone cannot name the component.
       number: 2
       example: Two divisions each have a Regiment 3, and the record says no more.
     complementarity:
@@ -19,9 +19,9 @@ terms:
       number: 3
       example: A bare "3rd" is a battalion in one division and a regiment in another.
   not_hard:
-    transfer: Records that point to different components show a transfer. That is a change of state, not a doubt.
-    record_quality: A record of low quality is not hard for that. A clean one can be hard, and a garbled one easy.
-    missing_data: Missing data alone is not hard. With no designator at all, there is nothing to be ambiguous.
+    transfer: Records that point to different components show a transfer, which is a change of state and does not make a case hard.
+    record_quality: The low quality of a record does not make a case hard. A clean record can be hard, and a garbled one easy.
+    missing_data: Missing data alone does not make a case hard. Records with no designator at all have nothing to be ambiguous.
 
 params:
   # The word for whoever, or whatever, the records are about.
@@ -570,6 +570,20 @@ prompts:
     system: hard_cases/patterns.system.j2
     user: hard_cases/records.user.j2
     reply: [grounding:patterns, flags]
+    sample:
+      given: &two_sites
+        hierarchy:
+          components:
+            site_a: {levels: {wing: [7, 8]}, terms: [QZA]}
+            site_b: {levels: {wing: [7, 9]}, terms: [QZB]}
+        target: site_a
+        records:
+          - {soldier_id: example-1, label: site_a, text: &at_a Ames QZA wing 7}
+          - {soldier_id: example-2, label: site_b, text: Boyd wing 7}
+      reply:
+        patterns: [{pattern: QZA, means: component=site_a, tier: robust, provenance: observed, example_records: [*at_a]}]
+        ambiguous_patterns: [{pattern: wing 7, note: site_a and site_b both have it.}]
+        hard_cases: &in_wing_7 [{soldier_id: example-2, layer: collision_position, reason: Both sites have a wing 7.}]
     examples: &airborne
       - {name: airborne, given: {hierarchy: *divisions, target: 101st, records: *records}}
   vocabulary:
@@ -578,6 +592,11 @@ prompts:
     system: hard_cases/vocabulary.system.j2
     user: hard_cases/records.user.j2
     reply: [grounding:vocabulary, flags]
+    sample:
+      given: *two_sites
+      reply:
+        vocabulary: {observed: [{term: QZA, strength: strong, example_records: [*at_a]}], inferred: []}
+        hard_cases: *in_wing_7
     examples: *airborne
 
 schemas:

@@ -86,11 +86,12 @@ def test_a_row_of_the_matrix(edited):
     assert new_rules("evidence", pack) == {"certain_witness"}
 
 
-def test_a_reordered_signal_hierarchy(edited, load):
+def test_a_reordered_signal_hierarchy(edited):
     pack, doc = edited("reordered.yaml"), case(stay("hall"), camera("dock"), camera("yard"), crime=CRIME)
-    listing = {"user": {"text": "{{ decisions.signal.rules | map(attribute='id') | join(' ') }}"}}
-    prompt = load({"extends": "reordered.yaml", "prompts": {"signals": listing}}).prompts["signals"]
-    assert prompt().user == "in_two_places broken_alibi at_scene"
+    system = pack.prompts["review"](case=doc).system
+    assert "1. hard_presence_conflict" in system and "2. hard_claim_contradiction" in system
+    reply = {"contradictions": [], "signal": "hard_presence_conflict"}
+    assert {finding.rule for finding in pack.checks["review"](reply, case=doc).findings} == {"missed"}
 
     summaries = [each.checks["case"](doc).summary for each in (built_in("evidence"), pack)]
     assert [(each["signal"]["type"], each["keystone"]) for each in summaries] == [

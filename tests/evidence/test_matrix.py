@@ -182,3 +182,18 @@ def test_null_is_absent_and_a_sighting_needs_only_one_place():
     assert clashes(stay("den"), sighting) == [(HARD, "stay_vs_witness")]
     [finding] = CHECK(case(sighting | {"subjectPlace": None})).findings
     assert finding.message.startswith("the field `place` is missing")
+
+
+def test_a_review_is_held_to_the_verdicts_of_the_engine():
+    doc = case(stay("den"), camera("hall"), camera("yard"))
+    hard = [dict(each.data) for each in PACK.checks["case"](doc).findings if each.rule == "hard_contradiction"]
+
+    def broken(contradictions, signal=None):
+        report = PACK.checks["review"]({"contradictions": contradictions, "signal": signal}, case=doc)
+        return [finding.rule for finding in report.findings]
+
+    assert len(hard) == 3
+    assert broken(hard) == broken([{**each, "a": each["b"], "b": each["a"]} for each in hard]) == []
+    assert broken(hard[1:]) == ["missed"]
+    assert broken([*hard, {**hard[0], "b": hard[0]["a"]}]) == ["not_hard"]
+    assert broken(hard, "opportunity_only") == ["wrong_signal"]

@@ -11,7 +11,7 @@ EXAMPLES = list(examples(PACK))
 def test_the_packs_examples(example, snapshot):
     outcome = example.run()
     assert outcome.failures == []
-    if example.entry.section == "prompts":
+    if example.entry.section == "prompts" and outcome.text:
         assert outcome.text == snapshot
 
 

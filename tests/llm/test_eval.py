@@ -57,7 +57,7 @@ def test_each_row_gets_its_grade_and_its_cost(api, minutes):
     assert grades(score) == ["right", "wrong", "right", "unanswered", "unanswered", "unscored"]
     assert [row.outcome for row in score.rows] == ["passed", "passed", "passed", "refusal", "failed", "rejected"]
     assert (score.right[:2], score.wrong[:2], score.unanswered[:2]) == ((2, 0.4), (1, 0.2), (2, 0.4))
-    assert score.first_try.rows == 2
+    assert (score.first_try.rows, score.held_right.rows, score.held_wrong.rows) == (2, 1, 0)
     assert {rule: figure.rows for rule, figure in score.broken.items()} == {"known_owner": 1, "syntax": 1}
     assert (score.calls, score.tokens, score.tokens_per_right.value) == (8, 8 * 127, 4 * 127)
     assert len(api.requests) == 9
@@ -163,6 +163,12 @@ def test_a_row_that_cannot_be_read_is_an_error_and_no_answer(cli, command):
     assert result.exit_code == 1
     assert "rows.jsonl:7" in result.stderr and "not scored" in result.stderr
     assert "6 of 7 rows scored" in result.stdout and "6: 100.0% (61.0% to 100.0%)" in result.stdout
+
+
+def test_a_run_with_no_row_to_score_has_no_figures(cli, command, write):
+    write("rows.jsonl", '{"notes": "None."}\n')
+    result = cli(*command, "--vs-model", "other")
+    assert result.exit_code == 1 and "0 of 1 row scored" in result.stdout and "%" not in result.stdout
 
 
 def test_a_table_has_a_column_for_each_expected_field(cli, api, pack_file, write):

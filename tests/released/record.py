@@ -24,11 +24,18 @@ from scripted_api import KEY, ScriptedApi
 import groundrules
 from groundrules.cli import main
 from groundrules.functions import BUILT_IN
+from groundrules.llm import Asker
 from groundrules.packs.repair import Memory, Session
 
 HERE = Path(__file__).resolve().parent
 RELEASE, OUT = Path(groundrules.__file__).resolve().parents[2], HERE / "v0_1_0"
 PACKS = ["evidence", "grounding", "hard_cases", "repair"]
+EMPTY_REPLIES = {
+    "patterns": {"patterns": []},
+    "vocabulary": {"vocabulary": {}},
+    "differentiators": {"positive_signals": [], "ambiguous_when": {"condition": "", "recommendation": ""}},
+    "claims": {"claims": []},
+}
 NAMES_OUTSIDE_ALL = {
     "groundrules.llm": ["Asker", "Conversation", "WireError", "feedback", "wire_schema"],
     "groundrules.llm.resolver": ["generate_resolver"],
@@ -135,8 +142,16 @@ def record_answers():
     meetings = "examples/ask/minutes.yaml examples/ask/meetings.jsonl -i team=examples/ask/team.txt"
     run(f"ask {meetings} -j 1 --out actions.jsonl")
     run("resolver examples/ask/sites.yaml examples/ask/badges.csv leeds -p subject=employee --out leeds.json")
-    Path("leeds.json.journal").unlink()
     Path("placed.jsonl").write_text(run("grounding classify leeds.json examples/ask/badges.csv --format json"))
+
+
+def record_built_in_prompts(api):
+    """One journal, with a reply that passes to each prompt of `grounding`."""
+    with Asker(journal="grounding.journal") as asker:
+        for prompt, reply in EMPTY_REPLIES.items():
+            api.say(reply)
+            [(_, answer)] = asker.each(groundrules.load("grounding"), prompt, [{"records": ["A note."]}])
+            assert answer.value == reply
 
 
 if __name__ == "__main__":
@@ -153,3 +168,4 @@ if __name__ == "__main__":
         record_case()
         record_session()
         record_answers()
+        record_built_in_prompts(api)

@@ -17,6 +17,7 @@ from doc_pages import missing, run_page
 import groundrules
 from groundrules.cli import main
 from groundrules.functions.registry import built_in
+from groundrules.llm import Asker
 from groundrules.packs.repair import Memory, Session
 
 HERE = Path(__file__).parent
@@ -136,6 +137,31 @@ def test_a_journal_saves_all_its_calls(stored, cli, api):
     assert (result.exit_code, api.requests, api.refusals) == (0, [], []), result.output
     assert answers() == released
     assert any(len(attempts) > 1 for _, _, attempts in released), "the journal must hold a repair"
+
+
+def test_a_resolvers_journal_saves_all_its_calls(stored, cli, api):
+    def found():
+        resolver = json.loads(Path("leeds.json").read_text(encoding="utf-8"))
+        return resolver["patterns"], resolver["vocabulary"], resolver["meta"]["usage"]
+
+    released = found()
+    files = "examples/ask/sites.yaml", "examples/ask/badges.csv"
+    result = cli("resolver", *files, "leeds", "-p", "subject=employee", "--out", "leeds.json")
+    assert (result.exit_code, api.requests) == (0, []), result.output
+    assert found() == released
+
+
+def test_a_journal_saves_the_calls_of_built_in_prompts_unless_a_pack_edits_them(stored, api, load):
+    def is_answered(pack, prompt):
+        with Asker(journal="grounding.journal") as asker:
+            [(_, result)] = asker.each(pack, prompt, [{"records": ["A note."]}])
+        return isinstance(result, groundrules.Answer)
+
+    pack = groundrules.load("grounding")
+    assert all(is_answered(pack, prompt) for prompt in NAMES["packs"]["grounding"]["prompts"])
+    assert is_answered(load({"extends": "grounding", "params": {"min_score": 3}}), "claims")
+    assert api.requests == []
+    assert not is_answered(load({"extends": "grounding", "terms": {"provenance": {"observed": "Seen."}}}), "claims")
 
 
 def test_a_resolver_places_records(stored, cli):

@@ -40,11 +40,18 @@ def _figures(title: str, heads: list[str], scores: list[Score], total: int) -> S
     def broke(rule: str) -> tuple[str, ...]:
         return line(f"broke {rule}", lambda score: _share(score.broken.get(rule) or share(0, len(score.scored))))
 
+    if not (scored := len(scores[0].scored)):
+        return Section(title, f"0 of {counted(total, 'row')} scored.")
+    held = [
+        line("held, and right", lambda score: _share(score.held_right)),
+        line("held, and wrong", lambda score: _share(score.held_wrong)),
+    ]
     lines = (
         line("right", lambda score: _share(score.right)),
         line("wrong", lambda score: _share(score.wrong)),
         line("unanswered", lambda score: _share(score.unanswered)),
         line("passed at the first try", lambda score: _share(score.first_try)),
+        *(held if any(row.held for score in scores for row in score.scored) else ()),
         *map(broke, dict.fromkeys(rule for score in scores for rule in score.broken)),
         line("calls", lambda score: f"{score.calls:,}"),
         line("calls per row", lambda score: _estimate(score.calls_per_row, ",.2f")),
@@ -52,8 +59,6 @@ def _figures(title: str, heads: list[str], scores: list[Score], total: int) -> S
         line("tokens per row", lambda score: _estimate(score.tokens_per_row, ",.0f")),
         line("tokens per right answer", lambda score: _estimate(score.tokens_per_right, ",.0f")),
     )
-    if not (scored := len(scores[0].scored)):
-        return Section(title, f"0 of {counted(total, 'row')} scored.")
     return Section(title, f"{scored:,} of {counted(total, 'row')} scored, with 95% intervals.", ("", *heads), lines)
 
 

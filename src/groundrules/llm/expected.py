@@ -37,7 +37,9 @@ class Criterion:
 
     def is_met(self, answer: Any, expected: Any, inputs: Mapping[str, Any]) -> bool:
         if not self._holds:
-            return _has(answer, expected) if self._prompt.reply else bool(answer.strip() == expected.strip())
+            return (
+                answer.strip() == expected.strip() if type(answer) is type(expected) is str else _has(answer, expected)
+            )
         try:
             return bool(self._holds(answer, expected, *accept_inputs(self._prompt.inputs, inputs)))
         except Exception as error:

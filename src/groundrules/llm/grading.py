@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from groundrules.errors import InputError, suggest
+from groundrules.errors import InputError
 from groundrules.llm.answers import Answer, AskError, Usage
 from groundrules.llm.expected import EXPECTED, Criterion
+from groundrules.llm.judging import prompt_of
 from groundrules.llm.many import Asker, Result
 from groundrules.pack import Pack
 
@@ -26,6 +27,8 @@ class Graded:
     error: AskError | InputError | None = None
     first_try: bool = False
     """Whether the model's first reply passed the checks."""
+    held: bool = False
+    """Whether its answer was held to the rules, so that it had to pass them."""
     broken: tuple[str, ...] = ()
     """The rules that any of its replies broke."""
     calls: int = 0
@@ -39,9 +42,7 @@ class Graded:
 
 def grade_rows(asker: Asker, pack: Pack, prompt: str, rows: Iterable[Any]) -> Iterator[Graded]:
     """Each row as it ends. An `InputError` may stand for a row that could not be read."""
-    if prompt not in pack.prompts:
-        raise InputError(f"`{pack.name}` has no prompt `{prompt}`; {suggest(prompt, pack.prompts) or 'it has none'}")
-    criterion, usable = Criterion(pack.prompts[prompt]), []
+    criterion, usable = Criterion(prompt_of(pack, prompt)), []
     for index, row in enumerate(rows):
         try:
             usable.append((index, *_split(row, criterion)))
@@ -84,4 +85,5 @@ def _ungraded(index: int, expected: Any, result: Result) -> Graded:
     }
     if isinstance(result, AskError):
         return Graded(index, "unscored", result.outcome, expected, error=result, **facts)
-    return Graded(index, "unscored", "fixed" if result.fixes else "passed", expected, result.report.value, **facts)
+    outcome = "fixed" if result.fixes else "passed"
+    return Graded(index, "unscored", outcome, expected, result.report.value, held=result.held, **facts)

@@ -6,7 +6,7 @@ from typing import Any
 
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.errors import InputError
-from groundrules.llm.judging import bound_checks, is_prose, prompt_of
+from groundrules.llm.judging import is_prose, prompt_of
 from groundrules.llm.profiles import profile_of
 from groundrules.pack import Pack
 
@@ -38,7 +38,7 @@ def constraints(
     if not entry.reply or is_prose(entry.schema):
         raise InputError(f"the reply to `{prompt}` is prose, and only JSON can be held to rules")
     accept_inputs(entry.inputs, inputs)
-    narrowing = Narrowing(entry.schema, bound_checks(entry, inputs))
+    narrowing = Narrowing(entry.schema, entry.bound_checks(inputs))
     profile = None if provider is None else profile_of(provider)
     if profile is None:
         schema, schema_rules = narrowing.in_schema()

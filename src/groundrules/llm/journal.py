@@ -9,7 +9,7 @@ import os
 import sqlite3
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -117,8 +117,12 @@ class Journal:
 class Item:
     """One input's conversation, with its place among the inputs and its replies in a journal."""
 
-    def __init__(self, index: int, conversation: Conversation, journal: Journal) -> None:
+    def __init__(
+        self, index: int, conversation: Conversation, journal: Journal, first_system: Callable[[str], str]
+    ) -> None:
+        """`first_system` gives what version 0.1.0 sent in place of a `system` text."""
         self.index, self.conversation, self._journal = index, conversation, journal
+        self._first_system = first_system
         self._copy = journal.copy_number(self._digest(self.request))
         self._catch_up()
 
@@ -172,7 +176,7 @@ class Item:
         """Version 0.1.0 sent the prompt's own schema, without its patterns. If it paid for this call, make it so."""
         call, asked = self.conversation.call, self.conversation.form.asked
         if asked and call.framing.schema and not self._is_paid_for(self.key):
-            framing = Framing(call.framing.system, asked.without_patterns.wire)
+            framing = Framing(self._first_system(call.framing.system), asked.without_patterns.wire)
             if self._is_paid_for(self._key_of(self.conversation.provider.request(replace(call, framing=framing)))):
                 self.conversation.reframe(framing)
 

@@ -9,7 +9,6 @@ from pydantic import TypeAdapter, ValidationError
 from groundrules.documents.document import Document
 from groundrules.documents.reply import read_prose
 from groundrules.documents.values import Path, dotted, to_json
-from groundrules.engine.run.check import BoundCheck
 from groundrules.engine.run.fixes import Fix
 from groundrules.engine.run.report import Finding, Repair, Report, where_in
 from groundrules.engine.run.schema_stage import check_form
@@ -27,10 +26,6 @@ def prompt_of(pack: Pack, name: str) -> Prompt:
     if name not in pack.prompts:
         raise InputError(f"`{pack.name}` has no prompt `{name}`; {suggest(name, pack.prompts) or 'it has none'}")
     return pack.prompts[name]
-
-
-def bound_checks(prompt: Prompt, inputs: Mapping[str, Any]) -> list[BoundCheck]:
-    return [check.bind(**{name: inputs[name] for name in check.inputs if name in inputs}) for check in prompt.reply]
 
 
 class ReplyForm:
@@ -68,7 +63,7 @@ class Judge:
 
     def __init__(self, prompt: Prompt, inputs: Mapping[str, Any], form: ReplyForm) -> None:
         # Bound now, so that an input which a check refuses is found before a call is paid for.
-        self.checks = bound_checks(prompt, inputs)
+        self.checks = prompt.bound_checks(inputs)
         self._form = form
 
     def __call__(self, text: str, asked: ReplySchema | None) -> Report:

@@ -15,6 +15,7 @@ from groundrules.errors import InputError
 from groundrules.llm.answers import Answer, AskError, Usage
 from groundrules.llm.batches import Rounds
 from groundrules.llm.conversation import MAX_TOKENS, MODEL, Conversation
+from groundrules.llm.first_release import FirstWording
 from groundrules.llm.journal import Item, Journal
 from groundrules.llm.providers import provider_of, with_prefix
 from groundrules.llm.providers.faults import STOPS_A_RUN
@@ -92,7 +93,7 @@ class Asker:
     def _each(
         self, pack: Pack, prompt: str, inputs: Iterable[Mapping[str, Any]]
     ) -> Generator[tuple[int, Result], None, None]:
-        batched, form = list[Item](), None
+        batched, form, first_wording = list[Item](), None, FirstWording(pack, prompt)
         with closing(_Workers(self._client, self._jobs)) as workers:
             for index, given in enumerate(inputs):
                 # Among the inputs that are left, an earlier run may have finished some.
@@ -104,7 +105,8 @@ class Asker:
                     yield index, error
                     continue
                 form = conversation.form
-                if not (item := Item(index, conversation, self._journal)).is_open:
+                item = Item(index, conversation, self._journal, partial(first_wording.system, given))
+                if not item.is_open:
                     yield _result(item)
                 # What an earlier run submitted is paid for, even if this run did not ask for batches.
                 elif self._is_batch or self._journal.batch_of(item.key):

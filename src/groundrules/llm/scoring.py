@@ -33,6 +33,8 @@ class Score:
         self.wrong = self._share(lambda row: row.grade == "wrong")
         self.unanswered = self._share(lambda row: row.grade == "unanswered")
         self.first_try = self._share(lambda row: row.first_try)
+        self.held_right = self._share(lambda row: row.held and row.grade == "right")
+        self.held_wrong = self._share(lambda row: row.held and row.grade == "wrong")
         broken = Counter(rule for row in scored for rule in row.broken)
         self.broken = {rule: share(count, len(scored)) for rule, count in broken.most_common()}
         self.calls = sum(row.calls for row in scored)
