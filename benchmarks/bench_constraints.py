@@ -43,12 +43,12 @@ class Answer(BaseModel):
 
 
 def with_instructor(client, inputs) -> tuple[str | None, bool]:
-    system, user, _ = PACK.prompts["answer"](**inputs)
+    prompt = PACK.prompts["answer"](**inputs)
     try:
         reply = instructor.from_openai(client, mode=instructor.Mode.JSON_SCHEMA).create(
             model="local",
             response_model=Answer,
-            messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
+            messages=[{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
             context={"passage": inputs["passage"]},
             max_retries=CALLS - 1,
             max_tokens=MAX_TOKENS,

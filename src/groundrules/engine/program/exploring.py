@@ -133,7 +133,12 @@ class Explorer:
             cases = [(value, given(values={**answers.values, place: value})) for value in values]
             return _by_value(place[len(item) :], cases)
         if test is None:
-            one, other = (given(guesses=(*answers.guesses, guess)) for guess in (True, False))
+            # Once one way leaves everything open, the other cannot add to it.
+            if (one := given(guesses=(*answers.guesses, True))) == UNDECIDED:
+                return UNDECIDED
+            other = given(guesses=(*answers.guesses, False))
+            if other == UNDECIDED or (one, other) == (False, True):
+                return UNDECIDED
             return one if one == other else Either(one, other)
         if_so, if_not = (given(tests={**answers.tests, (place, test): is_so}) for is_so in (True, False))
         return if_so if if_so == if_not else Question(place[len(item) :], test, if_so, if_not)
