@@ -234,3 +234,24 @@ def test_show_says_what_enforces_each_rule(cli, tmp_path):
     sections = map(json.loads, cli("show", tmp_path / "trial.yaml", "--format", "json").stdout.splitlines())
     [rows] = [section["rows"] for section in sections if section["title"] == "Check reply"]
     assert [row["enforced by"] for row in rows] == ["schema", "grammar", ""]
+
+
+@pytest.mark.parametrize(
+    ("schema", "rule", "reply"), [(TEXTS, "len(doc) < 2", ["Bo"]), ({"enum": [1, 2]}, "doc > 1", 2)]
+)
+def test_a_grammar_asks_for_a_reply_that_is_no_object_as_it_is(api, tmp_path, schema, rule, reply):
+    api.say(json.dumps(reply))
+    pack = pack_of(tmp_path, schema, [rule], SLOTS)
+    assert groundrules.ask(pack, "reply", GIVEN, model="llamacpp:l", policy=policy("always")).value == reply
+    assert Decoder(api.requests[0]["grammar"]).admits(reply)
+
+
+def test_a_rule_that_fails_as_it_runs_is_not_steered_round(held):
+    result = held(TEXTS, {"each": "x in doc", "require": "len(x) < 1 / (len(team) - 2)"})
+    assert (result.rules, result.schema) == ((), TEXTS)
+
+
+def test_a_long_text_does_not_overflow_the_stack_of_llguidance(held):
+    text = " ".join(f"w{number}" for number in range(3000))
+    decoder = Decoder(held(record(x=TEXT), "doc.x in text", given={**GIVEN, "text": text}).grammar)
+    assert [decoder.admits({"x": x}) for x in (text[100:200], "w2999", "w1 w3")] == [True, True, False]

@@ -100,7 +100,7 @@ class _Writer:
             shape, tests={test: answer for test, answer in shape.tests.items() if _is_writable(test, answer)}
         )
         for earlier, written in self.scalars:
-            if earlier == shape and earlier.notes.get("format") == shape.notes.get("format"):
+            if earlier == shape:
                 return written
         self.scalars.append((shape, self.string(shape) if shape.kind == "string" else self.number(shape)))
         return self.scalars[-1][1]

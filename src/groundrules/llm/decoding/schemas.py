@@ -62,10 +62,12 @@ class _Reader:
     def shapes(self, parts: Conjunction, trail: tuple[int, ...]) -> Iterator[Shape]:
         parts = [part for part in parts if part is not WIDENED]
         form = reduce(and_, map(Form.of, parts), Form.of({}))
+        description = next((part["description"] for part in parts if "description" in part), None)
         for kind in _kinds(form):
             patterns = [part["pattern"] for part in parts if "pattern" in part and kind == "string"]
             tests: dict[TextTest, bool] = dict.fromkeys(map(Matches, patterns), True)
-            for shape in _bounded(replace(UNLIMITED[kind], tests=tests, notes=_notes(parts, kind)), parts):
+            whole = replace(UNLIMITED[kind], tests=tests, notes=_notes(parts, kind), description=description)
+            for shape in _bounded(whole, parts):
                 if kind == "object":
                     yield from self.object(shape, form, parts, trail)
                 elif kind == "array" and form.items:
@@ -123,7 +125,7 @@ def _bounded(shape: Shape, parts: Conjunction) -> Choice:
 
 
 def _notes(parts: Conjunction, kind: str) -> Json:
-    keywords = ["description", *_PLAIN_NOTES.get(kind, ())]
+    keywords = _PLAIN_NOTES.get(kind, ())
     notes = {keyword: part[keyword] for part in reversed(parts) for keyword in keywords if keyword in part}
     conditions = [{keyword: value for keyword, value in part.items() if keyword in _CONDITIONS} for part in parts]
     # What a reference points to is not carried over.
@@ -160,6 +162,8 @@ def schema_of(choice: Choice) -> Any:
 
 def _written(shape: Shape) -> Json:
     schema: Json = {"type": shape.kind, **shape.notes}
+    if shape.description:
+        schema["description"] = shape.description
     if shape.options is not None:
         return schema if shape.options == UNLIMITED[shape.kind].options else {**schema, "enum": list(shape.options)}
     if shape.kind == "object":

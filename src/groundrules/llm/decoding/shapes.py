@@ -35,8 +35,9 @@ class Shape:
     fields: Mapping[str, Choice] = field(default_factory=dict)
     inner: Choice | None = None
     """The items of a list, or an object's values under other keys than its `fields`. `None` allows any value."""
-    notes: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    notes: Mapping[str, Any] = field(default_factory=dict)
     """The keywords of its schema that no rule bears on."""
+    description: str | None = field(default=None, compare=False)
 
     @property
     def contents(self) -> Choice:
@@ -51,7 +52,7 @@ class Shape:
 
     def only(self, values: Iterable[Any]) -> Choice:
         options = dict.fromkeys(values)
-        return (Shape(self.kind, options, notes=self.notes),) if options else ()
+        return (Shape(self.kind, options, notes=self.notes, description=self.description),) if options else ()
 
     def between(self, low: Cut, high: Cut) -> Choice:
         if self.kind != "number":
@@ -130,19 +131,17 @@ def union(shapes: Iterable[Shape]) -> Choice:
 
 
 def _joined(a: Shape, b: Shape) -> Shape | None:
-    if a.kind != b.kind:
+    if a.kind != b.kind or a.notes != b.notes:
         return None
     if a.kind == "object":
         return _joined_objects(a, b)
     if a.options is not None and b.options is not None:
         return replace(a, options={**a.options, **b.options})
-    if a.notes.get("format") != b.notes.get("format"):
-        return None
     return _absorbed(a, b) or _absorbed(b, a)
 
 
 def _joined_objects(a: Shape, b: Shape) -> Shape | None:
-    if a.inner != b.inner or a.fields.keys() != b.fields.keys() or a.notes.get("allOf") != b.notes.get("allOf"):
+    if a.inner != b.inner or a.fields.keys() != b.fields.keys():
         return None
     differing = [name for name in a.fields if a.fields[name] != b.fields[name]]
     if len(differing) > 1:
