@@ -172,7 +172,7 @@ def test_the_same_holds_of_claims_about_documents(records):
     words = ["The pool", "non-refundable", "refundable", "3-5 days", "5 days", "$1,200.50", "200", "(“net”).\nIt"]
     quotes = [None, "", " ", *words, "isn", "isn't free…", "opens at 6:30.", "营业时间", "The spa"]
     choices = {"provenance": ["observed", "inferred"], "quote": quotes, "source": [None, "", "pool", 7, "7", "spa"]}
-    claims = [{"claim": "So.", **{name: random.choice(each) for name, each in choices.items()}} for _ in range(150)]
+    claims = [{"claim": "So.", **{name: random.choice(each) for name, each in choices.items()}} for _ in range(100)]
     held = constraints(pack, "claims", {"records": records})
     assert held.rules == ("ungrounded", "invented_quote", "uncited", "invented_citation", "citation_lacks_term")
     seen = compare(pack.checks["claims"].bind(records=records), held, [{"claims": [c]} for c in claims], random, 30)

@@ -1,6 +1,6 @@
 """What a function that looks for a text would find, so that a model can be held to just that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -19,14 +19,18 @@ class Cuts(NamedTuple):
 class Spans:
     """The spans of some texts, as they are written there."""
 
-    cuts: tuple[Cuts, ...]
+    texts: tuple[str, ...]
+    way: object = field(hash=False)
+    """Equal for two searches that cut a text in the same places."""
+    cuts: Callable[[], Iterable[Cuts]] = field(compare=False)
+    """For each text. Only a grammar needs them, and they take time."""
     may_be_blank: bool
     """Whether one may have only white space and the marks of `EMPHASIS`."""
     finds: Callable[[Any], bool] = field(compare=False)
     """Whether the function finds a value. It may also find other spellings of a span."""
 
     def is_within(self, other: "Spans") -> bool:
-        return self.may_be_blank <= other.may_be_blank and all(each in other.cuts for each in self.cuts)
+        return self.way == other.way and set(self.texts) <= set(other.texts)
 
 
 @dataclass(frozen=True)
@@ -49,5 +53,9 @@ class Lookup(NamedTuple):
 
 def substrings(text: str) -> Spans:
     """What `in` finds."""
-    places = frozenset(range(len(text) + 1))
-    return Spans((Cuts(text, places, places),), True, text.__contains__)
+
+    def cuts() -> list[Cuts]:
+        places = frozenset(range(len(text) + 1))
+        return [Cuts(text, places, places)]
+
+    return Spans((text,), "anywhere", cuts, may_be_blank=True, finds=text.__contains__)

@@ -59,7 +59,13 @@ def spans_of(matches: Matches, positions: Collection[int]) -> Spans:
     def finds(term: str) -> bool:
         return any(position in positions for position in matches.anew([term])[term])
 
-    return Spans(tuple(matches.cuts[position] for position in positions), may_be_blank=False, finds=finds)
+    return Spans(
+        texts=tuple(matches.corpus.texts[position] for position in positions),
+        way=(matches.allows_cut, matches.corpus.words.lexicon),
+        cuts=lambda: [matches.cuts[position] for position in positions],
+        may_be_blank=False,
+        finds=finds,
+    )
 
 
 def spans_in_any(matches: Matches) -> Spans:

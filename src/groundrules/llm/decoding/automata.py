@@ -41,8 +41,10 @@ class SpanMachine:
     """The suffix automaton of some texts. A state has the places at which what was read so far ends."""
 
     def __init__(self, spans: Spans) -> None:
+        if sum(map(len, spans.texts)) > MOST_STATES:
+            raise Unsupported
         self.codes, self.ends, starts = list[int | None](), set[int](), list[int]()
-        for cuts in spans.cuts:
+        for cuts in spans.cuts():
             starts += (len(self.codes) + at for at in sorted(cuts.starts))
             self.ends.update(len(self.codes) + at for at in cuts.ends)
             self.codes += [*map(ord, cuts.text), None]

@@ -196,7 +196,7 @@ def _machines(shape: Shape) -> Iterator[Machine]:
     longest = inf
     for test, answer in shape.tests.items():
         if isinstance(test, Spans):
-            longest = min(longest, max((len(cuts.text) for cuts in test.cuts), default=0))
+            longest = min(longest, max(map(len, test.texts), default=0))
             yield SpanMachine(test)
         elif isinstance(test, Matches):
             yield matching(test.pattern, answer)
