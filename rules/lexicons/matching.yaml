@@ -1,4 +1,4 @@
-# The grounding pack's param `matching`: the words that matching must know. Letter case does not matter.
+# The grounding pack's param `matching`: the words that matching must know. Letter case matters only in `cased_units`.
 # `appears` and `searchable` use these lists in any pack, unless they are given others.
 
 # Words that cannot be cut at a hyphen: `refundable` is not in `non-refundable`, nor `five` in `twenty-five`.
@@ -9,18 +9,37 @@ suffixes: [free, less, like, proof, frei, half, third, thirds, quarter, quarters
 contractions: [t]
 # A raised number after one of these, or after a word of one or two letters, is a power and no footnote mark.
 units: [metre, metres, meter, meters, inch, inches, foot, feet, yard, yards, mile, miles, sec, mol, sin, cos, tan, chi]
+# After a number, these differ from one another by their letter case alone: `5 mW` is not in `5 MW`.
+cased_units: [mW, MW, mWh, MWh, mV, MV, mA, MA, mJ, MJ, mN, MN, mHz, MHz, mPa, MPa, mΩ, MΩ, meV, MeV, mBq, MBq, mg, Mg,
+              mm, mM, nm, nM, Nm, μm, μM, pm, pM, ms, mS, pA, Pa, kb, kB, Kb, KB, Mb, MB, Gb, GB, Tb, TB, Mbps, MBps, Gbps, GBps]
+# A quote cannot cut one of these from its number: `costs 5` is no quote from `costs 5 million`.
+scales: [hundred, thousand, million, billion, trillion, lakh, crore, millions, milliards, millionen, milliarden, millones]
 
 # What an ellipsis may not hide, and a reference may not hold. Contractions and `non-` count too.
 negations: [not, 'no', non, nor, none, never, neither, nothing, nobody, nowhere, cannot, without, unless, except, excluding,
             unable, unlikely, hardly, scarcely, barely, rarely, seldom, fail, fails, failed, refuse, refuses, refused, deny,
-            denies, denied, lack, lacks, lacked, prohibited, forbidden,
+            denies, denied, lack, lacks, lacked, prohibited, forbidden, impossible, untrue,
             # The commonest of some other languages, since a miss here would pass a false quote.
             nicht, nichts, nie, niemals, niemand, kein, keine, keinem, keinen, keiner, keines, ohne, weder, außer,
             niet, geen, nooit, zonder, ikke, inte, ingen, aldrig, ei,
-            ne, pas, jamais, aucun, aucune, rien, sans, sauf, ni, nunca, jamás, nada, nadie, ningún, ninguna, ninguno, tampoco,
+            ne, "n'", pas, jamais, aucun, aucune, rien, sans, sauf, ni, nunca, jamás, nada, nadie, ningún, ninguna, ninguno, tampoco,
             não, nem, nenhum, nenhuma, sem, mai, nessun, nessuna, nessuno, senza, nu, bez, değil, yok, tidak, bukan, không,
             не, нет, ни, ні, без, никогда, нельзя, δεν, μη, μην, όχι, χωρίς, לא, אין, אינו, ללא, لا, لم, لن, ليس, غير, नहीं, न, बिना,
             不, 没, 沒, 无, 無, 未, 非, 勿, 禁止, ない, なく, なかっ, ません, ず, 안, 못, 않, 없, 아니, ไม่]
+# Nor may it hide one of these in a sentence that the quote has a part of.
+exceptions: [but, only, solely, if, other than, apart from, aside from, save for, exception, excepting, exclusive of,
+             instead of, rather than, provided that, providing that, subject to, as long as, so long as, on condition,
+             false that, nur, wenn, sofern, ausgenommen, seulement, uniquement, hormis, excepté, salvo, excepto,
+             solo, sólo, tranne, eccetto, exceto, apenas, behalve, alleen, кроме, только, если]
+# Nor one of these just before the quote goes on, as in `The drug ... reduce pain`.
+qualifiers: [may, might, could, can, should, would, allegedly, reportedly, supposedly, possibly, perhaps, probably, sometimes,
+             almost, nearly, partly, partially, formerly, less than, fewer than, more than, up to, at least, at most, minus,
+             half, kann, könnte, peut, pourrait, puede, podría]
+# After a comma, one of these starts a clause that may have a subject of its own.
+conjunctions: [and, but, while, whereas, yet, so, although, though, und, aber, während, et, mais, pero, mientras]
+# An ellipsis that joins two sentences beside one of these gives a verb to the wrong subject.
+auxiliaries: [is, are, was, were, be, been, has, have, had, do, does, did, will, shall, must, may, might, can, could, should,
+              would, ist, sind, wird, werden, muss, müssen, darf, dürfen, est, sont, doit, doivent, debe, deben]
 
 # The parts of a bracketed reference, such as `(see Figure 2)` or `(van Dam et al., 2019, p. 4)`.
 pointers: [figure, figures, fig, figs, table, tables, plate, plates, section, sections, chapter, appendix, annex, exhibit,

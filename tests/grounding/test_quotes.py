@@ -64,6 +64,14 @@ IN_MARGIN = "\f".join(
         ],
         ("It opens. ... It shuts", "It opens. Dogs may come. It shuts"),
         ("He said ... well ... yes", "He said ... well, then, yes"),
+        ("[T]he fee is due, [a]nd soon", "the fee is due, and soon"),
+        ("a naïve Schrödinger", "a na¨ıve Schr¨odinger"),
+        ("take 5 mg of it", "TAKE 5 MG OF IT"),
+        ("aspirin 75 mg tablets", "Aspirin 75 Mg Tablets"),
+        ("It opens ... Dogs may come", "It opens daily. Cats come only if asked. Dogs may come"),
+        ("The hall ... is shut", "The hall, which may flood, is shut"),
+        ("We sell figs ... plums by the box", "We sell figs, pears, and plums by the box"),
+        ("The fee ... is due", "The fee (i.e. rent; also power) is due"),
         ("会議は…始まる", "会議は明日の朝に始まる"),
     ],
 )
@@ -88,6 +96,12 @@ def test_what_a_writer_puts_round_a_quote_is_no_part_of_it(quote):
         (OVERLEAF, paged(header="House rules\n", footer="\nPage {}", turn="\n")),
         (OVERLEAF, paged(header="House rules, 2nd edition\n\n", turn="\n\n")),
         (OVERLEAF, paged(footer="\n\n{}", turn="\n\n")),
+        (
+            OVERLEAF,
+            "\f".join(
+                f"On {x} {n}\n{page}" for n, (x, page) in enumerate(zip("XYZ", paged().split("\f"), strict=True), 7)
+            ),
+        ),
         ("open to all", "It is open to\n1\fall."),
         ("open to all", "It is open to\fHouse rules, page 2\nall."),
         ("the Y bus leaves from the square at noon", IN_MARGIN),
@@ -134,6 +148,23 @@ def test_page_furniture_does_not_break_a_sentence(quote, text):
         ("宠物…允许入内", "宠物不允许入内"),
         ("... allowed to park", "You are not now allowed to park"),
         ("Parking is ...", "Parking is not free"),
+        ("Il ... permis", "Il n’est plus permis"),
+        *[("All staff ... get a bonus", f"All staff {but} interns get a bonus") for but in ("but", "other than")],
+        ("We refund ... in cash", "We refund, if the seal is whole, in cash"),
+        ("The drug ... reduce pain", "The drug may well reduce pain"),
+        ("It costs ... 500 euros", "It costs less than 500 euros"),
+        ("Pay two ... euros", "Pay two hundred euros"),
+        ("It costs 5", "It costs 5 million"),
+        ("Tenants may ... pay a fee", "Tenants may keep pets. Guests must pay a fee"),
+        ("Tenants may keep ... guests", "Tenants may keep pets. Guests must pay a fee"),
+        ("Ana was ... convicted", "Ana was cleared, and Bo was convicted"),
+        (
+            "The tenants of the hall ... must pay a fee each day",
+            "The tenants of the hall go free; guests must pay a fee each day",
+        ),
+        ("gives 5 mW at most", "gives 5 MW at most"),
+        ("at 10MB/s", "at 10 Mb/s"),
+        ("from 5 mW to 7 MW", "from 5 MW to 7 mW"),
         ("at nine ... It opens", "It opens at nine"),
         ("It opens ... at nine", "It opens " + "and so on " * 34 + "at nine"),
         ("It opens ... at nine", ["It opens", "at nine"]),
@@ -143,6 +174,18 @@ def test_page_furniture_does_not_break_a_sentence(quote, text):
 )
 def test_an_altered_quote_is_refused(quote, text):
     assert [each.rule for each in CLAIMS(reply(quote), records=text).findings] == ["ungrounded"]
+
+
+@pytest.mark.parametrize(
+    ("quote", "text", "said"),
+    [
+        ("gives 5 mW at most", "It gives 5 MW at most", "which has `MW` for `mW`"),
+        ("The drug ... reduce pain", "The drug may reduce pain", "which also has `may`"),
+        ("Tenants may ... pay a fee", "Tenants may stay. Guests must pay a fee", "also has `stay. Guests must`"),
+    ],
+)
+def test_a_refusal_names_the_words_that_change_the_sense(quote, text, said):
+    assert CLAIMS(reply(quote), records=text).errors[0].message.endswith(said)
 
 
 def test_the_longest_gap_is_a_param():

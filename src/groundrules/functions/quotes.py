@@ -5,14 +5,15 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 from typing import TypedDict
 
 from groundrules.functions.folding import fold_letters
 from groundrules.functions.matching.boundaries import is_quote_boundary
 from groundrules.functions.matching.characters import word_count
-from groundrules.functions.matching.corpus import Corpus, Span
+from groundrules.functions.matching.corpus import Corpus
 from groundrules.functions.matching.finding import Found, agreeing, by_text, find
+from groundrules.functions.matching.gaps import objections
 from groundrules.functions.matching.nearest import Nearest, nearest_to, places_among, places_of, seeds_of
 from groundrules.functions.matching.negations import negations_in
 from groundrules.functions.registry import function
@@ -52,7 +53,7 @@ class Quotations(Matches):
         for quote, needle in self.needles.items():
             matches = found[needle]
             if not matches and len(parts.get(needle, ())) > 1:
-                matches = self._chained([found[part].spans for part in parts[needle]])
+                matches = self._chained(parts[needle], found)
             if "..." in self.canonical[quote]:
                 kept = (span for span in matches.spans if not self._edge_hides_negation(quote, *span))
                 matches = by_text(self.corpus, kept)
@@ -61,31 +62,31 @@ class Quotations(Matches):
 
     def _find(self, needles: set[str]) -> dict[str, Found]:
         found = find(self.corpus, needles, as_quotes=True)
-        if respaced := {needle: _respaced(needle) for needle in needles if not found[needle]}:
-            more = find(self.corpus, set[str]().union(*respaced.values()), as_quotes=True)
-            for needle, spellings in respaced.items():
+        if respelt := {needle: _respaced(needle) | _unbracketed(needle) for needle in needles if not found[needle]}:
+            more = find(self.corpus, set[str]().union(*respelt.values()), as_quotes=True)
+            for needle, spellings in respelt.items():
                 found[needle] = by_text(self.corpus, {span for each in spellings for span in more[each].spans})
         return found
 
-    def _chained(self, parts: list[list[Span]]) -> Found:
+    def _chained(self, parts: list[str], found: dict[str, Found]) -> Found:
         """Where the parts follow one another, across gaps that an ellipsis may stand for."""
-        chains = parts[0]
-        for spans in parts[1:]:
+        chains = found[parts[0]].spans
+        for previous, part in pairwise(parts):
             # Of the chains that reach a part, the one that starts last leaves out the least.
             ends = sorted((end, start) for start, end in chains)
             chains = []
-            for start, end in spans:
+            for start, end in found[part].spans:
                 if before := bisect_left(ends, (start + 1, 0)):
                     gap_start, first = ends[before - 1]
-                    if self._may_be_left_out(gap_start, start):
+                    if self._may_be_left_out(gap_start, start, previous, part):
                         chains.append((first, end))
         shortest = dict(reversed(chains))
         return by_text(self.corpus, shortest.items())
 
-    def _may_be_left_out(self, start: int, end: int) -> bool:
+    def _may_be_left_out(self, start: int, end: int, before: str, after: str) -> bool:
         if end - start > 50 * (self.longest_gap + 1) or "\0" in (gap := self.corpus.joined[start:end]):
             return False
-        return word_count(gap) <= self.longest_gap and not negations_in(gap, self.corpus.words)
+        return word_count(gap) <= self.longest_gap and not objections(self.corpus, (start, end), before, after)
 
     def _edge_hides_negation(self, quote: str, start: int, end: int) -> bool:
         lead, _, tail = self.canonical[quote].partition(self.needles[quote])
@@ -138,6 +139,14 @@ def _respaced(needle: str) -> set[str]:
     gaps = islice(_BEFORE_UNIT.finditer(needle), _MOST_UNITS)
     spellings = {needle[: gap.start(1)] + ("" if gap[1] else " ") + needle[gap.end(1) :] for gap in gaps}
     return spellings | {_BEFORE_UNIT.sub(lambda gap: gap[0][0], needle)} - {needle}
+
+
+def _unbracketed(needle: str) -> set[str]:
+    """With `the` for `[t]he`, by which a writer shows that a letter's case was changed."""
+    if "[" not in needle:
+        return set()
+    spaced = re.sub(r"(?<=\w)(?=\[[^\W\d]\]\w)", " ", needle)
+    return {re.sub(r"\[([^\W\d])\](?=\w)", r"\1", spaced)} - {needle}
 
 
 def _parts(needle: str) -> list[str]:

@@ -29,12 +29,14 @@ def is_boundary(corpus: Corpus, at: int) -> bool:
 
 
 def is_quote_boundary(corpus: Corpus, at: int) -> bool:
-    """A term may be a part of a code, as `506` is of `2/506`. A quote keeps a range, a ratio or a bound whole."""
+    """A term may be part of a code, as `506` is of `2/506`. A quote keeps a range, ratio, bound or scale whole."""
     if not is_boundary(corpus, at):
         return False
     text = corpus.joined
     if not (text[at - 1].isdecimal() or kind(text[at]) == "digit"):
         return True
+    if text[at] == " " and _letters_after(text, at + 1) in corpus.words["scales"]:
+        return False
     if text[at - 1] in "<>≤≥±~≈" and len(corpus.written(at - 1, at + 1)) == 2:
         return False
     mark = at if text[at - 1].isdecimal() else at - 1

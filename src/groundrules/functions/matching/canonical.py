@@ -45,6 +45,12 @@ def _set_apart(sign: re.Match[str]) -> str:
     return f" {sign[0]} "
 
 
+def _accented(pair: re.Match[str]) -> str:
+    return pair[0][1] + _ACCENTS[pair[0][0]]
+
+
+# TeX draws an accent before its letter, so that a PDF's text has `sch¨on`.
+_ACCENTS = {"¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "˚": "\u030a"}
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉"
 # Signs that would run into their neighbours once they are spelt out, and turn `1½` into `11/2`.
 _COMPOSITE = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞①②③④⑤⑥⑦⑧⑨⑩™℠№"
@@ -70,6 +76,7 @@ _REWRITINGS = (
     Rewriting("_", markup.UNDERSCORES, markup.without_emphasis),
     Rewriting("`", markup.BACKTICKS, markup.without_emphasis),
     Rewriting(_INVISIBLE, f"[{_INVISIBLE}]", _nothing),
+    Rewriting("".join(_ACCENTS), f"[{''.join(_ACCENTS)}][a-zA-Zı]", _accented),
     Rewriting("\u0307", "\u0307(?<=[iI].)", _nothing),
     Rewriting("^", r"\^(?<=[^\W\d].)(?=-?\d)", _nothing),
     Rewriting(RAISED + _LOWERED, f"[⁺⁻]?[{RAISED}]+|[{_LOWERED}]+", _lowered),

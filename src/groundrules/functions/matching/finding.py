@@ -3,12 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable
+from unicodedata import normalize
 
 from groundrules.functions.matching.boundaries import is_boundary, is_quote_boundary
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.substrings import occurrences
 
 _SINGLE, _DOUBLE = "'’′", '"”″'
+_MEASURE = re.compile(r"(\d)[\s*_-]*+([^\W\d_]{2,4})(?![^\W\d_])")
 # A text with none of these has no broken word, link or list, which is all that a term can skip.
 _SKIPPED_BY_TERMS = frozenset("\n\r\f\x02\ufffe]")
 
@@ -44,7 +46,9 @@ def find(corpus: Corpus, canonical: Collection[str], as_quotes: bool = False) ->
         # Most matches lie at a text's edge or a space away from a letter, where there is nothing to look into.
         before, after = text[start - 1], text[end]
         if (before == "\0" or (before == " " and text[start - 2].islower()) or allows(corpus, start)) and (
-            after == "\0" or (after == " " and text[end + 1].islower()) or allows(corpus, end)
+            after == "\0"
+            or (after == " " and text[end + 1].islower() and not (as_quotes and text[end - 1].isdecimal()))
+            or allows(corpus, end)
         ):
             each = matches[number]
             each.ends[start] = end
@@ -85,7 +89,11 @@ def agreeing(corpus: Corpus, term: str, whole: str, needle: str, matches: Found)
         lead, _, tail = whole.partition(needle)
         matches = by_text(corpus, (_widened(corpus.joined, *span, lead, tail) for span in matches.spans))
     if "'" in whole or "ı" in term or "ı" in corpus.signs:
-        return by_text(corpus, (span for span in matches.spans if not _differs_in_detail(term, corpus.written(*span))))
+        kept = (span for span in matches.spans if not _differs_in_detail(term, corpus.written(*span)))
+        matches = by_text(corpus, kept)
+    if any(unit in corpus.words["cased_units"] for _, unit in _MEASURE.findall(whole)):
+        kept = (span for span in matches.spans if not other_units(corpus, term, corpus.written(*span)))
+        matches = by_text(corpus, kept)
     return matches
 
 
@@ -97,6 +105,24 @@ def _widened(text: str, start: int, end: int, lead: str, tail: str) -> Span:
         if text[end] == sign:
             end += 1
     return start, end
+
+
+def other_units(corpus: Corpus, term: str, written: str) -> list[tuple[str, str]]:
+    """Each unit of a term for which the text has another with the same letters, as `MW` for `mW`; and that other."""
+    ours, theirs = _measures(corpus, term), _measures(corpus, written)
+    return sorted(
+        (unit, other)
+        for digit, unit in ours - theirs
+        for other_digit, other in theirs
+        if digit == other_digit and unit.lower() == other.lower()
+    )
+
+
+def _measures(corpus: Corpus, text: str) -> set[tuple[str, str]]:
+    """The last digit and the unit of each. In a title, a unit's capital says nothing."""
+    if text.istitle() and len(text.split()) > 2:
+        return set()
+    return {each for each in _MEASURE.findall(normalize("NFKC", text)) if each[1] in corpus.words.cased_units}
 
 
 def _differs_in_detail(term: str, written: str) -> bool:

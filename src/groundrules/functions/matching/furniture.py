@@ -14,7 +14,7 @@ from groundrules.functions.matching.lexicon import Words
 
 _MOST_LINES = 4
 """In a header or a footer."""
-_LONGEST_LINE, _LONGEST_NUMBER = 160, 30
+_LONGEST_LINE, _LONGEST_TITLE, _LONGEST_NUMBER = 160, 80, 30
 _SHORTEST_PAGE = 200
 """Where no form feeds show the pages, what comes back sooner than this is a part of the text."""
 _MARGIN, _LINES_OF_MARGIN, _WORDS_OF_PROSE = 40, 8, 6
@@ -76,19 +76,36 @@ def _at_page_breaks(pages: list[list[Line]], label: re.Pattern[str]) -> Iterator
     keys = {line: _keys(line.text, number) for number, lines in enumerate(edges, 1) for line in lines}
     counts = Counter(key for lines in edges for key in {key for line in lines for key in keys[line]})
     enough = 2 if len(pages) <= 6 else 3
+    numbered_titles = {*_numbered_alike(pages, keys, 0), *_numbered_alike(pages, keys, -1)}
 
     def is_running(line: Line) -> bool:
         if _is_page_number(line.text, label) or any(counts[key] >= enough for key in keys[line]):
             return True
+        if line in numbered_titles:
+            return True
         # Seen once, it must give the number of this very page.
         numbered = line.text.isdecimal() or label.search(line.text[-20:]) or label.match(line.text)
-        return bool(numbered) and len(line.text) < 80 and any("#" in text and not off for text, off in keys[line])
+        return (
+            bool(numbered)
+            and len(line.text) < _LONGEST_TITLE
+            and any("#" in text and not off for text, off in keys[line])
+        )
 
     for page, following in pairwise(filter(None, pages)):
         footer = list(takewhile(is_running, page[: -_MOST_LINES - 1 : -1]))
         header = list(takewhile(is_running, following[:_MOST_LINES]))
         starts, ends = [page[-1].end, *(line.start for line in footer)], [page[-1].end, *(line.end for line in header)]
         yield from ((start, end) for start, end in product(starts, ends) if start < end)
+
+
+def _numbered_alike(pages: list[list[Line]], keys: dict[Line, list[Key]], edge: int) -> Iterator[Line]:
+    """A chapter's header may be seen only once, but it has the page's number where many other pages have theirs."""
+    alike: dict[tuple[bool, int], list[Line]] = {}
+    for line in (page[edge] for page in pages if page):
+        for text, off in keys[line][1:]:
+            if len(text) < _LONGEST_TITLE and (text.startswith("# ") or text.endswith(" #")):
+                alike.setdefault((text.startswith("#"), off), []).append(line)
+    return (line for lines in alike.values() if len(lines) >= max(3, len(pages) / 3) for line in lines)
 
 
 def _keys(line: str, page: int) -> list[Key]:

@@ -1,7 +1,7 @@
 """The words that matching must know. `rules/lexicons/matching.yaml` says what each list is for."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from typing import TypedDict
 
 from groundrules.documents.built_in import BUILT_IN_ROOT
@@ -15,7 +15,13 @@ class Lexicon(TypedDict):
     suffixes: list[str]
     contractions: list[str]
     units: list[str]
+    cased_units: list[str]
+    scales: list[str]
     negations: list[str]
+    exceptions: list[str]
+    qualifiers: list[str]
+    conjunctions: list[str]
+    auxiliaries: list[str]
     pointers: list[str]
     reference_words: list[str]
     not_authors: list[str]
@@ -34,6 +40,10 @@ class Words(dict[str, frozenset[str]]):
         listed: Iterable[str] = (self.lexicon or _built_in())[name]  # type: ignore[literal-required]
         words = self[name] = frozenset(map(fold_letters, listed))
         return words
+
+    @cached_property
+    def cased_units(self) -> frozenset[str]:
+        return frozenset((self.lexicon or _built_in())["cased_units"])
 
 
 @cache

@@ -11,7 +11,8 @@ from groundrules.functions.matching.alignment import omissions_in
 from groundrules.functions.matching.boundaries import is_quote_boundary
 from groundrules.functions.matching.characters import is_in_word, kind, word_count, words_in
 from groundrules.functions.matching.corpus import Corpus, Span
-from groundrules.functions.matching.negations import negations_in
+from groundrules.functions.matching.finding import other_units
+from groundrules.functions.matching.gaps import objections
 from groundrules.functions.matching.substrings import starts_of
 
 _MOST_PAIRS, _MOST_PLACES, _MOST_WORDS, _MOST_GAPS = 8, 12, 1000, 3
@@ -154,7 +155,11 @@ def nearest_to(
         {"quote": ours.written(*said), "source": theirs.written(*stands), "span": theirs.written_span(*stands)}
         for said, stands in _differences(ours, theirs, blocks, longest_gap)
     ]
-    return {"record": position, "span": span, "text": corpus.texts[position][slice(*span)], "differences": differences}
+    text = corpus.texts[position][slice(*span)]
+    for unit, other in other_units(corpus, quote, text):
+        if (at := text.find(other)) >= 0:
+            differences.append({"quote": unit, "source": other, "span": [span[0] + at, span[0] + at + len(other)]})
+    return {"record": position, "span": span, "text": text, "differences": differences}
 
 
 def _whole_words(corpus: Corpus, position: int, start: int, end: int) -> Span:
@@ -223,11 +228,9 @@ def _differences(
             continue
         if "..." in (said := "".join(ours.words[a:a_end])) and not word_count(said):
             start, end = theirs.span(b, b_end)
-            hidden = [
-                (start + first, start + last) for first, last in negations_in(corpus.joined[start:end], corpus.words)
-            ]
+            hidden = objections(corpus, (start, end), *_beside_ellipsis(ours, a, a_end))
             if hidden or word_count(corpus.joined[start:end]) <= longest_gap:
-                yield from ((ours.span(a, a), negation) for negation in hidden)
+                yield from ((ours.span(a, a), words) for words in hidden)
                 continue
         # Show whole words: `non-refundable`, and not `non-`.
         while a > max(before.a, shown) and (ours.is_tied(a) or theirs.is_tied(b)):
@@ -236,3 +239,9 @@ def _differences(
             a_end, b_end = a_end + 1, b_end + 1
         shown = a_end
         yield ours.span(a, a_end), theirs.span(b, b_end)
+
+
+def _beside_ellipsis(ours: _Stretch, first: int, last: int) -> tuple[str, str]:
+    """The parts of a quote on the two sides of the ellipsis that these of its words are."""
+    before, after = " ".join(ours.words[:first]), " ".join(ours.words[last:])
+    return before.rpartition("...")[2] or before, after.partition("...")[0] or after

@@ -11,6 +11,7 @@ def negations_in(canonical: str, words: Words) -> list[Span]:
     negations = words["negations"]
     found = [word for word in words_in(canonical) if word[0] in negations]
     found += [word for word in re.finditer(r"\b\w++'(\w+)", canonical) if word[1] in words["contractions"]]
+    found += [word for word in re.finditer(r"\b\w++'(?=\w)", canonical) if word[0] in negations]
     if not canonical.isascii():
         found += [
             word for each in filter(_is_part_of_words, negations) for word in re.finditer(re.escape(each), canonical)
