@@ -6,14 +6,20 @@ import re
 from scripted_api import blocks_of
 
 
+def fields_asked_for(request):
+    if "grammar" in request:
+        return re.findall(r'\\"(\w+)\\":', request["grammar"])
+    format = (
+        request["output_config"]["format"] if "output_config" in request else request["response_format"]["json_schema"]
+    )
+    return format["schema"]["properties"]
+
+
 def careless_model(request):
     turns = [each for each in request["messages"] if each["role"] != "system"]
     texts = [block.get("text", "") for each in turns for block in blocks_of(each["content"])]
     task, is_first = next((text for text in texts if "<notes>" in text), texts[0]), len(texts) == 1
-    format = (
-        request["output_config"]["format"] if "output_config" in request else request["response_format"]["json_schema"]
-    )
-    fields = format["schema"]["properties"]
+    fields = fields_asked_for(request)
     if "actions" in fields:
         promises = re.findall(r"(\w+) will ([^.]+)", task)
         return {"actions": [{"owner": who.lower() if is_first else who, "quote": what} for who, what in promises]}
