@@ -7,10 +7,11 @@ from functools import cached_property
 from groundrules.cli import streaming
 from groundrules.cli.output.reports import Format
 from groundrules.cli.output.writer import emit
-from groundrules.cli.streaming import Tally
+from groundrules.cli.streaming import ColumnJob, Tally
 from groundrules.documents.document import Document
 from groundrules.engine.language.schema_types import schema_type
 from groundrules.engine.language.types import Type
+from groundrules.engine.run.check import BoundCheck
 from groundrules.engine.run.report import Report
 from groundrules.schemas.validator import Schema
 
@@ -21,6 +22,7 @@ class Judging:
 
     schema: Schema
     judge: Callable[[Document], Report]
+    """A bound check, or what judges by the schema alone."""
     format: Format
     read_as: str | None
     reads_replies = True
@@ -31,6 +33,13 @@ class Judging:
 
     def __call__(self, file: str, document: Document, tally: Tally) -> str:
         return self.rendered(file, document, self.judge(document), tally)
+
+    def by_columns(self) -> ColumnJob | None:
+        from groundrules.cli.columns import checking
+        from groundrules.engine.run.screening import Screening
+
+        screening = Screening.of(self.judge) if isinstance(self.judge, BoundCheck) else Screening.of_schema(self.schema)
+        return checking(self, self.format, self.rendered, screening)
 
     def rendered(self, file: str, document: Document, report: Report, tally: Tally) -> str:
         tally["artifacts"] += 1

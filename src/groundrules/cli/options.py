@@ -11,8 +11,8 @@ from groundrules.documents.document import Document, Shape
 from groundrules.documents.extraction import read_as_input
 from groundrules.documents.files import FORMATS, STDIN, files_in, format_of, read_file
 from groundrules.documents.values import dotted
-from groundrules.engine.language.slots import Slot
-from groundrules.engine.language.types import ANY, Record, Type
+from groundrules.engine.language.slots import InputsRow, Slot
+from groundrules.engine.language.types import Type
 from groundrules.engine.program.build import EntryName
 from groundrules.errors import Fault, PackError, suggest
 from groundrules.pack import Pack, load_from
@@ -138,8 +138,7 @@ def revision(pack: Pack) -> dict[str, str]:
 
 def inputs_shape(slots: Mapping[str, Slot]) -> Type:
     """The shape of an object that holds inputs by name."""
-    required = frozenset(name for name, slot in slots.items() if not slot.optional)
-    return Type([Record({name: slot.type for name, slot in slots.items()}, required, ANY)])
+    return Type(InputsRow(slots).members)
 
 
 def file_format(read_as: str | None, inputs: Mapping[str, str]) -> str | None:

@@ -5,18 +5,26 @@ import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from itertools import chain
 from typing import BinaryIO, Protocol
 
 from groundrules.cli.output.progress import progress
 from groundrules.documents.document import MB, Document, Shape
-from groundrules.documents.files import STDIN, Part, open_file, read_stream, split_stream
+from groundrules.documents.files import STDIN, Part, format_of, open_file, read_stream, split_stream
+from groundrules.documents.frames import has_polars
 from groundrules.errors import Fault
 
 _WORTH_A_BAR = 4 * MB
 _MOST_JOBS_ON_WINDOWS = 61
 _ROWS_A_WRITE = 500
+WORTH_COLUMNS = {"csv": 2 * MB, "tsv": 2 * MB, "jsonl": 8 * MB, "parquet": 0, "arrow": 0}
+"""From this size, a file of each format takes longer row by row than Polars takes to start."""
 
 Tally = Counter[str]
+
+
+ColumnJob = Callable[[str, BinaryIO, str, Tally], Iterator[str] | None]
+"""Takes a file's name, its stream and its format. It gives `None` if the file is better read row by row."""
 
 
 class Job(Protocol):
@@ -29,6 +37,9 @@ class Job(Protocol):
     @property
     def reads_replies(self) -> bool: ...
 
+    def by_columns(self) -> "ColumnJob | None":
+        """The same job on whole columns, if it can be done so. This imports Polars."""
+
     def __call__(self, file: str, document: Document, tally: Tally) -> str:
         """The output for one artifact. What the verb wants to know at the end, it counts in `tally`."""
 
@@ -38,7 +49,20 @@ def run(job: Job, files: Sequence[str], jobs: int, tally: Tally) -> Iterator[str
     total = sum(os.path.getsize(file) for file in files if file != STDIN)
     with progress("Reading", total) if total > _WORTH_A_BAR else nullcontext(lambda _: None) as advance:
         streams = _streams(files, advance)
-        yield from _in_turn(job, streams, tally) if jobs == 1 else _in_parallel(job, streams, jobs, tally)
+        if jobs == 1:
+            yield from _in_turn(job, streams, tally)
+            return
+        # Polars has threads of its own, which no process that is started after them could use.
+        if len(files) == 1 and files[0] != STDIN:
+            if (job.read_as or format_of(files[0])) in ("parquet", "arrow"):
+                yield from _in_turn(job, streams, tally)
+                return
+            first = next(streams)
+            if (output := _by_columns(job, *first, tally)) is not None:
+                yield from output
+                return
+            streams = chain([first], streams)
+        yield from _in_parallel(job, streams, jobs, tally)
 
 
 Streams = Iterator[tuple[str, BinaryIO, Callable[[], None]]]
@@ -57,8 +81,29 @@ def _streams(files: Sequence[str], advance: Callable[[int], None]) -> Streams:
         done += 0 if file == STDIN else os.path.getsize(file)
 
 
+def _by_columns(job: Job, file: str, stream: BinaryIO, tick: Callable[[], None], tally: Tally) -> Iterator[str] | None:
+    format = job.read_as or format_of(file) or ""
+    if format not in WORTH_COLUMNS or file == STDIN or not stream.seekable():
+        return None
+    if os.path.getsize(file) < WORTH_COLUMNS[format] or not has_polars() or not (on_columns := job.by_columns()):
+        return None
+    if (output := on_columns(file, stream, format, tally)) is None:
+        stream.seek(0)
+        return None
+    return _ticking(output, tick)
+
+
+def _ticking(pieces: Iterator[str], tick: Callable[[], None]) -> Iterator[str]:
+    for piece in pieces:
+        tick()
+        yield piece
+
+
 def _in_turn(job: Job, streams: Streams, tally: Tally) -> Iterator[str]:
     for file, stream, tick in streams:
+        if (output := _by_columns(job, file, stream, tick, tally)) is not None:
+            yield from output
+            continue
         # What comes down a pipe may be waiting for its answer.
         most, pieces = _ROWS_A_WRITE if stream.seekable() else 1, []
         for document in read_stream(stream, file, job.shape, job.read_as, replies=job.reads_replies):

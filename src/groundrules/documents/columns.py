@@ -42,13 +42,28 @@ def columns_for(titles: Sequence[str], shape: Shape, span: Span | None = None) -
 
 def column_for(title: str, shape: Shape) -> Column:
     """Letter case and spacing do not count, and `claim.amount` names a field inside another."""
-    if (name := _field(title, shape)) is not None:
+    name, implied = _field(title, shape), shape.implied
+    if implied and name == implied and _field(title, shape.field(implied)):
+        return _inside(implied, title, title, shape)
+    if name is not None:
         return Column(title, (name,), shape.field(name), True, shape.requires(name))
     outer, dot, rest = title.partition(".")
     if dot and len(title) <= _LONGEST_NAME and (name := _field(outer, shape)) is not None:
-        inner = column_for(rest, shape.field(name))
-        return Column(title, (name, *inner.path), inner.shape, inner.known, inner.required and shape.requires(name))
+        return _inside(name, rest, title, shape)
+    if implied:
+        return _inside(implied, title, title, shape)
     return Column(title, (title,), shape.field(title), False, False)
+
+
+def _inside(name: str, rest: str, title: str, shape: Shape) -> Column:
+    inner = column_for(rest, shape.field(name))
+    return Column(title, (name, *inner.path), inner.shape, inner.known, inner.required and shape.requires(name))
+
+
+def implied_objects(paths: Sequence[tuple[str, ...]], shape: Shape) -> list[str]:
+    """The objects that a row has even if all their cells are empty."""
+    name = shape.implied
+    return [name] if name and shape.requires(name) and any(path[0] == name and path[1:] for path in paths) else []
 
 
 def _field(title: str, shape: Shape) -> str | None:
@@ -74,6 +89,9 @@ def _near_misses(columns: list[Column], shape: Shape) -> Iterator[tuple[str, str
         for name in parent.names:
             if (*outer, name) not in taken and _is_near(title[:_LONGEST_NAME], name):
                 yield column.title, ".".join([*outer, name])
+        if outer == [shape.implied]:
+            missing = (name for name in shape.names if (name,) not in taken)
+            yield from ((column.title, name) for name in missing if _is_near(title[:_LONGEST_NAME], name))
 
 
 def _is_near(title: str, name: str) -> bool:

@@ -2,16 +2,19 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from groundrules.documents.cells import is_continental, is_number
 from groundrules.documents.columns import column_for
 from groundrules.documents.document import MAX_DOCUMENT_BYTES, MB, Document, Shape
 from groundrules.documents.table import TOP_ROWS, Row, fields_named, find_header, read_table
 from groundrules.errors import Fault, Source, Span
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 
 class Limits(NamedTuple):
@@ -35,27 +38,34 @@ def read_csv(source: Source, limits: Limits, shape: Shape) -> Iterator[Document]
     """One document a row."""
     separator, header = find_layout(source, shape)
     _check_size(source, separator, header, limits)
-    columns = [column_for(title, shape) for title in header.cells]
-    numeric = [index for index, each in enumerate(columns) if each.known and "number" in each.shape.kinds]
+    numbers = Numbers(separator, header, shape)
+    rows = rows_of(source, separator)
+    points_may_group = cache(lambda: numbers.points_may_group(rows_of(source, separator)))
+    return read_table(map(numbers.checked, rows) if '"' in source.text else rows, shape, points_may_group)
 
-    @cache
-    def points_may_group() -> bool:
+
+class Numbers:
+    """What the columns of numbers show about the rest of a file."""
+
+    def __init__(self, separator: str, header: Row, shape: Shape) -> None:
+        self.separator, self.width = separator, len(header.cells)
+        columns = (column_for(title, shape) for title in header.cells)
+        self.positions = [index for index, each in enumerate(columns) if each.known and "number" in each.shape.kinds]
+
+    def points_may_group(self, rows: Iterable[Row]) -> bool:
         # Files with semicolons come from places where the point groups thousands.
-        cells = (row.cells[index] for row in rows_of(source, separator) for index in numeric if index < len(row.cells))
-        return separator == ";" or any(map(is_continental, cells))
+        cells = (row.cells[index] for row in rows for index in self.positions if index < len(row.cells))
+        return self.separator == ";" or any(map(is_continental, cells))
 
-    def checked(row: Row) -> Row:
+    def checked(self, row: Row) -> Row:
         """Two stray quotes, such as ditto marks, make one cell of the rows between them."""
-        if row.fault or not numeric or "\n" not in row.span.text:
+        if row.fault or not self.positions or "\n" not in row.span.text:
             return row
-        lines = [line.split(separator) for line in row.span.text.split("\n")]
-        if all(len(cells) == len(columns) and is_number(cells[numeric[-1]].strip()) for cells in lines):
+        lines = [line.split(self.separator) for line in row.span.text.split("\n")]
+        if all(len(cells) == self.width and is_number(cells[self.positions[-1]].strip()) for cells in lines):
             message = f"a quote joins lines {row.line} to {row.line + len(lines) - 1}, each of which looks like a row"
             return row._replace(fault=Fault(message, row.span, "check its quotes"))
         return row
-
-    rows = rows_of(source, separator)
-    return read_table(map(checked, rows) if '"' in source.text else rows, shape, points_may_group)
 
 
 def _check_size(source: Source, separator: str, header: Row, limits: Limits) -> None:
@@ -94,7 +104,7 @@ def rows_of(source: Source, separator: str) -> Iterator[Row]:
             end = line.end()
             yield line[0]
 
-    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = cells_reader(lines(), separator)
     while start < len(source.text):
         line = source.first_line + reader.line_num
         try:
@@ -106,6 +116,10 @@ def rows_of(source: Source, separator: str) -> Iterator[Row]:
             if any(cells) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
                 yield Row(line, cells, partial(_span, source, start, end))
         start = end
+
+
+def cells_reader(lines: Iterable[str], separator: str) -> "Reader":
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
 
 def _span(source: Source, start: int, end: int, _: Any) -> Span:

@@ -25,6 +25,10 @@ _SIGNATURES = {
     "a Python pickle": (b"\x80\x04", b"\x80\x05"),
     "UTF-32 text": (BOM_UTF32_LE, BOM_UTF32_BE),
 }
+_ADVICE = {
+    "a Parquet file": "name it `.parquet`, or give `--as parquet`",
+    "an Arrow file": "name it `.arrow`, or give `--as arrow`",
+}
 
 
 class _Unreadable:
@@ -77,6 +81,13 @@ class Shape(Protocol):
     @property
     def has_fractions(self) -> bool: ...
 
+    @property
+    def formats(self) -> Collection[str]: ...
+
+    @property
+    def implied(self) -> str | None:
+        """The object whose fields a column may name without naming the object."""
+
     def field(self, name: str) -> "Shape": ...
 
     def requires(self, name: str) -> bool: ...
@@ -103,7 +114,8 @@ def refuse_binary(start: bytes, name: str) -> None:
         elif b"\0" in start[:2]:
             kind = "UTF-16 text with no byte-order mark"
     if kind:
-        raise Fault(f"this is {kind}", Source(name).span(1), "save its data as UTF-8 text, such as JSON or CSV")
+        help = _ADVICE.get(kind, "save its data as UTF-8 text, such as JSON or CSV")
+        raise Fault(f"this is {kind}", Source(name).span(1), help)
 
 
 def decode(data: bytes, name: str, first_line: int = 1) -> Source:

@@ -70,7 +70,7 @@ def _yaml(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
     if len(head) < 2:
         yield from (opened(replace(document, line=None), shape) for document in head)
     elif wants_array(shape) and "array" not in shape.item.kinds and list not in (type(each.value) for each in head):
-        yield _gathered(chain(head, documents))
+        yield gathered(chain(head, documents))
     else:
         yield from (opened(document, shape) for document in chain(head, documents))
 
@@ -94,8 +94,18 @@ def _xlsx(stream: BinaryIO, name: str, shape: Shape) -> Iterable[Document]:
     return _table(partial(read_xlsx, stream, name), shape)
 
 
+def _columnar(format: str, stream: BinaryIO, name: str, shape: Shape) -> Iterable[Document]:
+    from groundrules.documents.frames import INSTALL, has_polars
+
+    if not has_polars():
+        raise Fault(f"reading {format.capitalize()} needs the extra `tables`", Source(name).span(1), INSTALL)
+    from groundrules.documents.frames.parquet import read_rows
+
+    return _table(partial(read_rows, stream if stream.seekable() else io.BytesIO(stream.read()), name, format), shape)
+
+
 def _table(rows: Callable[[Shape], Iterable[Document]], shape: Shape) -> Iterable[Document]:
-    return _unless_empty(_gathered(rows(shape.item))) if wants_array(shape) else rows(shape)
+    return _unless_empty(gathered(rows(shape.item))) if wants_array(shape) else rows(shape)
 
 
 def _text(stream: BinaryIO, name: str, shape: Shape) -> Iterable[Document]:
@@ -106,7 +116,7 @@ def _plain_text(source: Source, shape: Shape) -> Iterable[Document]:
     if not wants_lines(shape):
         return [Document(source.text.removesuffix("\n"), lambda _: source.span(1))]
     lines = re.finditer(r"\S(?:.*\S)?", source.text)
-    return _unless_empty(_gathered(Document(line[0], partial(_spanning, source, *line.span())) for line in lines))
+    return _unless_empty(gathered(Document(line[0], partial(_spanning, source, *line.span())) for line in lines))
 
 
 def _spanning(source: Source, start: int, end: int, _: Any) -> Span:
@@ -134,6 +144,8 @@ FORMATS = {
     "csv": Format((".csv",), _csv),
     "tsv": Format((".tsv",), _csv),
     "xlsx": Format((".xlsx",), _xlsx),
+    "parquet": Format((".parquet",), partial(_columnar, "parquet")),
+    "arrow": Format((".arrow", ".arrows", ".feather"), partial(_columnar, "arrow")),
     "text": Format((), _text),
     "reply": Format((), _reply),
 }
@@ -255,7 +267,7 @@ def _unless_empty(rows: Document) -> list[Document]:
     return [rows] if rows.value or rows.faults else []
 
 
-def _gathered(rows: Iterable[Document]) -> Document:
+def gathered(rows: Iterable[Document]) -> Document:
     values, locators, faults = [], [], list[Fault]()
     for row in rows:
         if row.value is UNREADABLE:

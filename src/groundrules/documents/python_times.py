@@ -31,3 +31,7 @@ def duration_text(length: timedelta) -> str:
     sign = "-" if length < timedelta(0) else ""
     days = f"{size.days}D" if size.days else ""
     return f"{sign}P{days}T{clock}" if clock else f"{sign}P{days}"
+
+
+def stand_in_for(length: timedelta) -> StandIn:
+    return StandIn(duration_text(length), duration_text(timedelta(seconds=abs(length) // timedelta(seconds=1))))

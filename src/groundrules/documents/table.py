@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from groundrules.documents.cells import cell_reader, is_number
-from groundrules.documents.columns import Column, column_for, columns_for
+from groundrules.documents.columns import Column, column_for, columns_for, implied_objects
 from groundrules.documents.document import Document, Shape
 from groundrules.errors import Fault, Span, counted, listing
 
@@ -52,28 +52,38 @@ def find_header(top: Sequence[Row], shape: Shape) -> int | None:
 def read_table(rows: Iterator[Row], shape: Shape, points_may_group: Callable[[], bool]) -> Iterator[Document]:
     """A document a row. A fault in the header is raised. `points_may_group` says whether `1.500` is in doubt."""
     top = list(islice(rows, TOP_ROWS))
-    position = find_header(top, shape)
-    if position is None or top[position].fault:
-        raise _no_header(top, shape)
-    header = Header(top[position], shape, points_may_group)
-    for row in top[:position]:
-        if row.fault or not header.is_title(row):
-            message = f"this row is above the header on line {header.row.line}, and may be data"
-            help = "move it below the header; if it is a title, keep it to one cell"
-            yield Document.unreadable(row.fault or Fault(message, row.span, help), row.line)
-    for row in chain(top[position + 1 :], rows):
-        if row.fault:
-            yield Document.unreadable(row.fault, row.line)
-        elif header.is_rival(row):
+    table = Table(top, shape, points_may_group)
+    yield from table.above
+    yield from table.read(chain(top[table.position + 1 :], rows))
+
+
+class Table:
+    """Finds the header among the top rows, and reads the rows below it."""
+
+    def __init__(self, top: list[Row], shape: Shape, points_may_group: Callable[[], bool]) -> None:
+        position = find_header(top, shape)
+        if position is None or top[position].fault:
+            raise _no_header(top, shape)
+        self.position, self.header = position, Header(top[position], shape, points_may_group)
+        message = f"this row is above the header on line {self.header.row.line}, and may be data"
+        help = "move it below the header; if it is a title, keep it to one cell"
+        self.above = [
+            Document.unreadable(row.fault or Fault(message, row.span, help), row.line)
+            for row in top[:position]
+            if row.fault or not self.header.is_title(row)
+        ]
+
+    def read(self, rows: Iterable[Row]) -> Iterator[Document]:
+        for row in rows:
+            header = self.header
+            if row.fault:
+                yield Document.unreadable(row.fault, row.line)
+            elif not header.is_rival(row):
+                yield header.document(row)
             # A repeat, as where exports were joined, cannot be data if some column takes no text.
-            if row.cells != header.row.cells or header.takes_only_text:
+            elif row.cells != header.row.cells or header.takes_only_text:
                 yield Document.unreadable(Fault("a second header is here", row.span, "keep to one table"), row.line)
-                header = header.followed_by(row)
-        else:
-            try:
-                yield Document(header.object(row.cells), row.locate, (), row.line)
-            except Fault as fault:
-                yield Document.unreadable(Fault(fault.message, row.span, fault.help), row.line)
+                self.header = header.followed_by(row)
 
 
 def _no_header(top: list[Row], shape: Shape) -> Fault:
@@ -94,8 +104,9 @@ class Header:
         self.takes_only_text = all("string" in column.shape.kinds for column in self.named)
         self._readers = [column and (column.path, cell_reader(column, points_may_group)) for column in self.columns]
         self._blanks = [_blank(column) for column in self.columns]
+        self._implied = implied_objects([column.path for column in self.named], shape)
         titles = [*shape.names, *(column.title for column in self.named if column.known)]
-        self._titles = {title.lower().replace("_", space) for title in titles for space in ("_", " ", "-", "")}
+        self.titles = {title.lower().replace("_", space) for title in titles for space in ("_", " ", "-", "")}
 
     def followed_by(self, row: Row) -> "Header":
         try:
@@ -120,17 +131,23 @@ class Header:
 
     def is_rival(self, row: Row) -> bool:
         """Whether a row below this one is a header too."""
-        if self._titles.isdisjoint(map(str.lower, row.cells)):
+        if self.titles.isdisjoint(map(str.lower, row.cells)):
             return False
         filled = [cell for cell in row.cells if cell]
         if row.cells == self.row.cells:
             return len(filled) > 1
         return fields_named(filled, self.shape) >= max(2, len(filled) / 2) and not any(map(is_number, filled))
 
+    def document(self, row: Row) -> Document:
+        try:
+            return Document(self.object(row.cells), row.locate, (), row.line)
+        except Fault as fault:
+            return Document.unreadable(Fault(fault.message, row.span, fault.help), row.line)
+
     def object(self, cells: list[str]) -> dict[str, Any]:
         if len(cells) != len(self.columns):
             self._check_width(cells)
-        result: dict[str, Any] = {}
+        result: dict[str, Any] = {name: {} for name in self._implied} if self._implied else {}
         for reader, blank, cell in zip(self._readers, self._blanks, cells, strict=False):
             if not cell and not blank:
                 continue

@@ -20,7 +20,7 @@ import orjson
 import pydantic_core
 
 from groundrules.documents.numbers import LongNumber, read_number, shortest
-from groundrules.documents.python_times import StandIn, duration_text
+from groundrules.documents.python_times import StandIn, duration_text, stand_in_for
 
 Path = tuple[str | int, ...]
 
@@ -214,8 +214,8 @@ def _second_form(copy: Any, value: Any) -> Any:
     """A model's decimal stays text, and a time that RFC 3339 cannot write passes for one that it can."""
     if isinstance(value, datetime | time) and value.tzinfo is None and isinstance(copy, str):
         return StandIn(copy, f"{copy}Z")
-    if isinstance(value, timedelta) and (text := _first_form(copy, value)) == duration_text(value):
-        return StandIn(text, duration_text(timedelta(seconds=abs(value) // timedelta(seconds=1))))
+    if isinstance(value, timedelta) and _first_form(copy, value) == duration_text(value):
+        return stand_in_for(value)
     return value if isinstance(value, StandIn) else copy
 
 

@@ -30,6 +30,11 @@ class Subject(NamedTuple):
 class Format:
     """Renders each report on its own, perhaps in another process, and then puts the pieces together."""
 
+    shows_values = False
+    """Whether it shows more of an artifact than the places of its findings."""
+    shows_summaries = False
+    """Whether it shows the summary of each row of a file."""
+
     def piece(self, file: str, document: Document, report: Report) -> str:
         raise NotImplementedError
 
@@ -56,6 +61,8 @@ def diagnostic_of(finding: Finding, where: str) -> Diagnostic:
 
 
 class _Data(Format):
+    shows_summaries = True
+
     def __init__(self, writer: Writer, subject: Subject) -> None:
         self.writer, self.revision = writer, subject.revision
 

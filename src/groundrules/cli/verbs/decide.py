@@ -14,13 +14,15 @@ from groundrules.cli.output import writer_for
 from groundrules.cli.output.blocks import Block, Diagnostic, Line, Styled
 from groundrules.cli.output.writer import Writer, emit
 from groundrules.cli.rows import input_rows, named_inputs, place_of
-from groundrules.cli.streaming import Tally
+from groundrules.cli.streaming import ColumnJob, Tally
 from groundrules.documents.document import Document
+from groundrules.documents.frames import INSTALL, has_polars
 from groundrules.documents.values import to_json
+from groundrules.engine.language.slots import InputsRow
 from groundrules.engine.language.types import Type
 from groundrules.engine.run.decision import Decision, Verdict
 from groundrules.engine.run.explain import Step
-from groundrules.errors import InputError
+from groundrules.errors import Fault, InputError
 
 
 @dataclass
@@ -33,9 +35,16 @@ class _Deciding:
     read_as: str | None
     reads_replies = False
 
-    @property
+    @cached_property
     def shape(self) -> Type:
-        return options.inputs_shape(self.decision.inputs)
+        return InputsRow(self.decision.inputs, self.shared)
+
+    def by_columns(self) -> ColumnJob | None:
+        if self.explains:
+            return None
+        from groundrules.cli.columns import deciding
+
+        return deciding(self, self.decision, self.shared)
 
     @cached_property
     def reasons(self) -> dict[str, Styled]:
@@ -98,6 +107,7 @@ def _trace(steps: list[Step]) -> Iterator[Line]:
 @options.inputs
 @options.params
 @click.option("--explain", is_flag=True, help="Show each rule tried, and the values that settled it.")
+@click.option("--out", metavar="OUT", help="Write FILE's columns and the verdicts to a CSV, Parquet or Arrow file.")
 @options.jobs
 @options.formats()
 def command(
@@ -107,6 +117,7 @@ def command(
     inputs: dict[str, str],
     params: dict[str, str],
     explain: bool,
+    out: str | None,
     jobs: int,
     format: str,
 ) -> None:
@@ -119,5 +130,14 @@ def command(
         decision, shared, options.revision(pack), explain, writer_for(format), options.file_format(read_as, inputs)
     )
     tally = Tally()
-    emit(streaming.run(job, files, jobs, tally) if files else [job("", Document({}), tally)])
+    if out is None:
+        emit(streaming.run(job, files, jobs, tally) if files else [job("", Document({}), tally)])
+    else:
+        if len(files) != 1 or explain:
+            raise click.UsageError("--out takes one FILE, and no --explain")
+        if not has_polars():
+            raise Fault("`--out` needs the extra `tables`", help=INSTALL)
+        from groundrules.cli.verdict_files import write_verdicts
+
+        write_verdicts(job, decision, shared, files[0], out, [*pack.content.files, *inputs.values()], tally)
     sys.exit(1 if tally["error"] else 0)

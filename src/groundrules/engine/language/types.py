@@ -131,6 +131,15 @@ class Type:
         return any(member.kind == "number" and not member.is_integer for member in self.scalars)
 
     @property
+    def formats(self) -> set[str]:
+        return {value for member in self.members for keyword, value in member.limits if keyword == "format"}
+
+    @property
+    def implied(self) -> str | None:
+        """In a table of these, the object whose fields a column may name without naming the object."""
+        return None
+
+    @property
     def is_integer(self) -> bool:
         return all(isinstance(member, Scalar) and member.is_integer for member in self.members)
 

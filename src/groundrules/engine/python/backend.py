@@ -6,7 +6,7 @@ from typing import Any
 
 from groundrules.documents.values import FrozenDict
 from groundrules.engine.language.tree import Const, Node, Text, Variable
-from groundrules.engine.program.model import Program, TypedRule
+from groundrules.engine.program.model import Program, TypedCheck, TypedRule
 from groundrules.engine.python import runtime
 from groundrules.engine.python.checks import CheckCompiler, Rules
 from groundrules.engine.python.decisions import DecisionCompiler
@@ -34,9 +34,9 @@ class Backend:
             self._called[name] = DecisionCompiler(self.program.decisions[name], self.called, None).function()
         return self._called[name]
 
-    def check(self, name: str) -> Callable[..., Rules]:
+    def check(self, check: TypedCheck) -> Callable[..., Rules]:
         """Takes valid inputs in order."""
-        return CheckCompiler(self.program.checks[name], self.called, self.says).binder()
+        return CheckCompiler(check, self.called, self.says).binder()
 
     def function_of(self, node: Node, variables: Iterable[Variable] = ()) -> Callable[..., Any]:
         """One expression on its own, as a function of its variables."""

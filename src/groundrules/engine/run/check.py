@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from groundrules.documents.document import MB, Document
+from groundrules.documents.frames import require_polars
 from groundrules.documents.saved import opened_value
 from groundrules.documents.values import NotJson, Path, to_json
 from groundrules.engine.language.slots import accept_inputs
@@ -41,13 +42,20 @@ class Check(Entry):
     def __call__(self, doc: Any, /, **inputs: Any) -> Report:
         return self.bind(**inputs)(doc)
 
+    def over(self, frame: Any, /, **inputs: Any) -> Report:
+        """One report on all the rows of a pandas, Polars or Arrow table. Its pointers start with the row's position."""
+        require_polars()
+        from groundrules.engine.run.over import check_over
+
+        return check_over(self.bind(**inputs), frame)
+
     def bind(self, /, **inputs: Any) -> "BoundCheck":
         """The check with its inputs given, validated and prepared once for any number of artifacts."""
         return BoundCheck(self, accept_inputs(self.inputs, inputs))
 
     @cached_property
     def _binder(self) -> Callable[..., Rules]:
-        return self.backend.check(self.name)
+        return self.backend.check(self.typed)
 
 
 class BoundCheck:
@@ -59,25 +67,13 @@ class BoundCheck:
         self._copy_of = partial(copy_of_rows, check.schema) if check.typed.by_row else check.schema.copy_of
 
     def __call__(self, doc: Any) -> Report:
-        report, wanted = self._judge(opened_value(doc, self.check.doc_type, self._copy_of))
+        report, wanted = judge(self.check.typed, self._rules, opened_value(doc, self.check.doc_type, self._copy_of))
         if wanted:
             report._repair = partial(self._repair, report.value, wanted)
         return report
 
     def __reduce__(self) -> tuple[Any, ...]:
         return BoundCheck, (self.check, self.inputs)
-
-    def _judge(self, doc: Any) -> tuple[Report, list[list[fixes.Change]]]:
-        by_row = self.check.typed.by_row
-        document, report, is_valid = check_form(self.check.schema, as_rows(self.check.schema, doc) if by_row else doc)
-        if is_valid:
-            run = _Run(Places(report.value, document.locate), report)
-        elif by_row and (rows := valid_rows(document, report)):
-            run = _Run(rows, report)
-        else:
-            return report, []
-        report.summary = self._rules(run.places.doc, run)
-        return report, run.fixes
 
     def _repair(self, value: Any, wanted: list[list[fixes.Change]]) -> Repair | None:
         rounds: list[list[fixes.Fix]] = []
@@ -90,12 +86,25 @@ class BoundCheck:
             if not changed:
                 break
             rounds.append(changed)
-            report, wanted = self._judge(Document(value))
+            report, wanted = judge(self.check.typed, self._rules, Document(value))
             report.rounds = rounds
             repair = Repair([fix for made in rounds for fix in made], report)
             if not wanted or len(to_json(value)) > largest:
                 break
         return repair
+
+
+def judge(check: TypedCheck, rules: Rules, doc: Any) -> tuple[Report, list[list[fixes.Change]]]:
+    """The report on an artifact, and the fixes that its findings ask for."""
+    document, report, is_valid = check_form(check.schema, as_rows(check.schema, doc) if check.by_row else doc)
+    if is_valid:
+        run = _Run(Places(report.value, document.locate), report)
+    elif check.by_row and (rows := valid_rows(document, report)):
+        run = _Run(rows, report)
+    else:
+        return report, []
+    report.summary = rules(run.places.doc, run)
+    return report, run.fixes
 
 
 class _Run:

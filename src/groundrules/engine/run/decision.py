@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
+from groundrules.documents.frames import require_polars
 from groundrules.documents.values import as_result, frozen
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.language.tree import Const
@@ -49,6 +50,16 @@ class Decision(Entry):
         # second call on that leads straight into the compiled code.
         type(self).__call__ = staticmethod(self._compiled)  # type: ignore[method-assign]
         return self._compiled(**inputs)
+
+    def over(self, frame: Any, /, **inputs: Any) -> Any:
+        """For a pandas, Polars or Arrow table, one of the same kind with each row's `rule` and outputs.
+
+        `inputs` are those that are the same for all rows. Raises `InputError` for the first row that has no verdict.
+        """
+        require_polars()
+        from groundrules.engine.run.over import decide_over
+
+        return decide_over(self, frame, inputs)
 
     def explain(self, /, **inputs: Any) -> Explanation:
         """Each rule that is tried on these inputs, and the values that settle it."""

@@ -107,6 +107,14 @@ class Finding:
         """One line that needs no source text beside it."""
         return f"{self.severity} {self.rule} at `{self.pointer}`: {self.message}"
 
+    def moved(self, move: Callable[[Path], Path]) -> "Finding":
+        """The same finding in a larger artifact, where its path is another."""
+        return Finding(self.rule, self.severity, self.message, self.data, move, self._moved_to)
+
+    def _moved_to(self, move: Callable[[Path], Path]) -> Where:
+        path, _, span = self._where(self._at)
+        return (path := move(path)), pointer(path), span
+
     def as_json(self) -> dict[str, Any]:
         _, pointer, span = self._where(self._at)
         written: dict[str, Any] = {

@@ -43,6 +43,8 @@ class _Quota:
 
 
 class Page(Format):
+    shows_values = True
+
     def __init__(self, subject: Subject) -> None:
         self.subject, self.quota = subject, _Quota()
 

@@ -1,0 +1,5 @@
+"""The back end that turns the Program into one Polars query over a table.
+
+It gives no verdict and no finding. It picks out the rows that the Python back end has to see, and any row that it is in
+doubt about is among them.
+"""

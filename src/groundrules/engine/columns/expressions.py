@@ -1,0 +1,345 @@
+"""From the typed tree to columns. What cannot be translated puts the rows that reach it in doubt."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import reduce
+from typing import Any, Protocol
+
+import polars as pl
+
+from groundrules.engine.columns import numbers, operators, times
+from groundrules.engine.columns.cells import Reader
+from groundrules.engine.columns.functions import called
+from groundrules.engine.columns.operators import boolean, either
+from groundrules.engine.columns.validity import is_valid, length
+from groundrules.engine.columns.values import (
+    NOTHING,
+    Cells,
+    Estimate,
+    Fields,
+    Items,
+    Known,
+    Listed,
+    Mask,
+    Unknown,
+    Untranslatable,
+    Value,
+    all_of,
+    any_of,
+    as_expr,
+    negated,
+)
+from groundrules.engine.language import tree
+from groundrules.engine.language.effects import is_impure
+from groundrules.engine.language.tree import Const, Loop, Node, Target, Variable
+from groundrules.engine.program.model import Program
+
+_MOST_UNROLLED = 32
+
+
+class Evaluator(Protocol):
+    """The Python back end, which computes whatever is the same for many rows."""
+
+    @property
+    def program(self) -> Program: ...
+
+    def function_of(self, node: Node, variables: Iterable[Variable] = ()) -> Callable[..., Any]: ...
+
+
+class Translator:
+    def __init__(self, reader: Reader, python: Evaluator, scope: Mapping[Variable, Value]) -> None:
+        self.reader, self.query, self.python = reader, reader.query, python
+        self.scope = dict(scope)
+        self.named: dict[int, tuple[Value, Mask]] = {}
+
+    def truth(self, node: Node) -> Mask:
+        if isinstance(node, tree.Not):
+            return negated(self.truth(node.operand))
+        if isinstance(node, tree.Logic):
+            is_and, masks = node.operator == "and", list[Mask]()
+            for operand in node.operands:
+                with self.query.where(all_of(masks) if is_and else negated(any_of(masks))):
+                    masks.append(self.truth(operand))
+            return all_of(masks) if is_and else any_of(masks)
+        return self.is_true(self.value(node))
+
+    def is_true(self, value: Value) -> Mask:
+        try:
+            return operators.truth(self.query, value)
+        except Untranslatable:
+            self.query.doubt()
+            return False
+
+    def value(self, node: Node) -> Value:
+        if self.query.reached is False:
+            return Unknown()
+        try:
+            return self.translated(node)
+        except Untranslatable:
+            self.query.doubt()
+            return Unknown()
+
+    def bind(self, target: Target, value: Value) -> None:
+        if isinstance(target, Variable):
+            is_computed = isinstance(value, Cells | Estimate) and not value.expr.meta.is_column()
+            if isinstance(value, Cells | Estimate) and is_computed:
+                value = replace(value, expr=self.query.held(value.expr))
+            self.scope[target] = value
+        elif (parts := _written_out(value)) is not None and len(parts) == len(target):
+            for inner, part in zip(target, parts, strict=True):
+                self.bind(inner, part)
+        else:
+            self.query.doubt()
+
+    def translated(self, node: Node) -> Value:
+        match node:
+            case Const():
+                return Known(node.value)
+            case tree.Var():
+                return self.scope.get(node.variable, Unknown())
+            case tree.Get():
+                return _field(self.value(node.target), node.key)
+            case tree.Not():
+                return boolean(self.truth(node))
+            case tree.Logic() if all(operand.type.kinds == {"boolean"} for operand in node.operands):
+                return boolean(self.truth(node))
+            case tree.Logic():
+                return self.operand_of(node.operator, node.operands)
+            case tree.If():
+                return self.choice(self.truth(node.test), lambda: self.value(node.then), node.otherwise)
+            case tree.Let():
+                self.bind(node.variable, self.value(node.value))
+                return self.value(node.body)
+            case tree.Named():
+                return self.remembered(node.value)
+        if not self.is_pure(node):
+            raise Untranslatable
+        free = {variable: self.scope.get(variable) for variable in tree.free_variables(node)}
+        if all(isinstance(value, Known) for value in free.values()):
+            return self.computed(node, {each: value.value for each, value in free.items() if isinstance(value, Known)})
+        if isinstance(node, tree.Comprehension):
+            raise Untranslatable
+        if isinstance(node, tree.Call) and (folded := self.folded(node)) is not None:
+            return folded
+        operands = [self.value(child) for child in tree.children(node)]
+        if not all(isinstance(operand, Known) for operand in operands):
+            with suppress(Untranslatable):
+                return self.operation(node, operands)
+        return self.looked_up(node, operands)
+
+    def operation(self, node: Node, operands: list[Value]) -> Value:
+        query = self.query
+        match node, operands:
+            case tree.Compare(operator="=="), [left, right]:
+                return boolean(operators.equal(query, left, right))
+            case tree.Compare(operator="in"), [item, Items() as items]:
+                return boolean(self.any_item(items, lambda inner, each: operators.equal(inner.query, item, each)))
+            case tree.Compare(operator="in"), [item, collection]:
+                return boolean(operators.contains(query, item, collection))
+            case tree.Compare(operator=symbol), [left, right]:
+                return boolean(operators.related(query, symbol, left, right))
+            case tree.Arithmetic(operator=symbol), [left, right]:
+                return numbers.arithmetic(query, symbol, left, right)
+            case tree.Convert() as convert, [Cells(kind="string") as text] if convert.conversion.kind == "date-time":
+                return times.instants(query, text, convert.value.type.formats)
+            case tree.Convert() as convert, [Cells(kind="string") as text] if convert.conversion.kind == "decimal":
+                return numbers.from_text(query, text)
+            case tree.Convert() as convert, [number] if convert.conversion.kind and numbers.is_number(number):
+                return number
+            case tree.Index(), [Fields() as target, Known(value=str() as key)]:
+                return _field(target, key)
+            case tree.ListOf(), _:
+                return Listed(tuple(operands))
+            case tree.DictOf(), _:
+                names = [each.value for each in operands[: len(operands) // 2] if isinstance(each, Known)]
+                if len(names) == len(operands) // 2:
+                    members = dict(zip(names, operands[len(names) :], strict=True))
+                    return Fields(members, True, frozenset(members), frozenset())
+            case tree.Validated(slot=slot), [value]:
+                query.doubt(negated(is_valid(self.reader, value, slot.type)))
+                return value
+            case tree.Call() as call, _:
+                return called(query, call, operands)
+        raise Untranslatable
+
+    def operand_of(self, operator: str, operands: Sequence[Node]) -> Value:
+        first = self.value(operands[0])
+        if len(operands) == 1:
+            return first
+        is_given = self.is_true(first) if operator == "or" else negated(self.is_true(first))
+        return self.choice(is_given, lambda: first, tree.Logic(operands[-1].type, operator, tuple(operands[1:])))
+
+    def choice(self, test: Mask, then: Callable[[], Value], otherwise: Node) -> Value:
+        test = test if isinstance(test, bool) else self.query.held(test)
+        with self.query.where(test):
+            first = then()
+        with self.query.where(negated(test)):
+            second = self.value(otherwise)
+        with suppress(Untranslatable):
+            return either(self.query, test, first, second)
+        # The two cannot share a column, so one of them is left to Python.
+        is_first_kept = not isinstance(first, Unknown)
+        self.query.doubt(negated(test) if is_first_kept else test)
+        return first if is_first_kept else second
+
+    def remembered(self, node: Node) -> Value:
+        if id(node) not in self.named:
+            with self.query.apart() as doubts:
+                self.bind(name := Variable("let", node.type), self.value(node))
+            doubt = any_of(doubts)
+            self.named[id(node)] = self.scope[name], doubt if isinstance(doubt, bool) else self.query.held(doubt)
+        value, doubt = self.named[id(node)]
+        self.query.doubt(doubt)
+        return value
+
+    def is_pure(self, node: Node) -> bool:
+        for each in tree.walk(node):
+            if isinstance(each, tree.Decide):
+                rules = self.python.program.decisions[each.name].every_rule
+                if not all(self.is_pure(part) for rule in rules for branch in rule.branches for part in branch):
+                    return False
+            elif is_impure(each):
+                return False
+        return True
+
+    def computed(self, node: Node, values: Mapping[Variable, Any]) -> Known:
+        function = self.python.function_of(node, values)
+        try:
+            return Known(function(*values.values()))
+        except Exception:
+            raise Untranslatable from None
+
+    def looked_up(self, node: Node, operands: list[Value]) -> Value:
+        """Python computes a node once for each distinct value of its operands."""
+        exact = [numbers.settled(each) if isinstance(each, Estimate) else each for each in operands]
+        variables = [Variable("operand", child.type) for child in tree.children(node)]
+        stand_ins = iter(variables)
+        general = tree.with_children(node, lambda child: tree.Var(child.type, next(stand_ins)))
+        known = {each: value.value for each, value in zip(variables, exact, strict=True) if isinstance(value, Known)}
+        varying = {each: value for each, value in zip(variables, exact, strict=True) if isinstance(value, Cells)}
+        if len(known) + len(varying) < len(exact):
+            raise Untranslatable
+        if not varying:
+            return self.computed(general, known)
+        function = self.python.function_of(general, [*known, *varying])
+        distinct, positions = self.query.distinct([value.expr for value in varying.values()])
+        results, failures = [], []
+        for cells in distinct:
+            try:
+                results.append(function(*known.values(), *cells))
+                failures.append(False)
+            except Exception:
+                results.append(None)
+                failures.append(True)
+
+        def pick(series: pl.Series) -> pl.Expr:
+            return self.query.held(series.gather(positions))
+
+        self.query.doubt(any(failures) and pick(pl.Series(failures)))
+        return operators.chosen(results, pick)
+
+    def folded(self, call: tree.Call) -> Value | None:
+        """`any`, `all`, `sum` or `len` of a list, which is never built."""
+        if (aggregate := aggregated(call)) is None:
+            return None
+        name, items = aggregate
+        if name == "len" and not isinstance(items, tree.Comprehension):
+            return None
+        loops, element = looping_over(items)
+        if name == "any":
+            return boolean(self.exists(loops, lambda inner: inner.truth(element)))
+        if name == "all":
+            return boolean(negated(self.exists(loops, lambda inner: negated(inner.truth(element)))))
+        return self.total(loops, lambda inner: inner.term(name, element))
+
+    def term(self, function: str, element: Node) -> Estimate:
+        """What one item adds to a `sum` or a `len`."""
+        value = self.value(element)
+        return numbers.estimate(self.query, value if function == "sum" else Known(1))
+
+    @contextmanager
+    def turn(self, loop: Loop, item: Value) -> Iterator[Mask]:
+        """One turn of a loop. Gives the rows that meet its conditions."""
+        self.bind(loop.target, item)
+        masks: list[Mask] = []
+        for condition in loop.conditions:
+            with self.query.where(all_of(masks)):
+                masks.append(self.truth(condition))
+        with self.query.where(all_of(masks)):
+            yield all_of(masks)
+
+    def exists(self, loops: Sequence[Loop], body: Callable[["Translator"], Mask]) -> Mask:
+        if not loops:
+            return body(self)
+
+        def at(inner: Translator, item: Value) -> Mask:
+            with inner.turn(loops[0], item) as is_kept:
+                return all_of([is_kept, inner.exists(loops[1:], body)])
+
+        source = self.value(loops[0].source)
+        if isinstance(source, Items):
+            return self.any_item(source, at)
+        if (items := _written_out(source)) is None:
+            self.query.doubt()
+        return any_of([at(self, item) for item in items or ()])
+
+    def any_item(self, items: Items, test: Callable[["Translator", Value], Mask]) -> Mask:
+        with self.inside(items) as (inner, item, owner):
+            return self.query.has_any(inner.query, owner, test(inner, item))
+
+    def total(self, loops: Sequence[Loop], body: Callable[["Translator"], Estimate]) -> Estimate:
+        if not loops:
+            return body(self)
+        source, zero = self.value(loops[0].source), numbers.estimate(self.query, Known(0))
+        if isinstance(source, Items):
+            with self.inside(source) as (inner, item, owner):
+                term = inner.subtotal(loops, item, body)
+                most = self.query.rows.select(length(source).expr.max()).collect().item() or 0
+                return numbers.sum_of(self.query.summed(inner.query, owner, term.expr), term, most)
+        if (items := _written_out(source)) is None:
+            raise Untranslatable
+        return reduce(numbers.add, [self.subtotal(loops, item, body) for item in items], zero)
+
+    def subtotal(self, loops: Sequence[Loop], item: Value, body: Callable[["Translator"], Estimate]) -> Estimate:
+        """What one item of the first loop adds to a total."""
+        with self.turn(loops[0], item) as is_kept:
+            term = self.total(loops[1:], body)
+        return replace(term, expr=pl.when(as_expr(is_kept)).then(term.expr).otherwise(0.0))
+
+    @contextmanager
+    def inside(self, items: Items) -> Iterator[tuple["Translator", Value, pl.Expr]]:
+        reader, item, owner = self.reader.inside(items)
+        yield Translator(reader, self.python, self.scope), item, owner
+        self.query.doubt(self.query.has_any(reader.query, owner, reader.query.in_doubt))
+
+
+def aggregated(node: Node) -> tuple[str, Node] | None:
+    """The name and the list of a call that brings a list down to one value."""
+    if isinstance(node, tree.Call) and node.built_in in ("any", "all", "sum", "len"):
+        items = node.arguments[0].value
+        if items.type.kinds == {"array"}:
+            return node.built_in, items
+    return None
+
+
+def looping_over(items: Node) -> tuple[tuple[Loop, ...], Node]:
+    """Any list as loops and an element."""
+    if isinstance(items, tree.Comprehension) and items.key is None:
+        return items.loops, items.element
+    item = Variable("item", items.type.item)
+    return (Loop(item, items, ()),), tree.Var(item.type, item)
+
+
+def _written_out(value: Value) -> Sequence[Value] | None:
+    if isinstance(value, Known) and isinstance(value.value, list | tuple) and len(value.value) <= _MOST_UNROLLED:
+        return [Known(item) for item in value.value]
+    return value.items if isinstance(value, Listed) else None
+
+
+def _field(target: Value, key: str) -> Value:
+    if isinstance(target, Fields):
+        return target.members.get(key, NOTHING)
+    if isinstance(target, Known) and isinstance(target.value, dict):
+        return Known(target.value.get(key))
+    raise Untranslatable

@@ -1,0 +1,235 @@
+"""`over`, with expected verdicts written out."""
+
+import pickle
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+
+import pytest
+
+import groundrules
+
+pl = pytest.importorskip("polars")
+
+from groundrules.documents.frames.frame import Frame  # noqa: E402
+from groundrules.engine.run.screening import Screening, Selection  # noqa: E402
+
+CLAIMS = """
+    schemas:
+      claim:
+        type: object
+        required: [id, net, tax, total]
+        properties:
+          id: {type: integer}
+          net: {type: number, minimum: 0}
+          tax: {type: number}
+          total: {type: number}
+          due_day: {type: string, format: date}
+    checks:
+      claim:
+        schema: claim
+        rules:
+          - id: adds_up
+            require: doc.net + doc.tax == doc.total
+            at: doc.total
+            fix: [{set: doc.total, to: "${doc.net + doc.tax}"}]
+      claims:
+        schema: {type: array, items: {$ref: claim}}
+        by_row: true
+        rules:
+          - {id: twice, each: "a, b in pairs(doc, by=['id'])", at: b.id}
+          - id: adds_up
+            each: c in doc
+            require: c.net + c.tax == c.total
+            fix: [{set: c.total, to: "${c.net + c.tax}"}]
+        summary: {spent: sum(c.total for c in doc), rows: len(doc)}
+    decisions:
+      route:
+        inputs: {claim: claim, limit: {type: number}}
+        outputs: {route: {type: string}, refund: {type: number}}
+        rules:
+          - id: late
+            when: claim.due_day is not None and claim.due_day < '2031-01-01'
+            then: {route: deny, refund: 0}
+          - {id: small, when: claim.total <= limit, then: {route: pay, refund: "${claim.net * 1.1}"}}
+        otherwise: {id: rest, then: {route: ask, refund: 0}}
+"""
+COLUMNS = {
+    "ID": [1, 2, 3, 4],
+    "Net": [0.1, 1.1, 5.0, 2.0],
+    "tax": [0.2, 2.2, 1.0, 0.5],
+    "total": [0.3, 3.3, 6.01, 2.5],
+    "Due Day": [date(2031, 5, 1), None, None, date(2030, 1, 1)],
+}
+VERDICTS = {
+    "rule": ["small", "small", "rest", "late"],
+    "route": ["pay", "pay", "ask", "deny"],
+    "refund": [0.11, 1.21, 0, 0],
+}
+
+
+def table_of(library, columns):
+    module = pytest.importorskip(library)
+    return module.table(columns) if library == "pyarrow" else module.DataFrame(columns)
+
+
+def found(report):
+    return [(finding.rule, finding.pointer) for finding in report.findings]
+
+
+@pytest.mark.parametrize("library", ["polars", "pandas", "pyarrow"])
+def test_each_library_gets_its_own_kind_back(library, load):
+    pack, table = load(CLAIMS), table_of(library, COLUMNS)
+    verdicts = pack.decisions["route"].over(table, limit=5)
+    assert type(verdicts) is type(table)
+    assert pl.DataFrame(verdicts).to_dict(as_series=False) == VERDICTS
+    assert found(pack.checks["claim"].over(table)) == [("adds_up", "/2/total")]
+    assert pack.checks["claims"].over(table).summary == {"spent": 12.11, "rows": 4}
+
+
+def test_pandas_keeps_its_index_and_its_habits(load):
+    pandas, pack = pytest.importorskip("pandas"), load(CLAIMS)
+    table = pandas.DataFrame(COLUMNS, index=[*"wxyz"]).astype(
+        {"ID": float, "Due Day": "datetime64[ns]", "tax": "Float32"}
+    )
+    assert pack.decisions["route"].over(table, limit=5)["rule"].to_dict() == dict(
+        zip("wxyz", VERDICTS["rule"], strict=True)
+    )
+    mixed = table.assign(Net=[Decimal("0.1"), True, "n/a", float("nan")])
+    assert [(finding.pointer, finding.message) for finding in pack.checks["claim"].over(mixed).findings] == [
+        ("/1/net", "expected a number, got a boolean: `true`"),
+        ("/2/net", 'expected a number, got a string: `"n/a"`'),
+        ("/3", "the field `net` is missing"),
+    ]
+    with pytest.raises(groundrules.InputError, match="two columns are named `tax`"):
+        pack.checks["claim"].over(table.rename(columns={"total": "tax"}))
+
+
+def test_a_lazy_or_empty_frame(load):
+    pack, frame = load(CLAIMS), pl.DataFrame(COLUMNS)
+    assert pack.decisions["route"].over(frame.lazy(), limit=5).collect().to_dict(as_series=False) == VERDICTS
+    assert pack.decisions["route"].over(frame.clear(), limit=5).schema["refund"] == pl.Float64
+    assert pack.checks["claim"].over(frame.clear()).ok
+    assert pack.checks["claims"].over(frame.clear()).summary == {"spent": 0, "rows": 0}
+
+
+@pytest.mark.parametrize(
+    ("change", "inputs", "message"),
+    [
+        ({"Net": [1, 2, -3, -4]}, {"limit": 5}, "row 2: `claim.net`: expected at least 0, got `-3`"),
+        ({"tax": [1, float("inf"), 3, 4]}, {"limit": 5}, "row 1: `claim.tax`: `inf` is not a JSON value"),
+        ({}, {}, "row 0: missing input: `limit`"),
+        ({}, {"limt": 5}, "there is no input `limt`; did you mean `limit`?"),
+        ({"limit": [1, 2, 3, 4]}, {"limit": 5}, "`limit` is both a column and an argument"),
+        ({"Limit (USD)": [1, 2, 3, 4]}, {}, "the column `Limit (USD)` nearly names the field `limit`"),
+    ],
+)
+def test_a_row_with_no_verdict_is_an_error(change, inputs, message, load):
+    with pytest.raises(groundrules.InputError) as raised:
+        load(CLAIMS).decisions["route"].over(pl.DataFrame(COLUMNS | change, strict=False), **inputs)
+    assert str(raised.value).startswith(message)
+
+
+def test_only_a_table_will_do(load):
+    with pytest.raises(TypeError, match="expected a pandas, Polars or Arrow table, got a `list`"):
+        load(CLAIMS).checks["claim"].over([{"id": 1}])
+
+
+@pytest.mark.parametrize("name", ["claim", "claims"])
+def test_fixes_give_all_the_rows(name, load):
+    report = pickle.loads(pickle.dumps(load(CLAIMS).checks[name].over(pl.DataFrame(COLUMNS))))
+    assert [row["total"] for row in report.fixed] == [0.3, 3.3, 6, 2.5]
+    assert [fix.pointer for fix in report.repair.fixes] == ["/2/total"]
+    assert report.repair.report.ok
+
+
+def test_the_screen_leaves_few_rows_to_python(load):
+    """Floats would get a third of these sums wrong."""
+    pack, cents = load(CLAIMS), range(1000)
+    frame = pl.DataFrame(
+        {"id": cents} | {name: [n * k / 100 for n in cents] for name, k in {"net": 7, "tax": 3, "total": 10}.items()}
+    )
+    frame[500, "total"], frame[900, "id"] = 50.000000000001, 20
+    rows = Frame.of(frame, pack.checks["claim"].doc_type)
+    assert Screening.of(pack.checks["claim"].bind()).suspects(rows).arg_true().to_list() == [500]
+    selection = Selection(Screening.of(pack.checks["claims"].bind()))
+    assert selection.add(rows).arg_true().to_list() == [500]
+    assert next(selection.more([], 1000)).arg_true().to_list() == [0, 20, 900]
+    report = pack.checks["claims"].over(frame)
+    assert found(report) == [("twice", "/900/id"), ("adds_up", "/500")]
+    assert report.summary == {"spent": 49950.000000000001, "rows": 1000}
+
+
+def test_polars_rounds_to_the_float_that_a_decimal_is_read_as():
+    """The screen's arithmetic rests on this. Polars' division by a constant would not do."""
+    for decimals in range(9):
+        floats = pl.Series([float(f"{number * 7_654_321_987}e-{decimals}") for number in range(5000)])
+        assert (floats.round(decimals) == floats).all()
+
+
+NOON = datetime(2031, 5, 2, 12, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("column", "schema", "value"),
+    [
+        (pl.Series([NOON]), {"format": "date-time"}, "2031-05-02T12:00:00Z"),
+        (pl.Series([NOON]).dt.convert_time_zone("Asia/Kolkata"), {"format": "date-time"}, "2031-05-02T17:30:00+05:30"),
+        (pl.Series([datetime(2031, 5, 2, 0, 0, 0, 5000)]), {"format": "date-time"}, "2031-05-02T00:00:00.005"),
+        (pl.Series([datetime(2031, 5, 2)]), {"format": "date"}, "2031-05-02"),
+        (pl.Series([time(9, 30)]), {"format": "time"}, "09:30:00"),
+        (pl.Series([timedelta(1, 3605)]), {"format": "duration"}, "P1DT1H0M5S"),
+        (pl.Series([Decimal("19.90")]), {"type": "number"}, 19.9),
+        (pl.Series([Decimal("19.90")]), {"type": "string", "format": "decimal"}, "19.90"),
+        (pl.Series([0.1], dtype=pl.Float32), {"type": "number"}, 0.1),
+        (pl.Series([2**64 - 1], dtype=pl.UInt64), {"type": "integer", "minimum": 0}, 2**64 - 1),
+        (pl.Series(["a"], dtype=pl.Enum(["a"])), {"enum": ["a"]}, "a"),
+        (pl.Series([[1.5, float("nan")]], dtype=pl.Array(pl.Float64, 2)), {"type": "array"}, [1.5, None]),
+        (pl.Series([{"*": date(2031, 5, 2), "b": None}]), {"type": "object"}, {"*": "2031-05-02"}),
+        (pl.Series([float("nan")]), {"type": ["number", "null"]}, None),
+    ],
+)
+def test_what_a_cell_stands_for(column, schema, value, load):
+    row = {"type": "object", "required": ["x"], "properties": {"x": schema}}
+    check = load({"checks": {"c": {"schema": row, "rules": [{"id": "r", "data": {"x": "${doc.x}"}}]}}}).checks["c"]
+    assert [finding.data for finding in check.over(column.to_frame("x")).findings] == [{"x": value}]
+
+
+def test_a_date_at_infinity_is_a_finding(load):
+    frame = pl.DataFrame(COLUMNS).with_columns(pl.Series("Due Day", [0, 2**31 - 1, 0, 0], pl.Int32).cast(pl.Date))
+    assert found(load(CLAIMS).checks["claim"].over(frame)) == [("schema", "/1/due_day"), ("adds_up", "/2/total")]
+
+
+def test_outputs_of_every_shape(load):
+    pack = load("""
+        decisions:
+          tag:
+            hit: all
+            inputs: {n: {type: integer}}
+            outputs:
+              rule: {type: array, items: {type: string}}
+              box: {type: object, properties: {twice: {type: integer}}}
+              any: {}
+            rules:
+              - {id: odd, when: n % 2 == 1, then: {rule: [a], box: {twice: "${n * 2}"}, any: 1}}
+              - {id: large, when: n > 2, then: {rule: [], box: {}, any: x}}
+    """)
+    assert pack.decisions["tag"].over(pl.DataFrame({"n": [2, 3]})).to_dict(as_series=False) == {
+        "rule": [[], ["odd", "large"]],
+        "out.rule": [[], [["a"], []]],
+        "box": [[], [{"twice": 6}, {"twice": None}]],
+        "any": [[], ["1", '"x"']],
+    }
+
+
+def test_a_user_function_is_called_for_every_row_that_reaches_it(load):
+    seen = []
+
+    def is_known(id: int) -> bool:
+        seen.append(id)
+        return True
+
+    row = {"type": "object", "required": ["id"], "properties": {"id": {"type": "integer"}}}
+    rules = [{"id": "known", "require": "doc.id < 2 or is_known(doc.id)"}]
+    check = load({"checks": {"c": {"schema": row, "rules": rules}}}, functions={"is_known": is_known}).checks["c"]
+    assert check.over(pl.DataFrame({"id": [1, 2, 2, 3]})).ok
+    assert seen == [2, 2, 3]
