@@ -14,6 +14,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 @pytest.mark.parametrize("page", [page for page in PAGES if runnable(page)], ids=lambda page: page.name)
 def test_page_runs(page, write, cli, api):
+    if page.name == "tables.md":
+        pytest.importorskip("polars")
     api.model = careless_model
     shutil.copytree(ROOT / "examples", "examples")
     for command, shown, result in run_page(page, cli):

@@ -61,7 +61,7 @@ class Frame:
 
 
 def by_position(data: pl.DataFrame) -> pl.DataFrame:
-    return pl.DataFrame([series.alias(str(position)) for position, series in enumerate(data)], height=data.height)
+    return data.rename({title: str(position) for position, title in enumerate(data.columns)})
 
 
 def is_null_when_empty(parent: Shape, name: str) -> bool:

@@ -36,7 +36,7 @@ def _joined(columns: list[pl.Series], height: int) -> pl.DataFrame:
         while column.name in titles:
             column = columns[position] = column.alias(f"{column.name} ")
         titles.add(column.name)
-    return pl.DataFrame(columns, height=height)
+    return pl.DataFrame(columns) if columns else pl.DataFrame(height=height)
 
 
 def _from_arrow(column: Any) -> pl.Series:
@@ -47,8 +47,8 @@ def _from_arrow(column: Any) -> pl.Series:
 
 
 def _from_pandas(column: Any) -> pl.Series:
-    # Arrow would make one type of a column of objects, such as a number of `True`.
-    if column.dtype != object:
+    # Arrow would make one type of a column of objects, such as a number of `True`, and a number of a period.
+    if column.dtype != object and not column.dtype.name.startswith("period"):
         try:
             return pl.Series(pl.from_pandas(column))
         except (ImportError, ValueError, TypeError, NotImplementedError, pl.exceptions.PolarsError):

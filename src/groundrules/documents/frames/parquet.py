@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import Any, BinaryIO
 
 import polars as pl
@@ -26,12 +26,12 @@ def read_rows(stream: BinaryIO, name: str, format: str, shape: Shape) -> Iterato
 
 
 def read_batches(stream: BinaryIO, name: str, format: str, shape: Shape) -> Iterator[Batch]:
-    latest = pl.DataFrame(), 0
+    latest, scan = (pl.DataFrame(), 0), cache(partial(_scan, stream, format))
 
     def documents(first: int, lines: pl.Series) -> list[Document]:
         data, start = latest
         if start != first:
-            data = _scan(stream, format).slice(first - 1, int(lines[-1]) - first + 1).collect()
+            data = scan().slice(first - 1, int(lines[-1]) - first + 1).collect()
         return list(_documents(data[lines - first], name, shape, lines.to_list()))
 
     for first, data in slices(stream, name, format):
@@ -59,7 +59,7 @@ def _scan(stream: BinaryIO, format: str) -> pl.LazyFrame:
     stream.seek(0)
     if format == "parquet":
         return pl.scan_parquet(stream)
-    return pl.read_ipc_stream(stream).lazy() if is_stream else pl.scan_ipc(stream)
+    return pl.read_ipc_stream(stream.read()).lazy() if is_stream else pl.scan_ipc(stream)
 
 
 @contextmanager
