@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from operator import concat
 from typing import Any
 
 from groundrules.documents.document import Shape, wants_array
 from groundrules.documents.frames.frame import Frame
 from groundrules.documents.frames.libraries import like, to_polars
-from groundrules.documents.values import pointer
+from groundrules.documents.values import Path, pointer
 from groundrules.engine.language.slots import InputsRow, accept_inputs
 from groundrules.engine.run.check import BoundCheck
 from groundrules.engine.run.decision import Decision
@@ -56,8 +55,12 @@ def _by_row(bound: BoundCheck, frame: Frame) -> Report:
 
 
 def _joined(reports: Mapping[int, Report]) -> Report:
-    findings = [each.moved(partial(concat, (row,))) for row, report in reports.items() for each in report.findings]
+    findings = [each.moved(partial(_in_row, row)) for row, report in reports.items() for each in report.findings]
     return Report(findings, {}, None)
+
+
+def _in_row(row: int, path: Path) -> Path:
+    return (row, *path)
 
 
 def _repair(frame: Frame, reports: Mapping[int, Report]) -> Repair | None:
