@@ -102,7 +102,7 @@ def test_a_prompt_sees_the_rules_and_has_the_schema_of_its_checks(load, write):
             system: {text: "{% include 'rules.j2' %}{{ terms['evidence:level'].NO_CONTRADICTION }}"}
             reply: [a, b]
     """).prompts["p"]()
-    assert prompt[:2] == ("- At most 5.\nBoth can be true.", "")
+    assert prompt[:2] == ("- At most 5.\nThe two facts can both be true.", "")
     validator = jsonschema.Draft202012Validator(prompt.schema)
     assert [validator.is_valid(reply) for reply in ({"b": 1}, {"a": "x", "b": 1}, {"a": 1})] == [True, False, False]
 

@@ -158,11 +158,13 @@ def check_prompts(prompts: Mapping[str, Prompt], faults: list[Fault], *, is_whol
 
         view = next(iter(prompts.values())).view
         shared = {name: types.type_of([part], "param") if is_whole else types.UNCHECKED for name, part in view.items()}
+        templates: list[tuple[Template, Mapping[str, types.Type]]] = []
         for prompt in prompts.values():
             variables = [*prompt.typed.variables, *(let.variable for let in prompt.typed.lets)]
             own = {variable.name: variable.type for variable in variables}
             # A template that shows a sample may also serve a prompt that has none.
             sample = types.record_of({"given": types.record_of(own), "reply": types.UNCHECKED})
             names = {"sample": sample if prompt.spec.sample else types.UNCHECKED, **own, **shared}
-            check_templates(list(prompt.templates.values()), names, faults, used)
+            templates += [(template, names) for template in prompt.templates.values()]
+        check_templates(templates, faults, used)
     return used

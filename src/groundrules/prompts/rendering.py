@@ -3,6 +3,7 @@
 import re
 import traceback
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from jinja2 import FunctionLoader, TemplateError
@@ -22,9 +23,11 @@ _OWN = "<\ud800"
 _CLOSING = re.compile(r"</\s*([\w:.-]*)")
 
 
-def check_templates(templates: list[Template], names: Mapping[str, Type], faults: list[Fault], used: set[str]) -> None:
-    for template in templates:
-        TemplateChecker(Sandbox(), template, faults, used).check({**names, "range": UNCHECKED})
+def check_templates(templates: list[tuple[Template, Mapping[str, Type]]], faults: list[Fault], used: set[str]) -> None:
+    """Each comes with the types of the names that it sees. A text that several include is parsed once."""
+    parse = cache(Sandbox().parse)
+    for template, names in templates:
+        TemplateChecker(parse, template, faults, used).check({**names, "range": UNCHECKED})
 
 
 class Renderer:

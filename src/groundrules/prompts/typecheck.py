@@ -1,7 +1,7 @@
 """Checking a template's names and fields at load, in every branch."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from jinja2 import TemplateSyntaxError, nodes
@@ -13,10 +13,11 @@ from groundrules.engine.language.tree import Var, Variable
 from groundrules.engine.language.types import UNCHECKED, Type, join
 from groundrules.errors import Fault, Span, suggest
 from groundrules.prompts.filters import FILTERS, TESTS
-from groundrules.prompts.sandbox import LOOP_FIELDS, Sandbox
+from groundrules.prompts.sandbox import LOOP_FIELDS
 from groundrules.spec.reader import Template
 
 Names = dict[str, Type]
+Parse = Callable[[str], nodes.Template]
 
 _KEEPS_ITEMS = ("list", "reject", "rejectattr", "reverse", "select", "selectattr", "sort", "unique")
 _PICKS_ITEM = ("first", "last", "max", "min")
@@ -47,14 +48,14 @@ class _Macro(NamedTuple):
 
 
 class TemplateChecker:
-    def __init__(self, sandbox: Sandbox, template: Template, faults: list[Fault], used: set[str]) -> None:
-        self.sandbox, self.template, self.faults, self.used = sandbox, template, faults, used
+    def __init__(self, parse: Parse, template: Template, faults: list[Fault], used: set[str]) -> None:
+        self.parse, self.template, self.faults, self.used = parse, template, faults, used
         self.own_macros: list[_Macro] = []
         self.macros: dict[str, _Macro] = {}
 
     def check(self, names: Mapping[str, Type]) -> None:
         try:
-            tree = self.sandbox.parse(self.template.text)
+            tree = self.parse(self.template.text)
             if _nesting(tree) > _DEEPEST:
                 message = f"this template nests blocks past the limit of {_DEEPEST}"
                 self.faults.append(Fault(message, line_of(self.template, 1)))
@@ -127,7 +128,7 @@ class TemplateChecker:
             case nodes.Call(node=nodes.Name(name=name)) if name in self.macros and name in names:
                 self.macro_call(node, self.macros[name], names)
             case nodes.Include(template=nodes.Const(value=name)) if name in self.template.includes:
-                included = TemplateChecker(self.sandbox, self.template.includes[name], self.faults, self.used)
+                included = TemplateChecker(self.parse, self.template.includes[name], self.faults, self.used)
                 included.macros.update(self.macros)
                 # Jinja does not hand a loop's own variable on.
                 included.check({key: type for key, type in names.items() if key != "loop"})
