@@ -1,8 +1,8 @@
 - id: groundrules-lint
   name: groundrules lint
-  description: Proves the packs under rules/. Give `args` to name other packs or folders.
-  entry: groundrules lint
+  description: Proves every pack in the repository. Give `args` to name only some packs or folders.
+  entry: groundrules lint --recursive
   language: python
-  files: (^|/)(rules|schemas|templates)/
+  files: (^|/)(rules|schemas|templates)/|\.(ya?ml|json|j2)$
   args: [.]
   pass_filenames: false

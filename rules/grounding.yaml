@@ -725,7 +725,7 @@ checks:
         at: doc[start:end]
         severity: warning
         message: "${'no document that this sentence cites' if s.cited else 'no document'} gives `${figure.text}`"
-        data: {figure: "${figure.text}", span: "${[start, end]}"}
+        data: {figure: "${figure.text}", span: "${[start, end]}", cited: "${[{'record': n} for n in s.cited]}"}
       - id: uncited
         says: Each sentence that states something ends with the mark of a document that supports it.
         each: s in statements

@@ -41,7 +41,8 @@ def test_lint_in_each_format(pack, cli, edit):
         f"::error file={pack},title=invariant,line=29,col=9::"
     )
     [found] = json.loads(cli("lint", pack, "--format", "sarif").output)["runs"][0]["results"]
-    assert found["locations"][0]["physicalLocation"]["region"] == {"startLine": 29, "startColumn": 9}
+    region = {"startLine": 29, "startColumn": 9, "endLine": 33, "endColumn": 5}
+    assert found["locations"][0]["physicalLocation"]["region"] == region
 
 
 def test_lint_goes_on_after_a_broken_pack(pack, cli, edit):

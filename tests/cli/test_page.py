@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-EXAMPLES = Path(__file__).parents[2] / "examples" / "grounding"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 MARKUP = """</script></blockquote><img src=x onerror="document.title='owned'"><b id=planted>&amp; {{ 7*7 }}"""
 NOTES = """
 checks:
@@ -71,7 +71,7 @@ def test_a_finding_is_marked_in_its_artifact(notes, write, name, content, marked
     assert result.exit_code == 1
     assert marks(result.stdout) == [marked]
     assert result.stdout.isascii()
-    assert len(result.stdout) < 15_000
+    assert len(result.stdout) < 20_000
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff\xfe{", b"\n\n"])
@@ -91,7 +91,7 @@ def test_validate_writes_a_page(cli, write):
         ("{'record': 0, 'span': [2, 5]}", ["one"]),
         ("[{'record': 1, 'span': [0, 3]}, {'input': 'memo', 'span': [4, 8]}]", ["two", "memo"]),
         ("{'deep': [{'input': 'mails', 'record': [2, 'body'], 'span': [0, 5]}]}", ["three"]),
-        ("[{'input': 'memo', 'span': [0, 5]}, {'input': 'memo', 'span': [4, 8]}]", ["the ", "m", "emo"]),
+        ("[{'input': 'memo', 'span': [0, 5]}, {'input': 'memo', 'span': [4, 8]}]", ["the m", "memo"]),
         ("{'span': [0, 3]}", []),
         ("[{'record': 9, 'span': [0, 3]}, {'record': 0, 'span': [0, 99]}, {'record': 2, 'span': [0, 1]}]", []),
         ("[{'input': 'none', 'span': [0, 3]}, {'input': [], 'span': [0, 3]}, {'record': {}, 'span': [0, 3]}]", []),
@@ -104,14 +104,13 @@ def test_any_pack_can_name_spans_in_its_inputs(notes, write, spans, marked):
 
 
 def test_a_long_source_is_cut_round_its_quotes(cli, write):
-    quotes = [f"clause {n} ends" for n in range(150)]
-    source = write("source.txt", (" words " * 1000).join(["", *quotes, ""]))
+    quotes = [f"clause {n} ends" for n in range(250)]
+    source = write("source.txt", (" words " * 200).join(["", *quotes, ""]))
     claims = {"claims": [{"claim": "c", "provenance": "observed", "quote": quote} for quote in quotes]}
     page = cli("check", "grounding:claims", write("a.json", claims), "-i", f"records={source}", "--format", "html")
-    assert marks(page.stdout) == quotes[:100]
-    assert len(page.stdout) < 100_000
-    for left_out in ("6,760 characters left out", "Left out: 50 more quotes.", "Left out: 100 more rows."):
-        assert left_out in words(page.stdout)
+    assert marks(page.stdout) == quotes[:200]
+    assert len(page.stdout) < 200_000
+    assert "Left out: 50 more claims." in words(page.stdout)
 
 
 def test_many_artifacts_give_one_bounded_page_with_any_number_of_jobs(notes, write):
@@ -119,16 +118,17 @@ def test_many_artifacts_give_one_bounded_page_with_any_number_of_jobs(notes, wri
     files = write("a.jsonl", "\n".join(map(json.dumps, rows))), write("b.json", {})
     page = notes(*files).stdout
     assert page == notes(*files, "--jobs", "2").stdout
-    assert len(page) < 400_000
+    assert len(page) < 900_000
     assert "4,001 of 8,002 artifacts failed" in words(page)
     # The late findings are there, because they are the first of their kinds.
-    assert "shows 202 of 8,002 findings, at most 100 of each rule and severity, and 152 of 8,002" in words(page)
-    assert "a.jsonl:8001 1 warning" in words(page)
+    assert "shows 602 of 8,002 findings" in words(page)
+    assert "a.jsonl:8001 ok 1 warning" in words(page)
+    assert "failed a.jsonl, 7,000 other rows marked 3,100 short 3,100" in words(page)
 
 
 def test_summaries_stop_when_the_page_is_full(notes, write):
     row = {"notes": ["<", *(f"{n} {'.' * 300}" for n in range(50))]}
-    page = notes(write("a.jsonl", f"{json.dumps(row)}\n" * 100)).stdout
+    page = notes(write("a.jsonl", f"{json.dumps(row)}\n" * 150)).stdout
     assert 0 < page.count("Left out, to keep the page small") < 50
 
 
@@ -182,7 +182,7 @@ def test_filters_choose_findings(visit, notes, write):
     assert after_clicking("short") == (["error", "warning"], ["0.json"])
     assert tab.locator("output").inner_text() == "2 of 4 on this page"
     tab.get_by_text("Show all").click()
-    tab.get_by_text("2.json").wait_for()
+    tab.get_by_role("heading", name="2.json").wait_for()
     assert tab.locator(".finding:visible").count() == 4
 
 
@@ -195,7 +195,7 @@ def test_markup_in_the_data_stays_text(visit, notes, write):
     assert tab.inner_text("h2") == artifact
     assert tab.inner_text(".excerpt mark") == json.dumps(MARKUP)
     assert tab.inner_text("blockquote") == f"{MARKUP}\\u202e"
-    for place in (".message", "figcaption", "dd", "th[scope=row]"):
+    for place in (".message", "figcaption", ".tiles dd", "th[scope=row]"):
         assert MARKUP in tab.inner_text(place)
 
 
@@ -206,13 +206,159 @@ def test_the_policy_stops_what_is_not_the_pages_own(browser, notes, write):
     assert tab.title() == "sample:notes: ok"
 
 
-def test_a_quote_leads_to_its_source_in_light_and_dark(visit, cli):
-    records = f"records={EXAMPLES / 'lease.md'}"
-    tab = visit(cli("check", "grounding:claims", EXAMPLES / "reply.json", "-i", records, "--format", "html"))
-    tab.get_by_role("link", name="2").first.click()
-    assert tab.inner_text(":target + mark") == "either party may end it with two\nmonths' written notice"
+def test_the_page_follows_light_and_dark(visit, notes, write):
+    tab = visit(notes(write("a.json", {"notes": []})))
     for scheme, background in [("light", "rgb(245, 246, 248)"), ("dark", "rgb(15, 18, 23)")]:
         tab.emulate_media(color_scheme=scheme)
         assert tab.evaluate("getComputedStyle(document.body).backgroundColor") == background
+
+
+def test_every_artifact_is_in_the_index_and_has_its_share(visit, notes, write):
+    files = [write(f"{n}.json", {"notes": ["<long>"] * (400 if n < 3 else 9)}) for n in range(30)]
+    tab = visit(notes(write("clean.json", {"notes": []}), *files))
+    index = [" ".join(line.split()) for line in tab.locator("nav li").all_inner_texts()]
+    assert index == [*(f"failed {n}.json marked {400 if n < 3 else 9}" for n in range(30)), "ok clean.json"]
+    shares = tab.locator(".artifact").evaluate_all("all => all.map(each => each.querySelectorAll('.finding').length)")
+    assert shares == [19] * 3 + [9] * 27 + [0]
+    assert tab.locator(".artifact[open]").count() == 1
+    tab.get_by_role("link", name="29.json").click()
+    assert tab.locator(".artifact:target .finding:visible").count() == 9
+
+
+@pytest.mark.parametrize(("fail_on", "status", "verdict"), [("error", 0, "ok"), ("warning", 1, "failed")])
+def test_the_verdict_is_the_commands(visit, notes, write, fail_on, status, verdict):
+    result = notes(write("a.json", {"notes": [""]}), write("b.json", {"notes": ["b"]}), "--fail-on", fail_on)
+    tab = visit(result)
+    assert (result.exit_code, tab.title()) == (status, f"sample:notes: {verdict}")
+    assert tab.locator(".verdict").all_inner_texts() == [verdict, verdict, "ok", verdict, "ok"]
+
+
+@pytest.fixture
+def claims(visit, cli, write):
+    """Opens the page of some claims, each with its quote, about a text."""
+
+    def claims(source, *pairs):
+        listed = [
+            {"claim": claim, "provenance": "observed", "quote": quote}
+            if quote
+            else {"claim": claim, "provenance": "inferred"}
+            for claim, quote in pairs
+        ]
+        files = write("a.json", json.dumps({"claims": listed})), "-i", f"records={write('source.txt', source)}"
+        return visit(cli("check", "grounding:claims", *files, "--format", "html"))
+
+    return claims
+
+
+POOL = "Welcome.\fThe pool opens at nine on weekdays and closes at six. Children swim free on Sundays."
+
+
+def test_each_claim_is_whole_beside_its_passage(claims):
+    long = "It opens late, " + "as all who go there know, " * 40 + "on working days."
+    near, found = "The pool opens at ten on weekdays and closes at six", "Children swim free"
+    tab = claims(POOL, (long, near), ("It costs 3 euros.", found), ("Some swim free.", found), ("It is busy.", None))
+    pairs = tab.locator(".pair").all()
+    assert [pair.locator("dd").first.inner_text() for pair in pairs] == [
+        long,
+        "It costs 3 euros.",
+        "Some swim free.",
+        "It is busy.",
+    ]
+    assert pairs[0].locator(".differs").all_inner_texts() == ["ten", "nine"]
+    assert pairs[0].locator("figcaption").inner_text() == "Nearest passage · records, page 2"
+    assert [pair.locator("mark").all_inner_texts() for pair in pairs[1:]] == [["3", found], [found], []]
+    claim, passage = (pairs[0].locator(part).bounding_box() for part in (".claim", ".passages"))
+    assert claim["y"] == passage["y"]
+
+
+def test_prose_is_shown_beside_what_it_cites(visit, cli, write):
+    answer = 'Hello [1].\n\nIt has 7 lanes [1]. "Children swim free on Mondays" [1]. It "closes at six" [1].'
+    saved = write(
+        "a.json", {"role": "assistant", "stop_reason": "end_turn", "content": [{"type": "text", "text": answer}]}
+    )
+    records = write("records.json", [POOL])
+    tab = visit(cli("check", "grounding:answer", saved, "-i", f"records={records}", "--format", "html"))
+    misquoted, figure, quoted = tab.locator(".pair").all()
+    assert misquoted.locator("dd").inner_text() == answer.partition("\n\n")[2]
+    assert misquoted.locator(".differs").all_inner_texts() == ["Mondays", "Sundays"]
+    assert (figure.locator("mark").inner_text(), figure.locator("blockquote").inner_text()) == (
+        "7",
+        POOL.replace("\f", "\n"),
+    )
+    assert quoted.locator("mark").all_inner_texts() == ["closes at six"] * 2
+
+
+def test_a_contradiction_shows_both_items(visit, cli, write):
+    items = [
+        {"id": id, "kind": "presence", "npc": "ana", "window": "W1", "place": place}
+        for id, place in [("first", "hall"), ("second", "attic")]
+    ]
+    tab = visit(cli("check", "evidence:case", write("a.json", json.dumps({"evidence": items})), "--format", "html"))
+    assert list(map(json.loads, tab.locator(".finding mark").all_inner_texts())) == items[::-1]
+    assert tab.inner_text(".related .label") == "the other item"
+
+
+def test_a_log_finding_shows_its_events_whole(visit, cli):
+    log = EXAMPLES / "repair" / "events.jsonl"
+    tab, events = visit(cli("check", "repair:log", log, "--format", "html")), log.read_text().splitlines()
+    assert tab.locator(".finding[data-rule=uncertain_reset] mark").all_inner_texts() == [events[4], events[2]]
+
+
+@pytest.mark.parametrize(
+    ("text", "stop", "marked"),
+    [('{"notes": [\n"a", ?]}', "end_turn", "?"), ('{"notes": [\n"a", "b', "max_tokens", "b")],
+)
+def test_a_syntax_error_shows_the_models_text(visit, notes, write, text, stop, marked):
+    saved = {"role": "assistant", "stop_reason": stop, "content": [{"type": "text", "text": text}]}
+    tab = visit(notes(write("a.json", saved)))
+    assert (tab.inner_text(".excerpt"), tab.inner_text("mark")) == (text, marked)
+
+
+WHERE_WORDS_ARE = """(element, words) => words.map(word => {
+    const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT), range = new Range();
+    while (walker.nextNode() && !walker.currentNode.data.includes(word));
+    const start = walker.currentNode.data.indexOf(word);
+    range.setStart(walker.currentNode, start);
+    range.setEnd(walker.currentNode, start + word.length);
+    const box = range.getBoundingClientRect();
+    return [Math.round(box.top / 12), -box.left];
+})"""
+
+
+def runs_right_to_left(tab, selector, text):
+    places = tab.locator(selector).first.evaluate(WHERE_WORDS_ARE, text.split())
+    return places == sorted(places)
+
+
+@pytest.mark.parametrize("text", ["نظام Linux مجاني", "Linux היא מערכת"])
+def test_a_claim_that_runs_right_to_left_keeps_its_order(claims, text):
+    tab = claims(f"A line in English, and a long one.\n{text} {text[-5:]}", (text, f"{text} {text[-5:]} א"))
+    assert [each for each in (".claim dd", "blockquote", ".message") if not runs_right_to_left(tab, each, text)] == []
+
+
+@pytest.mark.parametrize(("name", "form"), [("a.json", '{"notes": ["%s <"]}'), ("a.yaml", "notes:\n- %s <")])
+def test_a_value_that_runs_right_to_left_keeps_its_order(visit, notes, write, name, form):
+    text = "מערכת Linux חופשית, מאוד"
+    tab = visit(notes(write(name, form % text)))
+    places = ".excerpt", ".message", ".tiles dd", "th[scope=row]"
+    assert [each for each in places if not runs_right_to_left(tab, each, text)] == []
+
+
+def test_backticks_in_a_quote_can_be_seen(claims):
+    quote = "run `make all` and then `make test` twice"
+    tab = claims("Nothing like it.", ("Build it.", quote))
+    assert tab.inner_text(".message code") == f"`{quote}`"
+    assert tab.locator(".message").evaluate(
+        "it => [...it.querySelectorAll('*')].every(each => each.getBoundingClientRect().width > 3)"
+    )
+
+
+def test_on_a_phone_a_quote_has_the_whole_width(claims):
+    tab = claims(
+        POOL, ("It opens at ten.", "The pool opens at ten on weekdays"), ("Some swim free.", "Children swim free")
+    )
     tab.set_viewport_size({"width": 360, "height": 640})
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
+    widths = tab.locator(".claim dd, blockquote").evaluate_all("all => all.map(each => each.offsetWidth)")
+    assert len(widths) == 8
+    assert min(widths) > 280

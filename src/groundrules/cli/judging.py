@@ -46,7 +46,7 @@ class Judging:
         if document.line is not None:
             tally["rows"] += 1
         if report.findings:
-            if not report.ok:
+            if not self.format.subject.passes(report):
                 tally["not_ok"] += 1
             tally.update([finding.severity for finding in report.findings])
         return self.format.piece(file, document, report)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -82,9 +83,9 @@ def files(metavar: str = "FILE...") -> Callable[[F], F]:
     )
 
 
-def pack_files(ctx: click.Context, option: click.Parameter, names: tuple[str, ...]) -> list[str]:
-    """A project's folder stands for all the packs under its `rules/`."""
-    own = {name: [str(path) for path in packs_in(name)] for name in names if name not in built_in_names()}
+def each_pack(names: tuple[str, ...], packs_of: Callable[[str], list[Path]] = packs_in) -> list[str]:
+    """A folder stands for its packs, which by default are those in its `rules/`."""
+    own = {name: [str(path) for path in packs_of(name)] for name in names if name not in built_in_names()}
     return [each for name in names for each in own.get(name) or [name]]
 
 

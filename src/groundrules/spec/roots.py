@@ -1,6 +1,7 @@
 """Where packs live."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +10,11 @@ from groundrules.documents.confined import File
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, suggest
 from groundrules.spec.params import param_files
+
+# These tell a pack from another tool's YAML even when it cannot be parsed.
+_NAMES_ITSELF = re.compile(r"""^(?:\{.*)?["']?\bpack["']?\s*:""", re.MULTILINE)
+_HAS_FORMAT = re.compile(r"""^(?:\{.*)?["']?\bformat["']?\s*:\s*\d""", re.MULTILINE)
+_INSTALLED = ("node_modules", "site-packages")
 
 
 def built_in_names() -> list[str]:
@@ -29,6 +35,29 @@ def packs_in(project: str | os.PathLike[str]) -> list[Path]:
             names = param_files(load_yaml(File(path, path.parent).read(), [])).values()
             of_params.update(path.parent / name.removeprefix("rules/") for name in names)
     return [path for path in files if path not in of_params]
+
+
+def packs_under(top: str) -> list[Path]:
+    """The packs of a project and of every folder in it, but for hidden folders and installed packages."""
+    found = set(packs_in(top))
+    for folder, inner, names in os.walk(top):
+        inner[:] = [name for name in inner if not name.startswith(".") and name not in _INSTALLED]
+        if Path(folder).name == "rules":
+            files = packs_in(Path(folder).parent)
+        else:
+            files = [Path(folder, name) for name in names if name.endswith((".yaml", ".yml"))]
+        found.update(filter(_is_pack, files))
+    return sorted(found)
+
+
+def _is_pack(path: Path) -> bool:
+    try:
+        text = File(path, path.parent).read().text
+    except Fault:
+        # Loading it will say why it cannot be read.
+        return path.parent.name == "rules"
+    signs = _NAMES_ITSELF.search(text), _HAS_FORMAT.search(text)
+    return any(signs) if path.parent.name == "rules" else all(signs)
 
 
 def find_pack(name: str | os.PathLike[str]) -> Path:

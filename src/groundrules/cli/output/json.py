@@ -23,7 +23,7 @@ def json_text(value: Any, indent: int | None = None) -> str:
     """JSON that parses to the same value, and cannot steer a terminal or a CI runner."""
     try:
         text = to_json(value, indent)
-    except UnicodeEncodeError:
+    except ValueError:
         # A file's name need not be Unicode. JSON cannot hold such bytes, so they are spelt out.
         text = dumps(value, ensure_ascii=False, separators=(",", ":"))
         text = _SURROGATE.sub(lambda match: "\\" + _ESCAPE.format(ord(match[0])), text)

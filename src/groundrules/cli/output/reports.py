@@ -1,7 +1,7 @@
 """What `check` and `validate` say of each artifact, and of them all."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from groundrules.cli.output import writer_for
@@ -15,6 +15,11 @@ from groundrules.spec.model import SEVERITIES
 
 _SUMMARY_WIDTH = 100
 _SUMMARY_ROWS = 8
+_OF_FORM = {
+    "syntax": "The artifact can be read.",
+    "schema": "The artifact meets its schema.",
+    "enum_case": "A value of an `enum` has the schema's letter case.",
+}
 
 
 class Subject(NamedTuple):
@@ -25,6 +30,10 @@ class Subject(NamedTuple):
     about: str | None = None
     says: Mapping[str, str | None] = {}
     inputs: Mapping[str, Any] = {}
+    fail_on: Collection[str] = ("error",)
+
+    def passes(self, report: Report) -> bool:
+        return not any(finding.severity in self.fail_on for finding in report.findings)
 
 
 class Format:
@@ -34,6 +43,9 @@ class Format:
     """Whether it shows more of an artifact than the places of its findings."""
     shows_summaries = False
     """Whether it shows the summary of each row of a file."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
 
     def piece(self, file: str, document: Document, report: Report) -> str:
         raise NotImplementedError
@@ -49,7 +61,7 @@ def report_format(format: str, subject: Subject, verbose: bool) -> Format:
         return Page(subject)
     if format == "json":
         return _Data(writer_for(format), subject)
-    return (_Reading if format == "text" else _Annotations)(writer_for(format), verbose)
+    return (_Reading if format == "text" else _Annotations)(writer_for(format), subject, verbose)
 
 
 def diagnostic_of(finding: Finding, where: str) -> Diagnostic:
@@ -64,6 +76,7 @@ class _Data(Format):
     shows_summaries = True
 
     def __init__(self, writer: Writer, subject: Subject) -> None:
+        super().__init__(subject)
         self.writer, self.revision = writer, subject.revision
 
     def piece(self, file: str, document: Document, report: Report) -> str:
@@ -77,14 +90,15 @@ class _Data(Format):
 class _Annotations(Format):
     """Only the findings."""
 
-    def __init__(self, writer: Writer, verbose: bool) -> None:
+    def __init__(self, writer: Writer, subject: Subject, verbose: bool) -> None:
+        super().__init__(subject)
         self.writer, self.verbose = writer, verbose
 
     def piece(self, file: str, document: Document, report: Report) -> str:
         return self.writer.render(None, self.diagnostics(file, report)) if report.findings else ""
 
     def whole(self, pieces: Iterator[str], tally: Counter[str]) -> Iterator[str]:
-        return self.writer.whole(pieces)
+        return self.writer.whole(pieces, {**self.subject.says, **_OF_FORM})
 
     def diagnostics(self, file: str, report: Report) -> list[Diagnostic]:
         return [diagnostic_of(each, file) for each in report.findings if self.verbose or each.severity != "info"]
@@ -101,7 +115,7 @@ class _Reading(_Annotations):
         blocks: list[Block] = [*diagnostics]
         if document.line is None:
             counts = Counter(finding.severity for finding in report.findings)
-            blocks.append([Styled(file, "bold"), ": ", verdict(report.ok), self.counts(counts)])
+            blocks.append([Styled(file, "bold"), ": ", verdict(self.subject.passes(report)), self.counts(counts)])
             blocks += [f"  {line}" for line in self.summary(report.summary)]
         if len(blocks) > 1:
             blocks.append("")

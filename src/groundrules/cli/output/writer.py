@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +20,8 @@ class Writer:
         """One result, perhaps in another process. `data` is `None` for what only people need."""
         raise NotImplementedError
 
-    def whole(self, pieces: Iterable[str]) -> Iterator[str]:
-        """Rendered results, with whatever the format puts round them."""
+    def whole(self, pieces: Iterable[str], says: Mapping[str, str | None]) -> Iterator[str]:
+        """Rendered results, with whatever the format puts round them. `says` has each rule's sentence."""
         return iter(pieces)
 
     def write(self, data: Any, blocks: Iterable[Block] = ()) -> None:

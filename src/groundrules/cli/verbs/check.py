@@ -38,7 +38,7 @@ def command(
     given = options.read_inputs(inputs, check.inputs, *files, read_as=read_as)
     in_order = {name: given.get(name) for name in check.inputs}
     says = {rule.id: rule.says for rule in check.rules}
-    subject = Subject(f"{pack.name}:{check.name}", options.revision(pack), check.about, says, in_order)
+    subject = Subject(f"{pack.name}:{check.name}", options.revision(pack), check.about, says, in_order, fail_on)
     job = Judging(
         check.schema, check.bind(**given), report_format(format, subject, verbose), options.file_format(read_as, inputs)
     )

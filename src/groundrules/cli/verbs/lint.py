@@ -16,6 +16,7 @@ from groundrules.cli.output.blocks import Block, Diagnostic, Styled, verdict
 from groundrules.cli.output.json import json_text
 from groundrules.cli.output.writer import emit
 from groundrules.errors import PackError, counted
+from groundrules.spec.roots import packs_in, packs_under
 
 _MOST_SHOWN = 200
 
@@ -31,7 +32,7 @@ def _remarks(name: str, params: dict[str, str]) -> list[Remark]:
         return [Remark("load", "error", None, fault.sentence, fault.span) for fault in error.faults]
 
 
-def _results(name: str, remarks: list[Remark], format: str) -> Iterator[tuple[Any, list[Block]]]:
+def _results(name: str, remarks: list[Remark], format: str, fail_on: set[str]) -> Iterator[tuple[Any, list[Block]]]:
     alike = Counter[tuple[str, str | None]]()
     for remark in remarks:
         alike[remark.code, remark.decision] += 1
@@ -48,21 +49,23 @@ def _results(name: str, remarks: list[Remark], format: str) -> Iterator[tuple[An
             yield None, [f"`{decision}` has {count - _MOST_SHOWN:,} more of [{code}]; `--format json` lists them", ""]
     counts = Counter(remark.severity for remark in remarks)
     parts = [f", {counted(counts[severity], severity)}" for severity in ("error", "warning") if counts[severity]]
-    yield None, [[Styled(name, "bold"), ": ", verdict(not counts["error"]), *parts]]
+    yield None, [[Styled(name, "bold"), ": ", verdict(fail_on.isdisjoint(counts)), *parts]]
 
 
 @click.command("lint")
-@click.argument("packs", metavar="PACK...", nargs=-1, required=True, callback=options.pack_files)
+@click.argument("packs", metavar="PACK...", nargs=-1, required=True)
+@click.option("-r", "--recursive", is_flag=True, help="Take every pack under a folder, however deep.")
 @options.params
 @options.fail_on
 @options.formats("github", "sarif")
-def command(packs: list[str], params: dict[str, str], fail_on: set[str], format: str) -> None:
+def command(packs: tuple[str, ...], recursive: bool, params: dict[str, str], fail_on: set[str], format: str) -> None:
     """Prove packs: dead rules, gaps, overlaps, invariants and checks that nothing can pass."""
-    found = {name: _remarks(name, params) for name in packs}
-    results = (result for name, remarks in found.items() for result in _results(name, remarks, format))
-    writer = writer_for(format)
-    emit(writer.whole(writer.render(data, blocks) for data, blocks in results))
+    found = {name: _remarks(name, params) for name in options.each_pack(packs, packs_under if recursive else packs_in)}
+    results = (result for name, remarks in found.items() for result in _results(name, remarks, format, fail_on))
     every = [remark for remarks in found.values() for remark in remarks]
+    says = {remark.code: f"What `groundrules lint` reports as `{remark.code}`." for remark in every}
+    writer = writer_for(format)
+    emit(writer.whole((writer.render(data, blocks) for data, blocks in results), says))
     if any(remark.code == "load" for remark in every):
         sys.exit(2)
     sys.exit(1 if any(remark.severity in fail_on for remark in every) else 0)

@@ -79,15 +79,15 @@ class _Run:
 
 
 @click.command("test")
-@click.argument("packs", metavar="PACK[:NAME]...", nargs=-1, required=True, callback=options.pack_files)
+@click.argument("packs", metavar="PACK[:NAME]...", nargs=-1, required=True)
 @click.option("-k", "--filter", "wanted", default="", metavar="TEXT", help="Run the examples whose ids hold this text.")
 @click.option("--update", is_flag=True, help="Approve the texts of the examples whose verdicts are right.")
 @options.params
 @options.formats()
-def command(packs: list[str], wanted: str, update: bool, params: dict[str, str], format: str) -> None:
+def command(packs: tuple[str, ...], wanted: str, update: bool, params: dict[str, str], format: str) -> None:
     """Run the examples of packs, and compare their prompts and explanations with snapshots."""
     run = _Run(params, wanted, update, writer_for(format))
-    for target in packs:
+    for target in options.each_pack(packs):
         run.pack(target)
     totals = f"{run.tally['passed']:,} passed, {run.tally['failed']:,} failed"
     if update:

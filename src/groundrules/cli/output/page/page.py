@@ -4,6 +4,7 @@ import json
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -11,70 +12,111 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from groundrules.cli.output.page.sections import section
+from groundrules.cli.output.page import markup
+from groundrules.cli.output.page.quota import MOST_OF_A_KIND, Kind, Quota, ranks
+from groundrules.cli.output.page.sections import Section
 from groundrules.cli.output.reports import Format, Subject
 from groundrules.cli.output.writer import without_commands
 from groundrules.documents.document import MB, Document
 from groundrules.engine.run.report import Report
-from groundrules.errors import counted, printable
+from groundrules.errors import counted
 from groundrules.spec.model import SEVERITIES
 
-_MOST_OF_A_KIND = 100
-_MOST_CLEAN = 50
-_ROOM_FOR_DETAILS = MB
+_MOST_ROWS_LISTED = 1000
+_MOST_FINDINGS_UNFOLDED = 20
+_ROOM_FOR_DETAILS = 2 * MB
 
 
-class _Quota:
-    """Admits the first findings of each rule and severity, and the first artifacts that have none.
+@dataclass
+class _Entry:
+    """A line of the index: one artifact, or all the other `rows` of a file."""
 
-    Each process sees its artifacts in order, so its own quota admits all that the page's does, and few more.
-    """
+    file: str
+    line: int | None = None
+    rows: int = 0
+    counts: Counter[Kind] = field(default_factory=Counter)
+    position: int = 0
+    findings: list[dict[str, Any]] = field(default_factory=list)
+    details: dict[str, Any] | None = None
+    has_section: bool = False
+    is_open: bool = False
 
-    def __init__(self) -> None:
-        self.seen: Counter[object] = Counter()
+    @property
+    def severities(self) -> Counter[str]:
+        severities = Counter[str]()
+        for (_, severity), count in self.counts.items():
+            severities[severity] += count
+        return severities
 
-    def admits(self, rule: str, severity: str) -> bool:
-        self.seen[rule, severity] += 1
-        return self.seen[rule, severity] <= _MOST_OF_A_KIND
-
-    def admits_clean(self) -> bool:
-        self.seen[None] += 1
-        return self.seen[None] <= _MOST_CLEAN
+    @property
+    def worst(self) -> int:
+        return min((SEVERITIES.index(severity) for _, severity in self.counts), default=len(SEVERITIES))
 
 
 class Page(Format):
     shows_values = True
 
     def __init__(self, subject: Subject) -> None:
-        self.subject, self.quota = subject, _Quota()
+        super().__init__(subject)
+        self.quota, self.artifacts = Quota(), 0
 
     def piece(self, file: str, document: Document, report: Report) -> str:
-        """A line of JSON: how many findings of each kind there are, and a section if it may be shown."""
-        if not report.findings and not self.quota.admits_clean():
-            return ""
-        shown = [finding for finding in report.findings if self.quota.admits(finding.rule, finding.severity)]
-        counts = Counter((finding.rule, finding.severity) for finding in report.findings)
-        piece: dict[str, Any] = {"file": file, "counts": [(*kind, count) for kind, count in counts.items()]}
-        if shown or not report.findings:
-            piece |= section(document, report, shown, self.subject.inputs)
+        """A line of JSON: how many findings of each kind there are, and what may be shown."""
+        self.artifacts += 1
+        kinds = [(finding.rule, finding.severity) for finding in report.findings]
+        ranked = zip(report.findings, kinds, ranks(kinds), strict=True)
+        shown = [(finding, rank) for finding, kind, rank in ranked if self.quota.admits(kind, rank, self.artifacts)]
+        piece: list[Any] = [file, document.line, list(Counter(kinds).items()) if kinds else [], [], None]
+        if shown or (not kinds and self.quota.admits_clean()):
+            section = Section(document, report, self.subject.inputs)
+            piece[3:] = [section.finding(finding) | {"rank": rank} for finding, rank in shown], section.details()
         return json.dumps(piece) + "\n"
 
     def whole(self, pieces: Iterator[str], tally: Counter[str]) -> Iterator[str]:
-        quota, room, rules, artifacts = _Quota(), _ROOM_FOR_DETAILS, Counter[str](), []
-        for artifact in (json.loads(line) for piece in pieces for line in piece.splitlines()):
-            severities = Counter[str]()
-            for rule, severity, count in artifact["counts"]:
+        entries = sorted(_entries(pieces), key=lambda entry: (entry.worst, entry.rows > 0))
+        sections = [entry for entry in entries if entry.has_section]
+        room, findings = _ROOM_FOR_DETAILS, 0
+        for entry in sections:
+            entry.findings.sort(key=lambda each: (SEVERITIES.index(each["severity"]), each["line"] or 0))
+            if room <= 0:
+                entry.details = None
+            room -= len(json.dumps(entry.details))
+            findings += len(entry.findings)
+            entry.is_open = entry is sections[0] or (bool(entry.findings) and findings <= _MOST_FINDINGS_UNFOLDED)
+        rules = Counter[str]()
+        for entry in entries:
+            for (rule, _), count in entry.counts.items():
                 rules[rule] += count
-                severities[severity] += count
-            findings = [each for each in artifact.get("findings", ()) if quota.admits(each["rule"], each["severity"])]
-            if findings or (not severities and quota.admits_clean()):
-                findings.sort(key=lambda each: (SEVERITIES.index(each["severity"]), each["line"] or 0))
-                details = artifact["details"] if room > 0 else None
-                room -= len(json.dumps(details))
-                artifacts.append(artifact | {"findings": findings, "severities": severities, "details": details})
-        artifacts.sort(key=lambda artifact: (artifact["ok"], not artifact["findings"]))
         facts = self.subject._asdict()
-        yield _rendered(artifacts=artifacts, rules=rules, tally=tally, most_of_a_kind=_MOST_OF_A_KIND, **facts)
+        yield _rendered(index=entries, artifacts=sections, shown=findings, rules=rules, tally=tally, **facts)
+
+
+def _entries(pieces: Iterator[str]) -> list[_Entry]:
+    """One for each file, and for the first rows of files that have an artifact a row."""
+    quota, listed, rows_listed, others = Quota(), list[_Entry](), 0, dict[str, _Entry]()
+    artifacts = (json.loads(line) for piece in pieces for line in piece.splitlines())
+    for position, (file, line, counted_kinds, findings, details) in enumerate(artifacts, 1):
+        counts = {tuple(kind): count for kind, count in counted_kinds}
+        findings = [each for each in findings if quota.admits(_kind(each), each["rank"], position)]
+        has_section = bool(findings) if counts else quota.admits_clean()
+        if has_section or line is None or (counts and rows_listed < _MOST_ROWS_LISTED):
+            details = details if has_section else None
+            listed.append(_Entry(file, line, 0, Counter(counts), position, findings, details, has_section))
+            if line is not None:
+                rows_listed += 1
+            continue
+        if file not in others:
+            others[file] = _Entry(file)
+        others[file].rows += 1
+        if counts:
+            others[file].counts.update(counts)
+    for entry in listed:
+        entry.findings = [each for each in entry.findings if quota.has_room(_kind(each), each["rank"], entry.position)]
+    return [*listed, *others.values()]
+
+
+def _kind(finding: dict[str, Any]) -> Kind:
+    return finding["rule"], finding["severity"]
 
 
 def _rendered(**values: Any) -> str:
@@ -84,9 +126,9 @@ def _rendered(**values: Any) -> str:
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_visible
     )
-    page = environment.from_string(template).render(
-        **values, counted=counted, severities=SEVERITIES, style=Markup(style), script=Markup(script), hashed=_hashed
-    )
+    environment.filters.update(words=markup.words, values=markup.values, message=markup.message)
+    environment.globals.update(counted=counted, severities=SEVERITIES, most_of_a_kind=MOST_OF_A_KIND, hashed=_hashed)
+    page = environment.from_string(template).render(**values, style=Markup(style), script=Markup(script))
     # In ASCII, the page is the same whatever the encoding of the terminal that it passes through.
     return without_commands(page.encode("ascii", "xmlcharrefreplace").decode(), "&#{};") + "\n"
 
@@ -96,7 +138,4 @@ def _hashed(code: str) -> Markup:
 
 
 def _visible(value: Any) -> Any:
-    """Control characters are spelt out, so that text cannot hide or reorder what is round it."""
-    if type(value) is not str:
-        return value
-    return "\n".join(map(printable, value.replace("\r\n", "\n").replace("\t", "    ").split("\n")))
+    return markup.visible(value) if type(value) is str else value
