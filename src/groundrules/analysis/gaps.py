@@ -20,7 +20,7 @@ from groundrules.functions.operators import COMPARISON
 
 _MOST_LISTED = 12
 _MOST_TRIED = 32
-_EFFORT = 2_000_000
+_EFFORT = 300_000
 """Questions times rules. Past this a range is still all gap, but may not be the widest."""
 
 
