@@ -146,6 +146,11 @@ def test_a_new_bound_in_a_schema_comes_with_an_artifact(changes):
     assert (change.change, change.check, change.example) == ("schema", "c", {"doc": 41, "given": {}})
 
 
+def test_a_finding_that_moves_within_a_text(changes):
+    [change] = changes(*(check({"when": "len(doc) > 3", "at": at}, schema=STRING) for at in ("doc[1:3]", "doc[2:3]")))
+    assert change.change == "check" and change.old != change.new
+
+
 def test_what_cannot_be_decided_has_possibly_changed(changes):
     [change] = changes(check(each("matches(x.name, 'a+')")), check(each("matches(x.name, 'a')")))
     assert (change.change, change.check, change.rule, change.example) == ("unproved", "c", "r0", None)

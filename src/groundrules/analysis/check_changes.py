@@ -228,7 +228,7 @@ def _rule_differs(rule: str, old: Report, new: Report) -> bool:
 def _essence(finding: Finding) -> Any:
     """Two failures are the same, whatever their causes."""
     said = None if finding.is_failure else (finding.severity, finding.message, identity(finding.data))
-    return finding.rule, finding.pointer, said, _related(finding)
+    return finding.rule, finding.pointer, finding.line, finding.column, said, _related(finding)
 
 
 def _order_differs(old: Report, new: Report) -> bool:
@@ -287,7 +287,7 @@ def differences(*reports: Report) -> list[dict[str, Any]]:
     """Of each of two reports, what the other does not say."""
     lines = [[finding.in_full for finding in report.findings] for report in reports]
     if Counter(lines[0]) == Counter(lines[1]):
-        lines = [[_with_data(finding) for finding in report.findings] for report in reports]
+        lines = [[_in_detail(finding) for finding in report.findings] for report in reports]
     is_reordered = lines[0] != lines[1] and Counter(lines[0]) == Counter(lines[1])
     results = []
     for report, other, own, others in zip(reports, reports[::-1], lines, lines[::-1], strict=True):
@@ -303,9 +303,11 @@ def differences(*reports: Report) -> list[dict[str, Any]]:
     return results
 
 
-def _with_data(finding: Finding) -> str:
+def _in_detail(finding: Finding) -> str:
     data = [to_json(dict(sorted(finding.data.items())))] if finding.data else []
-    return " ".join([finding.in_full, *data, *_related(finding)])
+    # A finding in a slice of a string has a column even if the artifact came from no file.
+    column = [f"(line {finding.line}, column {finding.column})"] if finding.column else []
+    return " ".join([finding.in_full, *data, *column, *_related(finding)])
 
 
 def _related(finding: Finding) -> list[str]:

@@ -19,6 +19,8 @@ from groundrules.engine.run.check import Check
 
 _FAILURE = "failure"
 _SMALL = 100
+_ENCODED = set("id says path loops before_when when after_when require at related severity message data fix".split())
+"""The fields of a rule that the formulas cover. One that is added later must not be proved the same unseen."""
 
 
 class Findings(NamedTuple):
@@ -107,6 +109,8 @@ class CheckEncoder:
     def findings(self, rule: CheckRule | None) -> Findings:
         if rule is None:
             return Findings(Items([]), False, False, is_general=True)
+        if vars(rule).keys() - _ENCODED:
+            raise Unproved("it has a part that the solver does not know")
         scope, is_run = self.scope(rule)
         unrolling = Unrolling(scope, rule.loops)
         if not unrolling.is_whole:
@@ -163,6 +167,8 @@ class CheckEncoder:
         if isinstance(node, tree.Get):
             # The field of a view stands for the place that it was read from.
             token = self.token((place_of(scope.value(node.target)), node.key, value.key))
+        elif isinstance(node, tree.Slice):
+            token = self.token((self.place(scope, node.target).key, *(each.key for each in scope.operands(node))))
         elif isinstance(node, tree.Index):
             token = self.token((place_of(scope.value(node.target)), scope.value(node.index).key))
         else:
