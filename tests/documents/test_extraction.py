@@ -135,6 +135,7 @@ def test_html(text_of, html, text):
     ("name", "content", "cause"),
     [
         ("a.pdf", pdf(PAPER), "page 1 of this PDF is scanned"),
+        ("a.pdf", pdf(*[PAPER] * 10), "page 2 of this PDF is scanned"),
         ("a.pdf", pdf(PAGE, PAPER), "page 2 of this PDF is scanned"),
         ("a.pdf", pdf(PAGE, PAPER + " " + written("COPY")), "page 2 of this PDF is scanned"),
         ("a.pdf", pdf(PAGE, "100 100 5 5 re f " * 300 + written("2", top=20)), "page 2 of this PDF is scanned"),
@@ -184,6 +185,10 @@ def test_an_input_is_read_in_the_same_way(write, cli, records, id):
     write("reply.json", {"claims": [{"claim": "Early.", "provenance": "observed", "quote": "pool closes at six"}]})
     [row] = cli("check", "grounding:claims", "reply.json", "-i", f"records={records}", "--format", "json").rows
     assert [quote["id"] for quote in row["summary"]["quotes"]] == [id]
+
+
+def test_the_cover_of_a_long_pdf_may_be_a_picture(text_of):
+    assert text_of("a.pdf", pdf(PAPER, *[written("A")] * 9)).split("\f") == ["", *"A" * 9]
 
 
 def test_every_bad_file_of_a_folder_is_named(write, cli):

@@ -27,6 +27,8 @@ _BROKEN_WORD = "\ufffe"
 
 _STAMP_LENGTH = 200
 """A scan may bear this many characters of true text, as a stamp, a watermark or a page number."""
+_PAGES_OF_A_BOOK = 10
+"""The first of so many pages may be a picture, as the cover of a report or a manual often is."""
 _MARGIN = 0.1
 _MANY_SHAPES = 200
 
@@ -58,7 +60,7 @@ def _pages(document: Any, most_characters: int) -> list[str]:
     for index in range(len(document)):
         page, undrawn = _flattened(document, index)
         with closing(page):
-            pages.append("\n".join([_page_text(page, index + 1), *undrawn]))
+            pages.append("\n".join([_page_text(page, index + 1, len(document)), *undrawn]))
         if (characters := characters + len(pages[-1])) > most_characters:
             raise Fault(f"this has more text than the limit of {most_characters // MB} MB")
     return pages
@@ -92,11 +94,12 @@ def _contents(annotation: Any) -> str:
     return " ".join(bytes(buffer).decode("utf-16-le", "replace").rstrip("\0").split())
 
 
-def _page_text(page: Any, number: int) -> str:
+def _page_text(page: Any, number: int, of_pages: int) -> str:
+    may_be_cover = number == 1 and of_pages >= _PAGES_OF_A_BOOK
     _drop_invisible_text(page)
     with closing(page.get_textpage()) as characters:
         text: str = characters.get_text_range()
-        if len(text) <= _STAMP_LENGTH and _is_scanned(page, characters):
+        if len(text) <= _STAMP_LENGTH and not may_be_cover and _is_scanned(page, characters):
             raise Fault(f"page {number} of this PDF is scanned: it is a picture, with no text to read", help=_OCR)
     if _NO_CHARACTER.search(text):
         if len(_NO_CHARACTER.findall(text)) > len(text) / 3 > 10:
