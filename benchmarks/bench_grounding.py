@@ -1,16 +1,22 @@
-"""The grounding pack against a plain `in` loop, and against hand-written Python that makes the same checks."""
+"""The grounding pack, on many records and on one reply, beside a plain `in` loop and the same checks by hand."""
 
 import random
 import re
+import resource
+import subprocess
+import sys
 import unicodedata
 from functools import partial
+from pathlib import Path
 
 from timing import race, report
 
 import groundrules
+from groundrules.functions.terms import appears
 from groundrules.packs.grounding import Classifier
 
 PACK = groundrules.load("grounding")
+EXAMPLES = Path(__file__).parent.parent / "examples" / "grounding"
 RANDOM = random.Random(1)
 RANKS = ["PVT", "PFC", "Cpl", "Sgt", "SSgt", "Lt"]
 
@@ -99,7 +105,12 @@ def placed(check, doc, **inputs):
     return [finding.pointer for finding in check(doc, **inputs).findings]
 
 
-def main():
+def claims_of(quotes, claims=None):
+    pairs = zip(claims or quotes, quotes, strict=True)
+    return {"claims": [{"claim": claim, "provenance": "observed", "quote": quote} for claim, quote in pairs]}
+
+
+def many_records():
     check = PACK.checks["patterns"]
     records = roster(100_000)
     doc = reply(records, 1_000)
@@ -112,9 +123,11 @@ def main():
     claims = PACK.checks["claims"]
     quoted = RANDOM.choices(records, k=1_000)
     quotes = [f"{word()} {record}" if number % 10 == 0 else record for number, record in enumerate(quoted)]
-    claimed = {"claims": [{"claim": "", "provenance": "observed", "quote": quote} for quote in quotes]}
-    seconds = race({"groundrules": partial(placed, claims, claimed, records=records)}, rounds=3)
-    report("1,000 quotes, a tenth of them near misses, against 100,000 records", seconds)
+    contenders = {
+        "all found": partial(placed, claims, claims_of(quoted), records=records),
+        "a tenth of them near misses": partial(placed, claims, claims_of(quotes), records=records),
+    }
+    report("1,000 quotes against 100,000 records", race(contenders, rounds=3))
 
     signals = [
         {"if_contains": p["pattern"], "then": "increase_confidence", "target": f"unit {number % 5}"}
@@ -125,6 +138,9 @@ def main():
     seconds = race({"groundrules": lambda: sum(1 for _ in classifier(records))}, rounds=3)
     report("Classifying 100,000 records by 1,000 signals", seconds)
 
+
+def one_reply_of_patterns():
+    check = PACK.checks["patterns"]
     for size in (20, 200):
         records = roster(size)
         doc, bound, by_hand = reply(records, 20), check.bind(records=records), ByHand(records)
@@ -141,5 +157,52 @@ def main():
             report(f"One reply of 20 claims, {size} records {title}", seconds, per=300)
 
 
+def one_reply_of_quotes():
+    sentences = [[word() for _ in range(12)] for _ in range(60)]
+    bound = PACK.checks["claims"].bind(records=" ".join(" ".join(words).capitalize() + "." for words in sentences))
+    quotes = [" ".join(words[2:9]) for words in sentences[:20]]
+
+    def in_own_words():
+        """The figures of a text are kept once it has been read, so each reply has claims of its own."""
+        number = RANDOM.random()
+        return placed(bound, claims_of(quotes, [f"It is in the {quote} {number}" for quote in quotes]))
+
+    contenders = {
+        "each claim is its quote": partial(placed, bound, claims_of(quotes)),
+        "each has a figure to read, which its quote lacks": in_own_words,
+    }
+    seconds = race({name: repeated(run, 30) for name, run in contenders.items()})
+    report("One reply of 20 quotes, 5 KB of prose prepared once", seconds, per=30)
+
+
+def one_term():
+    cases = {
+        "whole words": ("café au lait", "Un café au lait, s’il vous plaît."),
+        "words that are not there": ("thé vert", "Un café au lait, s’il vous plaît."),
+        "a part of a code": ("101AB", "I2506INF101AB C2-9"),
+        "through markup": ("fees & rent", "All **fees** &amp; <i>rent</i> are due."),
+    }
+    seconds = race({name: repeated(partial(appears, *case), 1000) for name, case in cases.items()})
+    report("`appears`, in a short text", seconds, per=1000)
+
+
+def cold_start():
+    command = [sys.executable, "-m", "groundrules", "check", "grounding:claims", "reply.json", "-i", "records=lease.md"]
+
+    def spent():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    def seconds():
+        before = spent()
+        assert "[ungrounded]" in subprocess.run(command, cwd=EXAMPLES, capture_output=True, text=True).stdout
+        return spent() - before
+
+    report("A cold `check grounding:claims`", {"groundrules": min(seconds() for _ in range(5))})
+
+
 if __name__ == "__main__":
-    main()
+    many_records()
+    one_reply_of_patterns()
+    one_reply_of_quotes()
+    one_term()
+    cold_start()

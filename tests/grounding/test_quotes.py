@@ -102,6 +102,7 @@ def test_what_a_writer_puts_round_a_quote_is_no_part_of_it(quote):
                 f"On {x} {n}\n{page}" for n, (x, page) in enumerate(zip("XYZ", paged().split("\f"), strict=True), 7)
             ),
         ),
+        (OVERLEAF, paged(header="Preface {}\n").replace("11", "iv").replace("12", "v").replace("13", "vi")),
         ("open to all", "It is open to\n1\fall."),
         ("open to all", "It is open to\fHouse rules, page 2\nall."),
         ("the Y bus leaves from the square at noon", IN_MARGIN),

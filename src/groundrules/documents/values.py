@@ -141,7 +141,11 @@ def plain(value: Any, refused: Callable[[Any], Iterable[Path]] | None = None) ->
 def _copied(value: Any) -> tuple[Any, bytes, bool]:
     """A copy made through JSON, that JSON, and whether the value held nothing that JSON loses."""
     try:
-        copy = orjson.loads(data := orjson.dumps(value, option=_ONLY_PLAIN))
+        data = orjson.dumps(value, option=_ONLY_PLAIN)
+        # Strings cannot change, so a list of them, as records often are, needs no new ones.
+        if type(value) is list and data.startswith(b'["') and {*map(type, value)} == {str}:
+            return value.copy(), data, True
+        copy = orjson.loads(data)
         # orjson writes NaN as null.
         if b"null" not in data or copy == value:
             return copy, data, True

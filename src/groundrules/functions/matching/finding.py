@@ -10,7 +10,8 @@ from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.substrings import occurrences
 
 _SINGLE, _DOUBLE = "'’′", '"”″'
-_MEASURE = re.compile(r"(\d)[\s*_-]*+([^\W\d_]{2,4})(?![^\W\d_])")
+_AFTER_NUMBER = r"[\s*_-]*+([^\W\d_]{2,4})(?![^\W\d_])"
+_UNIT, _MEASURE = re.compile(rf"\d{_AFTER_NUMBER}"), rf"(\d){_AFTER_NUMBER}"
 # A text with none of these has no broken word, link or list, which is all that a term can skip.
 _SKIPPED_BY_TERMS = frozenset("\n\r\f\x02\ufffe]")
 
@@ -91,7 +92,7 @@ def agreeing(corpus: Corpus, term: str, whole: str, needle: str, matches: Found)
     if "'" in whole or "ı" in term or "ı" in corpus.signs:
         kept = (span for span in matches.spans if not _differs_in_detail(term, corpus.written(*span)))
         matches = by_text(corpus, kept)
-    if any(unit in corpus.words["cased_units"] for _, unit in _MEASURE.findall(whole)):
+    if (units := _UNIT.findall(whole)) and not corpus.words["cased_units"].isdisjoint(units):
         kept = (span for span in matches.spans if not other_units(corpus, term, corpus.written(*span)))
         matches = by_text(corpus, kept)
     return matches
@@ -122,7 +123,7 @@ def _measures(corpus: Corpus, text: str) -> set[tuple[str, str]]:
     """The last digit and the unit of each. In a title, a unit's capital says nothing."""
     if text.istitle() and len(text.split()) > 2:
         return set()
-    return {each for each in _MEASURE.findall(normalize("NFKC", text)) if each[1] in corpus.words.cased_units}
+    return {each for each in re.findall(_MEASURE, normalize("NFKC", text)) if each[1] in corpus.words.cased_units}
 
 
 def _differs_in_detail(term: str, written: str) -> bool:

@@ -19,6 +19,11 @@ _SHORTEST_PAGE = 200
 """Where no form feeds show the pages, what comes back sooner than this is a part of the text."""
 _MARGIN, _LINES_OF_MARGIN, _WORDS_OF_PROSE = 40, 8, 6
 _LINE = r"\S(?:[^\n\r\f]*\S)?"
+_ROMAN = {
+    tens + ones: 10 * many + more
+    for many, tens in enumerate(["", "x", "xx", "xxx"])
+    for more, ones in enumerate(["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"])
+}
 _NUMBER = r"\d(?<![\d.,]\d)\d{0,3}(?![.,]?\d)"
 
 Key = tuple[str, int]
@@ -112,8 +117,12 @@ def _keys(line: str, page: int) -> list[Key]:
     """What a line has in common with itself on another page: all of it, or all but a number that counts the pages."""
     if len(line := " ".join(line.split())) > _LONGEST_LINE:
         return []
-    numbers = re.finditer(_NUMBER, line)
-    return [(line, -1), *((f"{line[: n.start()]}#{line[n.end() :]}", 2 * (int(n[0]) - page)) for n in numbers)]
+    numbers = [(*each.span(), int(each[0])) for each in re.finditer(_NUMBER, line)]
+    # A preface counts its pages in Roman numerals.
+    numbers += [
+        (*each.span(), _ROMAN[each[0]]) for each in re.finditer(r"^[ivx]+\b|\b[ivx]+$", line) if each[0] in _ROMAN
+    ]
+    return [(line, -1), *((f"{line[:start]}#{line[end:]}", 2 * (number - page)) for start, end, number in numbers)]
 
 
 def _between_paragraphs(text: str, lines: list[Line], numbers: set[Line]) -> Iterator[Span]:

@@ -1,7 +1,7 @@
 """The words that matching must know. `rules/lexicons/matching.yaml` says what each list is for."""
 
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TypedDict
 
 from groundrules.documents.built_in import BUILT_IN_ROOT
@@ -38,12 +38,17 @@ class Words(dict[str, frozenset[str]]):
 
     def __missing__(self, name: str) -> frozenset[str]:
         listed: Iterable[str] = (self.lexicon or _built_in())[name]  # type: ignore[literal-required]
-        words = self[name] = frozenset(map(fold_letters, listed))
+        words = self[name] = _folded(tuple(listed))
         return words
 
     @cached_property
     def cased_units(self) -> frozenset[str]:
         return frozenset((self.lexicon or _built_in())["cased_units"])
+
+
+@lru_cache
+def _folded(words: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(map(fold_letters, words))
 
 
 @cache

@@ -7,7 +7,7 @@ Occurrence = tuple[int, int, int]
 """A needle's number, and a start and an end in the text."""
 
 # For so few needles, or so few characters to scan in all, a scan for each costs less than an automaton for all.
-_FEW_NEEDLES, _LITTLE_WORK = 6, 200_000
+_FEW_NEEDLES, _LITTLE_WORK = 6, 50_000
 # A scan compares a needle afresh at each place, which for a long one in a text that repeats itself is quadratic.
 _LONG_NEEDLE = 500
 _HEAD = 12
