@@ -50,6 +50,7 @@ def equal(world: World, one: Value, other: Value, depth: int = 0) -> Truth:
 
 
 def _equal_atoms(world: World, one: Any, other: Any, depth: int) -> Truth:
+    world.take_steps(1)
     if atom_key(one) == atom_key(other):
         return True
     if not isinstance(one, Symbol) and not isinstance(other, Symbol):

@@ -26,6 +26,8 @@ _RECENT = range(date(2025, 1, 1).toordinal(), date(2035, 1, 1).toordinal())
 
 def unknown(world: World, type: Type, name: str, there: Truth = True, *, may_be_absent: bool = False) -> Value:
     """A value that meets its type wherever `there` holds."""
+    # Comparing values of any type makes their parts, level by level, and those multiply.
+    world.take_steps(2 * len(type.members))
     options: list[Any] = [ABSENT] if may_be_absent else []
     for member in ANY.members if type.is_unchecked else type.members:
         world.is_exact &= "unmodelled" not in dict(member.limits)
