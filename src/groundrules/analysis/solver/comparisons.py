@@ -69,6 +69,8 @@ def _equal_atoms(world: World, one: Any, other: Any, depth: int) -> Truth:
 
 
 def _equal_lists(world: World, one: Items, other: Items, depth: int, unknown: Callable[[], Truth]) -> Truth:
+    # Two values that may be of any type unfold into thousands of cells, with no expression to count them by.
+    world.take_steps(sum(len(cell.by_key) for _, cell in (*one.cells, *other.cells) if len(cell.symbols) > 1))
     if not (one.is_dense and other.is_dense):
         if one.more is False and other.more is False and len(one.cells) * len(other.cells) <= _MOST_PAIRS:
             return _equal_sparse_lists(world, one, other, depth)
