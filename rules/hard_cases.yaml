@@ -270,9 +270,8 @@ checks:
       - id: conflicting_path
         says: Some component fits all the parts of one record's path.
         each: s in subjects if not s.found.candidates for r in s.readings
-        when: not unknown_designators(r.reading)
+        when: conflicts(r.reading, index)
         let: {alone: "locate(index, [r.reading])"}
-        require: alone.candidates
         at: r
         severity: warning
         message: >-
@@ -406,11 +405,22 @@ checks:
         says: Flag a ${params.subject} only if a designator was mentioned and two or more components fit.
         each: f in flags
         let: {s: "maybe(computed[f.id])"}
-        when: s is not None and s.layer is None
+        when: s is not None and s.layer is None and not has_conflicting_path(s, index)
         at: f.flag
         message: "${f.id} is not hard: ${why_not_hard(s)}"
         data: &computed {soldier_id: "${f.id}", layer: "${s.layer}", candidates: "${s.found.candidates}"}
         fix: [{remove: f.flag}]
+      - id: conflicting_path
+        says: Base a flag on parts of a record that some component has together, and leave its clutter aside.
+        each: f in flags
+        let: {s: "maybe(computed[f.id])"}
+        when: s is not None and s.layer is None and has_conflicting_path(s, index)
+        at: f.flag
+        severity: warning
+        message: >-
+          the flag on ${f.id} cannot be checked: no component fits all the parts of one of its records, and a part may be
+          clutter
+        data: *who
       - id: wrong_layer
         says: Give each ${params.subject} the first layer that holds.
         each: f in flags
@@ -480,6 +490,10 @@ checks:
         finds: [unknown_soldier, not_hard, wrong_layer, missed]
         fixed:
           hard_cases: [*right, {<<: *right, soldier_id: s2, layer: complementarity}]
+      - name: at odds
+        given: {hierarchy: *divisions, records: [{soldier_id: s1, text: Regt 5 101st}]}
+        doc: {hard_cases: [*right]}
+        finds: [conflicting_path]
       - name: a misnamed field
         given: {hierarchy: *divisions, records: [{soldier_id: s1, raw: 3rd Regt}]}
         doc: {hard_cases: [*right]}
@@ -611,6 +625,9 @@ schemas:
 define:
   id_of(record): strip(str(record.subject_id if record.soldier_id is None else record.soldier_id))
   has_content(record, index): record.text is not None or record.path is not None or level_fields(index, record)
+  # Each part of a record is known, and no component has them all.
+  conflicts(reading, index): not unknown_designators(reading) and not locate(index, [reading]).candidates
+  has_conflicting_path(s, index): index is not None and any(conflicts(r.reading, index) for r in s.readings)
   ids_in(cases, name): "[c.id for c in cases if c.layer == name]"
   as_name(text): replace(replace(fold(text), ' ', '_'), '-', '_')
 
