@@ -31,6 +31,8 @@ params:
     slice: [slice]
     place: [place, subjectPlace, hiddenPlace]
     device: [deviceType]
+    item: [item]
+    motive: [motiveHint]
   # The fields that may be left out, and that a typo would therefore hide. They go by the kind of item.
   optional_fields:
     case: [suspects, crime]
@@ -321,7 +323,7 @@ checks:
         at: doc.crime.culprit
         message: the culprit `${doc.crime.culprit}` is not one of the suspects
       - id: misspelt_name
-        says: Each person, window, slice, place and type of device is spelt one way throughout.
+        says: Each person, window, slice, place, item, motive and type of device is spelt one way throughout.
         each: n in naming if n.typos for holder in name_holders for field, written in items(holder)
         let: {meant: "n.typos[written] if field in n.fields and is_string(written) else None"}
         when: meant is not None
@@ -437,7 +439,7 @@ checks:
       known_slices: "[window + '.' + part for window in keys(params.windows) for part in params.slices]"
       known_names: >-
         {'person': doc.suspects, 'window': keys(params.windows), 'slice': known_slices,
-         'device': params.movement_devices}
+         'device': params.movement_devices, 'motive': params.not_motives}
       name_holders: doc.evidence + ([] if doc.crime is None else [doc.crime])
     examples:
       - name: one lie outweighs any tension
@@ -484,35 +486,35 @@ checks:
         message: no fact has the id `${id}`
       - id: not_hard
         says: List a pair of facts only if its level is HARD_CONTRADICTION.
-        each: c in listed
+        each: c in reported
         when: ids[c.item.a] is not None and ids[c.item.b] is not None
         require: c.clash is not None
         at: c.item
         message: "`${c.item.a}` and `${c.item.b}` are not in a hard contradiction"
       - id: wrong_subject
         says: A contradiction's `subject` is the `subject` of its two facts.
-        each: c in listed
+        each: c in reported
         when: c.clash is not None
         require: c.item.subject == c.clash.subject
         at: c.item.subject
         message: these facts are about `${c.clash.subject}`, not `${c.item.subject}`
       - id: wrong_rule
         says: A contradiction's `rule` is the first rule that fits its two facts.
-        each: c in listed
+        each: c in reported
         when: c.clash is not None
         require: c.item.rule == c.clash.rule
         at: c.item.rule
         message: the first rule that fits is `${c.clash.rule}`, not `${c.item.rule}`
       - id: repeated_pair
         says: List each pair of facts once.
-        each: same in group(listed, by=['key']) for c in same[1:]
+        each: same in group(reported, by=['key']) for c in same[1:]
         at: c.item
         message: "`${c.item.a}` and `${c.item.b}` are listed again"
         fix: [{remove: c.item}]
       - id: missed
         says: List every pair of facts whose level is HARD_CONTRADICTION.
         each: c in hard_clashes
-        require: listed_keys[pair_key(c.a.id, c.b.id)] is not None
+        require: reported_keys[pair_key(c.a.id, c.b.id)] is not None
         at: doc.contradictions
         message: "`${c.a.id}` and `${c.b.id}` are in a hard contradiction (${c.rule}), and are not listed"
       - id: wrong_signal
@@ -522,7 +524,7 @@ checks:
         message: the signal is ${true_signal or 'null'}, not ${doc.signal or 'null'}
     views:
       clashes: *clashes
-      listed:
+      reported:
         each: c in doc.contradictions
         fields: {item: c, key: "pair_key(c.a, c.b)", clash: "by_key[key]"}
     let:
@@ -530,7 +532,7 @@ checks:
       ids: counts(f.id for f in facts)
       hard_clashes: *hard_clashes
       by_key: "{pair_key(c.a.id, c.b.id): c for c in hard_clashes}"
-      listed_keys: counts(c.key for c in listed)
+      reported_keys: counts(c.key for c in reported)
       caught: "[c for c in hard_clashes if is_about(case.crime, c.a)]"
       true_signal: None if case.crime is None else signal_of(case.crime, facts, caught).type
     examples:

@@ -25,6 +25,7 @@ CHECK = PACK.checks["case"]
         (case(camera("hall", slice="W3.B"), camera("yard", slice="W3.b")), "/evidence/0/slice", "W3.b"),
         (case(stay("great hall"), camera("Great_Hall")), "/evidence/1/place", "great hall"),
         (case(stay("hall"), camera("yard", deviceType="Door Sensor")), "/evidence/1/deviceType", "door_sensor"),
+        (case(motive("theo") | {"motiveHint": "Crime Awareness"}), "/evidence/0/motiveHint", "crime_awareness"),
         (case(stay("hall"), stay("hall"), crime=CRIME | {"culprit": "Theo"}), "/crime/culprit", "theo"),
     ],
 )

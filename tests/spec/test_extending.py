@@ -89,6 +89,11 @@ def test_built_in_packs_keep_their_meanings_side_by_side(parents, pack_file, cli
     assert pack.checks["patterns"]({"patterns": []}, records=["a bare text"]).ok
 
 
+@pytest.mark.parametrize("parents", [["evidence", "hard_cases"], ["hard_cases", "evidence"]])
+def test_no_view_of_one_built_in_pack_is_named_for_a_define_of_another(parents, pack_file):
+    assert {"case", "assess"} <= groundrules.load(pack_file({"extends": parents})).checks.keys()
+
+
 def test_a_parents_changes_to_a_built_in_pack_outlast_a_name_that_another_takes(load, pack_file):
     records = {"type": "array", "maxItems": 1, "items": {"type": "string"}}
     ours = {
