@@ -16,11 +16,15 @@ _SHORTEST_WITH_SLIPS = 4
 @function(total=True)
 def respellings(names: Iterable[str | None], known: list[str]) -> Mapping[str, str]:
     """Each name that differs from another only in case or spacing, with the known or else the commonest spelling."""
-    tally, exempt = Counter(names), {*known, None}
-    if tally.keys() <= exempt:
+    names, exempt = list(names), {*known, None}
+    unknown = {name for name in set(names) if name is not None and name not in exempt}
+    if not unknown:
         return {}
     spellings = {_letters(name): name for name in reversed(known)}
-    others = [name for name, _ in tally.most_common() if name is not None and name not in exempt]
+    # Only names that clash need counting.
+    if len({_letters(name) for name in unknown} - spellings.keys()) == len(unknown):
+        return {}
+    others = [name for name, _ in Counter(names).most_common() if name is not None and name in unknown]
     meant = {name: spellings.setdefault(_letters(name), name) for name in others}
     return {name: spelling for name, spelling in meant.items() if name != spelling}
 

@@ -8,6 +8,7 @@ from groundrules.engine.language.tree import Loop, Node, Variable
 from groundrules.engine.program.model import Binding, CheckRule, TypedCheck, TypedRule
 from groundrules.engine.program.places import counted_variable, is_container, keyed_variables
 from groundrules.engine.python.expressions import Compiler, Decisions, indented
+from groundrules.engine.python.fast_validation import FastValidation
 
 Rules = Callable[[Any, Any], dict[str, Any]]
 """Runs over a valid artifact, tells a run (see `run/check.py`) what it finds, and returns the summary."""
@@ -33,7 +34,7 @@ class CheckCompiler(Compiler):
             *indented(
                 [
                     "finding, report, places = run.finding, run.findings.append, run.places",
-                    "derive, view, where = places.derived.append, places.viewed.append, places.where",
+                    "derive, view, where = places.derived.extend, places.viewed.extend, places.where",
                     *(["relate = places.related"] if any(rule.related for rule in check.rules) else []),
                     *inner.declarations(),
                     *body,
@@ -137,6 +138,15 @@ class CheckCompiler(Compiler):
         self.places[variable] = f"({source}, {position})"
         return f"for {position}, {self.name(variable)} in enumerate({source})"
 
+    def validated(self, node: tree.Validated) -> str:
+        """A number needs no private copy, so one that a fast test vouches for skips the validator."""
+        type = node.slot.type
+        if not type.kinds <= {"number", "boolean", "null"}:
+            return super().validated(node)
+        name, test = self.fresh("f"), FastValidation(self).type(type, "value")
+        self.build([f"def {name}(value): return value if {test} else {self.apply(node.slot.accept, 'value')}"], name)
+        return f"{name}({self.value(node.value)})"
+
     def element(self, node: tree.Comprehension, clauses: list[str]) -> str:
         """An object built from an item keeps that item's place."""
         code = self.value(node.element)
@@ -144,11 +154,10 @@ class CheckCompiler(Compiler):
             return code
         if not (origins := self.item_places(node.loops)):
             return code
-        built, places = self.fresh("t"), ", ".join(origins.values())
-        if node.is_view:
-            note = f"view(({built}, {self.constant(_field_sources(node, list(origins)))}, {places}))"
-        else:
-            note = f"derive(({built}, {places}))"
+        # The note is flat, as `run/places.py` reads it, so each place loses its brackets.
+        built, places = self.fresh("t"), ", ".join(place[1:-1] for place in origins.values())
+        write, sources = ("view", _field_sources(node, list(origins))) if node.is_view else ("derive", None)
+        note = f"{write}(({3 + 2 * len(origins)}, {built}, {self.constant(sources)}, {places}))"
         clauses.append(f"for {built} in [{code}] if not {note}")
         return built
 

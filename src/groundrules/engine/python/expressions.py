@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
+from typing import Any, TypeGuard
 
 from groundrules.documents.numbers import shortest
 from groundrules.documents.values import as_result, identity
@@ -23,6 +23,7 @@ from groundrules.functions.operators import OPERATORS, contains, same
 
 _BUILTINS = (Exception, KeyError, TypeError, all, bool, dict, enumerate, float, int, len, list, str, type)
 _LONGEST_LITERAL = 64
+_FEW = 8
 _COSTLY = (tree.Call, tree.Comprehension, tree.Decide, tree.Let)
 
 
@@ -189,9 +190,12 @@ class Compiler:
                 return self.named(named)
             case tree.Decide(name=name, arguments=arguments):
                 return self.apply(self.decisions(name), *map(self.value, arguments))
-            case tree.Validated(value=checked, slot=slot):
-                return self.apply(slot.accept, self.value(checked))
+            case tree.Validated():
+                return self.validated(node)
         raise AssertionError(node)
+
+    def validated(self, node: tree.Validated) -> str:
+        return self.apply(node.slot.accept, self.value(node.value))
 
     def message(self, node: Node) -> str:
         """A message is never an operand, so it needs no check of its length."""
@@ -253,12 +257,15 @@ class Compiler:
         if type.kinds == {"string"} or (type.kinds == {"object"} and item.type.kinds <= {"string", "null"}):
             return f"({code} in {self.value(collection)})"
         if type.kinds == {"array"}:
+            is_own_identity = item.type.kinds <= {"string", "number", "null"}
+            # Any value can be compared with a few strings, and that is quicker than to make its identity.
+            if not is_own_identity and _is_few_strings(collection):
+                return f"({code} in {self.constant(tuple(collection.value))})"
             if isinstance(collection, Const):
                 members: str | None = self.constant(runtime.members(collection.value))
             else:
                 members = self.memoized(collection, runtime.members)
             if members:
-                is_own_identity = item.type.kinds <= {"string", "number", "null"}
                 return f"({code if is_own_identity else self.apply(identity, code)} in {members})"
             if isinstance(collection, tree.ListOf) and compares_natively(item.type, type.item):
                 return f"({code} in ({''.join(f'{self.value(each)}, ' for each in collection.items)}))"
@@ -268,9 +275,12 @@ class Compiler:
 
     def arithmetic(self, node: tree.Arithmetic) -> str:
         left, right = self.operand(node.left), self.operand(node.right)
-        # Adding a constant cannot double a string, so it needs no check of its length.
-        if node.type.kinds == {"string"} and isinstance(node.right, Const):
-            return f"({left} + {right})"
+        if node.type.kinds == {"string"}:
+            # Adding a constant cannot double a string, so it needs no check of its length.
+            if isinstance(node.left, Const) or isinstance(node.right, Const):
+                return f"({left} + {right})"
+            if node.left.type.kinds == node.right.type.kinds == {"string"}:
+                return self.apply(runtime.concatenated, left, right)
         return self.apply(OPERATORS[node.operator].body, left, right)
 
     def conversion(self, node: tree.Convert) -> str:
@@ -317,6 +327,10 @@ class Compiler:
 def _literal(text: str) -> str:
     escapes = (f"\\x{code:02x}" if code < 256 else f"\\U{code:08x}" for code in map(ord, text))
     return f"'{''.join(escapes)}'"
+
+
+def _is_few_strings(node: Node) -> TypeGuard[Const]:
+    return isinstance(node, Const) and len(node.value) <= _FEW and all(type(each) is str for each in node.value)
 
 
 def _constant_fold(test: tree.Compare) -> bool | None:

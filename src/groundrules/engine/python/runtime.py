@@ -28,6 +28,11 @@ def text(*parts: Any) -> str:
     return "".join(texts)
 
 
+def concatenated(left: str, right: str) -> str:
+    check_length(len(left) + len(right))
+    return left + right
+
+
 def adopted(value: Any) -> Any:
     """What a user's function gave, with the engine's own numbers. Python takes `Decimal("0.3")` to be over `0.3`."""
     if value is None or type(value) in (str, int, bool):

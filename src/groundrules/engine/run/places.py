@@ -25,6 +25,35 @@ def _value_at(place: Place) -> Any:
         return None
 
 
+class _Notes:
+    """Finds the note on a computed value.
+
+    Rules take far more notes than findings ask for, so they write them one after another into a flat list, which
+    leaves the cycle collector nothing to visit. A note has its own length, the value, where each field of a view that
+    is a plain path came from, and then the container and the key of each item that it was made from, likeliest first.
+    """
+
+    def __init__(self, flat: list[Any]) -> None:
+        self.flat = flat
+        self.starts: dict[int, int] = {}
+        """By the id of the value."""
+        start = 0
+        while start < len(flat):
+            self.starts.setdefault(id(flat[start + 1]), start)
+            start += flat[start]
+
+    def __contains__(self, value: Any) -> bool:
+        return id(value) in self.starts
+
+    def field_sources(self, value: Any) -> dict[str, tuple[int, tuple[str, ...]]]:
+        sources: dict[str, tuple[int, tuple[str, ...]]] = self.flat[self.starts[id(value)] + 2]
+        return sources
+
+    def item_places(self, value: Any) -> list[Place]:
+        flat, start = self.flat, self.starts[id(value)]
+        return [(flat[at], flat[at + 1]) for at in range(start + 3, start + flat[start], 2)]
+
+
 class Places:
     """The paths of one artifact's containers, indexed a level at a time and only as deep as is needed."""
 
@@ -32,19 +61,19 @@ class Places:
         self.doc, self.locate = doc, locate
         self.paths: dict[int, Path] = {id(doc): ()}
         self.frontier: list[Any] = [doc] if isinstance(doc, dict | list) else []
-        self.derived: list[tuple[Any, ...]] = []
-        """Each value that was computed from items, then their places, the likeliest first."""
-        self.viewed: list[tuple[Any, ...]] = []
-        """The same for the items of views. Between the two is where each field that is a plain path came from."""
+        self.derived: list[Any] = []
+        """Notes on the values that were computed from items; see `_Notes`."""
+        self.viewed: list[Any] = []
+        """The same for the items of views."""
         self.found: dict[tuple[int, Any], Where] = {}
 
     @cached_property
-    def origins(self) -> dict[int, tuple[Any, ...]]:
-        return {id(entry[0]): entry for entry in reversed(self.derived)}
+    def origins(self) -> _Notes:
+        return _Notes(self.derived)
 
     @cached_property
-    def views(self) -> dict[int, tuple[Any, ...]]:
-        return {id(entry[0]): entry for entry in self.viewed}
+    def views(self) -> _Notes:
+        return _Notes(self.viewed)
 
     def where(self, place: Place) -> Where:
         """Call this only once the rules have run. A finding keeps its container alive, so the id holds."""
@@ -85,7 +114,7 @@ class Places:
     def exact(self, place: Place) -> Path | None:
         """The path of a place that is in the artifact."""
         container, key = place
-        if self.viewed and id(container) in self.views:
+        if self.viewed and container in self.views:
             source = self.source(place)
             return None if source is None else self.exact(source)
         if container is not self.doc and not isinstance(container, dict | list):
@@ -101,10 +130,10 @@ class Places:
     def nearest(self, place: Place) -> Path | None:
         """The path of a place, or else of the item that it was computed from."""
         origins: Sequence[Place | None] = ()
-        if derived := self.origins.get(id(place[0])):
-            origins = derived[1:]
-        elif viewed := self.views.get(id(place[0])):
-            origins = self.source(place), *viewed[2:]
+        if self.derived and place[0] in self.origins:
+            origins = self.origins.item_places(place[0])
+        elif self.viewed and place[0] in self.views:
+            origins = self.source(place), *self.views.item_places(place[0])
         for origin in filter(None, origins):
             if (path := self.nearest(origin)) is not None:
                 return path
@@ -113,7 +142,7 @@ class Places:
     def source(self, place: Place) -> Place | None:
         """What an item of a view, or a field of one, stands for. A computed field stands for nothing."""
         item, field = place
-        _, sources, *origins = self.views[id(item)]
+        sources, origins = self.views.field_sources(item), self.views.item_places(item)
         if field is not None and field not in sources:
             return None
         number, keys = (0, ()) if field is None else sources[field]
