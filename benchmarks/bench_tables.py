@@ -18,7 +18,8 @@ from timing import race, report
 
 import groundrules
 
-ROWS = int(sys.argv[1]) if sys.argv[1:] else 1_000_000
+ROWS = 999_999
+"""With its header, the most that a CSV file of eight columns may have to be read as one list."""
 CATEGORIES = ["travel", "meals", "lodging", "supplies"]
 CLAIM = {
     "type": "object",
@@ -139,7 +140,8 @@ def decide_frame(pack: groundrules.Pack, frame: pl.DataFrame) -> None:
 
 def cpu_seconds(*arguments: str) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    assert subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=False).returncode < 2
+    run = subprocess.run([sys.executable, *arguments], stdout=subprocess.PIPE, check=False)
+    assert run.returncode < 2 and ("check" not in arguments or b"[adds_up]" in run.stdout)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -152,7 +154,7 @@ def from_files(frame: pl.DataFrame) -> None:
             "`check`, each row an artifact": ["-m", "groundrules", "check", "pack.yaml:row", file],
             "`check`, the rows as one list": ["-m", "groundrules", "check", "pack.yaml:table", file],
         }
-        if format != "ndjson":
+        if format == "csv":
             commands["`decide --format json`"] = ["-m", "groundrules", "decide", "pack.yaml", file, "--format", "json"]
         rounds = [{name: cpu_seconds(*command) for name, command in commands.items()} for _ in range(3)]
         best = {name: min(each[name] for each in rounds) for name in commands}

@@ -45,12 +45,14 @@ CONDITIONS = [
     "{n} == {n}", "{n} < {n}", "{n} <= {n}", "{n} >= {n}", "{n} != {n}", "{n} > 0", "{n} <= 0.3", "{n} == 0.3",
     "r.net + r.tax == r.total", "r.net + r.tax <= r.total", "r.total - r.tax > r.net", "{b} and {b}", "{b} or {b}",
     "not {b}", "r.paid", "r.tip", "r.note", "r.tip is None", "'note' in r", "'tip' in r", "r.kind == 'a'",
-    "r.kind in ['b', 'é']", "r.code in codes", "{n} in [1, 2.5, 3, 4, 5, 6, 7, 8, 9, 0.3]", "r.count in [1, r.id]",
+    "r.kind in ['b', 'é']", "r.code in codes", "{n} + r.net in [1, 2.5, 3, 4, 5, 6, 7, 8, 9, 0.3]",
+    "r.count in [1, r.id]",
     "r.code < 'b'", "lower(r.code) == 'ab'", "starts_with(r.code, 'A')", "matches(r.code, '\\\\w\\\\b$')",
     "'b' in r.code",
     "r.note == r.code", "(r.note or r.kind) == 'a'", "r.day < '2026-03-03'", "r.day >= '2026-03'", "r.day <= r.at",
-    "r.at < '2026-03-02T01:00:00+01:00'", "r.at == '2026-03-02T00:00:00Z'", "r.tip == {n}", "r.mixed == 1", "{n}",
-    "is_string(r.mixed)", "r.seller", "r.seller is not None and r.seller.name == 'x'", "r.paid == ({b})",
+    "r.at < '2026-03-02T01:00:00+01:00'", "r.at == '2026-03-02T00:00:00Z'", "r.tip == {n}", "r.mixed == 1",
+    "r.count * {n}",
+    "is_string(r.mixed)", "r.seller", "r.seller is not None and r.seller.name == 'x'", "r.paid == (not {b})",
     "any(starts_with(r.code, each) for each in ['a', 'B'])", "add_days(r.day, r.count) > '2026-03-05'",
 ]  # fmt: skip
 OF_LISTS = {

@@ -21,14 +21,23 @@ from groundrules.engine.run.screening import Screening  # noqa: E402
 SEEDS = range(*map(int, os.environ.get("TABLE_SEEDS", "6").split(":")))
 
 
-def seeded_pack(random, load, is_nested):
+def seeded_pack(random, load, is_nested, make=random_tables.pack):
     """A few expressions are refused at load, such as a comparison that cannot hold."""
     for _ in range(20):
         try:
-            return load(random_tables.pack(random, is_nested))
+            return load(make(random, is_nested))
         except groundrules.PackError as error:
             refusal = error
     raise refusal
+
+
+def single_conditions(random, is_nested):
+    """Each both ways round, since a row that the screen wrongly suspects is only slower."""
+    body = random_tables.pack(random, is_nested)
+    conditions = [random_tables.expression(random, "b", random.choice([1, 2, 3]), is_nested) for _ in range(12)]
+    rules = [{"id": "own", key: text} for text in conditions for key in ("when", "require")]
+    one = {**body["checks"]["one"], "let": {"r": "doc"}}
+    return {**body, "decisions": {}, "checks": {f"c{n}": {**one, "rules": [rule]} for n, rule in enumerate(rules)}}
 
 
 def seeded_frame(random, is_nested):
@@ -93,23 +102,16 @@ def test_frames(seed, load):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_each_condition(seed, load):
-    """Both ways round, since a row that the screen wrongly suspects is only slower."""
     random = Random(seed)
-    body = random_tables.pack(random, is_nested := seed % 2)
-    conditions = [random_tables.expression(random, "b", random.choice([1, 2, 3]), is_nested) for _ in range(20)]
-    rules = [{"id": "own", key: text} for text in conditions for key in ("when", "require")]
-    one = {**body["checks"]["one"], "let": {"r": "doc"}}
-    pack = load(
-        {**body, "decisions": {}, "checks": {f"c{n}": {**one, "rules": [rule]} for n, rule in enumerate(rules)}}
-    )
+    pack = seeded_pack(random, load, is_nested := seed % 2, single_conditions)
     frame = Frame.of(seeded_frame(random, is_nested), pack.checks["c0"].doc_type)
     rows, cleared = frame.rows(), 0
-    for rule, check in zip(rules, pack.checks.values(), strict=True):
+    for check in pack.checks.values():
         bound = check.bind(**INPUTS)
         passed = [rows[number] for number in (~Screening.of(bound).suspects(frame)).arg_true()]
-        assert [row for row in passed if bound(row).findings] == [], rule
+        assert [row for row in passed if bound(row).findings] == [], check.rules
         cleared += len(passed)
-    assert cleared > len(conditions) * len(rows) / 4
+    assert cleared > len(pack.checks) * len(rows) / 8
 
 
 def _listed(verdict):

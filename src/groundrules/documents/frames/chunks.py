@@ -15,6 +15,7 @@ SAMPLE_LINES = 1000
 
 class Chunk(NamedTuple):
     data: bytes
+    """It starts with an extra blank line, or Polars would take text that starts with `x^` for a compressed file."""
     end: int
     lines: pl.Series | None
     """Without their ends. There are none unless it is UTF-8 with a line feed at each end."""
@@ -25,14 +26,14 @@ class Chunks:
         self.stream, self.size = stream, stream.seek(0, io.SEEK_END)
         self.at = lru_cache(maxsize=1)(self._at)
 
-    def bytes_at(self, start: int, size: int) -> bytes:
+    def bytes_at(self, start: int, size: int, before: bytes = b"") -> bytes:
         self.stream.seek(start)
-        return self.stream.read(size) + next(raw_lines(self.stream), b"")
+        return b"".join([before, self.stream.read(size), next(raw_lines(self.stream), b"")])
 
     def _at(self, start: int, size: int) -> Chunk:
-        data = self.bytes_at(start, size)
+        data = self.bytes_at(start, size, before=b"\n")
         end = self.stream.tell()
-        return Chunk(data, end, pl.read_lines(guarded(data)).to_series()[1:] if is_simple(data) else None)
+        return Chunk(data, end, pl.read_lines(data).to_series()[1:] if is_simple(data) else None)
 
 
 def is_simple(data: bytes) -> bool:
@@ -44,16 +45,11 @@ def is_simple(data: bytes) -> bool:
         return False
 
 
-def guarded(data: bytes) -> bytes:
-    """With a blank line first, or Polars would take text that starts with `x^` for a compressed file."""
-    return b"\n" + data
-
-
 def kept_lines(chunk: Chunk, is_kept: pl.Series) -> bytes:
     """Some lines of a chunk, after a blank one."""
     assert chunk.lines is not None
     if len(is_kept) == len(chunk.lines) and is_kept.all():
-        return guarded(chunk.data)
+        return chunk.data
     text = io.BytesIO()
     text.write(b"\n")
     lines = chunk.lines.head(len(is_kept)).filter(is_kept)

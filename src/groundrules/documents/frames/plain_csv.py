@@ -132,7 +132,7 @@ class _File:
                 size *= 2
                 continue
             yield _Split(start, size, first_line, chunk, is_plain, others)
-            rest = chunk.data.split(b"\n", len(is_plain))[-1] if len(is_plain) < len(chunk.lines) else b""
+            rest = chunk.data.split(b"\n", 1 + len(is_plain))[-1] if len(is_plain) < len(chunk.lines) else b""
             start, first_line, size = chunk.end - len(rest), first_line + len(is_plain), chunks.CHUNK_BYTES
 
     def split(self, lines: pl.Series, is_plain: pl.Series, first: int, is_last: bool) -> tuple[pl.Series, list[Row]]:
@@ -221,7 +221,7 @@ class _File:
         if split.is_plain.any():
             data = pl.read_csv(text, has_header=False, skip_lines=1, separator=self.separator, schema=schema)
         columns = zip(schema, self.header.columns, plans, strict=True)
-        has_quoted_blank = b'""' in text
+        has_quoted_blank = b'"' in text and b'""' in text
         return Frame(
             data.select(
                 _cells(pl.col(name), column, plan, has_quoted_blank) for name, column, plan in columns if column

@@ -66,7 +66,7 @@ def read_batches(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Batch]:
     while start < text.size:
         chunk = text.at(start, chunks.CHUNK_BYTES)
         if chunk.lines is None:
-            rows = read_lines(raw_lines(io.BytesIO(chunk.data)), name, first_line)
+            rows = read_lines(raw_lines(io.BytesIO(chunk.data[1:])), name, first_line)
             yield Batch.of_documents(as_read(rows), row_shape)
         else:
             test = pl.first().str.contains(pattern)
@@ -79,7 +79,7 @@ def read_batches(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Batch]:
             yield Batch(frame, lines, partial(documents, start, first_line), documents(start, first_line, others))
         start, first_line = (
             chunk.end,
-            first_line + (chunk.data.count(b"\n") if chunk.lines is None else len(chunk.lines)),
+            first_line + (chunk.data.count(b"\n", 1) if chunk.lines is None else len(chunk.lines)),
         )
 
 

@@ -1,7 +1,9 @@
 """The screen of a decision: which rows surely get the same verdict, so that Python need decide only one of them."""
 
+import operator
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import reduce
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -26,7 +28,7 @@ from groundrules.engine.language.tree import Const
 from groundrules.engine.language.types import NEVER, Record, Type
 from groundrules.engine.program.model import Branch, TypedDecision
 
-MOST_RULES = 250
+MOST_RULES = 100
 """Each rule is a pass over the columns, while Python finds one among many through an index."""
 _BITS = 16
 
@@ -62,20 +64,28 @@ def sort_rows(decision: TypedDecision, shared: Mapping[str, Any], frame: Frame, 
     outputs = [each for branch, is_taken in taken for each in _outputs(translator, branch, is_taken)]
     masks = [as_expr(is_taken) for _, is_taken in taken]
     if decision.hit == "first":
-        keys = [_weighted(masks, range(1, len(masks) + 1))]
+        keys = [_first_of(masks)]
     else:
-        bits = [2**bit for bit in range(_BITS)]
-        keys = [_weighted(masks[start : start + _BITS], bits) for start in range(0, len(masks), _BITS)]
+        keys = [_bits(masks[start : start + _BITS]) for start in range(0, len(masks), _BITS)]
     parts = [part for _, cells, is_taken in outputs for part in (pl.when(is_taken).then(cells), is_taken)]
-    is_in_doubt, *columns = translator.query.run(is_suspect(translator, [key.is_null() for key in keys]), *keys, *parts)
+    is_in_doubt, *columns = translator.query.run(
+        is_suspect(translator, [each.is_null() for each in masks]), *keys, *parts
+    )
     rest = columns[len(keys) :]
     computed = [Computed(name, *pair) for (name, *_), *pair in zip(outputs, rest[::2], rest[1::2], strict=True)]
     return Sorted(is_in_doubt, columns[: len(keys)], computed)
 
 
-def _weighted(masks: Sequence[pl.Expr], weights: Sequence[int]) -> pl.Expr:
-    terms = (mask.cast(pl.UInt16) * pl.lit(weight, pl.UInt16) for mask, weight in zip(masks, weights, strict=False))
-    return pl.sum_horizontal(pl.lit(0, pl.UInt16), *terms, ignore_nulls=False)
+def _first_of(masks: Sequence[pl.Expr]) -> pl.Expr:
+    position = pl.lit(len(masks), pl.UInt16)
+    for number, mask in reversed(list(enumerate(masks))):
+        position = pl.when(mask).then(pl.lit(number, pl.UInt16)).otherwise(position)
+    return position
+
+
+def _bits(masks: Sequence[pl.Expr]) -> pl.Expr:
+    bits = (pl.when(mask).then(pl.lit(2**bit, pl.UInt16)).otherwise(0) for bit, mask in enumerate(masks))
+    return reduce(operator.or_, bits)
 
 
 def _taken(translator: Translator, decision: TypedDecision) -> Sequence[tuple[Branch, Mask]]:

@@ -7,6 +7,7 @@ nearer than that step leaves no doubt, even about `==`.
 import math
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -198,7 +199,7 @@ def sum_of(sums: pl.Expr, term: Estimate, most_terms: int) -> Estimate:
 def compared(query: Query, symbol: str, left: Value, right: Value) -> pl.Expr:
     """It is null where either is."""
     relation = RELATIONS[symbol]
-    if (exact := exact_pair(left, right)) is not None:
+    if (exact := exact_pair(_beside(left, right), _beside(right, left))) is not None:
         return relation(*exact)  # type: ignore[no-any-return]
     gap = subtract(estimate(query, left), estimate(query, right))
     if gap.denominator is None:
@@ -208,6 +209,14 @@ def compared(query: Query, symbol: str, left: Value, right: Value) -> pl.Expr:
     if symbol == "==":
         return gap.expr.abs() < half_step
     return relation(gap.expr, half_step if symbol in ("<=", ">") else -half_step)  # type: ignore[no-any-return]
+
+
+def _beside(number: Value, other: Value) -> Value:
+    """Beside a column of floats, an estimate is made exact if it can be. That column may then hold any number."""
+    if isinstance(number, Estimate) and isinstance(other, Cells) and not other.is_integer:
+        with suppress(Untranslatable):
+            return settled(number)
+    return number
 
 
 def exact_pair(left: Value, right: Value) -> tuple[pl.Expr, pl.Expr] | None:
@@ -229,5 +238,5 @@ def settled(number: Estimate) -> Cells:
         scale = 10**decimals
         is_sure = number.bound * scale < _SURE and number.error * scale < 0.25
         if number.denominator and not scale % number.denominator and is_sure:
-            return Cells("number", number.expr.round(decimals) + 0.0, number.present)
+            return Cells("number", number.expr.round(decimals), number.present)
     raise Untranslatable

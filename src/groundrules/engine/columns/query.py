@@ -56,7 +56,7 @@ class Query:
     def run(self, *columns: Mask) -> list[pl.Series]:
         """Each has a cell for every row, even if it is a constant."""
         named = {self.fresh(): as_expr(column) for column in columns}
-        return self.rows.with_columns(**named).select(*named).collect(engine="streaming").get_columns()
+        return self.rows.with_columns(**named).select(*named).collect(engine="streaming").rechunk().get_columns()
 
     def distinct(self, columns: list[pl.Expr]) -> tuple[list[tuple[Any, ...]], pl.Series]:
         """Each distinct combination of cells, and for every row the position of its own among them."""

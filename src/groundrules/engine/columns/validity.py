@@ -122,7 +122,7 @@ def _limit(query: Query, value: Value, keyword: str, limit: Any) -> Mask:
         if (keyword, limit) == ("minLength", 1):
             return operators.truth(query, value)
         return numbers.compared(query, _LENGTHS[keyword], length(value), Known(limit))
-    if keyword == "format" and limit in ("date", "date-time"):
+    if keyword == "format" and (limit == "date-time" or (limit == "date" and value.moments)):
         return times.is_usual(query, value, limit)
     if keyword == "pattern":
         with suppress(Untranslatable):
@@ -130,7 +130,8 @@ def _limit(query: Query, value: Value, keyword: str, limit: Any) -> Mask:
     # The validator itself is asked, once for each distinct text.
     distinct = query.rows.select(value.expr.drop_nulls().unique()).collect().to_series()
     is_accepted = Schema({keyword: limit}).validator.is_valid
-    return ~value.expr.is_in(pl.Series([text for text in distinct if not is_accepted(text)], dtype=pl.String).implode())
+    refused = [text for text in distinct if not is_accepted(text)]
+    return not refused or ~value.expr.is_in(pl.Series(refused).implode())
 
 
 def length(value: Value) -> Cells:

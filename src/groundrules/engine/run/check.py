@@ -67,7 +67,11 @@ class BoundCheck:
         self._copy_of = partial(copy_of_rows, check.schema) if check.typed.by_row else check.schema.copy_of
 
     def __call__(self, doc: Any) -> Report:
-        report, wanted = judge(self.check.typed, self._rules, opened_value(doc, self.check.doc_type, self._copy_of))
+        return self.as_it_stands(opened_value(doc, self.check.doc_type, self._copy_of))
+
+    def as_it_stands(self, doc: Any) -> Report:
+        """The report on a value that is not taken for an API message, such as a row of a table."""
+        report, wanted = judge(self.check.typed, self._rules, doc)
         if wanted:
             report._repair = partial(self._repair, report.value, wanted)
         return report

@@ -41,13 +41,13 @@ def _as_list(bound: BoundCheck, frame: Frame) -> Report:
     in_order = sorted(rows)
     report, has_fixes = selection.report([rows[position] for position in in_order], in_order)
     if has_fixes:
-        report._repair = lambda: bound(frame.rows()).repair
+        report._repair = lambda: bound.as_it_stands(frame.rows()).repair
     return report
 
 
 def _by_row(bound: BoundCheck, frame: Frame) -> Report:
     positions = Screening.of(bound).suspects(frame).arg_true()
-    reports = dict(zip(positions, map(bound, frame.rows(positions)), strict=True))
+    reports = dict(zip(positions, map(bound.as_it_stands, frame.rows(positions)), strict=True))
     report = _joined(reports)
     if any(each._repair for each in reports.values()):
         report._repair = partial(_repair, frame, reports)
