@@ -32,12 +32,18 @@ class Turn(NamedTuple):
         return self.reply if isinstance(self.reply, str) else to_json(self.reply)
 
 
-class Rendered(NamedTuple):
-    """A prompt's text, and the JSON Schema that its reply must meet (`None` if no check judges it)."""
-
+class _Parts(NamedTuple):
     system: str
     user: str
     schema: Any
+
+
+class Rendered(_Parts):
+    """A prompt's text, and the JSON Schema that its reply must meet (`None` if no check judges it).
+
+    It unpacks as `system, user, schema`.
+    """
+
     turns: tuple[Turn, ...] = ()
     """They come between `system` and `user`."""
 
@@ -62,8 +68,9 @@ class Prompt(Entry):
     def __call__(self, /, **inputs: Any) -> Rendered:
         names = {"sample": self._sample, **self._names(inputs)}
         system, user = (self._renderer.render(role, names) for role in ("system", "user"))
-        turns = tuple(Turn(text, plain(turn.reply)) for text, turn in zip(self._asked, self.spec.turns, strict=True))
-        return Rendered(system, user, self.schema, turns)
+        rendered, asked = Rendered(system, user, self.schema), zip(self._asked, self.spec.turns, strict=True)
+        rendered.turns = tuple(Turn(text, plain(turn.reply)) for text, turn in asked)
+        return rendered
 
     def bound_checks(self, inputs: Mapping[str, Any]) -> list[BoundCheck]:
         """The checks that judge the answer, each with those of the inputs that it takes."""
