@@ -187,6 +187,23 @@ decisions:
         given: {drift: {<<: *loop, confidence: 0}, state: {<<: *fresh, hard_repairs: 1, reset_requested: true}}
         rule: requested
 
+  holding:
+    about: Whether `ask` holds a call to the rules.
+    inputs: {is_repair: {type: boolean}}
+    outputs: {held: {type: boolean}}
+    rules:
+      - id: repair
+        says: A call that follows a failed reply is held, unless `hold` is `never`.
+        when: is_repair
+        then: {held: "${params.hold != 'never'}"}
+    otherwise:
+      id: first_try
+      says: A first try is free to fail, which shows when the model is lost, unless `hold` is `always`.
+      then: {held: "${params.hold == 'always'}"}
+    examples:
+      - {name: a first try, given: {is_repair: false}, rule: first_try}
+      - {name: a repair, given: {is_repair: true}, rule: repair}
+
   setback:
     about: What `ask` does about a call that gave no passing answer.
     inputs: {attempt: attempt}

@@ -59,7 +59,8 @@ class Conversation:
         if (hold := self._policy.params["hold"]) not in _HOLDS:
             raise InputError(f"the policy's `hold` is `{hold}`, and must be {listing(_HOLDS, 'or')}")
         self.provider, name = provider_of(model)
-        system, user, _, examples = self._prompt(**inputs or {})
+        rendered = self._prompt(**inputs or {})
+        system, user, examples = rendered.system, rendered.user, rendered.turns
         self.form = form or ReplyForm(self._prompt, self.provider.profile, output)
         self._judge = Judge(self._prompt, inputs or {}, self.form)
         # The APIs want a user's turn, so a prompt that is all `system` goes there.
@@ -135,9 +136,9 @@ class Conversation:
 
     def _framing(self) -> Framing:
         """For the next call. It is held to the rules when the policy says so, if the provider can enforce any."""
-        framing, when = self._free_framing(), self._policy.params["hold"]
+        framing = self._free_framing()
         is_repair = any(attempt.outcome == "failed" for attempt in self.attempts)
-        is_wanted = when == "always" or (when == "on_repair" and is_repair)
+        is_wanted = self._policy.decisions["holding"](is_repair=is_repair).out["held"]
         if not is_wanted or self._is_hold_refused or self._is_schema_refused or not (hold := self._hold):
             return framing
         return Framing(framing.system, hold.asked.wire if hold.asked else None, hold.grammar, is_held=True)
