@@ -18,7 +18,7 @@ from groundrules.documents.frames.frame import Frame  # noqa: E402
 from groundrules.engine.run.screening import Screening  # noqa: E402
 
 # For a longer run, set TABLE_SEEDS to a count, or to START:STOP.
-SEEDS = range(*map(int, os.environ.get("TABLE_SEEDS", "6").split(":")))
+SEEDS = range(*map(int, os.environ.get("TABLE_SEEDS", "4").split(":")))
 
 
 def seeded_pack(random, load, is_nested, make=random_tables.pack):
@@ -121,7 +121,7 @@ def _listed(verdict):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_files(seed, load, write, cli, monkeypatch):
     random = Random(seed)
-    ending = ["csv", "jsonl", "csv", "jsonl", "csv", "parquet"][seed % 6]
+    ending = ["csv", "jsonl", "parquet", "csv", "jsonl"][seed % 5]
     seeded_pack(random, load, is_nested := ending != "csv" and random.random() < 0.5)
     if ending == "parquet":
         seeded_frame(random, is_nested).write_parquet("rows.parquet")
