@@ -54,6 +54,7 @@ RUNS = {
     "decide": [(0, OLD, ROWS, "--explain"), (1, OLD, "odd.json")],
     "render": [(0, f"{OLD}:p", ROWS), (2, f"{OLD}:p", ROWS, NAME)],
     "ask": [(0, f"{OLD}:p", ROWS), (0, f"{OLD}:judged", ROWS)],
+    "eval": [(0, f"{OLD}:judged", "scored.json", "--vs-model", "claude-other")],
     "show": [(0, OLD)],
     "schema": [(0, f"{OLD}:s")],
     "new": [(0, f"{NAME}/fresh")],
@@ -88,6 +89,7 @@ def files(write, pack_file):
     pack_file(pack(f"{TEXT}!"), NEW)
     pack_file({TEXT: 1}, "broken.yaml")
     write(ROWS, json.dumps({"text": TEXT}, ensure_ascii=False))
+    write("scored.json", {"text": TEXT, "expected": {"text": TEXT}})
     write("odd.json", {TEXT: 1})
     write(SCHEMA, {"properties": {"text": {"enum": [NAME]}}})
     components = {name: {"levels": {"regiment": [1]}} for name in ("north", "south")}
@@ -105,6 +107,8 @@ def files(write, pack_file):
 def test_hostile_text_is_shown_and_steers_nothing(cli, files, request, verb, format):
     if verb == "ask":
         request.getfixturevalue("api").say(TEXT, json.dumps({"text": TEXT}))
+    if verb == "eval":
+        request.getfixturevalue("api").say(json.dumps({"text": TEXT}), json.dumps({"text": NAME}))
     if verb == "resolver":
         request.getfixturevalue("api").model = careless_model
     for status, *arguments in RUNS[verb]:
