@@ -48,7 +48,8 @@ class Judging:
         if report.findings:
             if not self.format.subject.passes(report):
                 tally["not_ok"] += 1
-            tally.update([finding.severity for finding in report.findings])
+            for finding in report.findings:
+                tally[finding.severity] += 1
         return self.format.piece(file, document, report)
 
     def print(self, files: tuple[str, ...], jobs: int) -> Tally:

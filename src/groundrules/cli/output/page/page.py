@@ -2,9 +2,10 @@
 
 import json
 from base64 import b64encode
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -63,11 +64,14 @@ class Page(Format):
     def piece(self, file: str, document: Document, report: Report) -> str:
         """A line of JSON: how many findings of each kind there are, and what may be shown."""
         self.artifacts += 1
+        is_shown_clean = not report.findings and self.quota.admits_clean()
+        if document.line is not None and not report.findings and not is_shown_clean:
+            return _clean_row(file)
         kinds = [(finding.rule, finding.severity) for finding in report.findings]
         ranked = zip(report.findings, kinds, ranks(kinds), strict=True)
         shown = [(finding, rank) for finding, kind, rank in ranked if self.quota.admits(kind, rank, self.artifacts)]
-        piece: list[Any] = [file, document.line, list(Counter(kinds).items()) if kinds else [], [], None]
-        if shown or (not kinds and self.quota.admits_clean()):
+        piece: list[Any] = [file, document.line, list(Counter(kinds).items()), [], None]
+        if shown or is_shown_clean:
             section = Section(document, report, self.subject.inputs)
             piece[3:] = [section.finding(finding) | {"rank": rank} for finding, rank in shown], section.details()
         return json.dumps(piece) + "\n"
@@ -91,11 +95,22 @@ class Page(Format):
         yield _rendered(index=entries, artifacts=sections, shown=findings, rules=rules, tally=tally, **facts)
 
 
+@lru_cache(maxsize=1)
+def _clean_row(file: str) -> str:
+    """Most rows have no finding, and are only counted. Their piece is the file's name."""
+    return json.dumps(file) + "\n"
+
+
 def _entries(pieces: Iterator[str]) -> list[_Entry]:
     """One for each file, and for the first rows of files that have an artifact a row."""
-    quota, listed, rows_listed, others = Quota(), list[_Entry](), 0, dict[str, _Entry]()
-    artifacts = (json.loads(line) for piece in pieces for line in piece.splitlines())
-    for position, (file, line, counted_kinds, findings, details) in enumerate(artifacts, 1):
+    quota, listed, rows_listed = Quota(), list[_Entry](), 0
+    other_rows, other_counts = Counter[str](), defaultdict[str, Counter[Kind]](Counter)
+    read = lru_cache(maxsize=1)(json.loads)
+    for position, artifact in enumerate((read(line) for piece in pieces for line in piece.splitlines()), 1):
+        if isinstance(artifact, str):
+            other_rows[artifact] += 1
+            continue
+        file, line, counted_kinds, findings, details = artifact
         counts = {tuple(kind): count for kind, count in counted_kinds}
         findings = [each for each in findings if quota.admits(_kind(each), each["rank"], position)]
         has_section = bool(findings) if counts else quota.admits_clean()
@@ -104,15 +119,12 @@ def _entries(pieces: Iterator[str]) -> list[_Entry]:
             listed.append(_Entry(file, line, 0, Counter(counts), position, findings, details, has_section))
             if line is not None:
                 rows_listed += 1
-            continue
-        if file not in others:
-            others[file] = _Entry(file)
-        others[file].rows += 1
-        if counts:
-            others[file].counts.update(counts)
+        else:
+            other_rows[file] += 1
+            other_counts[file].update(counts)
     for entry in listed:
         entry.findings = [each for each in entry.findings if quota.has_room(_kind(each), each["rank"], entry.position)]
-    return [*listed, *others.values()]
+    return [*listed, *(_Entry(file, None, rows, other_counts[file]) for file, rows in other_rows.items())]
 
 
 def _kind(finding: dict[str, Any]) -> Kind:
