@@ -151,7 +151,8 @@ def test_openai_takes_every_built_in_prompt_with_its_schema(ask, api, name):
     with openai.OpenAI() as client:
         for prompt, spec in pack.content.spec.prompts.items():
             ask(Stop("refusal"), pack=pack, prompt=prompt, inputs=spec.examples[0].given, client=client)
-            assert ("response_format" in api.requests[-1]) == bool(spec.reply)
+            is_prose = not spec.reply or (name, prompt) == ("grounding", "answer")
+            assert ("response_format" in api.requests[-1]) != is_prose
     assert (len(api.requests), api.refusals) == (len(pack.prompts), [])
 
 
