@@ -1,5 +1,6 @@
 """Lists and mappings. Whatever goes by fields does so through a hash table, in input order."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, repeat
 from operator import itemgetter
@@ -36,21 +37,20 @@ def pairs(items: list[T], by: Fields = ()) -> Iterator[tuple[T, T]]:
     keys = list(keys_by(items, by))
     if len(set(keys)) == len(keys):
         return iter(())
-    groups: dict[Any, list[T]] = {}
-    places = []
-    for item, key in zip(items, keys, strict=True):
-        members = groups.setdefault(key, [])
-        members.append(item)
-        places.append((item, members, len(members)))
-    return chain.from_iterable(zip(repeat(item), members[after:]) for item, members, after in places)
+    # Each group is a stack with its first item on top. An item leaves it, and is paired with all that remain.
+    groups: dict[Any, list[T]] = defaultdict(list)
+    stacks = [groups[key] for key in keys]
+    for item, stack in zip(reversed(items), reversed(stacks), strict=True):
+        stack.append(item)
+    return chain.from_iterable(zip(repeat(stack.pop()), reversed(stack)) for stack in stacks)
 
 
 @function(total=True)
 def group(items: list[T], by: Fields) -> list[list[T]]:
     """The items that agree in the fields `by`, a list for each such group."""
-    groups: dict[Any, list[T]] = {}
+    groups: dict[Any, list[T]] = defaultdict(list)
     for item, key in zip(items, keys_by(items, by), strict=True):
-        groups.setdefault(key, []).append(item)
+        groups[key].append(item)
     return list(groups.values())
 
 
