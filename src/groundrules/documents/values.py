@@ -316,8 +316,8 @@ def too_deep(value: Any, data: bytes) -> bool:
         return False
     level = [value]
     for _ in range(MAX_DEPTH):
-        # What the dicts and lists of a level hold, without a loop in Python.
-        if not (level := gc.get_referents(*level)):
+        # What the dicts and lists of a level hold, without a loop in Python. An untracked dict holds only scalars.
+        if not (level := gc.get_referents(*filter(gc.is_tracked, level))):
             return False
     return any(isinstance(each, dict | list) for each in level)
 
