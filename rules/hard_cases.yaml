@@ -269,7 +269,7 @@ checks:
         data: {soldier_id: "${r.id}", designator: "${designator}"}
       - id: conflicting_path
         says: Some component fits all the parts of one record's path.
-        each: s in subjects if not s.found.candidates for r in s.readings
+        each: s in subjects if is_in_doubt(s.found) and s.layer is None for r in s.readings
         when: conflicts(r.reading, index)
         let: {alone: "locate(index, [r.reading])"}
         at: r
@@ -625,9 +625,11 @@ schemas:
 define:
   id_of(record): strip(str(record.subject_id if record.soldier_id is None else record.soldier_id))
   has_content(record, index): record.text is not None or record.path is not None or level_fields(index, record)
-  # Each part of a record is known, and no component has them all.
-  conflicts(reading, index): not unknown_designators(reading) and not locate(index, [reading]).candidates
-  has_conflicting_path(s, index): index is not None and any(conflicts(r.reading, index) for r in s.readings)
+  # Each part of a record is known, and no component has them all on one path.
+  conflicts(reading, index): not unknown_designators(reading) and is_in_doubt(locate(index, [reading]))
+  is_in_doubt(found): not found.candidates or found.may_be_clutter
+  has_conflicting_path(s, index): >-
+    index is not None and is_in_doubt(s.found) and any(conflicts(r.reading, index) for r in s.readings)
   ids_in(cases, name): "[c.id for c in cases if c.layer == name]"
   as_name(text): replace(replace(fold(text), ' ', '_'), '-', '_')
 

@@ -208,3 +208,28 @@ def test_a_part_of_a_path_that_removes_every_candidate_is_a_warning(texts, rules
     records = [{"soldier_id": "s", "text": text} for text in texts]
     report = groundrules.load("hard_cases").checks["assess"](records, hierarchy=hierarchy)
     assert [finding.rule for finding in report.findings] == rules
+
+
+@pytest.mark.parametrize(
+    ("texts", "is_in_doubt"),
+    [
+        (["Regt 3, 5th of May"], True),
+        (["Regt 3, Regt 6, Regt 5"], True),
+        (["Regt 3, 5th of May", "Rifles"], False),
+        (["Regt 3 to Regt 5, Rifles"], False),
+        (["Regt 3", "Regt 5"], False),
+    ],
+)
+def test_a_part_that_may_be_clutter_never_settles_a_case_in_silence(texts, is_in_doubt):
+    hierarchy = {
+        "components": {
+            "a": {"levels": {"regiment": [3, 5]}, "terms": ["Rifles"]},
+            "b": {"levels": {"regiment": [3, 6]}},
+        }
+    }
+    checks, records = groundrules.load("hard_cases").checks, [{"soldier_id": "s", "text": text} for text in texts]
+    assessed = checks["assess"](records, hierarchy=hierarchy)
+    assert [finding.rule for finding in assessed.findings] == (["conflicting_path"] if is_in_doubt else [])
+    flags = {"hard_cases": [{"soldier_id": "s", "layer": "collision_position", "reason": "Both have a Regiment 3."}]}
+    [finding] = checks["flags"](flags, hierarchy=hierarchy, records=records).findings
+    assert finding.rule == ("conflicting_path" if is_in_doubt else "not_hard")

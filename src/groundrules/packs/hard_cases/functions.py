@@ -20,11 +20,15 @@ class Placed(TypedDict):
 
 
 class Location(TypedDict):
-    """`paths` is how many different ones the records give, counting the empty one."""
+    """`paths` is how many different ones the records give, counting the empty one.
+
+    `may_be_clutter` is whether the parts of one record lie on no one path, and without one part several components fit.
+    """
 
     candidates: list[str]
     designators: list[Placed]
     paths: int
+    may_be_clutter: bool
 
 
 class Index:
@@ -44,6 +48,7 @@ class Index:
         components, records = self.components, sorted(readings)
         parts = [[reading] for reading in records]
         fit = components.fit(records)
+        may_be_clutter = not fit.components and self._may_be_clutter(records)
         if not fit.components:
             # No one path fits. A move within a component still leaves that component.
             parts = [[reading] if components.admits(reading) else _apart(reading) for reading in records]
@@ -61,7 +66,18 @@ class Index:
             "candidates": components.named(fit.components),
             "designators": self._named(set().union(*paths)),
             "paths": len(set(map(frozenset, paths))),
+            "may_be_clutter": may_be_clutter,
         }
+
+    def _may_be_clutter(self, records: list[Reading]) -> bool:
+        components = self.components
+        odd = next((reading for reading in records if not components.admits(reading)), None)
+        # A path has at most one part a level.
+        if odd is None or len(odd.chains) - 1 > len(components.level_names):
+            return False
+        others = [reading for reading in records if reading is not odd]
+        shorter = (odd._replace(chains=odd.chains[:at] + odd.chains[at + 1 :]) for at in range(len(odd.chains)))
+        return any(components.fit([*others, each]).components.bit_count() > 1 for each in shorter if each.chains)
 
     def _named(self, places: set[tuple[str, frozenset[str]]]) -> list[Placed]:
         """As the hierarchy writes them, from the top level down."""
