@@ -156,6 +156,7 @@ def test_page_furniture_does_not_break_a_sentence(quote, text):
         ("It costs ... 500 euros", "It costs less than 500 euros"),
         ("Pay two ... euros", "Pay two hundred euros"),
         ("It costs 5", "It costs 5 million"),
+        ("It rose by 5", "It rose by 5%"),
         ("Tenants may ... pay a fee", "Tenants may keep pets. Guests must pay a fee"),
         ("Tenants may keep ... guests", "Tenants may keep pets. Guests must pay a fee"),
         ("Ana was ... convicted", "Ana was cleared, and Bo was convicted"),

@@ -6,6 +6,7 @@ from groundrules.functions.matching.characters import CURRENCIES, MINUS, RAISED,
 from groundrules.functions.matching.corpus import Corpus
 
 _LONGEST_WORD = 30
+_SHARES = ("%", " %", "‰", " ‰")
 _RAISING = frozenset(f"{RAISED}^<&")
 _NUMBER_START = r"(?<![^\W\d])(?<![\dPC/-])"
 # `1 500`, `1'500` and `1 1/2`, around the mark that parts them.
@@ -29,13 +30,15 @@ def is_boundary(corpus: Corpus, at: int) -> bool:
 
 
 def is_quote_boundary(corpus: Corpus, at: int) -> bool:
-    """A term may be part of a code, as `506` is of `2/506`. A quote keeps a range, ratio, bound or scale whole."""
+    """A term may be part of a code, as `506` is of `2/506`. A quote keeps a range, share, bound or scale whole."""
     if not is_boundary(corpus, at):
         return False
     text = corpus.joined
     if not (text[at - 1].isdecimal() or kind(text[at]) == "digit"):
         return True
     if text[at] == " " and _letters_after(text, at + 1) in corpus.words["scales"]:
+        return False
+    if text[at - 1].isdecimal() and text.startswith(_SHARES, at):
         return False
     if text[at - 1] in "<>≤≥±~≈" and len(corpus.written(at - 1, at + 1)) == 2:
         return False
