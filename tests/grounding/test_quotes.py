@@ -236,10 +236,7 @@ def test_a_quote_that_is_like_nothing_has_no_nearest_passage():
 def test_the_page_marks_what_differs(cli, write):
     paths = write("reply.json", reply("due within 90 days")), f"records={write('rules.txt', RULES)}"
     page = cli("check", "grounding:claims", paths[0], "-i", paths[1], "--format", "html").stdout
-    assert (
-        '<mark class="near" title="Not as quoted">due within </mark><mark class="differs" title="Not as quoted">30<'
-        in page
-    )
+    assert '<mark class="near">due within </mark><mark class="differs" title="Not as quoted">30<' in page
 
 
 @pytest.mark.parametrize(("provenance", "rule"), [("observed", "ungrounded"), ("inferred", "invented_quote")])

@@ -21,7 +21,7 @@ from groundrules.functions.basics import str_
 from groundrules.functions.conversions import READERS
 from groundrules.functions.operators import OPERATORS, contains, same
 
-_BUILTINS = (Exception, KeyError, TypeError, all, bool, dict, enumerate, float, int, len, list, str, type)
+_BUILTINS = (Exception, KeyError, TypeError, all, bool, dict, enumerate, float, int, isinstance, len, list, str, type)
 _LONGEST_LITERAL = 64
 _FEW = 8
 _COSTLY = (tree.Call, tree.Comprehension, tree.Decide, tree.Let)
@@ -218,6 +218,9 @@ class Compiler:
         return self.value(node) if is_exact else f"int({self.value(node)})"
 
     def call(self, node: tree.Call) -> str:
+        # Packs ask this of every record, where a call of a Python function would be most of the cost.
+        if node.built_in and node.tests and node.tests.kinds == {"string"}:
+            return f"isinstance({self.value(node.arguments[0].value)}, str)"
         arguments = []
         for argument in node.arguments:
             code = self.argument(argument)
