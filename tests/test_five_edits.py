@@ -51,7 +51,7 @@ def test_a_new_layer(edited):
 
     cases = hard_cases.parse_hard_cases(flags, pack=pack)
     assert hard_cases.generate_reconciliation_summary(cases, pack=pack) == report.summary
-    assert new_rules("hard_cases", pack) == {"crowded_field", "known"}
+    assert new_rules("hard_cases", pack) == {"crowded_field", "known", "first_known"}
 
 
 def test_a_fifth_principle(edited, api):
@@ -72,8 +72,8 @@ def test_a_fifth_principle(edited, api):
     assert all(sentence in system for system in systems)
     assert any("ambiguous_when" in system for system in systems)
 
-    changes = {each.name: each for each in diff(built_in("hard_cases"), pack) if each.change == "prompt"}
-    assert sentence in changes["vocabulary"].new
+    texts = {each.name: each.new for each in diff(built_in("hard_cases"), pack) if each.change == "prompt" and each.new}
+    assert sentence in texts["vocabulary"]
 
 
 def test_a_row_of_the_matrix(edited):
