@@ -1,4 +1,4 @@
-"""A model for the examples under examples/ask/. It reads its input, and gets its first answer wrong."""
+"""A model for the examples in the docs. It gets its first answer wrong."""
 
 import json
 import re
@@ -20,6 +20,8 @@ def careless_model(request):
     texts = [block.get("text", "") for each in turns for block in blocks_of(each["content"])]
     task, is_first = next((text for text in texts if "<notes>" in text), texts[0]), len(texts) == 1
     fields = fields_asked_for(request)
+    if "total" in fields:
+        return {"issued": "2025-03-03", "net": 1875.3, "tax": 187.53, "total": 2026.83 if is_first else 2062.83}
     if "actions" in fields:
         promises = re.findall(r"(\w+) will ([^.]+)", task)
         return {"actions": [{"owner": who.lower() if is_first else who, "quote": what} for who, what in promises]}
