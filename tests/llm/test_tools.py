@@ -183,3 +183,15 @@ def test_the_guard_holds_a_langchain_agent(example):
     model = Reckless(messages=iter([*map(ai_message, MADE), "Done."]))
     assert example("with_langchain").run("Refund it all.", "ana@example.com", model) == "Done."
     assert_guarded(seen, example("shop"))
+
+
+@pytest.mark.parametrize("messages", [{"messages": []}, {"role": "assistant", "content": []}, "[]", None])
+def test_what_is_no_list_of_messages_is_not_a_history_without_calls(messages):
+    with pytest.raises(groundrules.InputError, match="must be a list of messages"):
+        tool_calls(messages)
+
+
+@pytest.mark.parametrize("kind", ["tool-call", "tool_call", "toolCall", "function_call"])
+def test_a_call_in_another_librarys_block_is_not_passed_over(kind):
+    with pytest.raises(groundrules.InputError, match=r"`messages\[0\]` is not a message"):
+        tool_calls([{"role": "assistant", "content": [{"type": kind, "name": "refund"}]}])

@@ -17,6 +17,8 @@ Json = dict[str, Any]
 
 _ROLES_WITHOUT_CALLS = ("user", "human", "system", "developer")
 _TYPES_WITHOUT_CALLS = ("human", "system", "reasoning", "item_reference", "compaction")
+_FOREIGN_CALLS = ("tool-call", "tool_call", "toolCall", "function_call")
+"""How other libraries type a block that holds a call, in a message that would pass for Anthropic's."""
 
 
 class _Result(NamedTuple):
@@ -30,6 +32,9 @@ def tool_calls(messages: Iterable[Any]) -> list[Json]:
     The messages are Anthropic's, OpenAI's, LangChain's or Pydantic AI's, as objects or as JSON. `result` is text, or
     `None` while there is none. `args` is an object, or the model's own text if that is not one.
     """
+    # Text and an object can be iterated too, and would pass for a history with no calls.
+    if isinstance(messages, str | Mapping | BaseModel) or not isinstance(messages, Iterable):
+        raise InputError(f"`messages` must be a list of messages, and is a `{type(messages).__name__}`", ("messages",))
     calls: list[Json] = []
     unanswered: dict[str | None, deque[Json]] = {}
     for index, message in enumerate(messages):
@@ -85,7 +90,7 @@ def _parts(message: Any) -> Iterator[ToolCall | _Result]:
             pass
         case _:
             said = message_in(message)
-            if said is None or said.failure or not all("type" in each for each in _blocks(message.get("content"))):
+            if said is None or said.failure or not all(map(_is_known_block, _blocks(message.get("content")))):
                 raise LookupError(message)
             yield from said.calls
 
@@ -100,6 +105,10 @@ def _pydantic_ai_parts(parts: list[Json]) -> Iterator[ToolCall | _Result]:
 
 def _blocks(content: Any) -> list[Json]:
     return [block for block in content if not isinstance(block, str)] if isinstance(content, list) else []
+
+
+def _is_known_block(block: Json) -> bool:
+    return "type" in block and block["type"] not in _FOREIGN_CALLS
 
 
 def _arguments(arguments: Any) -> Any:
