@@ -13,7 +13,7 @@ from scripted_api import DROP, KEY, Raw, Stop, error
 import groundrules
 from groundrules import AskError
 from groundrules.llm import Conversation, Usage, feedback
-from groundrules.packs.repair import OutOfOrderError
+from groundrules.packs.repair import OutOfOrderError, Session
 from groundrules.spec.roots import built_in_names
 
 REPAIR = groundrules.load("repair")
@@ -310,3 +310,14 @@ def test_a_conversation_can_be_driven_by_hand(minutes):
 def test_the_sdk_is_imported_only_for_a_call():
     code = "import groundrules as g, sys; print('sqlite3' in sys.modules, g.ask and 'anthropic' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False False\n"
+
+
+def test_a_policy_that_lacks_what_the_loop_reads_is_told_what_to_do(api, cli, command, minutes, write):
+    text = "format: 1\npack: repair\nversion: 1.0.0\nparams: {max_calls: 6}\n"
+    policy = groundrules.load(write("copy.yaml", text))
+    with pytest.raises(groundrules.InputError, match=r"no `params.hold`, `decisions.holding`.*`extends: repair`"):
+        groundrules.ask(minutes, "actions", INPUTS, policy=policy)
+    with pytest.raises(groundrules.InputError, match=r"`terms.occasion`.*`extends: repair`"):
+        Session(pack=policy)
+    result = cli(*command, "--policy", "copy.yaml")
+    assert (result.exit_code, result.stderr.count("`params.hold`"), api.requests) == (2, 1, [])

@@ -13,7 +13,7 @@ from scripted_chat import SERVERS, chat_error
 
 import groundrules
 from groundrules import AskError, InputError
-from groundrules.llm import Conversation, Usage
+from groundrules.llm import Asker, Conversation, Usage
 from groundrules.spec.roots import built_in_names
 
 GPT = "openai:gpt"
@@ -279,3 +279,21 @@ def test_a_server_with_no_batches_says_so(api, cli, command):
     result = cli(*command, "--model", "ollama:small", "--batch")
     assert (result.exit_code, api.requests) == (2, [])
     assert "`ollama:` models cannot be asked in batches" in result.stderr
+
+
+def test_a_timeout_may_be_the_sdks_own(api, minutes):
+    api.model = lambda request: RIGHT
+    for batch in (False, True):
+        with Asker(model=GPT, settings={"timeout": openai.Timeout(30, connect=5)}, batch=batch) as asker:
+            assert [answer.value for _, answer in asker.each(minutes, "actions", [INPUTS])] == [RIGHT]
+
+
+@pytest.mark.parametrize(("code", "outcome"), [(400, "rejected"), (502, "unavailable"), (None, "unavailable")])
+def test_an_error_that_comes_with_status_200_keeps_its_words(ask, code, outcome):
+    error = ask(Raw(200, json.dumps({"error": {"code": code, "message": f"No route for {KEY}"}})))
+    assert (error.outcome, "No route for [key]" in str(error)) == (outcome, True)
+
+
+def test_a_password_in_the_address_is_hidden_like_a_key(ask, api, monkeypatch):
+    monkeypatch.setenv("VLLM_BASE_URL", api.url.replace("//", "//ana:sesame@") + "/vllm/v1")
+    assert "invalid key Basic [key];" in str(ask(model="vllm:small"))

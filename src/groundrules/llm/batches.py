@@ -47,7 +47,7 @@ class Rounds:
         part: Waiting = {}
         room = self._api.most_bytes
         for key, item in waiting.items():
-            size = len(to_json(item.request).encode())
+            size = len(to_json(body_of(item.request)).encode())
             if part and (size > room or len(part) == self._api.most_requests):
                 yield part
                 part, room = {}, self._api.most_bytes

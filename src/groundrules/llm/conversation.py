@@ -19,6 +19,7 @@ from groundrules.llm.wording import feedback, restatement, words
 from groundrules.pack import Pack
 from groundrules.packs import extending
 from groundrules.packs.repair import OutOfOrderError, Session
+from groundrules.packs.repair.policy import vet_policy
 from groundrules.schemas.validator import Schema
 
 if TYPE_CHECKING:
@@ -54,10 +55,7 @@ class Conversation:
         form: ReplyForm | None = None,
     ) -> None:
         self._prompt, self._policy = prompt_of(pack, prompt), policy or extending("repair", pack)
-        if "setback" not in self._policy.decisions:
-            raise InputError(f"`{self._policy.name}` is no policy for asking; a policy extends `repair`")
-        if (hold := self._policy.params["hold"]) not in _HOLDS:
-            raise InputError(f"the policy's `hold` is `{hold}`, and must be {listing(_HOLDS, 'or')}")
+        vet_asking_policy(self._policy)
         self.provider, name = provider_of(model)
         rendered = self._prompt(**inputs or {})
         system, user, examples = rendered.system, rendered.user, rendered.turns
@@ -75,9 +73,8 @@ class Conversation:
         self._session = Session(pack=self._policy)
         self.attempts: list[Attempt] = []
         self.result: Answer | AskError | None = None
-        own_settings = _SETTINGS.accept("settings", settings or {})
         earlier = (*self.form.messages(examples), *_earlier(messages))
-        self.call = Call(name, max_tokens, self._framing(), (user,), earlier, own_settings)
+        self.call = Call(name, max_tokens, self._framing(), (user,), earlier, _settings(settings or {}))
         """The next call, or else the last."""
         self.request: Json | None = self.provider.request(self.call)
         """The next call, as the arguments of `messages.create` or `chat.completions.create`."""
@@ -216,6 +213,20 @@ class Conversation:
             self._session.abandon(error.outcome)
         error.attempts, error.events = self.attempts, self._session.events
         self.request, self.result = None, error
+
+
+def vet_asking_policy(policy: Pack) -> None:
+    prompts = ["feedback", "restate", "describe"]
+    vet_policy(policy, params=["hold", "max_calls"], decisions=["holding", "setback"], prompts=prompts)
+    if (hold := policy.params["hold"]) not in _HOLDS:
+        raise InputError(f"the policy's `hold` is `{hold}`, and must be {listing(_HOLDS, 'or')}")
+
+
+def _settings(settings: Mapping[str, Any]) -> Json:
+    """A private copy. `timeout` is not sent, and may be the SDK's own `Timeout`, which a copy would make JSON."""
+    if isinstance(settings, Mapping) and "timeout" in settings:
+        return {**_SETTINGS.accept("settings", {**settings, "timeout": None}), "timeout": settings["timeout"]}
+    return dict(_SETTINGS.accept("settings", settings))
 
 
 def _earlier(messages: Sequence[Any]) -> tuple[Json, ...]:

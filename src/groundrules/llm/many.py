@@ -14,7 +14,7 @@ from typing import Any, Self
 from groundrules.errors import InputError
 from groundrules.llm.answers import Answer, AskError, Usage
 from groundrules.llm.batches import Rounds
-from groundrules.llm.conversation import MAX_TOKENS, MODEL, Conversation
+from groundrules.llm.conversation import MAX_TOKENS, MODEL, Conversation, vet_asking_policy
 from groundrules.llm.first_release import FirstWording
 from groundrules.llm.journal import Item, Journal
 from groundrules.llm.providers import provider_of, with_prefix
@@ -48,6 +48,8 @@ class Asker:
         journal: str | os.PathLike[str] | None = None,
         on_batch: Callable[[str], None] = lambda _: None,
     ) -> None:
+        if policy:
+            vet_asking_policy(policy)
         self.model = model
         model = with_prefix(model, client)
         self._conversation = partial(

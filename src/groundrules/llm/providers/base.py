@@ -82,11 +82,18 @@ class Provider(ABC):
 
     def send(self, client: Any, request: Json) -> Any:
         with self.faults.translated(client), _known_settings():
-            return self.create(client, request)
+            return self._unless_error(self.create(client, request), client)
 
     async def send_async(self, client: Any, request: Json) -> Any:
         with self.faults.translated(client), _known_settings():
-            return await self.create(client, request)
+            return self._unless_error(await self.create(client, request), client)
+
+    def _unless_error(self, message: Any, client: Any) -> Any:
+        """A gateway that has already sent status 200 puts a later error in the body, with its status as `code`."""
+        if isinstance(error := getattr(message, "error", None), dict) and error:
+            status = error["code"] if isinstance(error.get("code"), int) else 200
+            raise self.faults.refused(status, error, client)
+        return message
 
     def envelope(self, message: Any, schema: Schema) -> Json:
         """A message as JSON that meets a schema. The SDKs do not validate, and return a string for a page of HTML."""

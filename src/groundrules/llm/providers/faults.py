@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -108,10 +109,18 @@ def keys_of(client: Any) -> list[str]:
     return list(filter(None, (value.removeprefix("Bearer ") for value in values if isinstance(value, str))))
 
 
+def _login_of(client: Any) -> list[str]:
+    """The password in a server's address, as its header has it and as it is written."""
+    url: Any = getattr(client, "base_url", None)
+    if not isinstance(password := getattr(url, "password", None), str) or not password:
+        return []
+    return [b64encode(f"{url.username}:{password}".encode()).decode(), password]
+
+
 def _quotable(said: Any, client: Any) -> str:
     """A server's words, without the key that a gateway may quote, and without half of a surrogate pair."""
     text = str(said or "").encode(errors="backslashreplace").decode()
-    for key in keys_of(client):
+    for key in keys_of(client) + _login_of(client):
         if len(key) >= _SHORTEST_KEY:
             text = text.replace(key, "[key]")
     return text

@@ -15,7 +15,7 @@ from groundrules.pack import Pack
 from groundrules.packs import built_in
 from groundrules.packs.repair.events import Event, Happening, append
 from groundrules.packs.repair.memory import Memory
-from groundrules.packs.repair.policy import kept_at
+from groundrules.packs.repair.policy import kept_at, vet_policy
 
 Status = Literal["working", "awaiting_reentry", "failed_over", "finished"]
 
@@ -79,6 +79,8 @@ class Session:
         self.memory = memory or Memory()
         self.events: list[Event] = []
         self._pack, self._log, self._clock, self._new_id = pack or built_in("repair"), log, clock, new_id
+        if pack:
+            vet_policy(pack, params=["request_trigger"], terms=["drift", "level", "occasion"], decisions=["plan"])
 
     @cached_property
     def _state(self) -> _State:
