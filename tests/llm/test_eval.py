@@ -242,3 +242,9 @@ def test_intervals_cover_the_truth_about_95_times_in_100():
         covered[0] += difference.low <= 0.1 <= difference.high
         covered[1] += cost.low <= 500 <= cost.high
     assert all(460 <= count <= 490 for count in covered), covered
+
+
+def test_a_row_that_neither_side_can_score_is_reported_once(api, cli, write, examples_folder):
+    file = write("rows.jsonl", '{"notes": "Bo will call.", "team": ["Bo"]}\n')
+    result = cli("eval", str(examples_folder / "ask/minutes.yaml"), file, "--vs-model", "openai:gpt")
+    assert (result.exit_code, result.stderr.count("a row needs `expected`")) == (1, 1)

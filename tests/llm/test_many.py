@@ -2,14 +2,17 @@ import json
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 from meetings import asked, assert_all_right, model, outcomes, right, task_of, tasks, written
 from scripted_api import KEY, Lost, Raw, Stop, error
 
-from groundrules.llm import Asker
+from groundrules.llm import Asker, Usage
+from groundrules.llm.calls import Reply
+from groundrules.llm.journal import Journal
 from groundrules.llm.providers.anthropic_batches import AnthropicBatches
 
 PAGE = Raw(200, "<html></html>", "text/html")
@@ -197,3 +200,11 @@ def test_a_wrong_call_is_refused_before_anything_is_sent_or_overwritten(api, cli
         False,
         5,
     )
+
+
+def test_replies_that_come_together_are_each_kept_as_they_were(tmp_path):
+    raws = {f"key{n}": {"text": f'{n} "é" \\u0000 \0 \n 😀'} for n in range(40)}
+    with closing(Journal(tmp_path / "journal")) as journal, ThreadPoolExecutor(20) as pool:
+        list(pool.map(lambda key: journal.keep(key, Reply(raws[key], "", Usage(), None), 7), raws))
+    with closing(Journal(tmp_path / "journal")) as journal:
+        assert [journal.reply(key) for key in raws] == [(raw, 7) for raw in raws.values()]

@@ -33,6 +33,10 @@ _SETUP = f"""
     CREATE TABLE IF NOT EXISTS submitted (key TEXT PRIMARY KEY, batch TEXT);
     CREATE TABLE IF NOT EXISTS refused_schemas (key TEXT PRIMARY KEY);
 """
+_KEEP = """
+    INSERT OR REPLACE INTO replies
+    SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'), json_extract(value, '$[2]') FROM json_each(?)
+"""
 
 
 class Journal:
@@ -40,6 +44,7 @@ class Journal:
 
     def __init__(self, path: str | os.PathLike[str] | None) -> None:
         self._name, self._lock, self._openings = path, threading.Lock(), Counter[str]()
+        self._unwritten, self._writing = list[tuple[str, str, int]](), threading.Lock()
         self.paid: list[Usage] = []
         """For each reply that this run added."""
         try:
@@ -84,7 +89,12 @@ class Journal:
         return next(((json.loads(text), limit) for text, limit in rows), None)
 
     def keep(self, key: str, reply: Reply, max_tokens: int) -> None:
-        self._run("INSERT OR REPLACE INTO replies VALUES (?, ?, ?)", key, to_json(reply.raw), max_tokens)
+        """Returns once the reply is on the disk. That is slow, so all that came during one write share the next."""
+        self._unwritten.append((key, to_json(reply.raw), max_tokens))
+        with self._writing:
+            if rows := self._unwritten.copy():
+                self._run(_KEEP, to_json(rows))
+                del self._unwritten[: len(rows)]
         self.paid.append(reply.usage)
 
     def refuse_schema(self, call: Call) -> None:

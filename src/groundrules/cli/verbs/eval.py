@@ -83,7 +83,7 @@ def command(
     )
     if not (rows := [row for document in documents for row in input_rows(document)]):
         raise Fault(f"`{file}` has no rows")
-    writer, scores = writer_for(format), []
+    writer, scores, told = writer_for(format), [], set[tuple[int, str]]()
     with ExitStack() as stack:
         write: Callable[[dict[str, Any]], None] = writer.write
         for side in sides:
@@ -94,7 +94,9 @@ def command(
                     write = stack.enter_context(ResultsFile(out)).write
                 for row in grade_rows(asker, side.pack, side.prompt.name, _values(rows, shared, slots, side.prompt)):
                     write({**_as_json(row, rows[row.index]), **side.as_json()})
-                    if row.grade == "unscored" and (out or format == "text"):
+                    fault = (row.index, str(row.error))
+                    if row.grade == "unscored" and (out or format == "text") and fault not in told:
+                        told.add(fault)
                         tell(_why_unscored(row, rows[row.index]))
                     graded.append(row)
                     advance(len(graded))
