@@ -297,3 +297,12 @@ def test_an_error_that_comes_with_status_200_keeps_its_words(ask, code, outcome)
 def test_a_password_in_the_address_is_hidden_like_a_key(ask, api, monkeypatch):
     monkeypatch.setenv("VLLM_BASE_URL", api.url.replace("//", "//ana:sesame@") + "/vllm/v1")
     assert "invalid key Basic [key];" in str(ask(model="vllm:small"))
+
+
+@pytest.mark.parametrize(
+    "refusals", [[Raw(413, "<html>Too large</html>", "text/html")], [chat_error(500, "Failed to parse grammar")] * 3]
+)
+def test_a_held_call_whose_grammar_is_too_large_or_fails_is_sent_free(ask, api, refusals):
+    answer = ask(actions("Cy"), *refusals, RIGHT, model="llamacpp:small")
+    assert (answer.value, answer.held) == (RIGHT, False)
+    assert ["grammar" in request for request in api.requests[-2:]] == [True, False]

@@ -80,6 +80,10 @@ class AskError(GroundrulesError):
         return f"{self.message}; {self.help}" if self.help else self.message
 
 
+class TooLarge(AskError):
+    """The request had too many bytes, as a long text's grammar can give it."""
+
+
 class SchemaRefused(AskError):
     """The provider rejected a request for its schema or its grammar, and may take it without."""
 

@@ -9,7 +9,7 @@ from groundrules.documents.values import NotJson, identity
 from groundrules.engine.run.fixes import Fix
 from groundrules.engine.run.report import Report
 from groundrules.errors import InputError, counted, listing
-from groundrules.llm.answers import Answer, AskError, Attempt, SchemaRefused
+from groundrules.llm.answers import Answer, AskError, Attempt, SchemaRefused, TooLarge
 from groundrules.llm.calls import Call, Framing, Heard, Json, Reply
 from groundrules.llm.judging import Judge, ReplyForm, prompt_of
 from groundrules.llm.providers import provider_of
@@ -106,6 +106,8 @@ class Conversation:
         """Report that this request will get no reply. If its schema is the cause, the next gives that in words."""
         request = self._pending()
         if isinstance(error, SchemaRefused) and self.call.framing.is_constrained:
+            return self.drop_schema()
+        if isinstance(error, TooLarge) and self.call.framing.is_held:
             return self.drop_schema()
         self.attempts.append(Attempt(error.outcome, request, held=self.call.framing.is_held))
         return self._give_up(error)

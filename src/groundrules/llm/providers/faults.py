@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from groundrules.llm.answers import AskError, Overloaded, SchemaRefused
+from groundrules.llm.answers import AskError, Overloaded, SchemaRefused, TooLarge
 
 STOPS_A_RUN = ("no_key", "unavailable")
 """The outcomes that the next input would meet too."""
@@ -60,21 +60,24 @@ class Faults:
         """What an error's status and body mean."""
         error = _error_in(body)
         is_passing = status in (408, 429) or status >= 500
-        if not (said := _quotable(error.get("message") or error.get("Message") or error.get("detail"), client)):
+        said = _quotable(error.get("message") or error.get("Message") or error.get("detail"), client)
+        if status == 413:
+            return TooLarge("rejected", f"the API rejected the request: {said or 'it is too large'}")
+        if not said:
             what = "a page of HTML" if str(body).lstrip().startswith("<") else f"no error of {self.api}"
             kind = Overloaded if is_passing else AskError
             return kind("unavailable", f"the server sent status {status}, with {what}", self.url_help)
         codes = f"{error.get('type')} {error.get('code')} {error.get('details')}"
         rejection = f"the API rejected the request: {said}"
-        # This comes first, since such a message may quote any word of the schema.
-        if status in (400, 422) and _OF_THE_SCHEMA.search(said) and not _OF_THE_LENGTH.search(said):
+        # This comes first, since such a message may quote any word of the schema. Some servers send it with a 500.
+        if status in (400, 422, 500) and _OF_THE_SCHEMA.search(said) and not _OF_THE_LENGTH.search(said):
             return SchemaRefused("rejected", rejection)
         if status == 401 or _OF_THE_KEY.search(said):
             return AskError("no_key", f"the API key was refused: {said}", self.key_help)
         # The message of a plain rate limit may speak of usage limits too.
         if status == 402 or _OF_THE_ACCOUNT.search(codes if is_passing else f"{codes} {said}"):
             return AskError("unavailable", f"the account cannot make this call: {said}")
-        if status in (400, 413, 422):
+        if status in (400, 422):
             return AskError("rejected", rejection)
         if is_passing:
             return Overloaded("unavailable", f"the API sent status {status}: {said}", "try again later")
