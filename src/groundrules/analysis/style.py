@@ -1,10 +1,10 @@
 """What is slack in a pack, though it loads."""
 
 import re
-import warnings
 from collections.abc import Iterator, Set
 from typing import Any
 
+from groundrules.analysis.patterns import without_warnings
 from groundrules.analysis.remarks import Remark
 from groundrules.documents.values import Path, kind_of
 from groundrules.engine.language import tree
@@ -137,10 +137,10 @@ def _refused_schemas(content: Content) -> Iterator[Remark]:
     }
     for pattern, path in patterns.items():
         try:
-            with warnings.catch_warnings(action="ignore"):
-                re.compile(pattern)
+            re.compile(without_warnings(pattern))
         except (re.error, OverflowError) as error:
-            message = f"jsonschema refuses this schema: Python cannot read the pattern `{pattern}`: {error}"
+            cause = error.msg if isinstance(error, re.error) else error
+            message = f"jsonschema refuses this schema: Python cannot read the pattern `{pattern}`: {cause}"
             yield Remark("schema", "error", None, message, content.span(path))
 
 

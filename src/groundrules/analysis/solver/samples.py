@@ -1,12 +1,13 @@
 """Strings that a pattern or a format may accept. They are guesses, for a validator to judge."""
 
 import string
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
+
+from groundrules.analysis.patterns import without_warnings
 
 _FORMATS = {
     "date": "2026-01-{:02}",
@@ -35,8 +36,8 @@ def of_format(format: str, number: int) -> str:
 @lru_cache(maxsize=1024)
 def of_pattern(pattern: str, number: int, repeats: int = 1) -> str:
     """Each `number` gives another string, where the pattern leaves room."""
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        return "".join(_written(_parser.parse(pattern), number, repeats))
+    with suppress(Exception):
+        return "".join(_written(_parser.parse(without_warnings(pattern)), number, repeats))
     return ""
 
 
