@@ -77,3 +77,33 @@ def test_ctrl_c_ends_the_process_during_a_proof(cli, pack_file, monkeypatch):
         assert [*handlers, signal.getsignal(signal.SIGINT)] == [signal.SIG_DFL, signal.default_int_handler]
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+def test_a_changed_decision_leads_to_an_artifact_for_the_check_that_calls_it(load):
+    def pack(when):
+        fields = {name: {"type": "string"} for name in ("id", "a", "b", "c", "d")}
+        row = {"type": "object", "properties": fields}
+        rules = [{"id": "odd", "says": "So.", "when": when, "then": {}}]
+        decision = {"inputs": {"row": row}, "outputs": {}, "rules": rules, "otherwise": {"id": "even", "then": {}}}
+        # The solver cannot make up an id that passes, and mutation does not hit on four values at once.
+        is_picked = "matches(lower(r.id or ''), '^k[0-9]{6}$') and len(r.id) == 7"
+        rule = {"id": "r", "says": "So.", "each": "r in doc", "when": is_picked, "require": "d(row=r).rule == 'even'"}
+        check = {"schema": {"type": "array", "items": row}, "rules": [rule], "examples": [{"doc": [{"id": "k123456"}]}]}
+        return load({"decisions": {"d": decision}, "checks": {"c": check}})
+
+    when = "row.a == 'w' and row.b == 'x' and row.c == 'y' and row.d == '{}'"
+    [change] = [each for each in diff(pack(when.format("z")), pack(when.format("q"))) if each.check]
+    assert change.example["doc"] in [[{"id": "k123456", "a": "w", "b": "x", "c": "y", "d": last}] for last in "zq"]
+
+
+def test_an_example_keeps_its_rows_apart(load):
+    def pack(least):
+        row = {"type": "object", "required": ["id"], "properties": {"id": {"type": "string"}}}
+        rules = [{"id": "r", "says": "So.", "require": f"len(doc) >= {least}"}]
+        examples = [{"doc": [{"id": "x"}, {"id": "y"}]}]
+        return load(
+            {"checks": {"c": {"schema": {"type": "array", "items": row}, "rules": rules, "examples": examples}}}
+        )
+
+    [change] = diff(pack(2), pack(3))
+    assert change.example["doc"] == [{"id": "id"}, {"id": "id 2"}]

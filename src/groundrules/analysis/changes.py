@@ -67,6 +67,8 @@ class _Diff:
         self.packs = self.old, self.new = old, new
         self.only = only
         self.forms = canonical_pair(old.program, new.program)
+        self.changed_verdicts: list[Example] = []
+        """The inputs that have shown a decision to differ, which may show the same of a check that calls it."""
 
     def changes(self) -> Iterator[Change]:
         for noun, compare in ("decision", self.decision), ("check", self.check):
@@ -103,6 +105,7 @@ class _Diff:
                 if isinstance(way, Unproved):
                     yield Change("unproved", name, f"cannot tell whether {way}")
                 else:
+                    self.changed_verdicts.append(way)
                     results = outcome(before, way), outcome(after, way)
                     shown |= {rule for result in results for rule in _rules_of(result)}
                     yield Change("verdict", name, "a verdict changed", *results, way)
@@ -113,7 +116,7 @@ class _Diff:
 
     def check(self, name: str) -> Iterator[Change]:
         checks = self.old.checks[name], self.new.checks[name]
-        parts = changed_parts(*checks, self.forms, examples_of(self.new, self.old))
+        parts = changed_parts(*checks, self.forms, examples_of(self.new, self.old), self.changed_verdicts)
         for part in parts:
             if part.example is not None:
                 old, new = differences(*(replay(check, part.example) for check in checks))

@@ -61,9 +61,12 @@ class Part:
                 self.example = example
 
 
-def changed_parts(old: Check, new: Check, forms: Forms, examples: list[Example]) -> list[Part]:
-    """Those that are not proved the same. One with no `example` may or may not behave differently."""
-    return [*_changed_settings(old, new, forms, examples), *_changed_rules(old, new, forms, examples)]
+def changed_parts(old: Check, new: Check, forms: Forms, examples: list[Example], donors: list[Example]) -> list[Part]:
+    """Those that are not proved the same. One with no `example` may or may not behave differently.
+
+    `donors` are the inputs on which a decision has changed.
+    """
+    return [*_changed_settings(old, new, forms, examples), *_changed_rules(old, new, forms, examples, donors)]
 
 
 def _changed_settings(old: Check, new: Check, forms: Forms, examples: list[Example]) -> Iterator[Part]:
@@ -91,7 +94,7 @@ def malformed_witness(old: Check, new: Check, examples: list[Example], shows: Sh
     return None
 
 
-def _changed_rules(old: Check, new: Check, forms: Forms, examples: list[Example]) -> list[Part]:
+def _changed_rules(old: Check, new: Check, forms: Forms, examples: list[Example], donors: list[Example]) -> list[Part]:
     parts = list(_parts(old, new, forms))
     if not parts:
         return []
@@ -106,6 +109,7 @@ def _changed_rules(old: Check, new: Check, forms: Forms, examples: list[Example]
             if not part.is_same and part.example is None:
                 steps -= _STEPS_A_PART - int(search.world.steps)
     parts = [part for part in parts if not part.is_same]
+    _offer([part for part in parts if part.example is None], witnesses.grafted(donors, _MANY_MUTANTS))
     _fuzz([part for part in parts if part.example is None], witnesses, _MANY_MUTANTS)
     for part in parts:
         if part.example is not None:
@@ -140,11 +144,15 @@ def _solve(part: Part, search: Search, witnesses: Witnesses) -> None:
 
 
 def _fuzz(parts: list[Part], witnesses: Witnesses, count: int) -> None:
-    if not parts:
-        return
     written = [[part.code[side] for part in parts] for side in (0, 1)]
     code = [node for pair in zip(witnesses.checks, written, strict=True) for node in code_of(*pair)]
-    for mutant in witnesses.tried(code, count):
+    _offer(parts, witnesses.tried(code, count))
+
+
+def _offer(parts: list[Part], mutants: Iterator[tuple[Example, list[Report]]]) -> None:
+    if not parts:
+        return
+    for mutant in mutants:
         for part in parts:
             part.offer(*mutant)
         if all(part.is_plain for part in parts):

@@ -11,6 +11,7 @@ from typing import Any
 
 from groundrules.analysis.solver import samples
 from groundrules.analysis.solver.limits import admits
+from groundrules.analysis.solver.shrinking import is_placeholder
 from groundrules.documents.values import Path, follow, kind_of, plain, walk
 from groundrules.engine.language import tree
 from groundrules.engine.language.slots import Slot
@@ -56,6 +57,39 @@ class Fuzzer:
                 self.mutate(example, faults if self.random.random() < 0.4 else ())
             yield example
 
+    def grafts(self, donors: list[dict[str, Any]], count: int) -> Iterator[dict[str, Any]]:
+        """Seeds in which one object is made to resemble an object of the `donors`, whose fields it could have."""
+        records = [value for _, value in walk(donors) if isinstance(value, dict)]
+        sites, weights = [], []
+        for seed, _ in self.corpus:
+            for path, host in walk(seed):
+                for record in records if isinstance(host, dict) else ():
+                    if shared := [name for name in self.type_at(path).names if name in record]:
+                        sites.append((seed, path, {name: record[name] for name in shared}))
+                        weights.append(len(shared) ** 2)
+        for seed, path, fields in self.random.choices(sites, weights, k=count) if sites else ():
+            example = plain(seed)
+            self.graft(follow(example, path), self.type_at(path), plain(fields))
+            yield example
+
+    def graft(self, host: dict[str, Any], type: Type, fields: dict[str, Any]) -> None:
+        texts = [value for value in host.values() if isinstance(value, str)]
+        for name in [name for name in host if name not in fields and not type.requires(name)]:
+            if self.random.random() < 0.5:
+                del host[name]
+        for name, value in fields.items():
+            if is_placeholder(value, name) and texts:
+                # The host's own text is what ties it to the objects around it.
+                host.setdefault(name, self.random.choice(texts))
+            else:
+                host[name] = value
+
+    def type_at(self, path: Path) -> Type:
+        type = self.type
+        for step in path:
+            type = type.field(step) if isinstance(step, str) else type.item
+        return type
+
     def note(self, example: dict[str, Any], behaviour: Hashable, faults: Collection[Path]) -> None:
         """An input that made the rules do something new is worth mutating further, most of all at its `faults`."""
         if behaviour not in self.behaviours and len(self.behaviours) < _MOST_KEPT:
@@ -68,9 +102,7 @@ class Fuzzer:
         places = [(path, value) for path, value in places if path in faults] or places
         weights = [4 if _name(path) in self.read or isinstance(value, list) else 1 for path, value in places]
         [(path, value)] = self.random.choices(places, weights)
-        type = self.type
-        for step in path:
-            type = type.field(step) if isinstance(step, str) else type.item
+        type = self.type_at(path)
         if isinstance(value, dict):
             self.mutate_object(value, type, len(path))
         elif isinstance(value, list):

@@ -93,6 +93,13 @@ class Witnesses:
                 fuzzer.note(example, *_behaviour(reports))
                 yield example, reports
 
+    def grafted(self, donors: list[Example], count: int) -> Iterator[tuple[Example, list[Report]]]:
+        """The `donors` are inputs of decisions. A check that calls one mostly passes it parts of the artifact."""
+        fuzzer = Fuzzer(self.slots, [example for example, _ in self.seeds], [])
+        for example in fuzzer.grafts(donors, count):
+            if is_valid(self.slots, example):
+                yield example, self.reports(example)
+
     def tried(self, code: list[Node], count: int) -> Iterator[tuple[Example, list[Report]]]:
         yield from self.seeds
         yield from self.fuzzed(code, count)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from itertools import chain, count
 from typing import Any
 
 from groundrules.documents.values import Path, follow, plain, walk
@@ -20,6 +21,11 @@ def shrunk(example: Example, shows: Callable[[Example], bool]) -> Example:
         shrinker.simplify()
         if shrinker.example is before:
             return before
+
+
+def is_placeholder(value: Any, name: str) -> bool:
+    """Where any string would do, an example has the name of its field, perhaps with a number."""
+    return isinstance(value, str) and value.startswith(name)
 
 
 class _Shrinker:
@@ -69,10 +75,16 @@ class _Shrinker:
             value = follow(self.example, path)
             if isinstance(value, str):
                 name = next(step for step in reversed(path) if isinstance(step, str))
-                if not value.startswith(name):
-                    self.attempt({other: name for other, its in places if its == value and other[-1] == path[-1]})
+                if not is_placeholder(value, name):
+                    text = self.unused_placeholder(name)
+                    self.attempt({other: text for other, its in places if its == value and other[-1] == path[-1]})
             elif type(value) is float or (type(value) is int and abs(value) > 10**6):
                 next((number for number in _rounder(value) if self.attempt({path: number})), None)
+
+    def unused_placeholder(self, name: str) -> str:
+        """Strings that differed go on differing, or two rows would come to share an id."""
+        used = {value for _, value in walk(self.example) if isinstance(value, str)}
+        return next(text for text in chain([name], (f"{name} {number}" for number in count(2))) if text not in used)
 
 
 def _is_far_in(path: Path) -> bool:
