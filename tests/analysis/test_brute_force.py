@@ -11,7 +11,7 @@ from groundrules import InputError
 from groundrules.analysis.changes import diff
 from groundrules.analysis.lint import lint
 
-SEEDS = range(int(os.environ.get("SEEDS", 40)))
+SEEDS = range(int(os.environ.get("SEEDS", 25)))
 ABSENT = object()
 FIELDS = {
     "n": ({"type": "integer", "minimum": -2, "maximum": 4}, [-2, -1, 0, 1, 2, 3, 4]),

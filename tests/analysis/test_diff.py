@@ -80,16 +80,19 @@ def test_ctrl_c_ends_the_process_during_a_proof(cli, pack_file, monkeypatch):
 
 
 def test_a_changed_decision_leads_to_an_artifact_for_the_check_that_calls_it(load):
+    def is_known(id: str) -> bool:
+        return id == "k123456"
+
     def pack(when):
         fields = {name: {"type": "string"} for name in ("id", "a", "b", "c", "d")}
         row = {"type": "object", "properties": fields}
         rules = [{"id": "odd", "says": "So.", "when": when, "then": {}}]
         decision = {"inputs": {"row": row}, "outputs": {}, "rules": rules, "otherwise": {"id": "even", "then": {}}}
         # The solver cannot make up an id that passes, and mutation does not hit on four values at once.
-        is_picked = "matches(lower(r.id or ''), '^k[0-9]{6}$') and len(r.id) == 7"
+        is_picked = "is_known(r.id or '')"
         rule = {"id": "r", "says": "So.", "each": "r in doc", "when": is_picked, "require": "d(row=r).rule == 'even'"}
         check = {"schema": {"type": "array", "items": row}, "rules": [rule], "examples": [{"doc": [{"id": "k123456"}]}]}
-        return load({"decisions": {"d": decision}, "checks": {"c": check}})
+        return load({"decisions": {"d": decision}, "checks": {"c": check}}, functions={"is_known": is_known})
 
     when = "row.a == 'w' and row.b == 'x' and row.c == 'y' and row.d == '{}'"
     [change] = [each for each in diff(pack(when.format("z")), pack(when.format("q"))) if each.check]

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 import groundrules
@@ -216,3 +218,15 @@ def test_a_large_table_has_the_same_faults_as_a_small_one(remarks):
     assert summary(remarks(INTEGER, [*bands, "x == 55", "True"])) == [("unreachable", "r210", 55)]
     found = remarks(INTEGER, [*bands, "2099 <= x"], hit="unique", otherwise={"then": {"v": 0}})
     assert summary(found) == [("overlap", "r210", 2099)]
+
+
+def test_a_large_table_of_overlapping_rules(remarks):
+    random = Random(0)
+    bands = [range(low, low + random.randint(1, 9)) for low in random.sample(range(300), 210)]
+    found = remarks(INTEGER, [f"{band.start} <= x < {band.stop}" for band in bands])
+    dead = [f"r{n}" for n, band in enumerate(bands) if set(band) <= set().union(*bands[:n])]
+    assert [remark.rule for remark in found if remark.code == "unreachable"] == dead
+    uncovered = set(range(-1, 310)).difference(*bands)
+    gaps = [remark.example["x"] for remark in found if remark.code == "gap"]
+    assert len(gaps) == sum(x - 1 not in uncovered for x in uncovered)
+    assert not any(x in band for x in gaps for band in bands)

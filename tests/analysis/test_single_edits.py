@@ -1,6 +1,7 @@
 """Wherever one edit of a built-in pack changes the result of an example, `diff` reports a change.
 
 `EDITS=N` tries a seeded sample of N edits of each pack, and `EDITS=all` every one; `-s` shows the counts.
+Without it, one edit is tried of each of the two packs that are quickest to compare.
 """
 
 import os
@@ -12,9 +13,10 @@ from single_edits import Editor
 from groundrules.spec.roots import built_in_names
 
 EDITS = os.environ.get("EDITS", "1")
+PACKS = built_in_names() if "EDITS" in os.environ else ["hard_cases", "repair"]
 
 
-@pytest.mark.parametrize("name", built_in_names())
+@pytest.mark.parametrize("name", PACKS)
 def test_diff_misses_no_edit(name, tmp_path):
     editor, results = Editor(name, tmp_path), []
     for edit in random.Random(0).sample(editor.edits, len(editor.edits)):

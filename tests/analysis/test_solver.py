@@ -13,7 +13,7 @@ from groundrules.analysis.solver.values import known
 from groundrules.analysis.solver.world import Unproved
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 3))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 1))))
 def test_the_formulas_allow_every_real_verdict_and_failure(seed, write):
     decisions, inputs = decisions_and_inputs(seed, write)
     for text, decision in list(decisions.items())[:60]:

@@ -8,7 +8,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from groundrules.analysis.boxes import box_of, earlier_neighbours, inputs_inside
+from groundrules.analysis.boxes import Boxes
 from groundrules.analysis.gaps import Ranges
 from groundrules.analysis.remarks import Remark, switches
 from groundrules.analysis.solver.encoder import Encoder
@@ -86,7 +86,7 @@ class _Prover:
             yield from self.asking(
                 partial(self.failure, rule, fails), f"`{rule.id}` never fails", "info", rule.id, rule.path
             )
-        yield from self.asking(self.gap, f"`{name}` has a rule for every input", "warning", None, path)
+        yield from self.asking(partial(self.gap, dead), f"`{name}` has a rule for every input", "warning", None, path)
         yield from self.asking(self.overlaps, f"no two rules of `{name}` overlap", "warning", None, path)
         for each in self.typed.invariants:
             yield from self.asking(
@@ -157,11 +157,15 @@ class _Prover:
         example, random = None, Random(0)
         with suppress(Unproved):
             example = self.search.confirmed(True, lambda _: True)
-        for rule, box in ((trial.rule, box_of(trial.rule)) for trial in self.trials if example is not None):
-            for _ in range(_GUESSES if box else 0):
-                if rule.id in self.reached:
+        if example is None:
+            return
+        boxes = Boxes([trial.rule for trial in self.trials])
+        for at, trial in enumerate(self.trials):
+            for _ in range(0 if boxes.looks_covered(at) else _GUESSES):
+                if trial.rule.id in self.reached:
                     break
-                if found := verdicts(self.decision, guess := inputs_inside(box, example or {}, random)):
+                guess = boxes.guess(at, example, random)
+                if guess is not None and (found := verdicts(self.decision, guess)):
                     self.reached.update(verdict.rule for verdict in found)
                     example = guess
 
@@ -190,17 +194,23 @@ class _Prover:
         if example is not None:
             yield self.remark("failure", "warning", rule.id, str(self.error(example)), rule.path, example)
 
-    def gap(self) -> Iterator[Remark]:
+    def gap(self, dead: list[Trial]) -> Iterator[Remark]:
         def shows(example: Example) -> bool:
             error = self.error(example)
             may_overlap = self.typed.rules if self.typed.hit == "unique" else []
             return bool(error and not error.rule and not any(self.holds(rule, example) for rule in may_overlap))
 
-        name, goal, ranges, shown = self.typed.name, self.outcomes.gap, None, set[str]()
+        if self.typed.hit == "all" or self.typed.otherwise:
+            return
+        # Other rules stop each input of a dead one, so it would only slow the search.
+        idle = {trial.rule for trial in dead if trial.fails is False}
+        live = (trial for trial in self.trials if trial.rule not in idle)
+        gap = self.search.world.named(no(any_of(either(trial.holds, trial.fails) for trial in live)))
+        name, goal, ranges, shown = self.typed.name, gap, None, set[str]()
         while (example := self.search.example(goal, shows)) is not None:
             if len(shown) == _MOST_GAPS:
                 raise Unproved(f"the search stopped at the first {_MOST_GAPS} gaps")
-            ranges = ranges or Ranges(self.decision, self.search, self.outcomes.gap)
+            ranges = ranges or Ranges(self.decision, self.search, gap)
             found = ranges.around(list(self.values(example).values()))
             if found and found.text in shown:
                 return
@@ -214,8 +224,9 @@ class _Prover:
 
     def overlaps(self) -> Iterator[Remark]:
         found, trials = 0, self.trials if self.typed.hit == "unique" else []
-        for trial, neighbours in zip(trials, earlier_neighbours([box_of(each.rule) for each in trials]), strict=True):
-            others = [trials[position] for position in neighbours]
+        boxes = Boxes([trial.rule for trial in trials])
+        for at, trial in enumerate(trials):
+            others = [trials[position] for position in boxes.earlier_neighbours(at)]
             clash = both(trial.holds, any_of(other.holds for other in others))
 
             def rivals(example: Example, others: list[Trial] = others, rule: DecisionRule = trial.rule) -> list[Trial]:
