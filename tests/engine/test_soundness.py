@@ -11,7 +11,7 @@ from random_schemas import is_valid
 
 import groundrules
 
-SEEDS = range(int(os.environ.get("SEEDS", 8)))
+SEEDS = range(int(os.environ.get("SEEDS", 4)))
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -21,11 +21,15 @@ def client():
         yield client
 
 
+def without_lines(finding):
+    return finding | {"line": None, "related": [each | {"line": None} for each in finding.get("related", ())]}
+
+
 def verdict_of(row):
     """What the example and the command line both say of a line."""
     if "error" in row or any(finding["rule"] == "syntax" for finding in row.get("findings", ())):
         return "error"
-    findings = [finding | {"line": None} for finding in row.get("findings", ())]
+    findings = [without_lines(finding) for finding in row.get("findings", ())]
     return [findings, *map(row.get, ["ok", "summary", "rule", "out"])]
 
 
