@@ -76,8 +76,8 @@ class _Evaluator:
     def passes(self, rule: CheckRule, values: Values) -> bool:
         values = self.bound((*rule.before_when, *rule.after_when), values)
         applies = self.truth(rule.when, values)
-        is_broken = applies and not self.truth(rule.require, values)
-        if is_broken and self.inquiry.known(self.value(rule.severity, values)) == "error":
+        has_finding = applies and not self.truth(rule.require, values)
+        if has_finding and self.inquiry.known(self.value(rule.severity, values)) == "error":
             return False
         self.compute((*rule.before_when, *rule.after_when) if applies else rule.before_when, values)
         return True
