@@ -2,7 +2,7 @@
 format: 1
 pack: reading
 version: 1.0.0
-about: Answers a question from a passage. `bench_constraints.py` asks it.
+about: Answers a question from a passage. `holding.py` asks it.
 
 schemas:
   answer:
