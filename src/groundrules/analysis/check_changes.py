@@ -230,7 +230,11 @@ def _rule_differs(rule: str, old: Report, new: Report) -> bool:
     def fixes(report: Report) -> list[Any]:
         return [identity(fix) for fix in report.repair.report.rounds[0] if fix.rule == rule] if report.repair else []
 
-    return _both_ran(old, new) and (found(old) != found(new) or (bool(found(old)) and fixes(old) != fixes(new)))
+    def is_fixed_otherwise() -> bool:
+        # Another rule's fix may give the same copy, and the artifact would then show nothing.
+        return fixes(old) != fixes(new) and identity(old.fixed) != identity(new.fixed)
+
+    return _both_ran(old, new) and (found(old) != found(new) or (bool(found(old)) and is_fixed_otherwise()))
 
 
 def _essence(finding: Finding) -> Any:
