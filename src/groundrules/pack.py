@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from groundrules.documents.values import FrozenDict, plain
+from groundrules.engine.language.faults import ConditionFault
 from groundrules.engine.program.build import EntryName, build
 from groundrules.engine.program.model import Program
 from groundrules.engine.python.backend import Backend
@@ -118,13 +119,17 @@ def load_from(
     """A command that renders no prompt starts sooner: it checks no template, and so does without Jinja.
 
     One that uses `only` one entry of a built-in pack starts sooner still, since the others have no faults to find.
+    Nor is it stopped, in any pack, by a condition that cannot fail in another entry.
     """
     faults: list[Fault] = []
     content = read_pack(name, params, faults)
     is_as_shipped = name in built_in_names() and not params and not functions
-    if will_render or not (is_as_shipped and only and only[1] in getattr(content.spec, only[0])):
+    if will_render or not (only and only[1] in getattr(content.spec, only[0])):
         only = None
-    pack = _built(content, dict(functions), faults, only)
+    pack = _built(content, dict(functions), faults, only if is_as_shipped else None)
+    if only and faults and all(isinstance(fault, ConditionFault) for fault in faults):
+        faults = []
+        pack = _built(content, dict(functions), faults, only)
     if will_render or faults or content.missing_files:
         used = pack.program.used | check_prompts(pack.prompts, faults, is_whole=not content.broken)
         faults += [fault for param, fault in content.missing_files.items() if f"params.{param}.file" not in used]

@@ -117,3 +117,16 @@ def test_a_verdict_has_its_rules_sentence_and_is_still_a_pair(load):
     verdict = size.decisions["d"](n=1)
     assert verdict == ("small", {"n": 1}) and pickle.loads(pickle.dumps(verdict)).says == "Up to 5 is small."
     assert size.decisions["d"](n=9).says is None
+
+
+def test_such_a_condition_stops_only_the_commands_that_use_it(cli, pack_file, write):
+    def checking(condition):
+        return {"schema": {"type": "number"}, "rules": [{"id": "it", "require": condition}]}
+
+    checks = {"sound": checking("doc == 5"), "idle": checking("doc == 5 or 6"), "listed": checking("[doc > 5]")}
+    pack, five, six = pack_file({"checks": checks}), write("five.json", 5), write("six.json", 6)
+    runs = [("sound", five), ("sound", six), ("idle", five), ("listed", five)]
+    assert [cli("check", f"{pack}:{name}", file).exit_code for name, file in runs] == [0, 1, 2, 2]
+    assert cli("lint", pack).exit_code == 2
+    pack_file({"checks": checks | {"misspelt": checking("dok == 5")}})
+    assert cli("check", f"{pack}:sound", five).exit_code == 2

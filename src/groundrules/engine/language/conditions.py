@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 
 from groundrules.engine.language import tree
-from groundrules.engine.language.faults import Mistyped
+from groundrules.engine.language.faults import AlwaysTrue
 from groundrules.engine.language.tree import Const, Node
 from groundrules.engine.language.unparse import unparse
 
@@ -25,34 +25,36 @@ def check_condition(node: Node, syntax: ast.expr | None) -> None:
                     _check_false_value(operand, its_syntax, operands[position - 1])
                 check_condition(operand, its_syntax)
             if word == "or" and is_filled_object(last := operands[-1]):
-                raise Mistyped(f"`{unparse(last)}` is an object, which always holds", help="test one of its fields")
+                raise AlwaysTrue(f"`{unparse(last)}` is an object, which always holds", help="test one of its fields")
         case tree.Let(body=inner) | tree.Named(value=inner), _:
             check_condition(inner, None)
         case tree.If(then=then, otherwise=otherwise), _:
             for branch in (then, otherwise):
                 if isinstance(syntax, ast.IfExp) and _is_word(branch):
-                    raise Mistyped(
+                    raise AlwaysTrue(
                         f"`{unparse(branch)}` is a string, which always holds", help="write `True` or `False`"
                     )
                 check_condition(branch, None)
         case tree.Call(built_in="str", arguments=[argument]), _ if argument.value.type.kinds == {"boolean"}:
-            raise Mistyped("this condition is a string, which always holds", help="remove the `str`")
+            raise AlwaysTrue("this condition is a string, which always holds", help="remove the `str`")
         case tree.Comprehension(key=Node(), element=tree.Compare()), _:
             message = "this condition is a mapping of tests, which holds whenever it is not empty"
-            raise Mistyped(message, help="write `all(…)` or `any(…)` around the tests alone")
+            raise AlwaysTrue(message, help="write `all(…)` or `any(…)` around the tests alone")
         case _, ast.Tuple(elts=[*_, ast.Constant(value=int() as last)]) if type(last) is int:
-            raise Mistyped("this condition is a list, which always holds", help=THOUSANDS)
+            raise AlwaysTrue("this condition is a list, which always holds", help=THOUSANDS)
         case _, ast.Tuple(elts=[_, *_]) | ast.List(elts=[_, *_]):
-            raise Mistyped("this condition is a list, which always holds", help="join its tests with `and` or `or`")
+            raise AlwaysTrue("this condition is a list, which always holds", help="join its tests with `and` or `or`")
         case _, ast.Dict(keys=[_, *_]):
-            raise Mistyped("this condition is an object, which always holds", help="compare it with something")
+            raise AlwaysTrue("this condition is an object, which always holds", help="compare it with something")
         case Const(value=int() | float()), _ if _is_true_literal(node, syntax):
-            raise Mistyped("this condition is a number, which always holds", help="compare it with something")
+            raise AlwaysTrue("this condition is a number, which always holds", help="compare it with something")
         case tree.ListOf(items=[tree.Compare(), *_]), _:
-            raise Mistyped("this condition is a list, which always holds", help=f"if a comma made it one: {THOUSANDS}")
+            raise AlwaysTrue(
+                "this condition is a list, which always holds", help=f"if a comma made it one: {THOUSANDS}"
+            )
         case _ if _is_list_of_tests(node):
             message = "this condition is a list of tests, which holds whenever it is not empty"
-            raise Mistyped(message, help="put it in `all(…)` or `any(…)`")
+            raise AlwaysTrue(message, help="put it in `all(…)` or `any(…)`")
 
 
 def check_items(call: Node, syntax: ast.Call) -> None:
@@ -73,7 +75,7 @@ def check_operands(word: str, written: Sequence[ast.expr], operands: Sequence[No
         is_literal = isinstance(syntax, ast.Constant | ast.UnaryOp)
         if is_literal and position == 0:
             message = f"`{unparse(operand)}` is always true, so `{word}` after it tests nothing"
-            raise Mistyped(message, help="give each value its own test, or write `x in [a, b]`")
+            raise AlwaysTrue(message, help="give each value its own test, or write `x in [a, b]`")
         earlier = operands[position - 1] if position else None
         test = _comparison(earlier)
         if earlier and test and word == "or" and (is_literal or test.right.type.kinds == operand.type.kinds):
@@ -95,7 +97,7 @@ def _check_exclusions(written: Sequence[ast.expr], operands: Sequence[Node]) -> 
             case ast.Compare(comparators=[ast.Constant()]), tree.Not(_, tree.Compare(_, "==", left, Const() as value)):
                 if tree.is_path(left) and (earlier := excluded.setdefault(left, value)) != value:
                     help = f"write `{unparse(left)} not in [{unparse(earlier)}, {unparse(value)}]`"
-                    raise Mistyped(f"`{unparse(left)}` always differs from one of two values", help=help)
+                    raise AlwaysTrue(f"`{unparse(left)}` always differs from one of two values", help=help)
 
 
 def is_filled_object(node: Node) -> bool:
@@ -112,12 +114,12 @@ def _comparison(node: Node | None) -> tree.Compare | None:
     return node if isinstance(node, tree.Compare) else None
 
 
-def _lone_value(value: Const, word: str, earlier: Node) -> Mistyped:
+def _lone_value(value: Const, word: str, earlier: Node) -> AlwaysTrue:
     help = "compare it with something"
     if (test := _comparison(earlier)) and test.operator == "==":
         among = "in" if test is earlier and word == "or" else "not in"
         help = f"write `{unparse(test.left)} {among} [{unparse(test.right)}, {unparse(value)}]`"
-    return Mistyped(f"`{unparse(value)}` after `{word}` is always {'true' if value.value else 'false'}", help=help)
+    return AlwaysTrue(f"`{unparse(value)}` after `{word}` is always {'true' if value.value else 'false'}", help=help)
 
 
 def _is_true_literal(node: Const, syntax: ast.expr | None) -> bool:

@@ -64,7 +64,7 @@ class TypeChecker:
         try:
             check_condition(node, syntax)
         except Mistyped as error:
-            self.faults.append(Fault(error.message, self.code.span(syntax), error.help))
+            self.faults.append(error.fault(error.message, self.code.span(syntax), error.help))
             return INVALID
         return as_truth(node)
 
@@ -116,7 +116,7 @@ class TypeChecker:
         text = self.code.quote(blamed)
         inside = f", in the define `{self.inlining[-1]}`" if self.inlining else ""
         help = error.help and error.help.replace("{}", text)
-        self.faults.append(Fault(error.message.replace("{}", text, 1) + inside, self.code.span(marked), help))
+        self.faults.append(error.fault(error.message.replace("{}", text, 1) + inside, self.code.span(marked), help))
 
     def build(self, syntax: ast.expr, scope: Scope, operand: Callable[..., Node]) -> Node:
         match syntax:
