@@ -10,7 +10,8 @@ from typing import NamedTuple
 import groundrules
 from groundrules.analysis.changes import diff
 from groundrules.analysis.witnesses import replay
-from groundrules.documents.values import follow, plain, walk
+from groundrules.documents.plain import plain
+from groundrules.documents.values import follow, walk
 from groundrules.spec.roots import BUILT_IN_ROOT
 
 OPPOSITES = {

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from groundrules.analysis.examples import examples
-from groundrules.documents.values import plain
+from groundrules.documents.plain import plain
 from groundrules.llm import wire_schema
 from groundrules.packs import built_in
 from groundrules.schemas.keywords import subschemas

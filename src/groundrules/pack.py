@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from groundrules.documents.values import FrozenDict, plain
+from groundrules.documents.frozen import FrozenDict
+from groundrules.documents.plain import plain
 from groundrules.engine.language.faults import ConditionFault
 from groundrules.engine.program.build import EntryName, build
 from groundrules.engine.program.model import Program

@@ -3,7 +3,7 @@ from hard_cases.samples import PACK, component, reading
 from lexicons import examples_in
 
 import groundrules
-from groundrules.documents.values import plain
+from groundrules.documents.plain import plain
 from groundrules.functions.regex import matches
 from groundrules.spec.params import overridden
 

@@ -12,7 +12,8 @@ from groundrules.analysis.solver.world import Unproved
 from groundrules.analysis.template_reads import readable
 from groundrules.analysis.verdict_changes import outcome, ways_to_differ
 from groundrules.analysis.witnesses import as_shown, examples_of, replay
-from groundrules.documents.values import dotted, plain, to_json
+from groundrules.documents.plain import plain
+from groundrules.documents.values import dotted, to_json
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.program.model import Program, TypedPrompt
 from groundrules.engine.run.decision import Decision

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
-from groundrules.documents.values import identity, plain, to_json
+from groundrules.documents.plain import plain
+from groundrules.documents.values import identity, to_json
 from groundrules.engine.run.check import Check
 from groundrules.engine.run.decision import Decision
 from groundrules.errors import InputError, Span, listing

@@ -12,7 +12,8 @@ from typing import Any
 from groundrules.analysis.solver import samples
 from groundrules.analysis.solver.limits import admits
 from groundrules.analysis.solver.shrinking import is_placeholder
-from groundrules.documents.values import Path, follow, kind_of, plain, walk
+from groundrules.documents.plain import plain
+from groundrules.documents.values import Path, follow, kind_of, walk
 from groundrules.engine.language import tree
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.types import ANY, NEVER, Array, Record, Scalar, Type

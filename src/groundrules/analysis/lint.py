@@ -5,7 +5,7 @@ from groundrules.analysis.decision_proofs import prove_decision
 from groundrules.analysis.remarks import Remark
 from groundrules.analysis.style import style_remarks
 from groundrules.analysis.witnesses import examples_of
-from groundrules.documents.values import plain
+from groundrules.documents.plain import plain
 from groundrules.pack import Pack
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from groundrules.documents.confined import File
-from groundrules.documents.values import plain
+from groundrules.documents.plain import plain
 from groundrules.documents.writing import replacing, serialized
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, PackError

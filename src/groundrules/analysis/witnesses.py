@@ -14,7 +14,8 @@ from groundrules.analysis.solver.logic import Truth
 from groundrules.analysis.solver.search import Example, Search, is_valid
 from groundrules.analysis.solver.shrinking import shrunk
 from groundrules.analysis.solver.world import Unproved
-from groundrules.documents.values import Path, identity, plain, to_json
+from groundrules.documents.plain import plain
+from groundrules.documents.values import Path, identity, to_json
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.tree import Node
 from groundrules.engine.run.check import BoundCheck, Check

@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Protocol
 
-from groundrules.documents.values import NotJson, Path
+from groundrules.documents.plain import NotJson
+from groundrules.documents.values import Path
 from groundrules.errors import Fault, Source, Span
 
 MB = 1 << 20

@@ -7,7 +7,8 @@ from typing import Any
 from groundrules.documents.document import Document
 from groundrules.documents.envelopes import Message, message_in
 from groundrules.documents.json import JsonLocator, parse_bytes, parse_json
-from groundrules.documents.values import NotJson, identity, plain
+from groundrules.documents.plain import NotJson, plain
+from groundrules.documents.values import identity
 from groundrules.errors import Fault, Source, Span
 
 _NO_ANSWER = {

@@ -5,8 +5,8 @@ from typing import Any
 
 from groundrules.documents.document import Document, Shape, wants_array, wants_text
 from groundrules.documents.envelopes import SIGNS, Json, Message, envelope_of, is_turn, message_in
+from groundrules.documents.plain import NotJson
 from groundrules.documents.reply import read_message
-from groundrules.documents.values import NotJson
 from groundrules.errors import Fault
 
 _TURN_KEYS = {"role", "content", "refusal", "annotations", "audio", "tool_calls", "function_call", "parsed"}

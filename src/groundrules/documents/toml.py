@@ -5,8 +5,9 @@ import tomllib
 
 from groundrules.documents.document import Document
 from groundrules.documents.numbers import read_number
+from groundrules.documents.plain import NotJson, plain
 from groundrules.documents.toml_places import TomlLocator
-from groundrules.documents.values import MAX_DEPTH, TOO_DEEP, NotJson, dotted, plain
+from groundrules.documents.values import MAX_DEPTH, TOO_DEEP, dotted
 from groundrules.errors import Fault, Source, Span
 
 # The parser's time and memory grow with the square of a dotted key's length.

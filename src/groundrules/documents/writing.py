@@ -9,7 +9,8 @@ from typing import Any, TextIO
 
 import yaml
 
-from groundrules.documents.values import plain, to_json
+from groundrules.documents.plain import plain
+from groundrules.documents.values import to_json
 
 
 @contextmanager

@@ -13,7 +13,8 @@ from groundrules.documents.document import UNREADABLE, Document
 from groundrules.documents.json import not_finite
 from groundrules.documents.marked import MarkedDict, MarkedList, locate
 from groundrules.documents.numbers import read_number
-from groundrules.documents.values import MAX_DEPTH, TOO_DEEP, plain
+from groundrules.documents.plain import plain
+from groundrules.documents.values import MAX_DEPTH, TOO_DEEP
 from groundrules.errors import Fault, Source, Span
 
 MAX_ALIASED_NODES = 1_000_000

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeGuard
 
-from groundrules.documents.values import as_result, to_json
+from groundrules.documents.plain import as_result
+from groundrules.documents.values import to_json
 from groundrules.functions.registry import function
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from groundrules.documents.values import NotJson, identity
+from groundrules.documents.plain import NotJson
+from groundrules.documents.values import identity
 from groundrules.engine.run.fixes import Fix
 from groundrules.engine.run.report import Report
 from groundrules.errors import InputError, counted, listing

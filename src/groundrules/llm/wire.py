@@ -6,7 +6,8 @@ from functools import reduce
 from operator import and_
 from typing import Any
 
-from groundrules.documents.values import Path, identity, kind_of, plain, pointer, to_json
+from groundrules.documents.plain import plain
+from groundrules.documents.values import Path, identity, kind_of, pointer, to_json
 from groundrules.errors import GroundrulesError
 from groundrules.llm.forms import Form, Note
 from groundrules.llm.profiles import BOUNDS_OF, LONG_ENUM, Profile, profile_of

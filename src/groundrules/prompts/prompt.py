@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from groundrules.documents.values import plain, to_json
+from groundrules.documents.plain import plain
+from groundrules.documents.values import to_json
 from groundrules.engine.language import types
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.program.model import TypedPrompt

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
-from groundrules.documents.values import plain
+from groundrules.documents.plain import plain
 from groundrules.engine.program.model import Program
 from groundrules.engine.run.check import Check
 from groundrules.engine.run.decision import Decision

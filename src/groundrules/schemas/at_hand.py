@@ -7,7 +7,7 @@ from pathlib import Path as FilePath
 from urllib.parse import unquote
 
 from groundrules.documents.confined import File
-from groundrules.documents.values import plain
+from groundrules.documents.plain import plain
 from groundrules.errors import Fault
 from groundrules.schemas.resources import Part, Resource
 

@@ -12,7 +12,8 @@ from urllib.parse import unquote
 from groundrules.documents import marked
 from groundrules.documents.confined import File, Files
 from groundrules.documents.json import JsonLocator, parse_json
-from groundrules.documents.values import Path, plain
+from groundrules.documents.plain import plain
+from groundrules.documents.values import Path
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, PackError, Source, Span, listing, suggest
 from groundrules.schemas import keywords

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import jsonschema_rs
 
-from groundrules.documents.values import NotJson, Path, brief, dotted, follow, for_validator, kind_of, plain
+from groundrules.documents.plain import NotJson, for_validator, plain
+from groundrules.documents.values import Path, brief, dotted, follow, kind_of
 from groundrules.errors import InputError, listing, suggest
 from groundrules.schemas.keywords import WORDS
 from groundrules.schemas.pattern_engine import PAST_THE_LIMIT, PatternEngine

@@ -7,8 +7,9 @@ from typing import Any
 
 import jsonschema_rs
 
+from groundrules.documents.plain import for_validator
 from groundrules.documents.spelling import is_within
-from groundrules.documents.values import Path, brief, for_validator
+from groundrules.documents.values import Path, brief
 from groundrules.errors import Fault, suggest
 from groundrules.schemas import drafts, keywords
 from groundrules.schemas.drafts import DRAFT_2020, UNDECLARED, draft_named

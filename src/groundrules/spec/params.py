@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from groundrules.documents.values import brief, kind_of, plain
+from groundrules.documents.plain import plain
+from groundrules.documents.values import brief, kind_of
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, Source
 

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from groundrules.documents import marked
 from groundrules.documents.confined import File, Files
 from groundrules.documents.marked import MarkedDict
-from groundrules.documents.values import Path, follow, plain, to_json
+from groundrules.documents.plain import plain
+from groundrules.documents.values import Path, follow, to_json
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, PackError, Span, suggest
 from groundrules.schemas.library import Broken, Library

@@ -28,7 +28,8 @@ from groundrules.analysis.solver.values import (
     known,
 )
 from groundrules.analysis.solver.world import Reader, World
-from groundrules.documents.values import NotJson, plain, walk
+from groundrules.documents.plain import NotJson, plain
+from groundrules.documents.values import walk
 from groundrules.engine.language import tree
 from groundrules.engine.language.effects import may_fail
 from groundrules.engine.language.subtyping import Misfit, fits

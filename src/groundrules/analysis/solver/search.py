@@ -15,7 +15,8 @@ from groundrules.analysis.solver.outcomes import Outcomes
 from groundrules.analysis.solver.shrinking import shrunk
 from groundrules.analysis.solver.solutions import Solution
 from groundrules.analysis.solver.world import Unproved, World
-from groundrules.documents.values import identity, plain
+from groundrules.documents.plain import plain
+from groundrules.documents.values import identity
 from groundrules.engine.language.slots import Slot, accept_inputs
 from groundrules.engine.run.decision import Decision
 from groundrules.errors import InputError

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain, count
 from typing import Any
 
-from groundrules.documents.values import Path, follow, plain, walk
+from groundrules.documents.plain import plain
+from groundrules.documents.values import Path, follow, walk
 
 _MOST_TRIES = 1000
 _LONG_LIST = 8

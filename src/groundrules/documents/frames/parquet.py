@@ -10,7 +10,8 @@ import polars as pl
 from groundrules.documents.document import Document, Shape
 from groundrules.documents.frames.batches import Batch
 from groundrules.documents.frames.frame import Frame
-from groundrules.documents.values import NotJson, dotted, plain
+from groundrules.documents.plain import NotJson, plain
+from groundrules.documents.values import dotted
 from groundrules.errors import Fault, Source, Span
 
 _CELLS_A_BATCH = 2_000_000

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
-from groundrules.documents.values import OWN_IDENTITY, brief, frozen, kind_of
+from groundrules.documents.frozen import frozen
+from groundrules.documents.values import OWN_IDENTITY, brief, kind_of
 from groundrules.engine.language import types
 from groundrules.engine.language.conversions import check_literal, conversion_for, converted
 from groundrules.engine.language.decimals import as_number, is_decimal, is_text

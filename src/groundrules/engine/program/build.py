@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from groundrules.documents.values import FrozenDict, frozen, plain
+from groundrules.documents.frozen import FrozenDict, frozen
+from groundrules.documents.plain import plain
 from groundrules.engine.language.operators import constant
 from groundrules.engine.language.symbols import Caller, Symbols
 from groundrules.engine.program.builder import Builder

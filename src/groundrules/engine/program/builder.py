@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from groundrules.documents.values import FrozenDict, Path
+from groundrules.documents.frozen import FrozenDict
+from groundrules.documents.values import Path
 from groundrules.engine.language import operators, tree
 from groundrules.engine.language.conditions import is_filled_object
 from groundrules.engine.language.decimals import as_wanted

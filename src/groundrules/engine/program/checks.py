@@ -1,6 +1,7 @@
 """Reading a pack's checks into typed rules."""
 
-from groundrules.documents.values import FrozenDict, Path
+from groundrules.documents.frozen import FrozenDict
+from groundrules.documents.values import Path
 from groundrules.engine.language import tree
 from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.narrowing import Scope

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from groundrules.documents.values import FrozenDict, Path
+from groundrules.documents.frozen import FrozenDict
+from groundrules.documents.values import Path
 from groundrules.engine.language import operators, tree, types
 from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.narrowing import Scope

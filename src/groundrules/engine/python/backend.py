@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from groundrules.documents.values import FrozenDict
+from groundrules.documents.frozen import FrozenDict
 from groundrules.engine.language.tree import Const, Node, Text, Variable
 from groundrules.engine.program.model import Program, TypedCheck, TypedRule
 from groundrules.engine.python import runtime

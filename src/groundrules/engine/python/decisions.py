@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from groundrules.documents.values import FrozenDict, as_result, frozen
+from groundrules.documents.frozen import FrozenDict, frozen
+from groundrules.documents.plain import as_result
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.language.tree import Const, Get, Node, Var
 from groundrules.engine.program.model import DecisionRule, TypedDecision

@@ -11,7 +11,8 @@ from itertools import count
 from typing import Any, TypeGuard
 
 from groundrules.documents.numbers import shortest
-from groundrules.documents.values import as_result, identity
+from groundrules.documents.plain import as_result
+from groundrules.documents.values import identity
 from groundrules.engine.language import tree
 from groundrules.engine.language.effects import is_impure, may_fail
 from groundrules.engine.language.tree import Const, Loop, Node, Target, Variable

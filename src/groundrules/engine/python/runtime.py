@@ -7,7 +7,7 @@ from operator import is_
 from typing import Any
 
 from groundrules.documents.numbers import from_ratio
-from groundrules.documents.values import plain
+from groundrules.documents.plain import plain
 from groundrules.errors import InputError
 from groundrules.functions.basics import str_
 from groundrules.functions.collections import identities

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from groundrules.documents.document import Document
-from groundrules.documents.values import NotJson, Path
+from groundrules.documents.plain import NotJson
+from groundrules.documents.values import Path
 from groundrules.engine.run.places import Place, Places
 from groundrules.engine.run.report import Report
 from groundrules.errors import Span

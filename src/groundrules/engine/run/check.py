@@ -6,8 +6,9 @@ from typing import Any
 
 from groundrules.documents.document import MB, Document
 from groundrules.documents.frames import require_polars
+from groundrules.documents.plain import NotJson
 from groundrules.documents.saved import opened_value
-from groundrules.documents.values import NotJson, Path, to_json
+from groundrules.documents.values import Path, to_json
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.language.tree import Const
 from groundrules.engine.language.types import Type

@@ -5,7 +5,8 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from groundrules.documents.frames import require_polars
-from groundrules.documents.values import as_result, frozen
+from groundrules.documents.frozen import frozen
+from groundrules.documents.plain import as_result
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.language.tree import Const
 from groundrules.engine.program.model import DecisionRule, TypedDecision

@@ -6,7 +6,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from groundrules.documents.numbers import shortest
-from groundrules.documents.values import as_result, brief, to_json
+from groundrules.documents.plain import as_result
+from groundrules.documents.values import brief, to_json
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Const, Node, Variable
 from groundrules.engine.language.unparse import unparse

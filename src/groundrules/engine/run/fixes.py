@@ -4,7 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from groundrules.documents.values import Path, follow, identity, plain, pointer
+from groundrules.documents.plain import plain
+from groundrules.documents.values import Path, follow, identity, pointer
 
 REMOVE: Any = object()
 

@@ -4,7 +4,8 @@ from functools import partial
 from typing import Any
 
 from groundrules.documents.document import UNREADABLE, Document
-from groundrules.documents.values import NotJson, Path, follow
+from groundrules.documents.plain import NotJson
+from groundrules.documents.values import Path, follow
 from groundrules.engine.run.fixes import Change, apply
 from groundrules.engine.run.report import Finding, Report, where_in
 from groundrules.schemas.validator import Problem, Schema

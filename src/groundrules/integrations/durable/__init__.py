@@ -7,7 +7,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from groundrules.documents.values import as_result, dotted, frozen, pointer
+from groundrules.documents.frozen import frozen
+from groundrules.documents.plain import as_result
+from groundrules.documents.values import dotted, pointer
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.language.tree import without_names
 from groundrules.engine.language.unparse import unparse

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from groundrules.documents.envelopes import ENVELOPES
-from groundrules.documents.values import plain
+from groundrules.documents.plain import plain
 from groundrules.llm.answers import AskError, Usage
 from groundrules.llm.calls import Call, Framing, Heard, Json, Reply
 from groundrules.llm.providers.anthropic_batches import AnthropicBatches

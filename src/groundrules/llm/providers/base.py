@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, ClassVar
 
-from groundrules.documents.values import NotJson, dotted, plain
+from groundrules.documents.plain import NotJson, plain
+from groundrules.documents.values import dotted
 from groundrules.errors import InputError
 from groundrules.llm.answers import AskError
 from groundrules.llm.calls import Call, Json, Reply

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from groundrules.documents.envelopes import ENVELOPES, Message
-from groundrules.documents.values import plain
+from groundrules.documents.plain import plain
 from groundrules.llm.answers import AskError, Usage
 from groundrules.llm.calls import Call, Framing, Json, Reply
 from groundrules.llm.providers.base import Batches, Provider, vet_client, with_settings

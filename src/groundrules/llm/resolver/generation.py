@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from groundrules.documents.values import plain
+from groundrules.documents.plain import plain
 from groundrules.engine.run.report import Report
 from groundrules.errors import InputError, suggest
 from groundrules.functions.folding import fold
