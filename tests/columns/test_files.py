@@ -129,3 +129,11 @@ def test_a_small_file_loads_no_polars(pack_file, write):
     arguments = ["check", pack_file(PACK), write("a.csv", "amount\n5\n")]
     run = subprocess.run([sys.executable, "-X", "importtime", "-m", "groundrules", *arguments], capture_output=True)
     assert (run.returncode, b"polars" in run.stderr) == (0, False)
+
+
+def test_a_message_far_down_a_list_is_found_by_columns_too(pl, write, cli, monkeypatch):
+    monkeypatch.setitem(streaming.WORTH_COLUMNS, "jsonl", 0)
+    write("pays.json", '{"type": "array", "items": {"type": "object", "properties": {"pay": {"maximum": 10}}}}')
+    rows = '{"pay": 1}\n' * 3000 + '{"role": "assistant", "content": "{\\"pay\\": 50}"}\n'
+    output = cli("validate", "pays.json", write("a.jsonl", rows)).output
+    assert output.startswith("a.jsonl:3001:1: error: this is an API message in a list")

@@ -8,6 +8,7 @@ from anthropic.types import Message
 from anthropic.types.messages import MessageBatchIndividualResponse
 from langchain_core.load import dumpd
 from langchain_core.messages import AIMessage, HumanMessage, message_to_dict
+from langchain_core.outputs import ChatGeneration, Generation
 from openai.types import ErrorObject
 from openai.types.chat import ChatCompletion
 from openai.types.responses import Response
@@ -73,7 +74,7 @@ def in_every_form(message):
     """The documents of a message as an object, and as each of the ways to save it."""
     saved = [message] if isinstance(message, dict) else [message.model_dump(mode="json")]
     if isinstance(message, AIMessage):
-        saved += [dumpd(message), message_to_dict(message)]
+        saved += [dumpd(message), message_to_dict(message), message.model_dump(exclude_defaults=True)]
     elif hasattr(message, "to_dict"):
         saved.append(message.to_dict(mode="json"))
     files = (document for each in saved for name in ("a.json", "a.jsonl", "-") for document in read(each, name=name))
@@ -102,6 +103,17 @@ def in_every_form(message):
         response(REASONING, said(DRAFT), WEB_SEARCH, said(ANSWER)),
         response(said(DRAFT, phase="commentary"), said(ANSWER, phase="final_answer")),
         response({"type": "function_call", "call_id": "1", "name": "pay", "arguments": ANSWER}),
+        {"model": "m", "created_at": "2031-05-02T08:30:00Z", "response": ANSWER, "done": True},
+        {"choices": [{"message": {"role": "assistant", "content": ANSWER}}]},
+        {"content": [THINKING, text(ANSWER)]},
+        {"id": "m", "content": [text(ANSWER)], "stop_reason": "end_turn"},
+        {"content": ANSWER},
+        {"type": "ai", "content": ANSWER},
+        text(ANSWER),
+        TOOL_USE,
+        call(ANSWER),
+        ChatGeneration(message=AIMessage(ANSWER)),
+        Generation(text=ANSWER),
         AIMessage(ANSWER),
         AIMessage([THINKING, text(ANSWER)], response_metadata={"stop_reason": "end_turn"}),
         AIMessage([ANSWER], response_metadata={"finish_reason": "STOP"}),
@@ -132,6 +144,10 @@ def test_the_answer_is_taken_from_its_envelope(message):
         ({"model": "m", "message": {"role": "assistant", "content": "{}"}, "done": False}, "one chunk"),
         ({"candidates": [{"content": {"role": "model", "parts": [{"text": ANSWER}]}}]}, "is not read"),
         ({"output": {"message": {"role": "assistant", "content": []}}, "stopReason": "end_turn"}, "is not read"),
+        ({"role": "model", "parts": [{"text": ANSWER}]}, "is not read"),
+        ({"kind": "response", "parts": [{"part_kind": "text", "content": ANSWER}]}, "is not read"),
+        ({"content": [text("I would rather not.")]}, "no JSON value"),
+        (AIMessage("I would rather not."), "no JSON value"),
         ({"object": "text_completion", "choices": [{"text": ANSWER}]}, "is not read"),
         ({"error": ERROR}, "`server_error`"),
         (
@@ -170,17 +186,32 @@ def test_other_values_are_no_replies(value):
     [
         ({"role": "assistant", "content": ANSWER}, ["content"]),
         ({"role": "assistant", "content": ANSWER}, []),
-        ({"role": "assistant", "content": ANSWER, "user": "ann"}, ["pay"]),
-        ({"role": "assistant", "content": ANSWER, "stop_reason": "end_turn"}, ["pay"]),
+        ({"role": "assistant", "content": "Hello", "user": "ann"}, ["pay"]),
+        ({"role": "assistant", "content": ANSWER, "user": "ann"}, ["user", "pay"]),
+        ({"role": "user", "content": [text(ANSWER)]}, ["pay"]),
+        ({"id": 7, "content": "Hello"}, ["pay"]),
+        ({"title": "How to pay", "content": f"Send {ANSWER}"}, ["pay"]),
+        ({"title": "Hello", "content": [text("Hello")]}, ["pay"]),
+        ({"title": "Hello", "content": [text("Hello")]}, []),
+        ({"type": "paragraph", "content": [text("Hello")]}, ["pay"]),
+        ({"type": "text", "text": "Hello", "bold": True}, ["pay"]),
+        ({"type": "function", "function": {"name": "pay", "parameters": {}}}, ["pay"]),
+        ({"type": ["text"], "text": ANSWER}, ["pay"]),
+        ({"role": "model", "parts": ["hands"]}, ["pay"]),
+        (text("Hello"), ["type", "url"]),
+        (text(ANSWER), ["text", "pay"]),
+        (TOOL_USE, ["name", "input"]),
+        (TOOL_USE, ["name"]),
+        (TOOL_USE, []),
         ({"question": "Which?", "choices": [{"message": "a"}]}, ["pay"]),
         ({"role": "assistant", "content": [text(ANSWER)]}, ["content"]),
         ({"role": "assistant", "content": [text(ANSWER)]}, ["role"]),
         ({"role": "assistant", "content": [text(ANSWER)], "user": "ann"}, ["user", "pay"]),
-        ({"id": 1, "role": "assistant", "content": ANSWER}, ["pay"]),
+        ({"id": 1, "role": "assistant", "content": "Hello"}, ["pay"]),
         ({"error": {"code": 500, "message": "Down"}}, ["pay"]),
         ({"candidates": [{"content": {"parts": []}}]}, ["pay"]),
         ({**text(ANSWER), "citations": []}, ["text"]),
-        ({"type": "ai", "content": ANSWER}, ["pay"]),
+        ({"type": "ai", "content": "Hello"}, ["pay"]),
         ({"custom_id": "a", "result": {"type": "succeeded"}, "response": None}, ["pay"]),
         (anthropic(text(ANSWER)).to_dict(), ["role", "content"]),
         (chat(ANSWER).to_dict(), ["choices", "usage"]),
@@ -198,6 +229,40 @@ def test_a_turn_that_may_be_a_reply_or_a_row_is_refused(more, fields):
     turn = {"role": "assistant", "content": [text(ANSWER)], **more}
     [document] = read(turn, {"type": "object", "properties": dict.fromkeys(fields, True)})
     assert "a model's reply or a row of a chat log" in document.faults[0].message
+
+
+@pytest.mark.parametrize(
+    ("row", "fields"),
+    [
+        ({"id": 1, "role": "assistant", "content": ANSWER}, ["pay"]),
+        ({"content": [text(ANSWER)], "isError": False}, ["pay"]),
+        (TOOL_USE, ["name", "pay"]),
+        (text(ANSWER), []),
+    ],
+)
+def test_an_answer_is_never_passed_over_in_a_row_that_may_be_data(row, fields):
+    [document] = read(row, {"type": "object", "properties": dict.fromkeys(fields, True)})
+    assert "a model's reply or a row of a chat log" in document.faults[0].message
+
+
+@pytest.mark.parametrize(("schema", "value"), [(PAY, {"pay": 5}), ({"type": "array", "items": PAY}, [{"pay": 5}])])
+def test_a_list_of_blocks_is_one_message(load, schema, value):
+    blocks = anthropic(THINKING, *SEARCH, text(json.dumps(value))).content
+    saved, check = [block.model_dump() for block in blocks], load({"checks": {"c": {"schema": schema}}}).checks["c"]
+    read_in = [*read(saved, schema), *read(saved, schema, format="reply"), read_reply(blocks), check(blocks)]
+    assert [each.value for each in [*read_in, check(saved), check(read_reply(json.dumps(saved)))]] == [value] * 6
+
+
+@pytest.mark.parametrize("message", [chat(ANSWER), chat(ANSWER).choices[0].message, anthropic(text(ANSWER)).content[0]])
+def test_a_message_is_found_anywhere_in_a_list(load, message):
+    pays = {"type": "array", "items": PAY}
+    rows, check = [{"pay": 1}] * 300, load({"checks": {"c": {"schema": pays}}}).checks["c"]
+    lines = [json.dumps(row) for row in [*rows, message.model_dump()]]
+    texts = {"a.jsonl": "\n".join(lines), "a.json": "[" + ",\n".join(lines) + "]", "a.yaml": "\n--- ".join(lines)}
+    for name, written in texts.items():
+        [document] = read_stream(io.BytesIO(written.encode()), name, check.doc_type)
+        assert [fault.line for fault in document.faults] == [301]
+    assert [finding.rule for finding in check([*rows, message]).findings] == ["syntax"]
 
 
 def test_a_message_saved_as_yaml_is_opened():
@@ -235,7 +300,14 @@ def test_a_schema_for_a_string_gets_the_text():
 def test_saved_messages_are_never_the_rows_of_a_list():
     saved, pays = chat(f"[{ANSWER}]").to_dict(), {"type": "array", "items": PAY}
     assert [each.value for name in ("a.jsonl", "-") for each in read(saved, pays, name)] == [[{"pay": 5}]] * 2
-    assert "a list of API messages" in read([saved], pays)[0].faults[0].message
+    assert "an API message in a list" in read([saved], pays)[0].faults[0].message
+
+
+def test_asking_takes_no_example_for_the_answer(load):
+    prompts = {"p": {"reply": "c", "user": {"text": "Pay?"}}}
+    conversation = Conversation(load({"checks": {"c": {"schema": PAY}}, "prompts": prompts}), "p")
+    conversation.receive(anthropic(text(f"It is {ANSWER}, in the form\n```json\n{{}}\n```")))
+    assert [each.outcome for each in conversation.attempts] == ["failed"]
 
 
 @pytest.mark.parametrize(("prompt", "answer", "value"), [("data", ANSWER, {"pay": 5}), ("prose", "Five.", "Five.")])

@@ -1,7 +1,10 @@
+import io
+
 import pytest
 
 from groundrules import read_reply
 from groundrules.documents.document import UNREADABLE
+from groundrules.documents.files import read_stream
 
 A = '{"ok": true}'
 B = '{"ok": false}'
@@ -117,3 +120,29 @@ def test_what_is_not_plainly_the_answer_is_refused(reply, cause):
     document = read_reply(reply)
     assert document.value is UNREADABLE
     assert cause in document.faults[0].message
+
+
+OPTIONAL = {"type": "object", "properties": {"ok": {"type": "boolean"}, "note": {"type": "string"}}}
+NOTE, OTHER = fenced('{"note": "an example"}'), fenced('{"field": 1}')
+
+
+@pytest.mark.parametrize(
+    ("reply", "schema", "found"),
+    [
+        (f"My answer is {B}, in the form\n{NOTE}", OPTIONAL, ["syntax"]),
+        (f"My answer is {{'ok': False}}, in the form\n{OTHER}", OPTIONAL, ["syntax"]),
+        (f"{OTHER}\nis the form, and {B} my answer.", {"type": "object"}, ["syntax"]),
+        (f"Mine is [{B}], like\n{fenced('[{}]')}", {"type": "array", "items": OPTIONAL}, ["syntax"]),
+        (f"It does not hold. Such answers look like\n{OTHER}", OPTIONAL, ["syntax"]),
+        (f"Here it is:\n{OTHER}", {**OPTIONAL, "required": ["ok"]}, ["schema"]),
+        (f'For the row {{"id": 7}} it is:\n{NOTE}', OPTIONAL, []),
+        (f"Nothing applies:\n{fenced('{}')}", OPTIONAL, []),
+        (f"<think>{B}</think>\n{OTHER}\n", OPTIONAL, []),
+    ],
+)
+def test_the_schema_tells_a_fenced_example_from_the_answer(load, reply, schema, found):
+    check = load({"checks": {"c": {"schema": schema}}}).checks["c"]
+    [from_file] = read_stream(io.BytesIO(reply.encode()), "a.txt", check.doc_type)
+    message = {"role": "assistant", "content": [{"type": "text", "text": reply}], "stop_reason": "end_turn"}
+    for given in read_reply(reply), message, from_file:
+        assert [finding.rule for finding in check(given).findings] == found

@@ -94,7 +94,7 @@ def test_calls_that_share_an_id_get_their_own_results():
     [
         {"role": "model", "parts": [{"functionCall": {"name": "refund"}}]},
         {"role": "assistant", "content": [{"toolUse": {"name": "refund"}}]},
-        {"role": "assistant", "tool_calls": [{"id": "1", "name": "refund", "args": {}}]},
+        {"role": "assistant", "tool_calls": [{"id": "1", "call": {"name": "refund"}}]},
         {"type": "shell_call", "call_id": "1"},
         None,
     ],

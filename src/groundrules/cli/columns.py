@@ -20,6 +20,7 @@ from groundrules.documents.files import gathered
 from groundrules.documents.frames.batches import Batch
 from groundrules.documents.frames.files import read_batches
 from groundrules.documents.frames.frame import Frame
+from groundrules.documents.saved import first_message
 from groundrules.engine.run.decision import Decision
 from groundrules.engine.run.report import Report
 from groundrules.engine.run.screening import Screening, Selection
@@ -117,6 +118,8 @@ def _as_list(
         if any(document.line is None for document in batch.others):
             return None  # A fault of the whole file, which leaves no list.
         others = [document for document in batch.others if document.value is not UNREADABLE]
+        if first_message([document.value for document in others], job.shape) is not None:
+            return None
         faulty += [document for document in batch.others if document.value is UNREADABLE]
         other_lines = pl.Series([document.line for document in others], dtype=pl.Int64)
         before = batch.lines.search_sorted(other_lines) if len(batch.lines) else [0] * len(others)

@@ -61,6 +61,8 @@ class Document:
     """In a list, why some rows are `None`: each held something that JSON cannot."""
     answer: "Document | None" = None
     """For a saved API message, the same value and faults with their places in the model's own text."""
+    fields_in_prose: frozenset[str] | None = None
+    """For a fenced value with prose around it, the fields of the objects in that prose, less its own."""
 
     @classmethod
     def unreadable(cls, fault: Fault, line: int | None = None) -> "Document":

@@ -13,7 +13,9 @@ _FINISHES: dict[str, Finish] = {
     **dict.fromkeys(["max_tokens", "model_context_window_exceeded", "length", "max_output_tokens"], "cut_off"),
     **dict.fromkeys(["refusal", "content_filter"], "refused"),
 }
-_BLOCK_KEYS = {"type", "text", "citations", "annotations", "logprobs"}
+TEXT_BLOCK_KEYS = frozenset({"type", "text", "citations", "annotations", "logprobs"})
+_LANGCHAIN_MARKS = ("response_metadata", "usage_metadata", "additional_kwargs", "invalid_tool_calls")
+LANGCHAIN_KEYS = frozenset({"content", "id", "name", "tool_calls", *_LANGCHAIN_MARKS})
 
 
 class ToolCall(NamedTuple):
@@ -40,6 +42,9 @@ class Message(NamedTuple):
     @property
     def finish(self) -> Finish:
         return "finished" if self.stop is None else _FINISHES.get(self.stop.lower(), "stopped")
+
+
+_CHUNK = Message(failure="this is one chunk of a streamed reply")
 
 
 class Envelope(NamedTuple):
@@ -87,7 +92,7 @@ def _content(content: Any) -> Message:
         elif kind == "refusal":
             stop = "refusal"
         elif kind == "tool_use":
-            calls.append(ToolCall(block.get("id"), block.get("name"), block.get("input")))
+            calls.append(tool_call(block))
         elif _is_tool_use(block) and kind not in ("tool_call", "function_call"):
             texts.clear()
     return Message("".join(texts.values()), tuple(calls), stop, ("content", next(iter(texts), 0), "text"))
@@ -97,24 +102,26 @@ def _inside(message: Message, *path: str | int) -> Message:
     return message._replace(path=(*path, *message.path))
 
 
-def _turn(turn: Json) -> Message:
+def open_turn(turn: Json) -> Message:
     """An assistant's turn, as Anthropic or Chat Completions writes one."""
     message = _content(turn.get("content"))
     calls = _objects(turn.get("tool_calls"))
     if not calls and turn.get("function_call"):
         calls = [{"function": turn["function_call"]}]
     stop = "refusal" if turn.get("refusal") else _word(message.stop, turn.get("stop_reason"))
-    return message._replace(calls=message.calls + tuple(map(_chat_call, calls)), stop=stop)
+    return message._replace(calls=message.calls + tuple(map(tool_call, calls)), stop=stop)
 
 
-def _chat_call(call: Json) -> ToolCall:
-    function = _object(call.get("function") or call.get("custom"))
-    return ToolCall(call.get("id"), function.get("name"), function.get("arguments", function.get("input")))
+def tool_call(call: Json) -> ToolCall:
+    """A call in any provider's words."""
+    function = _object(call.get("function") or call.get("custom")) or call
+    arguments = next((function[key] for key in ("arguments", "input", "args") if key in function), None)
+    return ToolCall(call.get("call_id", call.get("id")), function.get("name"), arguments)
 
 
 def _chat(completion: Json) -> Message:
     if completion.get("object") == "chat.completion.chunk":
-        return Message(failure="this is one chunk of a streamed reply")
+        return _CHUNK
     if len(choices := _objects(completion["choices"])) != 1:
         return Message(failure=f"the reply has {len(choices)} choices, and one is needed")
     return _inside(_choice(choices[0]), "choices", 0)
@@ -128,13 +135,29 @@ def _is_choice(choice: Json) -> bool:
 def _choice(choice: Json) -> Message:
     """One choice of a chat completion. Ollama's own reply has that shape too."""
     if choice.get("done") is False:
-        return Message(failure="this is one chunk of a streamed reply")
-    message = _inside(_turn(_object(choice.get("message"))), "message")
+        return _CHUNK
+    message = _inside(open_turn(_object(choice.get("message"))), "message")
     return message._replace(stop=_word(message.stop, choice.get("finish_reason"), choice.get("done_reason")))
+
+
+def _is_ollama_text(reply: Json) -> bool:
+    return reply.keys() >= {"model", "created_at"} and isinstance(reply.get("response"), str)
+
+
+def _ollama_text(reply: Json) -> Message:
+    """A reply of `/api/generate`."""
+    if reply["done"] is False:
+        return _CHUNK
+    return Message(reply["response"], stop=_word(reply.get("done_reason")), path=("response",))
 
 
 def _is_gemini(reply: Json) -> bool:
     return any(_object(each.get("content")).get("role") == "model" for each in _objects(reply["candidates"]))
+
+
+def _is_parts(reply: Json) -> bool:
+    """Gemini's content alone, or Pydantic AI's `ModelResponse`."""
+    return any(_objects(reply["parts"])) and (reply.get("role") == "model" or reply.get("kind") == "response")
 
 
 def _is_bedrock(reply: Json) -> bool:
@@ -157,7 +180,7 @@ def _response(response: Json) -> Message:
         if item.get("type") == "message" and item.get("phase") != "commentary":
             said.append(_inside(_content(item.get("content")), "output", index))
         elif item.get("type") in ("function_call", "custom_tool_call"):
-            calls.append(ToolCall(item.get("call_id"), item.get("name"), item.get("arguments", item.get("input"))))
+            calls.append(tool_call(item))
         elif _is_tool_use(item):
             said.clear()
     stop = _word(*(each.stop for each in said), _incomplete(response), response.get("status"))
@@ -178,7 +201,10 @@ def _langchain_fields(saved: Json) -> Json:
 
 
 def _is_langchain(saved: Json) -> bool:
-    if saved.get("type") not in ("ai", "AIMessageChunk", "constructor"):
+    if "type" not in saved:
+        # A dump with `exclude_defaults` or `exclude_unset`.
+        return "content" in saved and saved.keys() <= LANGCHAIN_KEYS
+    if saved["type"] not in ("ai", "AIMessageChunk", "constructor"):
         return False
     fields = _langchain_fields(saved)
     return fields.get("type") in ("ai", "AIMessageChunk") and ("lc" in saved or "response_metadata" in fields)
@@ -191,25 +217,37 @@ def _langchain(saved: Json) -> Message:
     refusal = "refusal" if _object(fields.get("additional_kwargs")).get("refusal") else message.stop
     reasons = (about.get(key) for key in ("stop_reason", "finish_reason", "stopReason", "done_reason", "status"))
     return _inside(message, *_langchain_path(saved))._replace(
-        calls=tuple(ToolCall(call.get("id"), call.get("name"), call.get("args")) for call in calls) or message.calls,
+        calls=tuple(map(tool_call, calls)) or message.calls,
         stop=_word(refusal, _incomplete(about), *reasons),
     )
+
+
+def _is_generation(saved: Json) -> bool:
+    return saved.get("type") in ("Generation", "ChatGeneration") and "text" in saved
+
+
+def _generation(saved: Json) -> Message:
+    stop = _word(_object(saved["generation_info"]).get("finish_reason"))
+    if "message" not in saved:
+        return _block(saved)._replace(stop=stop)
+    message = _inside(_langchain(_object(saved["message"])), "message")
+    return message._replace(stop=message.stop or stop)
 
 
 def _is_anthropic_batch_line(line: Json) -> bool:
     result = _object(line.get("result"))
     has_body = result.get("type") in ("succeeded", "errored") and ("message" in result or "error" in result)
-    return "custom_id" in line and (has_body or result in ({"type": "canceled"}, {"type": "expired"}))
+    return has_body or result in ({"type": "canceled"}, {"type": "expired"})
 
 
 def _anthropic_batch_line(line: Json) -> Message:
     if (result := line["result"])["type"] != "succeeded":
         return Message(failure=f"the request's result is `{result['type']}`", path=("result",))
-    return _inside(_turn(_object(result.get("message"))), "result", "message")
+    return _inside(open_turn(_object(result.get("message"))), "result", "message")
 
 
 def _is_openai_batch_line(line: Json) -> bool:
-    if "custom_id" not in line or "response" not in line:
+    if "response" not in line:
         return False
     return "status_code" in _object(line["response"]) or (line["response"] is None and bool(line.get("error")))
 
@@ -233,12 +271,11 @@ def _failed(body: Json) -> Message:
 
 
 def _is_anthropic(message: Json) -> bool:
-    is_marked = "stop_reason" in message or (message.get("type") == "message" and "model" in message)
-    return is_marked and message.get("role") == "assistant" and isinstance(message.get("content"), list)
+    return message.get("role", "assistant") == "assistant" and isinstance(message.get("content"), list)
 
 
 def _is_block(block: Json) -> bool:
-    return block.get("type") in ("text", "output_text") and "text" in block and block.keys() <= _BLOCK_KEYS
+    return block.get("type") in ("text", "output_text") and "text" in block and block.keys() <= TEXT_BLOCK_KEYS
 
 
 def _block(block: Json) -> Message:
@@ -247,16 +284,17 @@ def _block(block: Json) -> Message:
 
 def _is_chat(completion: Json) -> bool:
     if completion.get("object") in ("chat.completion", "chat.completion.chunk"):
-        return "choices" in completion
-    return any("finish_reason" in choice and "message" in choice for choice in _objects(completion.get("choices")))
+        return True
+    choices = _objects(completion["choices"])
+    return any(choice.keys() >= {"finish_reason", "message"} or is_turn(choice.get("message")) for choice in choices)
 
 
 def _is_response(response: Json) -> bool:
-    return response.get("object") == "response" and "output" in response
+    return response.get("object") == "response"
 
 
 ENVELOPES = {
-    "anthropic": Envelope(("role",), _is_anthropic, _turn, ("role", "content", "stop_reason", "usage")),
+    "anthropic": Envelope(("stop_reason",), _is_anthropic, open_turn, ("role", "content", "stop_reason", "usage")),
     "anthropic_batch": Envelope(
         ("custom_id",), _is_anthropic_batch_line, _anthropic_batch_line, ("custom_id", "result")
     ),
@@ -266,11 +304,16 @@ ENVELOPES = {
     "openai_batch": Envelope(("custom_id",), _is_openai_batch_line, _openai_batch_line, ("custom_id", "response")),
     "text_block": Envelope(("citations", "annotations"), _is_block, _block, ("text",)),
     "langchain": Envelope(
-        ("response_metadata", "data", "lc"),
+        (*_LANGCHAIN_MARKS, "data", "lc"),
         _is_langchain,
         _langchain,
         ("content", "tool_calls", "response_metadata", "kwargs"),
     ),
+    "langchain_generation": Envelope(
+        ("generation_info",), _is_generation, _generation, ("text", "generation_info", "message")
+    ),
+    "ollama_text": Envelope(("done",), _is_ollama_text, _ollama_text, ("response", "done", "created_at")),
+    "parts": Envelope(("parts",), _is_parts, _unsupported, ("parts",)),
     "gemini": Envelope(("candidates",), _is_gemini, _unsupported, ("candidates",)),
     "bedrock": Envelope(("stopReason",), _is_bedrock, _unsupported, ("output", "stopReason")),
     "openai_completions": Envelope(("choices",), _is_completion, _unsupported, ("object", "choices", "usage")),
@@ -282,7 +325,6 @@ _BY_SIGN = {
     for sign in row.signs
 }
 SIGNS = frozenset(_BY_SIGN)
-"""An object with none of these keys is no message, so most rows are passed over in one step."""
 
 
 def envelope_of(value: Any) -> Envelope | None:
@@ -303,4 +345,4 @@ def message_in(value: Any) -> Message | None:
     """The message in a value that is known to be a reply: any envelope, or an assistant's turn alone."""
     if envelope := envelope_of(value):
         return envelope.open(value)
-    return _turn(value) if is_turn(value) else None
+    return open_turn(value) if is_turn(value) else None

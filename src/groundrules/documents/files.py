@@ -26,7 +26,7 @@ from groundrules.documents.envelopes import message_in
 from groundrules.documents.json import read_json
 from groundrules.documents.lines import gather_lines, holds_lines, raw_lines, read_lines, utf8_stream
 from groundrules.documents.reply import read_message, read_prose, read_value
-from groundrules.documents.saved import are_messages, opened
+from groundrules.documents.saved import first_message, opened
 from groundrules.documents.values import Path
 from groundrules.documents.yaml import read_yaml
 from groundrules.errors import Fault, Source, Span
@@ -42,11 +42,7 @@ Reader = Callable[[BinaryIO, str, Shape], Iterable[Document]]
 
 
 def _json(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
-    document = read_json(read_source(stream, name))
-    if type(document.value) is list and are_messages(document.value, shape):
-        help = "save one a line, in a `.jsonl` file"
-        raise Fault("this is a list of API messages, and each is an artifact of its own", document.locate((0,)), help)
-    yield opened(document, shape)
+    yield opened(read_json(read_source(stream, name)), shape)
 
 
 def _json_lines(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
@@ -57,8 +53,8 @@ def _lines(lines: Iterator[bytes], name: str, shape: Shape) -> Iterator[Document
     if wants_array(shape):
         head = list(islice(lines, 10))
         lines = chain(head, lines)
-        if not are_messages([row.value for row in read_lines(head, name)], shape):
-            yield from _unless_empty(gather_lines(lines, name))
+        if first_message([row.value for row in read_lines(head, name) if not row.faults], shape) != 0:
+            yield from _unless_empty(opened(gather_lines(lines, name), shape))
             return
     for row in read_lines(lines, name):
         yield opened(row, shape)
@@ -70,7 +66,7 @@ def _yaml(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
     if len(head) < 2:
         yield from (opened(replace(document, line=None), shape) for document in head)
     elif wants_array(shape) and "array" not in shape.item.kinds and list not in (type(each.value) for each in head):
-        yield gathered(chain(head, documents))
+        yield opened(gathered(chain(head, documents)), shape)
     else:
         yield from (opened(document, shape) for document in chain(head, documents))
 
@@ -126,9 +122,10 @@ def _spanning(source: Source, start: int, end: int, _: Any) -> Span:
 def _reply(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
     document = read_value(source := read_source(stream, name))
     if message := message_in(document.value):
-        yield read_message(message, document, as_prose=wants_text(shape))
-    else:
-        yield read_prose(source) if wants_text(shape) else document
+        document = read_message(message, document, as_prose=wants_text(shape))
+    elif wants_text(shape):
+        document = read_prose(source)
+    yield opened(document, shape)
 
 
 class Format(NamedTuple):

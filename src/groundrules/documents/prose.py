@@ -50,6 +50,7 @@ _BREAK_AFTER = re.compile(
 _LINE_END = re.compile(r"\.?[ \t]*(?:\n|\Z|</)")
 _SENTENCE_GOES_ON = re.compile(r"`?\)?[,.;]? +[\w(]|`?\)?:")
 _FILLED_FIELD = re.compile(r"""\b(\w++)["'”’]?\s*+:\s*+(?:-?\d|["'“‘]\w|true|false)""", re.IGNORECASE)
+_ONLY_A_FENCE = re.compile(r"\s*+[`~]++[ \t]*+[\w+-]*+[\s`~]*+")
 _DATA_LINE = re.compile(r'\n[ \t]*+(?:[a-z_][\w.-]*+(?::\s| = )|"[^"\n]*+"[ \t]*+:|Traceback \()')
 _YAML_TEXT = re.compile(r"(?::|^[ \t]*+-) (?:[|>][-+]?\n[ \t]|['\"]`)", re.MULTILINE)
 
@@ -64,12 +65,12 @@ class _Piece(NamedTuple):
     fault: Fault | None = None
 
 
-def find_answer(source: Source) -> tuple[int, Any]:
-    """The answer's offset and its value. A text that leaves any doubt is a fault."""
+def find_answer(source: Source) -> tuple[int, Any, frozenset[str] | None]:
+    """The answer's offset, its value, and its `fields_in_prose`. A text that leaves any doubt is a fault."""
     reply = _Reply(source, reasoning.after_thinking(source))
     fenced = [piece for piece in reply.pieces if piece.is_fenced]
     answer = reply.fenced_answer(fenced) if fenced else reply.bare_answer()
-    return answer.start, answer.value
+    return answer.start, answer.value, reply.fields_in_prose(answer) if fenced else None
 
 
 class _Reply:
@@ -187,8 +188,7 @@ class _Reply:
 
     def is_mark(self, piece: _Piece) -> bool:
         """Whether it is a footnote's mark such as `[1]`, or the empty brackets of a sentence or a check box."""
-        is_slight = piece.value == {} or (type(piece.value) is list and all(type(item) is int for item in piece.value))
-        if not is_slight or self.has_own_line(piece):
+        if not (piece.value in ({}, []) or _is_footnote(piece.value)) or self.has_own_line(piece):
             return False
         is_announced = self.before(piece.start).rstrip("* ").endswith((":", ">"))
         return not (is_announced and _LINE_END.match(self.text, piece.end))
@@ -211,11 +211,22 @@ class _Reply:
             return True
         if not piece.fault:
             return _is_alike(piece.value, answer.value)
-        written = self.text[piece.start : piece.end]
-        if _fills_a_field(written, answer.value):
+        if self.fields(piece) & self.fields(answer):
             return True
         is_aside = not self.follows_break(piece) and _SENTENCE_GOES_ON.match(self.text, piece.end)
-        return not (is_aside and (piece.start < answer.start or '"' not in written))
+        return not (is_aside and (piece.start < answer.start or '"' not in self.text[piece.start : piece.end]))
+
+    def fields_in_prose(self, answer: _Piece) -> frozenset[str] | None:
+        if _ONLY_A_FENCE.fullmatch(self.text[self.start : answer.start] + self.text[answer.end :]):
+            return None
+        return frozenset().union(*map(self.fields, self.pieces)) - self.fields(answer)
+
+    def fields(self, piece: _Piece) -> frozenset[str]:
+        """Those that an object, or the first of a list, gives values to. `{"pay": <number>}` only sketches a shape."""
+        if piece.fault:
+            return frozenset(_FILLED_FIELD.findall(self.text, piece.start, piece.end))
+        row = piece.value[0] if type(piece.value) is list and piece.value else piece.value
+        return frozenset(row if type(row) is dict else ())
 
     def bare_answer(self) -> _Piece:
         pieces = [piece for piece in self.pieces if not self.is_mark(piece)]
@@ -265,12 +276,6 @@ class _Reply:
 
 def _is_footnote(value: Any) -> bool:
     return type(value) is list and bool(value) and all(type(item) is int for item in value)
-
-
-def _fills_a_field(written: str, answer: Any) -> bool:
-    """Whether broken JSON gives a field of the answer a value. `{"pay": <number>}` only sketches a shape."""
-    row = answer[0] if type(answer) is list and answer else answer
-    return type(row) is dict and not row.keys().isdisjoint(_FILLED_FIELD.findall(written))
 
 
 def _is_alike(one: Any, other: Any) -> bool:

@@ -4,12 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from groundrules.documents.document import Document
+from groundrules.documents.document import Document, Shape, wants_array
 from groundrules.documents.envelopes import Message, message_in
 from groundrules.documents.json import JsonLocator, parse_bytes, parse_json
 from groundrules.documents.plain import NotJson, plain
+from groundrules.documents.unmarked import unmarked
 from groundrules.documents.values import identity
-from groundrules.errors import Fault, Source, Span
+from groundrules.errors import Fault, Source, Span, listing
 
 _NO_ANSWER = {
     "cut_off": "the reply ends early",
@@ -34,9 +35,10 @@ def is_reply(value: Any) -> bool:
 
 def _message(reply: Any) -> Message | None:
     try:
-        return message_in(plain(reply))
+        reply = plain(reply)
     except NotJson:
         return None
+    return message_in(reply) or ((found := unmarked(reply)) and found.message)
 
 
 def read_message(message: Message, saved: Document, *, as_prose: bool = False) -> Document:
@@ -44,7 +46,7 @@ def read_message(message: Message, saved: Document, *, as_prose: bool = False) -
     span = saved.locate(message.path)
     answer = _answer(message, as_prose)
     faults = [Fault(fault.message, span, fault.help) for fault in answer.faults]
-    return Document(answer.value, lambda _: span, faults, saved.line, is_reply=True, answer=answer)
+    return replace(answer, locate=lambda _: span, faults=faults, line=saved.line, is_reply=True, answer=answer)
 
 
 def _answer(message: Message, as_prose: bool) -> Document:
@@ -83,10 +85,29 @@ def read_value(source: Source) -> Document:
     from groundrules.documents.prose import find_answer
 
     try:
-        start, value = find_answer(source)
+        start, value, fields_in_prose = find_answer(source)
     except Fault as fault:
         return Document.unreadable(fault)
-    return Document(value, JsonLocator(source, start), is_reply=True)
+    return Document(value, JsonLocator(source, start), is_reply=True, fields_in_prose=fields_in_prose)
+
+
+def unless_example(document: Document, shape: Shape) -> Document:
+    """Refuses a fenced value if, going by the schema, it may be an example and the answer may be in the prose."""
+    row, in_prose = document.value, document.fields_in_prose
+    if wants_array(shape) and type(row) is list:
+        shape, row = shape.item, row[0] if row else {}
+    if in_prose is None or type(row) is not dict or "object" not in shape.kinds:
+        return document
+    names = set(shape.names)
+    if any(shape.requires(name) and name not in row for name in names):
+        return document  # The schema refuses it, and says more.
+    if rivals := in_prose & names if names else in_prose:
+        cause = f"the reply is ambiguous: this value may be an example, since the prose gives {listing(sorted(rivals))}"
+    elif row and names and names.isdisjoint(row):
+        cause = "this value may be an example, since it has no field that the schema names"
+    else:
+        return document
+    return Document.unreadable(Fault(cause, document.locate(()), "give the answer alone"), document.line)
 
 
 def read_prose(source: Source) -> Document:

@@ -1,72 +1,119 @@
 """Telling a saved API message from a row of the user's own. The schema says which of the two is expected."""
 
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections.abc import Callable, Collection, Sequence, Set
 from typing import Any
 
 from groundrules.documents.document import Document, Shape, wants_array, wants_text
-from groundrules.documents.envelopes import SIGNS, Json, Message, envelope_of, is_turn, message_in
+from groundrules.documents.envelopes import ENVELOPES, SIGNS, Message, envelope_of
 from groundrules.documents.plain import NotJson
-from groundrules.documents.reply import read_message
+from groundrules.documents.reply import read_message, unless_example
+from groundrules.documents.unmarked import BLOCK_BODIES, TURN_BODIES, Unmarked, may_be_unmarked, unmarked
 from groundrules.errors import Fault
 
-_TURN_KEYS = {"role", "content", "refusal", "annotations", "audio", "tool_calls", "function_call", "parsed"}
-_TURN_KEYS |= {"reasoning", "reasoning_content", "thinking"}
-# Beside plain text these are as likely to be the columns of a chat log.
-_KEYS_BESIDE_BLOCKS = {"id", "type", "model", "usage", "status", "phase", "stop_sequence", "container"}
-_IN_DOUBT = Message(
-    failure="this may be a model's reply or a row of a chat log; "
-    "to judge its answer, use `--as reply` or `read_reply`; to judge the row, name `content` in the schema"
-)
+_ANY_SIGN = SIGNS | TURN_BODIES
+_JSON_KEY = re.compile(r'"([^"\\]++)"\s*+:')
 
 
 def opened(document: Document, shape: Shape) -> Document:
-    """The answer inside a saved API message, or else the document itself."""
-    if type(document.value) is not dict or SIGNS.isdisjoint(document.value):
-        return document
-    message = _message(document.value, (shape.item if wants_array(shape) else shape).names)
-    return read_message(message, document, as_prose=wants_text(shape)) if message else document
+    """The answer inside a saved API message, or else the document itself. A list of messages is refused."""
+    if document.answer is None:
+        value = document.value
+        if type(value) is list or (type(value) is dict and _may_be_message(value)):
+            document = _opened(document, shape)
+    return document if document.fields_in_prose is None else unless_example(document, shape)
+
+
+def _opened(document: Document, shape: Shape) -> Document:
+    if message := _message(document.value, shape):
+        return read_message(message, document, as_prose=wants_text(shape))
+    if type(document.value) is list and (row := first_message(document.value, shape)) is not None:
+        cause = "this is an API message in a list, and a message is an artifact of its own"
+        help = "check each by itself, or save them one a line in a `.jsonl` file with no other rows"
+        return Document.unreadable(Fault(cause, document.locate((row,)), help), document.line)
+    return document
 
 
 def opened_value(value: Any, shape: Shape, copy_of: Callable[[Any], Any]) -> Any:
     """The same for what a program gives a check, which may be an SDK's object. Other values are left as they are."""
-    is_list = type(value) is list and bool(value)
-    first = value[0] if is_list else value
-    may_be_message = not SIGNS.isdisjoint(first) if type(first) is dict else hasattr(first, "model_dump")
-    if not may_be_message:
-        return value
+    if type(value) is dict:
+        may_be_message = _may_be_message(value)
+    elif type(value) is Document:
+        return opened(value, shape) if value.is_reply else value
+    elif type(value) in (list, tuple):
+        has_models = any(hasattr(kind, "model_dump") for kind in set(map(type, value)))
+        may_be_message = has_models or may_hold_message(_keys_of(value), shape)
+    else:
+        may_be_message = hasattr(value, "model_dump")
     try:
-        document = Document(copy_of(value))
+        return opened(Document(copy_of(value)), shape) if may_be_message else value
     except NotJson:
         return value
-    if is_list and are_messages(document.value, shape):
-        return Document.unreadable(Fault("this is a list of API messages", help="check each one by itself"))
-    return opened(document, shape)
 
 
-def are_messages(rows: Sequence[Any], shape: Shape) -> bool:
-    """Whether the rows of a list are saved API messages, of which the list's schema knows nothing."""
-    if not rows or not wants_array(shape):
-        return False
-    names, head = shape.item.names, rows[:10]
-    if any(envelope_of(row) and _message(row, names) for row in head):
-        return True
-    # A chat log has the turns of others too.
-    return bool(names) and all(is_turn(row) and _message(row, names) for row in head)
-
-
-def _message(value: Json, names: Collection[str]) -> Message | None:
-    if envelope := envelope_of(value):
-        return None if envelope.is_described_by(names) else envelope.open(value)
-    return _unmarked_turn(value, names) if is_turn(value) else None
-
-
-def _unmarked_turn(turn: Json, names: Collection[str]) -> Message | None:
-    """An assistant's turn with no provider's mark is a row of a chat log, if the schema is about such rows."""
-    has_blocks = isinstance(turn.get("content"), list)
-    own_keys = turn.keys() - _TURN_KEYS - (_KEYS_BESIDE_BLOCKS if has_blocks else set())
-    named = turn.keys() & set(names)
-    if "content" in names or named & {"tool_calls", *own_keys} or (named and len(named) == len(names)):
+def first_message(rows: Sequence[Any], shape: Shape) -> int | None:
+    """The position of the first row that is a saved API message, of which the list's schema knows nothing."""
+    if not wants_array(shape) or not may_hold_message(_keys_of(rows), shape):
         return None
-    if names and not own_keys:
-        return _IN_DOUBT if named else message_in(turn)
-    return _IN_DOUBT if has_blocks else None
+    objects = {position: row for position, row in enumerate(rows) if type(row) is dict}
+    # A chat log has the turns of others too.
+    may_be_log = not _names(shape) or any(row.get("role", "assistant") != "assistant" for row in objects.values())
+    is_candidate = envelope_of if may_be_log else _may_be_message
+    return next((position for position, row in objects.items() if is_candidate(row) and _message(row, shape)), None)
+
+
+def may_hold_message(keys: Set[str], shape: Shape) -> bool:
+    """Whether any of some objects, which between them have these keys, may be a message."""
+    if not _may_be_message(keys):
+        return False
+    names = _names(shape)
+    expected = (envelope for envelope in ENVELOPES.values() if not envelope.is_described_by(names))
+    bodies = (TURN_BODIES | BLOCK_BODIES).intersection(names)
+    return any(not keys.isdisjoint(envelope.signs) for envelope in expected) or may_be_unmarked(keys - bodies)
+
+
+def _may_be_message(keys: Collection[str]) -> bool:
+    """Most rows are passed over in this one step."""
+    return not _ANY_SIGN.isdisjoint(keys) or ("type" in keys and may_be_unmarked(keys))
+
+
+def _keys_of(rows: Sequence[Any]) -> set[str]:
+    objects = rows if set(map(type, rows)) == {dict} else [row for row in rows if type(row) is dict]
+    return set().union(*objects)
+
+
+def _names(shape: Shape) -> Collection[str]:
+    return (shape.item if wants_array(shape) else shape).names
+
+
+def _message(value: Any, shape: Shape) -> Message | None:
+    if envelope := envelope_of(value):
+        return None if envelope.is_described_by(_names(shape)) else envelope.open(value)
+    return _unless_data(found, set(_names(shape))) if (found := unmarked(value)) else None
+
+
+def _unless_data(found: Unmarked, names: set[str]) -> Message | None:
+    """What has no provider's mark is data, if the schema is about such rows."""
+    named = found.keys & names
+    if named & (TURN_BODIES | BLOCK_BODIES | found.own_keys) or (named and named == names):
+        return None
+    fields = _fields_in(found.message)
+    holds_answer = bool(fields & names) if names else found.has_blocks and bool(fields) and not found.message.calls
+    is_only_api = bool(names) and not found.own_keys
+    if is_only_api and not named and (found.is_turn or found.has_blocks or holds_answer):
+        return found.message
+    if holds_answer or (found.is_turn and (found.has_blocks or is_only_api)):
+        body = min(found.keys & (TURN_BODIES | BLOCK_BODIES), default="content")
+        return Message(
+            failure="this may be a model's reply or a row of a chat log; to judge its answer, use `--as reply` or "
+            f"`read_reply`; to judge the row, name `{body}` in the schema"
+        )
+    return None
+
+
+def _fields_in(message: Message) -> set[str]:
+    """The keys of whatever JSON a message holds, though it be cut off."""
+    fields = set(_JSON_KEY.findall(message.text))
+    for _, _, arguments in message.calls:
+        fields.update(arguments if isinstance(arguments, dict) else _JSON_KEY.findall(str(arguments)))
+    return fields

@@ -1,14 +1,16 @@
 """Judging a reply by all the checks of its prompt, and by the type that the caller wants it in."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from groundrules.documents.document import Document
-from groundrules.documents.reply import read_prose
+from groundrules.documents.reply import read_prose, unless_example
 from groundrules.documents.values import Path, dotted, to_json
+from groundrules.engine.language.schema_types import schema_type
+from groundrules.engine.language.types import Type
 from groundrules.engine.run.fixes import Fix
 from groundrules.engine.run.report import Finding, Repair, Report, where_in
 from groundrules.engine.run.schema_stage import check_form
@@ -39,6 +41,10 @@ class ReplyForm:
         schemas = [schema for schema in schemas if schema is not None]
         self.asked = None if all(map(is_prose, schemas)) else ReplySchema(all_of(schemas), profile)
 
+    @cached_property
+    def shape(self) -> Type:
+        return schema_type(self.asked and self.asked.json)
+
     def messages(self, examples: Iterable[Turn]) -> Iterator[dict[str, str]]:
         """Example turns as every provider takes them, with each reply in the form that the model is asked for."""
         for turn in examples:
@@ -68,7 +74,8 @@ class Judge:
 
     def __call__(self, text: str, asked: ReplySchema | None) -> Report:
         """`asked` is the schema of the call that the text answers."""
-        return self._judge(asked.read(text) if asked else read_prose(Source("reply", text)))
+        document = asked.read(text) if asked else read_prose(Source("reply", text))
+        return self._judge(document if document.fields_in_prose is None else unless_example(document, self._form.shape))
 
     def _judge(self, document: Document) -> Report:
         _, report, is_valid = check_form(self._form.schema, document)

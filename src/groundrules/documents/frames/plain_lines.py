@@ -14,14 +14,13 @@ from typing import Any, BinaryIO, NamedTuple
 import polars as pl
 
 from groundrules.documents.document import Document, Shape, wants_array
-from groundrules.documents.envelopes import SIGNS
 from groundrules.documents.frames import chunks
 from groundrules.documents.frames.batches import Batch
 from groundrules.documents.frames.chunks import SAMPLE_LINES, Chunks, kept_lines
 from groundrules.documents.frames.frame import Frame, by_position
 from groundrules.documents.frames.patterns import INTEGER, LONG_DECIMAL, SHORT_DECIMAL
 from groundrules.documents.lines import raw_lines, read_lines
-from groundrules.documents.saved import are_messages, opened
+from groundrules.documents.saved import may_hold_message, opened
 from groundrules.documents.values import kind_of, to_json
 
 _MOST_KEYS = 200
@@ -44,7 +43,7 @@ def read_batches(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Batch]:
     stream.seek(0)
     sample = [row.value for row in read_lines(islice(raw_lines(stream), SAMPLE_LINES), name)]
     objects = [row for row in sample if type(row) is dict and row]
-    if not objects or are_messages(sample, shape) or not all(map(SIGNS.isdisjoint, objects)):
+    if not objects or may_hold_message(set().union(*objects), shape):
         return
     members = _members(objects, row_shape, 0)
     pattern = f"^{_object_pattern(members, objects, row_shape)}$"
