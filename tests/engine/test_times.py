@@ -102,8 +102,44 @@ def test_a_large_table_finds_a_time_however_it_is_written(load):
     assert table(x="2026-03-30T10:00:00+02:00").rule == "r29"
 
 
-def test_a_field_that_is_a_moment_or_a_duration_can_be_tested_for_a_moment(load):
-    schema = {"type": "object", "required": ["at", "end"], "properties": {"at": AT, "end": {"anyOf": [AT, WAIT]}}}
-    check = load({"checks": {"c": {"schema": schema, "summary": {"it": "doc.end == doc.at"}}}}).checks["c"]
-    ends = ["2026-03-01T10:00:00+02:00", "P1D"]
-    assert [check({"at": "2026-03-01T08:00:00Z", "end": end}).summary["it"] for end in ends] == [True, False]
+ANY_TIME = {"anyOf": [AT, DAY, TIME, WAIT]}
+
+
+def comparing(expression, item=ANY_TIME):
+    return {"checks": {"c": {"schema": {"type": "array", "items": item}, "summary": {"it": expression}}}}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "are_equal"),
+    [
+        ("2026-03-01T10:00:00+02:00", "2026-03-01T08:00:00Z", True),
+        ("2026-03-01", "2026-03-01T00:00:00Z", True),
+        ("10:00:00+02:00", "08:00:00Z", True),
+        ("P1D", "PT24H", True),
+        ("P1D", "P2D", False),
+        ("1970-01-01T08:00:00Z", "08:00:00Z", False),
+        ("PT8H", "08:00:00Z", False),
+    ],
+)
+def test_each_of_several_formats_is_compared_as_what_it_is(load, one, other, are_equal):
+    tests = f"[doc[0] == doc[1], doc[0] in doc[1:], doc[:1] == doc[1:], len(unique(doc)) == 1, doc[0] == '{other}']"
+    assert load(comparing(tests)).checks["c"]([one, other]).summary == {"it": [are_equal] * 5}
+
+
+def test_several_formats_have_an_order_only_within_a_kind(load, faults):
+    check = load(comparing("[doc[0] <= 'P7D', sorted(doc)]")).checks["c"]
+    assert check(["P30D", "P7D"]).summary == {"it": [False, ["P7D", "P30D"]]}
+    assert "the time `08:00:00Z` and the duration `P7D` have no order" in check(["08:00:00Z"]).findings[0].message
+    assert "`soon` is not an ISO 8601" in faults(comparing("doc[0] == 'soon'"))[0].message
+
+
+def test_a_decimal_beside_a_duration_is_still_a_number(load):
+    check = load(comparing("len(unique(doc))", {"anyOf": [WAIT, {"type": "string", "format": "decimal"}]})).checks["c"]
+    assert check(["1.0", "1.00", "P1D", "PT24H"]).summary == {"it": 2}
+
+
+@pytest.mark.parametrize("schema", [ANY_TIME, {"anyOf": [AT, TIME]}])
+def test_the_solver_calls_no_rule_unreachable_that_another_format_reaches(load, schema):
+    pack = load(deciding("x == '1970-01-01T08:00:00Z'", "x == '08:00:00Z'", x=schema))
+    assert pack.decisions["d"](x="10:00:00+02:00").rule == "r1"
+    assert "unreachable" not in [remark.code for remark in lint(pack)]

@@ -100,7 +100,7 @@ class Encoder:
                 return failing(bound.fails, self.binding(variable, bound).value(body))
             case tree.Named(value=named):
                 return self.value(named)
-            case tree.Compare(left=tree.Convert() as left, right=tree.Convert() as right) if _has_durations(left):
+            case tree.Compare(left=tree.Convert() as left, right=tree.Convert() as right) if _is_not_numeric(left):
                 return self.durations(node, left, right)
             case tree.Comprehension():
                 return self.streamed(node, _never)
@@ -251,5 +251,5 @@ class Encoder:
         )
 
 
-def _has_durations(node: tree.Convert) -> bool:
-    return any(shape.kind == "duration" for shape in node.conversion.shapes)
+def _is_not_numeric(node: tree.Convert) -> bool:
+    return any("duration" in shape.kinds or len(shape.kinds) > 1 for shape in node.conversion.shapes)

@@ -1,42 +1,44 @@
 """Dates, times, durations and decimals, which are strings with a `format`. Here it is settled how they are compared."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from typing import get_args
 
 from groundrules.engine.language.faults import Mistyped
 from groundrules.engine.language.tree import Const, Convert, Node
 from groundrules.engine.language.types import ANY, NUMBER, Array, Member, Opaque, Record, Scalar, Type, join
-from groundrules.functions.conversions import READERS, Conversion, Kind, Shape
+from groundrules.functions.conversions import READERS, Conversion, Kind, Shape, Time
 from groundrules.functions.times import Duration
 
-_KINDS: tuple[Kind, ...] = ("date-time", "time", "duration", "decimal")
+_KINDS: tuple[Kind, ...] = get_args(Kind)
 _EXAMPLES = {"date": "2026-01-31", "date-time": "2026-01-31T09:30:00Z", "time": "09:30:00Z", "duration": "P7DT12H"}
+_NOUNS = {"date-time": "date or time", "time": "time of day", "duration": "duration"}
 _MOST_SHAPES = 10_000
 
 
-def _formats(types: Iterable[Type]) -> set[str]:
-    return {
-        value
-        for type in types
-        for member in type.members
-        for keyword, value in member.limits
-        if keyword == "format" and (value == "date" or value in _KINDS)
-    }
+def _formats(type: Type) -> set[str]:
+    return type.formats & {"date", *_KINDS}
+
+
+def _kinds(type: Type) -> tuple[Kind, ...]:
+    """Beside other times, a date is its midnight."""
+    formats = {"date-time" if format == "date" else format for format in type.formats}
+    return tuple(kind for kind in _KINDS if kind in formats)
 
 
 def conversion_for(types: Sequence[Type], *, is_ordered: bool) -> Conversion | None:
     """How to compare values of these types; `None` if they need no conversion. Dates alone sort as text."""
-    formats = _formats(types)
-    if not formats and not any(type.kinds & {"array", "object"} for type in types):
+    either = Type(member for type in types for member in type.members)
+    formats, sides = _formats(either), [set(kinds) for type in types if (kinds := _kinds(type))]
+    if not formats and not either.kinds & {"array", "object"}:
         return None
-    families = {"date-time" if format == "date" else format for format in formats}
-    if len(families) > 1 and (is_ordered or all(len(_formats([type])) == 1 for type in types)):
+    if (sides and not set.intersection(*sides)) or (is_ordered and "decimal" in formats and len(formats) > 1):
         raise Mistyped(f"a `{min(formats)}` cannot be compared with a `{max(formats)}`")
     if formats == {"date"} and any(map(_has_written_moment, types)):
-        return Conversion((Shape("date-time"),), is_ordered)
-    shapes = _Shapes(types).shapes
-    return Conversion(tuple(shapes), is_ordered) if any(shape.kind for shape in shapes) else None
+        return Conversion((Shape(("date-time",)),), is_ordered)
+    shapes = _Shapes(either).shapes
+    return Conversion(tuple(shapes), is_ordered) if any(shape.kinds for shape in shapes) else None
 
 
 def _has_written_moment(type: Type) -> bool:
@@ -46,14 +48,14 @@ def _has_written_moment(type: Type) -> bool:
 
 
 class _Shapes:
-    def __init__(self, types: Sequence[Type]) -> None:
+    def __init__(self, top: Type) -> None:
         self.numbers: dict[frozenset[Member], int] = {}
         self.pending: list[Type] = []
-        self.number(Type(member for type in types for member in type.members))
+        self.number(top)
         self.shapes = [self.shape(type) for type in self.pending]
 
     def number(self, type: Type) -> int | None:
-        if type is ANY or not (type.kinds & {"array", "object"} or _formats([type])):
+        if type is ANY or not (type.kinds & {"array", "object"} or _formats(type)):
             return None
         if (members := frozenset(type.members)) not in self.numbers:
             if len(self.pending) > _MOST_SHAPES:
@@ -63,9 +65,8 @@ class _Shapes:
         return self.numbers[members]
 
     def shape(self, type: Type) -> Shape:
-        formats = _formats([type])
         return Shape(
-            kind=next((kind for kind in _KINDS if kind in formats), None),
+            kinds=() if _formats(type) == {"date"} else _kinds(type),
             item=self.number(join(array.item for array in type.arrays)),
             fields=tuple((name, self.number(type.field(name))) for name in type.names),
             rest=self.number(join(record.rest for record in type.records)),
@@ -82,9 +83,9 @@ def _converted_type(type: Type, conversion: Conversion, number: int | None, dept
         return type
     shape, members = conversion.shapes[number], list[Member]()
     for member in type.members:
-        if isinstance(member, Scalar) and member.kind == "string" and shape.kind:
-            members += [Opaque(Duration)] if shape.kind == "duration" else NUMBER.members
-            if not (conversion.is_strict or surely_converts(Type([member]), shape.kind)):
+        if isinstance(member, Scalar) and member.kind == "string" and shape.kinds:
+            members += _stands_for(shape)
+            if not (conversion.is_strict or _surely_converts(Type([member]), shape.kind)):
                 members.append(member if shape.kind == "decimal" else Scalar("string"))
         elif isinstance(member, Array):
             members.append(Array(ANY if depth else _converted_type(member.item, conversion, shape.item, depth + 1)))
@@ -93,14 +94,20 @@ def _converted_type(type: Type, conversion: Conversion, number: int | None, dept
     return join(Type([member]) for member in members)
 
 
-def surely_converts(type: Type, kind: Kind | None) -> bool:
+def _stands_for(shape: Shape) -> Sequence[Member]:
+    if shape.kind is None:
+        return [Opaque(Time), *NUMBER.members] if "decimal" in shape.kinds else [Opaque(Time)]
+    return [Opaque(Duration)] if shape.kind == "duration" else NUMBER.members
+
+
+def _surely_converts(type: Type, kind: Kind | None) -> bool:
     """Whether every string of a type is a time of that kind. No schema vouches for the text of a decimal."""
     if kind == "decimal":
         return "string" not in type.kinds and not type.is_unchecked
-    formats = {"date", "date-time"} if kind == "date-time" else {kind}
-    return not type.is_unchecked and all(
-        _formats([Type([scalar])]) & formats
-        or (scalar.values and all(_is_valid(str(kind), text) for text in scalar.values))
+    if kind is None or type.is_unchecked:
+        return False
+    return all(
+        kind in _kinds(Type([scalar])) or (scalar.values and all(_is_valid(kind, text) for text in scalar.values))
         for scalar in type.scalars
         if scalar.kind == "string"
     )
@@ -110,31 +117,26 @@ def may_fail_to_convert(type: Type, conversion: Conversion) -> bool:
     """Text may be no time or number, and two durations may have no order."""
     if conversion.kind is None:
         return conversion.is_strict
-    return conversion.is_strict and (conversion.kind == "duration" or not surely_converts(type, conversion.kind))
+    return conversion.is_strict and (conversion.kind == "duration" or not _surely_converts(type, conversion.kind))
 
 
 def check_literal(type: Type, literal: Node, *, is_ordered: bool) -> None:
     """Text that is compared with a time must be one, or the comparison would silently be false."""
-    if not isinstance(literal, Const) or len(formats := _formats([type.declared])) != 1:
-        return
-    if formats == {"decimal"}:
+    if not isinstance(literal, Const) or not (formats := _formats(type.declared)) or "decimal" in formats:
         return
     declared = type.declared.scalars
     if any(scalar.kind == "string" and not scalar.limits and scalar.values is None for scalar in declared):
         return
-    [format] = formats
     # The start of a date, such as `2026-03`, sorts rightly among dates.
-    endings = ["", "-01", "-01-01"] if is_ordered and format == "date" else [""]
-    known = {value for scalar in declared for value in scalar.values or ()}
+    endings = ["", "-01", "-01-01"] if is_ordered and formats == {"date"} else [""]
+    known = {"", *(value for scalar in declared for value in scalar.values or ())}
     for text in literal.value if isinstance(literal.value, list) else [literal.value]:
-        if (
-            isinstance(text, str)
-            and text
-            and text not in known
-            and not any(_is_valid(format, text + e) for e in endings)
-        ):
-            noun = {"time": "time of day", "duration": "duration"}.get(format, "date or time")
-            raise Mistyped(f"`{text}` is not an ISO 8601 {noun}", literal, f"write it like `{_EXAMPLES[format]}`")
+        if not isinstance(text, str) or text in known:
+            continue
+        if not any(_is_valid(format, text + ending) for format in formats for ending in endings):
+            nouns = " or ".join(_NOUNS[kind] for kind in _kinds(type.declared))
+            help = f"write it like `{_EXAMPLES[min(formats)]}`"
+            raise Mistyped(f"`{text}` is not an ISO 8601 {nouns}", literal, help)
 
 
 def _is_valid(format: str, text: str) -> bool:

@@ -5,8 +5,8 @@ from groundrules.engine.language.tree import Logic, Node
 from groundrules.engine.language.types import DECIMAL, Type
 from groundrules.functions.conversions import Conversion, Shape
 
-_STRICT = Conversion((Shape("decimal"),), is_strict=True)
-_LENIENT = Conversion((Shape("decimal"),))
+_STRICT = Conversion((Shape(("decimal",)),), is_strict=True)
+_LENIENT = Conversion((Shape(("decimal",)),))
 
 
 def is_decimal(type: Type) -> bool:
