@@ -36,9 +36,7 @@ class Time:
 
     def __lt__(self, other: "Time") -> bool:
         if self.kind != other.kind:
-            raise ValueError(
-                f"`{self.text}` is a `{self.kind}` and `{other.text}` a `{other.kind}`, so they have no order"
-            )
+            raise ValueError(f"the {self.kind} `{self.text}` and the {other.kind} `{other.text}` have no order")
         return bool(self.value < other.value)
 
 
