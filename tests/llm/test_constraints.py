@@ -65,6 +65,8 @@ def test_a_rule_becomes_the_keyword_that_says_it(held, field, rule, added):
             ["pays 25"],
             ["Ana", "25 euros on"],
         ),
+        (TEXT, "not strip(doc.x) or appears(doc.x, text)", ["", " ", "Ana pays"], ["Bo"]),
+        (TEXT, "appears(doc.x, text) and strip(doc.x)", ["Ana pays"], ["", "Bo"]),
         (TEXT, "any(appears(doc.x, each) for each in team + [text])", ["Bo", "Ana pays"], ["Bo pays"]),
         (TEXT, r"matches(doc.x, '(?i)^(\\p{Greek}+ ?)+$')", ["αβ Γ"], ["", "ab"]),
         ({**TEXT, "format": "date"}, "doc.x < '2027-03-01'", ["2027-02-28"], ["2027-03-01", "2026-13-01", "1"]),
@@ -75,6 +77,21 @@ def test_the_grammar_holds_a_value_to_all_that_its_rules_say(held, field, rule, 
     result = held(record(x=field), rule)
     decoder = Decoder(result.grammar)
     assert (result.rules, [x for x in admitted + refused if decoder.admits({"x": x})]) == (("r1",), admitted)
+
+
+def test_one_field_is_held_by_a_table_that_has_a_row_for_each_value_of_another(held):
+    schema, kinds = record(kind={"enum": ["meal", "taxi"]}, by=TEXT), {"meal": {"by": ["Ana"]}, "taxi": {"by": ["Bo"]}}
+    result = held(schema, "doc.by in params.kinds[doc.kind].by", params={"kinds": kinds})
+    cases = [each["properties"] for each in result.schema["anyOf"]]
+    assert [(each["kind"]["enum"], each["by"]["enum"]) for each in cases] == [(["meal"], ["Ana"]), (["taxi"], ["Bo"])]
+    assert result.rules == ("r1",)
+
+
+def test_a_null_that_a_guard_rules_out_is_not_compared(held):
+    rule = "(doc.x is None or doc.x < 9) and (doc.x or 0) < 5"
+    result = held(record(x={"type": ["integer", "null"]}), rule)
+    validator = Draft202012Validator(result.schema)
+    assert (result.rules, [x for x in (None, 0, 4, 5) if validator.is_valid({"x": x})]) == (("r1",), [None, 0, 4])
 
 
 def test_one_field_is_held_by_the_value_of_another_through_a_decision(held):

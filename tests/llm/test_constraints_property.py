@@ -61,6 +61,8 @@ CONDITIONS = [
     "x.count != {number}",
     "{number} {order} x.count",
     "x.count <= params.most[x.kind]",
+    "x.name in params.kinds[x.kind].names",
+    "x.count in [1, 2, 3]",
     "x.count {order} limit",
     "(x.price or 0) {order} limit",
     "(x.price is None or x.price {order} {price})",
@@ -79,6 +81,7 @@ CONDITIONS = [
     "x.quote",
     "(x.quote is None or appears(x.quote, text))",
     "quoted(x, text)",
+    "strip(x.quote or '')",
     "(x.quote or '') in text",
     "len(x.tags or []) {order} {size}",
     "all(tag in team for tag in x.tags or [])",
@@ -110,7 +113,7 @@ def random_pack(random, folder):
         rules,
         SLOTS,
         views={"rows": {"each": "item in doc.items", "fields": {name: f"item.{name}" for name in ITEM["properties"]}}},
-        params={"most": {"a": 2, "b": 10, "c": 10}},
+        params={"most": {"a": 2, "b": 10, "c": 10}, "kinds": {kind: {"names": ["Bo", kind]} for kind in "abc"}},
         define={"quoted(x, source)": "x.quote is not None and appears(x.quote, source)"},
     )
 

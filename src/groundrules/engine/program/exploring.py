@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from groundrules.documents.values import identity, kind_of
 from groundrules.engine.program.residue import (
@@ -38,11 +38,20 @@ class _Unanswered(Exception):
     values: Sequence[Any] | None = None
 
 
+class _Item(NamedTuple):
+    """When one item of a list passes, and whether the rule may fail on one."""
+
+    residue: Residue
+    may_break: bool
+
+
 @dataclass(frozen=True)
 class _Answers:
     tests: dict[tuple[Place, Test], bool] = field(default_factory=dict)
     values: dict[Place, Any] = field(default_factory=dict)
     guesses: tuple[bool, ...] = ()
+    items: Mapping[int, _Item] = field(default_factory=dict)
+    """What the run before found of each list, by its turn. A run retraces that one, and need not find it again."""
 
 
 @dataclass
@@ -54,6 +63,9 @@ class _Run:
     """From the answers that it has used so far. If it drew on later ones, it would not retrace the run before it."""
     guessed: int = 0
     may_break: bool = False
+    lists_entered: int = 0
+    items: dict[int, _Item] = field(default_factory=dict)
+    results: dict[Callable[[], Any], Any] = field(default_factory=dict)
 
 
 class Explorer:
@@ -97,6 +109,13 @@ class Explorer:
         run.guessed += 1
         return run.answers.guesses[run.guessed - 1]
 
+    def once_a_run(self, compute: Callable[[], Any]) -> Any:
+        """The answers of a run are fixed, and so is what follows from them."""
+        results = self._runs[-1].results
+        if compute not in results:
+            results[compute] = compute()
+        return results[compute]
+
     def may_break(self) -> None:
         """Note that the rule may fail as it runs, so that a pass is not certain."""
         self._runs[-1].may_break = True
@@ -106,11 +125,16 @@ class Explorer:
 
     def every_item(self, place: Place, passes: Callable[[], bool]) -> bool:
         """A question about anything but the item goes to the run outside, so it is settled once for all the items."""
-        outer, risky = self._runs[-1], self._risky
-        residue = self._explored(passes, _Run(replace(outer.answers, guesses=()), (*place, ITEM), outer.listed))
-        if residue is True or self.ask(place, Every(residue)):
+        outer = self._runs[-1]
+        turn, outer.lists_entered = outer.lists_entered, outer.lists_entered + 1
+        if turn not in outer.items:
+            answers, risky = _Answers(outer.answers.tests, outer.answers.values), self._risky
+            residue = self._explored(passes, _Run(answers, (*place, ITEM), outer.listed))
+            outer.items[turn] = _Item(residue, self._risky > risky)
+        item = outer.items[turn]
+        if item.residue is True or self.ask(place, Every(item.residue)):
             return True
-        if self._risky > risky:
+        if item.may_break:
             self.may_break()
         return False
 
@@ -119,15 +143,16 @@ class Explorer:
         self._started += 1
         if self._started > _MOST_RUNS or len(answers.tests) + len(answers.guesses) > _MOST_QUESTIONS:
             raise TooIntricate
+        run = replace(start, items=dict(answers.items), results={})
         try:
-            return self._verdict(passes, replace(start))
+            return self._verdict(passes, run)
         except _Unanswered as unanswered:
             if unanswered.place[: len(item)] != item:
                 raise
             place, test, values = unanswered.place, unanswered.test, unanswered.values
 
         def given(**more: Any) -> Residue:
-            return self._explored(passes, replace(start, answers=replace(answers, **more)))
+            return self._explored(passes, replace(start, answers=replace(answers, items=run.items, **more)))
 
         if values is not None:
             cases = [(value, given(values={**answers.values, place: value})) for value in values]
@@ -147,7 +172,8 @@ class Explorer:
         self._runs.append(run)
         try:
             verdict = passes()
-        except Broken:
+        # Answers may contradict each other or the schema, and so give a null where the rule's types allow none.
+        except (Broken, TypeError, AttributeError):
             # To steer a model round a rule's failure would hide that the rule needs mending.
             verdict = run.may_break = True
         finally:

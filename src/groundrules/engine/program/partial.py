@@ -38,7 +38,7 @@ Compile = Callable[[Node, Iterable[Variable]], Callable[..., Any]]
 
 Values = Mapping[Variable, Any]
 
-_MOST_STEPS = 100_000
+_MOST_STEPS = 50_000
 
 
 def residues(check: TypedCheck, inputs: Sequence[Any], compile: Compile) -> Iterator[tuple[str, Residue]]:
@@ -103,7 +103,8 @@ class _Evaluator:
                     self.inquiry.may_break()
 
     def deferred(self, node: Node, values: Values) -> Any:
-        return Deferred(partial(self.value, node, values), partial(self.truth, node, values))
+        value = partial(self.value, node, values)
+        return Deferred(lambda: self.inquiry.once_a_run(value), partial(self.truth, node, values))
 
     def unpacked(self, target: Target, item: Any) -> dict[Variable, Any]:
         if isinstance(target, Variable):

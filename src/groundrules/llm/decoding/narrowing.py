@@ -34,15 +34,25 @@ def where(choice: Choice, residue: Residue, verdict: bool) -> Choice:
             return ()
         case Either(one, other):
             shapes = union(where(choice, one, verdict) + where(choice, other, verdict))
-        case Question(place, test, if_so, if_not):
-            branches = [(answer, rest) for answer, rest in [(True, if_so), (False, if_not)] if _may_give(rest, verdict)]
-            parts = [where(_answering(choice, place, test, answer), rest, verdict) for answer, rest in branches]
-            shapes = union(shape for part in parts for shape in part)
+        case Question():
+            shapes = union(_by_case(choice, residue, verdict))
         case _:
             return choice if residue is verdict else ()
     if len(shapes) > _MOST_ALTERNATIVES:
         raise TooIntricate
     return shapes
+
+
+def _by_case(choice: Choice, residue: Residue, verdict: bool) -> Iterator[Shape]:
+    """Each question down a chain of "if not" is one case. To join them all at once is far quicker than in turn."""
+    while choice and isinstance(residue, Question):
+        place, test = residue.place, residue.test
+        if _may_give(residue.if_so, verdict):
+            yield from where(_answering(choice, place, test, True), residue.if_so, verdict)
+        if not _may_give(residue := residue.if_not, verdict):
+            return
+        choice = _answering(choice, place, test, False)
+    yield from where(choice, residue, verdict)
 
 
 def _may_give(residue: Residue, verdict: bool) -> bool:
@@ -100,12 +110,12 @@ def _with_test(shape: Shape, test: TextTest, answer: bool) -> Choice:
     if shape.tests.get(test, answer) != answer:
         return ()
     for each in list(tests):
-        if any(other is not each and other in tests and _implies(other, each) for other in spans) and not tests.pop(
-            each
-        ):
-            return ()
+        if any(span is not each and span in tests and _implies(span, each) for span in spans):
+            if not tests[each]:
+                return ()
+            del tests[each]
     patterns = tuple((each.pattern, given) for each, given in tests.items() if isinstance(each, Matches))
-    if isinstance(test, Matches) and are_contradictory(patterns):
+    if isinstance(test, Matches) and patterns and are_contradictory(patterns):
         return ()
     narrower = replace(shape, tests=tests, excluded={})
     return (replace(narrower, excluded=dict.fromkeys(filter(narrower.has, shape.excluded))),)
