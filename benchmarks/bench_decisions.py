@@ -85,11 +85,12 @@ def keyed_tables() -> None:
         body = tables.table(
             {"sku": {"type": "string"}, "zone": {"type": "string"}, "kg": {"type": "number"}}, conditions
         )
-        start = time.process_time()
-        decision = tables.load(body).decisions["table"]
         rows = [{"sku": sku, "zone": zone, "kg": 1} for sku, zone in rng.choices(keys, k=20_000)]
-        assert keys[decision(row=rows[0]).out["n"]] == (rows[0]["sku"], rows[0]["zone"])
-        loads.append(f"{size:,} rules load and decide once in {time.process_time() - start:.2f} s")
+        with tables.written(body) as path:
+            start = time.process_time()
+            decision = groundrules.load(path).decisions["table"]
+            assert keys[decision(row=rows[0]).out["n"]] == (rows[0]["sku"], rows[0]["zone"])
+            loads.append(f"{size:,} rules load and decide once in {time.process_time() - start:.2f} s")
         contenders[f"{size:,} rules"] = lambda decision=decision, rows=rows: [decision(row=row) for row in rows]
     report("A table keyed on equality", race(contenders), per=20_000)
     print(f"  {'; '.join(loads)}")

@@ -2,16 +2,24 @@
 
 import json
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import groundrules
 
 
-def load(body: dict[str, Any]) -> groundrules.Pack:
+@contextmanager
+def written(body: dict[str, Any]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "pack.yaml")
         path.write_text(json.dumps({"format": 1, "pack": "seeded", "version": "1.0.0", **body}, indent=1))
+        yield path
+
+
+def load(body: dict[str, Any]) -> groundrules.Pack:
+    with written(body) as path:
         return groundrules.load(path)
 
 

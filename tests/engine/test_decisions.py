@@ -170,3 +170,20 @@ def test_times_are_equal_across_zones(load):
 def test_a_date_that_is_written_another_way_does_not_load(faults, load, when):
     assert "is not an ISO 8601 date" in faults(dated("date", when))[0].message
     assert load(dated("date", "a and a >= '2024-02'")).decisions["d"](a="2024-02-01")
+
+
+def test_rules_that_open_alike_are_each_judged_as_written(load):
+    def table(*conditions, **options):
+        rules = [{"id": f"r{n}", "when": when, "then": {}} for n, when in enumerate(conditions)]
+        decision = {"inputs": {"x": True, "n": {"type": "number"}}, "outputs": {}, "hit": "all", "rules": rules}
+        decide = load({"decisions": {"table": decision}}, **options).decisions["table"]
+        return lambda **inputs: [verdict.rule for verdict in decide(**inputs)]
+
+    held = table("x == 1 and n > 0", "x == 1", "x == True and n > 0", "x == True and 1 / n > 2")
+    assert [held(x=1, n=1), held(x=1, n=0), held(x=True, n=0.25)] == [["r0", "r1"], ["r1"], ["r2", "r3"]]
+    with pytest.raises(InputError, match="`r3`"):
+        held(x=True, n=0)
+    with pytest.raises(InputError, match="`r0`"):
+        table("1 / n > 1 and x == 1", "1 / n > 1")(x=1, n=0)
+    answers = iter([True, False])
+    assert table("ready() and n > 0", "ready()", functions={"ready": lambda: next(answers)})(x=1, n=1) == ["r0"]

@@ -78,3 +78,12 @@ def test_diff_sees_another_place(cli, pack_file):
     result = cli("diff", old, new)
     assert result.exit_code == 1
     assert "(there: `/0/name`)" in result.stdout
+
+
+def test_a_row_of_a_table_keeps_its_related_places(load):
+    polars = pytest.importorskip("polars")
+    numbers = {"type": "object", "required": ["low", "high"], "additionalProperties": {"type": "number"}}
+    rule = {"id": "order", "require": "doc.low < doc.high", "at": "doc.high", "related": {"the low end": "doc.low"}}
+    check = load({"checks": {"range": {"schema": numbers, "rules": [rule]}}}).checks["range"]
+    [finding] = check.over(polars.DataFrame({"low": [1, 5], "high": [2, 3]})).findings
+    assert (finding.pointer, [each.pointer for each in finding.related]) == ("/1/high", ["/1/low"])

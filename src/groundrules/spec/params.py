@@ -29,8 +29,8 @@ def overridden(name: str, default: Any, value: Any) -> Any:
     if isinstance(value, Typed) and not isinstance(default, str):
         faults: list[Fault] = []
         value = load_yaml(Source(f"-p {name}", str(value)), faults)
-        for fault in faults:
-            raise fault
+        if faults:
+            raise faults[0]
     try:
         value = plain(value)
     except ValueError as error:

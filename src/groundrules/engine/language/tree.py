@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, cast
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.types import Type
 from groundrules.functions.conversions import Conversion
+from groundrules.functions.operators import same
 from groundrules.functions.registry import Function
 
 
@@ -29,6 +30,10 @@ class Const(Node):
     value: Any = field(hash=False)
     label: str | None = field(default=None, compare=False)
     """How a pack names it, such as `params.small`."""
+
+    def __eq__(self, other: object) -> bool:
+        # Python alone would take `True` for `1`.
+        return isinstance(other, Const) and self.value == other.value and same(self.value, other.value)
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,7 +74,7 @@ class CheckCompiler(Compiler):
         heads: list[str] = []
         for number, loop in enumerate(rule.loops):
             with self.at_level(len(self.frames) if number else self.level):
-                heads.append(f"{self.loop(loop)}:")
+                heads.append(f"{self.placed_loop(loop)}:")
             with self.at_level(len(self.frames)):
                 heads += [f"if {self.value(condition)}:" for condition in loop.conditions]
         item = next(iter(self.item_places(rule.loops).values()), self.whole)
@@ -128,12 +128,16 @@ class CheckCompiler(Compiler):
             if variable in self.places or is_container(variable.type)
         }
 
-    def loop(self, loop: Loop) -> str:
+    def clause(self, node: tree.Comprehension, loop: Loop) -> str:
+        return self.placed_loop(loop) if _builds_objects(node) else self.loop(loop)
+
+    def placed_loop(self, loop: Loop) -> str:
+        """A loop that knows the place of what it is at."""
         if (keyed := keyed_variables(loop)) and isinstance(loop.source, tree.Call):
             place = f"({self.value(loop.source.arguments[0].value)}, {self.name(keyed[0])})"
             self.places |= {each: place for each in keyed if not each.type.kinds <= {"object", "array"}}
         if (variable := counted_variable(loop)) is None:
-            return super().loop(loop)
+            return self.loop(loop)
         position, source = self.fresh("i"), self.value(loop.source)
         self.places[variable] = f"({source}, {position})"
         return f"for {position}, {self.name(variable)} in enumerate({source})"
@@ -150,9 +154,7 @@ class CheckCompiler(Compiler):
     def element(self, node: tree.Comprehension, clauses: list[str]) -> str:
         """An object built from an item keeps that item's place."""
         code = self.value(node.element)
-        if not _is_derived(node.element) or tree.is_path(node.element):
-            return code
-        if not (origins := self.item_places(node.loops)):
+        if not _builds_objects(node) or not (origins := self.item_places(node.loops)):
             return code
         # The note is flat, as `run/places.py` reads it, so each place loses its brackets.
         built, places = self.fresh("t"), ", ".join(place[1:-1] for place in origins.values())
@@ -188,6 +190,10 @@ def _field_sources(view: tree.Comprehension, origins: list[Variable]) -> dict[st
         if isinstance(name, tree.Const) and isinstance(node, tree.Var) and node.variable in origins:
             sources[name.value] = origins.index(node.variable), keys
     return sources
+
+
+def _builds_objects(node: tree.Comprehension) -> bool:
+    return _is_derived(node.element) and not tree.is_path(node.element)
 
 
 def _is_derived(node: Node) -> bool:

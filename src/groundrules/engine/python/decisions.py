@@ -1,14 +1,18 @@
 """From a typed decision to the Python function that decides."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from groundrules.documents.frozen import FrozenDict, frozen
 from groundrules.documents.plain import as_result
+from groundrules.engine.language.effects import is_impure
+from groundrules.engine.language.operators import constant
 from groundrules.engine.language.slots import accept_inputs
-from groundrules.engine.language.tree import Const, Get, Node, Var
-from groundrules.engine.program.model import DecisionRule, TypedDecision
+from groundrules.engine.language.tree import Const, Get, Logic, Node, Var, walk
+from groundrules.engine.program.model import Branch, DecisionRule, TypedDecision
 from groundrules.engine.python.dispatch import build_indexes
 from groundrules.engine.python.expressions import Compiler, Decisions, indented
 from groundrules.engine.python.fast_validation import FastValidation
@@ -74,7 +78,7 @@ class DecisionCompiler(Compiler):
         on_hit = "return {}" if is_first else "hits.append({})"
         lines = [] if is_first else ["hits = []"]
         if len(decision.rules) <= _MOST_RULES_IN_LINE:
-            lines += [line for rule in decision.rules for line in self.rule(rule, on_hit)]
+            lines += self.in_line(on_hit)
         else:
             lines += self.dispatch(on_hit)
         if decision.hit == "unique":
@@ -87,13 +91,29 @@ class DecisionCompiler(Compiler):
             return [*lines, *self.rule(decision.otherwise, "return {}")]
         return [*lines, f"raise {self.apply(partial(gap_error, decision.name))}"]
 
+    def in_line(self, on_hit: str) -> list[str]:
+        """Every rule in turn. Neighbours that open with the same test make it once."""
+        lines = []
+        for opening, neighbours in groupby(self.decision.rules, _opening_test):
+            rules = list(neighbours)
+            if opening is None or len(rules) == 1:
+                lines += [line for rule in rules for line in self.rule(rule, on_hit)]
+            else:
+                lines += self.attempt(rules[0], [f"is_open = {self.value(opening)}"])
+                rests = [line for rule in rules for line in self.rule(_past_opening(rule), on_hit)]
+                lines += ["if is_open:", *indented(rests)]
+        return lines
+
     def rule(self, rule: DecisionRule, on_hit: str) -> list[str]:
-        lines = ["try:"]
+        lines = []
         for number, (when, out) in enumerate(rule.branches):
             verdict = self.verdict_of(rule, out)
-            lines += [f" {'elif' if number else 'if'} {self.value(when)}:", f"  {on_hit.format(verdict)}"]
+            lines += [f"{'elif' if number else 'if'} {self.value(when)}:", f" {on_hit.format(verdict)}"]
+        return self.attempt(rule, lines)
+
+    def attempt(self, rule: DecisionRule, lines: list[str]) -> list[str]:
         failure = self.apply(_failure, self.constant(self.decision.name), self.constant(rule.id), "error")
-        return [*lines, "except Exception as error:", f" raise {failure} from error"]
+        return ["try:", *indented(lines), "except Exception as error:", f" raise {failure} from error"]
 
     def verdict_of(self, rule: DecisionRule, out: Node) -> str:
         if self.verdict is None:
@@ -109,7 +129,7 @@ class DecisionCompiler(Compiler):
         decision = self.decision
         indexes = build_indexes([[branch.when for branch in rule.branches] for rule in decision.rules])
         if list(indexes) == [()]:
-            return [line for rule in decision.rules for line in self.rule(rule, on_hit)]
+            return self.in_line(on_hit)
         lookups = [
             f"{self.constant(index)}.get(({''.join(f'{self.value(field)}, ' for field in fields)}), ())"
             for fields, index in indexes.items()
@@ -121,6 +141,21 @@ class DecisionCompiler(Compiler):
             f" if (hit := {self.constant(rules)}[position]({self.parameters})) is not None:",
             f"  {on_hit.format('hit')}",
         ]
+
+
+def _operands(condition: Node) -> tuple[Node, ...]:
+    return condition.operands if isinstance(condition, Logic) and condition.operator == "and" else (condition,)
+
+
+def _opening_test(rule: DecisionRule) -> Node | None:
+    first = _operands(rule.branches[0].when)[0]
+    return first if len(rule.branches) == 1 and not any(map(is_impure, walk(first))) else None
+
+
+def _past_opening(rule: DecisionRule) -> DecisionRule:
+    [(when, out)] = rule.branches
+    rest = _operands(when)[1:]
+    return replace(rule, branches=(Branch(Logic(when.type, "and", rest) if rest else constant(True), out),))
 
 
 def _rule_function(

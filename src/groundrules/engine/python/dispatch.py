@@ -1,5 +1,6 @@
 """Finding the few rules of a large table that can hold, by hashing what their equality tests read."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
@@ -12,52 +13,52 @@ from groundrules.engine.language.tree import Const, Node
 _MOST_ENTRIES_A_RULE = 256
 _MOST_INDEXES = 16
 
-Demands = list[tuple[Node, list[Any]]]
-"""Fields, each with the values that a test allows it."""
-
 Index = dict[tuple[Any, ...], list[int]]
 """For the values of some fields, the positions of the rules that want them."""
 
 
 def build_indexes(conditions: Sequence[Sequence[Node]]) -> dict[tuple[Node, ...], Index]:
     """An index for each set of fields that rules test. Each rule has one or more conditions."""
-    numbers: dict[Node, int] = {}
-    demands: dict[int, Demands | None] = {}
-    tested = [(at, _equalities(condition, demands)) for at, each in enumerate(conditions) for condition in each]
-    uses: dict[frozenset[Node], int] = {}
-    for _, equalities in tested:
-        uses[frozenset(equalities)] = uses.get(frozenset(equalities), 0) + 1
-        for field in equalities:
-            numbers.setdefault(field, len(numbers))
+    demands = _Demands()
+    tested = [(position, demands.of(condition)) for position, each in enumerate(conditions) for condition in each]
+    uses, fields = Counter(frozenset(wanted) for _, wanted in tested), list(demands.numbers)
     # Every index costs a lookup on every call, so rare sets of fields fall back on a common subset.
-    kept = sorted(uses, key=lambda fields: -uses[fields])[:_MOST_INDEXES]
-    kept = sorted({*kept, *(frozenset([field]) for field in list(numbers)[:_MOST_INDEXES]), frozenset()}, key=len)
-    chosen = {fields: [each for each in kept if each <= fields][-1] for fields in uses}
-    indexes: dict[tuple[Node, ...], Index] = {}
-    for position, equalities in tested:
-        fields = tuple(sorted(chosen[frozenset(equalities)], key=numbers.__getitem__))
-        index = indexes.setdefault(fields, {})
-        for key in product(*(equalities[field] for field in fields)):
+    commonest = [numbers for numbers, _ in uses.most_common(_MOST_INDEXES)]
+    singles = [frozenset([number]) for number in range(min(len(fields), _MOST_INDEXES))]
+    kept = sorted([*commonest, *singles, frozenset[int]()], key=len, reverse=True)
+    chosen = {numbers: tuple(sorted(next(each for each in kept if each <= numbers))) for numbers in uses}
+    indexes: dict[tuple[int, ...], Index] = {}
+    for position, wanted in tested:
+        index = indexes.setdefault(numbers := chosen[frozenset(wanted)], {})
+        for key in product(*(wanted[number] for number in numbers)):
             if position not in (positions := index.setdefault(key, []))[-1:]:
                 positions.append(position)
-    return indexes
+    return {tuple(fields[number] for number in numbers): index for numbers, index in indexes.items()}
 
 
-def _equalities(condition: Node, demands: dict[int, Demands | None]) -> dict[Node, list[Any]]:
-    """The values that a condition demands of fields, as far as skipping it cannot hide a failure.
+class _Demands:
+    """The values that conditions demand of fields. A field goes by a number, which is quicker to hash than a node."""
 
-    Rules share their tests, so `demands` remembers each by its id; `None` is for one that may fail.
-    """
-    found: dict[Node, list[Any]] = {}
-    for part in tree.conjuncts(condition):
-        if id(part) not in demands:
-            demands[id(part)] = None if any(map(may_fail, tree.walk(part))) else list(_equality(part))
-        if (demanded := demands[id(part)]) is None:
-            break
-        for field, values in demanded:
-            if prod(map(len, found.values())) * len(values) <= _MOST_ENTRIES_A_RULE or not found:
-                found.setdefault(field, values)
-    return found
+    def __init__(self) -> None:
+        self.numbers: dict[Node, int] = {}
+        self.by_test: dict[int, list[tuple[int, list[Any]]] | None] = {}
+        """Rules share their tests, so each is remembered by its id. `None` is for one that may fail."""
+
+    def of(self, condition: Node) -> dict[int, list[Any]]:
+        """As far as skipping the condition cannot hide a failure."""
+        found: dict[int, list[Any]] = {}
+        for test in tree.conjuncts(condition):
+            if id(test) not in self.by_test:
+                self.by_test[id(test)] = None if any(map(may_fail, tree.walk(test))) else self.numbered(test)
+            if (demanded := self.by_test[id(test)]) is None:
+                break
+            for number, values in demanded:
+                if prod(map(len, found.values())) * len(values) <= _MOST_ENTRIES_A_RULE or not found:
+                    found.setdefault(number, values)
+        return found
+
+    def numbered(self, test: Node) -> list[tuple[int, list[Any]]]:
+        return [(self.numbers.setdefault(field, len(self.numbers)), values) for field, values in _equality(test)]
 
 
 def _equality(test: Node) -> Iterator[tuple[Node, list[Any]]]:

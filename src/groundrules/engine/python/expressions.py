@@ -22,7 +22,7 @@ from groundrules.functions.basics import str_
 from groundrules.functions.conversions import READERS
 from groundrules.functions.operators import OPERATORS, contains, same
 
-_BUILTINS = (Exception, KeyError, TypeError, all, bool, dict, enumerate, float, int, isinstance, len, list, str, type)
+_BUILTINS = (Exception, KeyError, TypeError, all, dict, enumerate, float, int, isinstance, len, list, str, type)
 _LONGEST_LITERAL = 64
 _FEW = 8
 _COSTLY = (tree.Call, tree.Comprehension, tree.Decide, tree.Let)
@@ -108,14 +108,12 @@ class Compiler:
 
     def hoist_level(self, node: Node) -> int:
         """The outermost frame that settles a node's value; one past the last if a loop's variable does."""
-        free = tree.free_variables(node)
-        levels = [
-            next((n for n, frame in enumerate(self.frames) if v in frame.variables), len(self.frames)) for v in free
-        ]
+        level, innermost = max(map(self.level_of, tree.free_variables(node)), default=0), len(self.frames) - 1
         # The result of a user's function never outlives the innermost call.
-        if any(map(is_impure, tree.walk(node))):
-            levels.append(len(self.frames) - 1)
-        return max(levels, default=0)
+        return innermost if level < innermost and any(map(is_impure, tree.walk(node))) else level
+
+    def level_of(self, variable: Variable) -> int:
+        return next((n for n, frame in enumerate(self.frames) if variable in frame.variables), len(self.frames))
 
     def memoized(self, node: Node, wrap: Any = None) -> str | None:
         """Code that computes a node when first reached and then remembers it, if that saves any work."""
@@ -225,7 +223,13 @@ class Compiler:
         arguments = []
         for argument in node.arguments:
             code = self.argument(argument)
-            arguments.append(f"**{{{self.constant(argument.name)}: {code}}}" if argument.name else code)
+            if argument.name is None:
+                arguments.append(code)
+            elif node.built_in:
+                # This is the name of one of our own parameters, and so no text of a pack.
+                arguments.append(f"{argument.name}={code}")
+            else:
+                arguments.append(f"**{{{self.constant(argument.name)}: {code}}}")
         if node.function.native and not any(argument.name for argument in node.arguments):
             return self.apply(node.function.native, *arguments)
         code = self.apply(node.function.body, *arguments)
@@ -311,7 +315,7 @@ class Compiler:
         clauses = []
         for number, loop in enumerate(node.loops):
             with self.at_level(len(self.frames) if number else self.level):
-                clauses.append(self.loop(loop))
+                clauses.append(self.clause(node, loop))
             with self.at_level(len(self.frames)):
                 clauses += [f"if {self.value(condition)}" for condition in loop.conditions]
         with self.at_level(len(self.frames)):
@@ -320,6 +324,9 @@ class Compiler:
 
     def element(self, node: tree.Comprehension, clauses: list[str]) -> str:
         return self.value(node.element)
+
+    def clause(self, node: tree.Comprehension, loop: Loop) -> str:
+        return self.loop(loop)
 
     def loop(self, loop: Loop) -> str:
         return f"for {self.target(loop.target)} in {self.stream(loop.source)}"

@@ -16,7 +16,7 @@ from groundrules.schemas.validator import Schema
 _DEEPEST = 6
 _MOST_TESTS = 2000
 _ENDS = ("minimum", "exclusiveMinimum", -math.inf), ("maximum", "exclusiveMaximum", math.inf)
-_CLASSES = {"string": "str", "number": "int", "boolean": "bool"}
+_CLASSES = {"string": "str", "number": "int"}
 _LENGTHS = {
     f"{end}{of}": sign for end, sign in (("min", ">="), ("max", "<=")) for of in ("Length", "Items", "Properties")
 }
@@ -70,6 +70,8 @@ class FastValidation:
 
         if scalar.kind == "null":
             return tested(f"{load} is None", scalar.limits)
+        if scalar.kind == "boolean":
+            return tested(f"({load} is False or {name} is True)", scalar.limits)
         if scalar.kind != "number" or scalar.is_integer:
             return tested(f"type({load}) is {_CLASSES[scalar.kind]}", scalar.limits)
         # Python compares a float fastest with a float. NaN fails every comparison, so one between bounds is finite.

@@ -16,6 +16,8 @@ from groundrules.errors import Source, Span
 Place = tuple[Any, str | int | None]
 """A member of a container, or with the key `None` the container itself."""
 
+_CONTAINERS = frozenset({dict, list})
+
 
 def _value_at(place: Place) -> Any:
     container, key = place
@@ -114,14 +116,13 @@ class Places:
     def exact(self, place: Place) -> Path | None:
         """The path of a place that is in the artifact."""
         container, key = place
-        if self.viewed and container in self.views:
-            source = self.source(place)
-            return None if source is None else self.exact(source)
-        if container is not self.doc and not isinstance(container, dict | list):
-            return None
-        while (path := self.paths.get(id(container))) is None and self.frontier:
-            self.descend()
-        if path is None or key is None:
+        if (path := self.paths.get(id(container))) is None:
+            if self.viewed and container in self.views:
+                source = self.source(place)
+                return None if source is None else self.exact(source)
+            if (path := self.search(container)) is None:
+                return None
+        if key is None:
             return path
         if isinstance(container, list):
             return (*path, int(key) % len(container)) if -len(container) <= int(key) < len(container) else None
@@ -156,12 +157,16 @@ class Places:
             key = next_key
         return container, key
 
-    def descend(self) -> None:
-        paths, level = self.paths, []
-        for parent in self.frontier:
-            path = paths[id(parent)]
-            for key, child in parent.items() if type(parent) is dict else enumerate(parent):
-                if type(child) is dict or type(child) is list:
-                    paths[id(child)] = (*path, key)
-                    level.append(child)
-        self.frontier = level
+    def search(self, container: Any) -> Path | None:
+        """Index one level after another, until the container turns up."""
+        paths = self.paths
+        while isinstance(container, (dict, list)) and id(container) not in paths and self.frontier:
+            level = []
+            for parent in self.frontier:
+                path = paths[id(parent)]
+                for key, child in parent.items() if type(parent) is dict else enumerate(parent):
+                    if type(child) in _CONTAINERS:
+                        paths[id(child)] = (*path, key)
+                        level.append(child)
+            self.frontier = level
+        return paths.get(id(container))

@@ -109,11 +109,15 @@ class Finding:
 
     def moved(self, move: Callable[[Path], Path]) -> "Finding":
         """The same finding in a larger artifact, where its path is another."""
-        return Finding(self.rule, self.severity, self.message, self.data, move, self._moved_to)
+        others = self._others and move
+        return Finding(self.rule, self.severity, self.message, self.data, move, self._moved, others, self._moved_others)
 
-    def _moved_to(self, move: Callable[[Path], Path]) -> Where:
+    def _moved(self, move: Callable[[Path], Path]) -> Where:
         path, _, span = self._where(self._at)
         return (path := move(path)), pointer(path), span
+
+    def _moved_others(self, move: Callable[[Path], Path]) -> list[Related]:
+        return [Related(label, move(path), pointer(move(path)), span) for label, path, _, span in self.related]
 
     def as_json(self) -> dict[str, Any]:
         _, pointer, span = self._where(self._at)
