@@ -26,6 +26,8 @@ def _column(items: Sequence[Any], key: Key) -> list[Any]:
 
 def keys_by(items: Sequence[Any], by: Sequence[Key]) -> Iterable[Any]:
     """For each item, something hashable that is equal where the keys are. Absent equals null."""
+    if by and all(key.is_plain for key in by):
+        return list(map(itemgetter(*(key.field for key in by)), items))
     if len(by) == 1:
         return _column(items, by[0])
     return zip(*(_column(items, key) for key in by), strict=True) if by else repeat((), len(items))

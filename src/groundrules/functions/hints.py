@@ -23,6 +23,8 @@ class Key(NamedTuple):
     field: str | None
     descending: bool = False
     conversion: Conversion | None = None
+    is_plain: bool = False
+    """Whether every item has the field, with a value that Python hashes and compares as a pack does."""
 
 
 Fields = Annotated[Sequence[Key], "fields"]

@@ -160,7 +160,8 @@ def _keys(function: str, name: str | None, by: Node | None, hint: Any, item: Typ
             help = "name the fields to order by: `by=['…']`" if type.kinds == {"object"} else None
             raise Mistyped(f"`{function}` orders numbers or strings, but {what} is {type}", by, help)
         conversion = conversion_for([type], is_ordered=hint == Order)
-        keys.append(Key(field, field != written, conversion))
+        is_plain = field is not None and item.requires(field) and type.kinds <= {"string", "number", "null"}
+        keys.append(Key(field, field != written, conversion, is_plain and conversion is None))
         may_be_refused |= conversion is not None and may_fail_to_convert(type, conversion)
     return Argument(name, Const(UNCHECKED, tuple(keys), repr(names) if by else None), may_be_refused=may_be_refused)
 
