@@ -1,4 +1,4 @@
-"""How `repair:log` grows with the log, and what a `Session` costs a turn. Needs about 2 GB of memory."""
+"""How `repair:log` grows with the log, and what a `Session` costs a turn."""
 
 import json
 import os

@@ -326,13 +326,15 @@ checks:
         fix: [{set: e.pld.code, to: R5_hard_reset}]
       - id: misspelt_name
         says: No event type, code or role is a known one but for its case, its spacing or one slip.
-        each: n in naming if n.typos for holder in n.holders for field, written in items(holder or {})
-        let: {meant: "n.typos[written] if field == n.field and is_string(written) else None"}
+        each: n in naming if n.typos for holder in n.holders
+        let:
+          written: holder[n.field]
+          meant: n.typos[written] if is_string(written) else None
         when: meant is not None
-        at: written
+        at: holder[n.field]
         message: "`${written}` is not audited as `${meant}`, which it seems to mean"
         data: &typo {written: "${written}", meant: "${meant}"}
-        fix: [{set: written, to: "${meant}"}]
+        fix: [{set: "holder[n.field]", to: "${meant}"}]
       - id: misspelt_field
         says: No unknown field is one slip from a known one.
         each: p in event_parts if p.typos for holder in p.holders for written, value in items(holder or {})
@@ -579,7 +581,7 @@ define:
 
   # Version 2.0 numbers its turns. In a session that is numbered throughout, that order outranks the file's.
   in_order(events): >-
-    [n.event for n in sorted([{'event': e, 'turn': e.turn_sequence or 0} for e in events], by=['turn'])]
+    sorted([e for e in events if e.turn_sequence is not None], by=['turn_sequence'])
     if all(e.turn_sequence is not None for e in events) else events
 
 schemas:

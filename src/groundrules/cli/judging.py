@@ -1,18 +1,23 @@
 """The job that `check` and `validate` run over each artifact."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from groundrules.cli import streaming
 from groundrules.cli.output.reports import Format
 from groundrules.cli.output.writer import emit
 from groundrules.cli.streaming import ColumnJob, Tally
-from groundrules.documents.document import Document
+from groundrules.documents.document import Document, wants_array
+from groundrules.documents.lines import Keep
 from groundrules.engine.language.schema_types import schema_type
 from groundrules.engine.language.types import Type
+from groundrules.engine.program.reads import follows_sequences
 from groundrules.engine.run.check import BoundCheck
 from groundrules.engine.run.report import Report
+from groundrules.engine.run.slim import SlimCheck
 from groundrules.schemas.validator import Schema
 
 
@@ -34,7 +39,17 @@ class Judging:
     def __call__(self, file: str, document: Document, tally: Tally) -> str:
         return self.rendered(file, document, self.judge(document), tally)
 
+    def for_one_file(self) -> tuple[Self, Keep | None]:
+        if self.format.shows_values or not isinstance(self.judge, BoundCheck) or not wants_array(self.shape):
+            return self, None
+        slim, job = SlimCheck(self.judge), copy(self)
+        job.judge = slim
+        return job, slim.keep
+
     def by_columns(self) -> ColumnJob | None:
+        # Such a check has to see every row, and Polars is large and slow to start.
+        if isinstance(self.judge, BoundCheck) and follows_sequences(self.judge.check.typed):
+            return None
         from groundrules.cli.columns import checking
         from groundrules.engine.run.screening import Screening
 

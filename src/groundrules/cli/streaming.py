@@ -9,9 +9,10 @@ from itertools import chain
 from typing import BinaryIO, Protocol
 
 from groundrules.cli.output.progress import progress
-from groundrules.documents.document import MB, Document, Shape
+from groundrules.documents.document import MB, Document, Shape, wants_array
 from groundrules.documents.files import STDIN, Part, format_of, open_file, read_stream, split_stream
 from groundrules.documents.frames import has_polars
+from groundrules.documents.lines import Keep
 from groundrules.errors import Fault
 
 _WORTH_A_BAR = 4 * MB
@@ -40,6 +41,9 @@ class Job(Protocol):
     def by_columns(self) -> "ColumnJob | None":
         """The same job on whole columns, if it can be done so. This imports Polars."""
 
+    def for_one_file(self) -> "tuple[Job, Keep | None]":
+        """The same job for the next file, and what it keeps of the rows if they are one list."""
+
     def __call__(self, file: str, document: Document, tally: Tally) -> str:
         """The output for one artifact. What the verb wants to know at the end, it counts in `tally`."""
 
@@ -49,7 +53,7 @@ def run(job: Job, files: Sequence[str], jobs: int, tally: Tally) -> Iterator[str
     total = sum(os.path.getsize(file) for file in files if file != STDIN)
     with progress("Reading", total) if total > _WORTH_A_BAR else nullcontext(lambda _: None) as advance:
         streams = _streams(files, advance)
-        if jobs == 1:
+        if jobs == 1 or (len(files) == 1 and wants_array(job.shape)):
             yield from _in_turn(job, streams, tally)
             return
         # Polars has threads of its own, which no process that is started after them could use.
@@ -106,8 +110,9 @@ def _in_turn(job: Job, streams: Streams, tally: Tally) -> Iterator[str]:
             continue
         # What comes down a pipe may be waiting for its answer.
         most, pieces = _ROWS_A_WRITE if stream.seekable() else 1, []
-        for document in read_stream(stream, file, job.shape, job.read_as, replies=job.reads_replies):
-            pieces.append(job(file, document, tally))
+        of_file, keep = job.for_one_file()
+        for document in read_stream(stream, file, job.shape, job.read_as, replies=job.reads_replies, keep=keep):
+            pieces.append(of_file(file, document, tally))
             if len(pieces) >= most:
                 tick()
                 yield "".join(pieces)

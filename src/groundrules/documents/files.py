@@ -24,7 +24,7 @@ from groundrules.documents.document import (
 )
 from groundrules.documents.envelopes import message_in
 from groundrules.documents.json import read_json
-from groundrules.documents.lines import gather_lines, holds_lines, raw_lines, read_lines, utf8_stream
+from groundrules.documents.lines import InFile, Keep, gather_lines, holds_lines, raw_lines, read_lines, utf8_stream
 from groundrules.documents.reply import read_message, read_prose, read_value
 from groundrules.documents.saved import first_message, opened
 from groundrules.documents.values import Path
@@ -45,16 +45,19 @@ def _json(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
     yield opened(read_json(read_source(stream, name)), shape)
 
 
-def _json_lines(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
-    return _lines(raw_lines(utf8_stream(stream, name)), name, shape)
+def _json_lines(stream: BinaryIO, name: str, shape: Shape, keep: Keep | None = None) -> Iterator[Document]:
+    stream = utf8_stream(stream, name)
+    return _lines(raw_lines(stream), name, shape, keep, InFile(stream) if keep and stream.seekable() else None)
 
 
-def _lines(lines: Iterator[bytes], name: str, shape: Shape) -> Iterator[Document]:
+def _lines(
+    lines: Iterator[bytes], name: str, shape: Shape, keep: Keep | None, text: InFile | None = None
+) -> Iterator[Document]:
     if wants_array(shape):
         head = list(islice(lines, 10))
         lines = chain(head, lines)
         if first_message([row.value for row in read_lines(head, name) if not row.faults], shape) != 0:
-            yield from _unless_empty(opened(gather_lines(lines, name), shape))
+            yield from _unless_empty(opened(gather_lines(lines, name, keep or list, text), shape))
             return
     for row in read_lines(lines, name):
         yield opened(row, shape)
@@ -175,15 +178,28 @@ def read_file(name: str, shape: Shape, format: str | None = None, *, replies: bo
 
 
 def read_stream(
-    stream: BinaryIO, name: str, shape: Shape, format: str | None = None, *, replies: bool = True
+    stream: BinaryIO,
+    name: str,
+    shape: Shape,
+    format: str | None = None,
+    *,
+    replies: bool = True,
+    keep: Keep | None = None,
 ) -> Iterator[Document]:
     """At least one document. Text that cannot be read is a document with faults, never an exception.
 
     `format` outranks the name. Where neither gives one, `replies` says whether the text may be a model's.
+    `keep` applies to JSON Lines that are read as one list, whose places are then known only while the stream is open.
     """
     format, document = format or format_of(name), None
     try:
-        for document in FORMATS[format].read(stream, name, shape) if format else _unnamed(stream, name, shape, replies):
+        if format == "jsonl":
+            documents: Iterable[Document] = _json_lines(stream, name, shape, keep)
+        elif format:
+            documents = FORMATS[format].read(stream, name, shape)
+        else:
+            documents = _unnamed(stream, name, shape, replies, keep)
+        for document in documents:
             yield document
         if document is None:
             raise Fault("the file has no rows", Source(name).span(1))
@@ -191,12 +207,12 @@ def read_stream(
         yield Document.unreadable(fault)
 
 
-def _unnamed(stream: BinaryIO, name: str, shape: Shape, replies: bool) -> Iterator[Document]:
+def _unnamed(stream: BinaryIO, name: str, shape: Shape, replies: bool, keep: Keep | None) -> Iterator[Document]:
     from groundrules.documents import unnamed
 
     stream, head = utf8_stream(stream, name), list[bytes]()
     if _may_be_lines(name, shape, replies) and holds_lines(raw_lines(stream), head):
-        yield from _lines(chain(head, raw_lines(stream)), name, shape)
+        yield from _lines(chain(head, raw_lines(stream)), name, shape, keep)
         return
     source = read_source(stream, name, start=b"".join(head))
     if unnamed.is_plain_text(source, shape, is_piped=name == STDIN):

@@ -4,7 +4,7 @@ import io
 import zlib
 from bisect import bisect_right
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, BinaryIO
@@ -24,6 +24,9 @@ from groundrules.documents.values import Path
 from groundrules.errors import Fault, Span
 
 _LINES_A_BLOCK = 128
+
+Keep = Callable[[list[Any]], list[Any]]
+"""Is given the rows of a list, some at a time, and gives what is kept of each."""
 
 
 def utf8_stream(stream: BinaryIO, name: str) -> BinaryIO:
@@ -59,28 +62,67 @@ def read_lines(lines: Iterable[bytes], name: str, first: int = 1) -> Iterator[Do
             yield Document(value, partial(_locate, line, name, number), (), number)
 
 
-def gather_lines(lines: Iterator[bytes], name: str) -> Document:
-    """All the lines as one list. Their text is kept compressed, since only a finding's place needs it again."""
-    values, faults, blocks, starts = list[Any](), list[Fault](), list[bytes](), list[int]()
+class Compressed:
+    """Blocks of lines, to be read again when a finding needs its place."""
+
+    def __init__(self) -> None:
+        self.blocks: list[bytes] = []
+
+    def add(self, lines: list[bytes]) -> None:
+        self.blocks.append(zlib.compress(b"".join(lines), 1))
+
+    def lines(self, number: int) -> Iterator[bytes]:
+        return raw_lines(io.BytesIO(zlib.decompress(self.blocks[number])))
+
+
+class InFile:
+    """The same, left in a stream that stays open and is read no further ahead than each block."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self.stream, self.offsets = stream, [stream.tell()]
+
+    def add(self, lines: list[bytes]) -> None:
+        self.offsets.append(self.stream.tell())
+
+    def lines(self, number: int) -> Iterator[bytes]:
+        self.stream.seek(self.offsets[number])
+        return islice(raw_lines(self.stream), _LINES_A_BLOCK)
+
+
+def gather_lines(
+    lines: Iterator[bytes], name: str, keep: Keep = list, text: Compressed | InFile | None = None
+) -> Document:
+    """All the lines as one list."""
+    values, faults, starts, text = list[Any](), list[Fault](), list[int](), text or Compressed()
+    odd_blocks = set[int]()  # Those that do not have a row on each line.
     while block := list(islice(lines, _LINES_A_BLOCK)):
+        try:
+            rows = [parse_bytes(line) for line in block if len(line) <= MAX_DOCUMENT_BYTES]
+        except ValueError:
+            rows = []
+        if len(rows) < len(block):
+            odd_blocks.add(len(starts))
+            documents = list(read_lines(block, name, 1 + len(starts) * _LINES_A_BLOCK))
+            rows = [each.value for each in documents if each.value is not UNREADABLE]
+            faults += [fault for each in documents for fault in each.faults]
         starts.append(len(values))
-        for row in read_lines(block, name, 1 + len(blocks) * _LINES_A_BLOCK):
-            if row.value is UNREADABLE:
-                faults += row.faults
-            else:
-                values.append(row.value)
-        blocks.append(zlib.compress(b"".join(block), 1))
+        values += keep(rows)
+        text.add(block)
 
     @lru_cache(maxsize=64)
-    def rows_of(number: int) -> list[Document]:
-        rows = read_lines(raw_lines(io.BytesIO(zlib.decompress(blocks[number]))), name, 1 + number * _LINES_A_BLOCK)
-        return [row for row in rows if row.value is not UNREADABLE]
+    def locators(number: int) -> list[Callable[[Path], Span | None]]:
+        block, first = text.lines(number), 1 + number * _LINES_A_BLOCK
+        if number in odd_blocks:
+            return [row.locate for row in read_lines(block, name, first) if row.value is not UNREADABLE]
+        return [partial(_locate, line, name, at) for at, line in enumerate(block, first)]
 
     def locate(path: Path) -> Span | None:
         if not path:
             return None
         number = bisect_right(starts, position := int(path[0])) - 1
-        return rows_of(number)[position - starts[number]].locate(path[1:])
+        rows, position = locators(number), position - starts[number]
+        # A file may have been cut short since it was read.
+        return rows[position](path[1:]) if position < len(rows) else None
 
     return Document(values, locate, faults)
 

@@ -24,19 +24,19 @@ def _column(items: Sequence[Any], key: Key) -> list[Any]:
     return identities(list(map(key.conversion, values)) if key.conversion else values)
 
 
-def keys_by(items: Sequence[Any], by: Sequence[Key]) -> Iterable[Any]:
+def keys_by(items: Sequence[Any], by: Sequence[Key]) -> list[Any]:
     """For each item, something hashable that is equal where the keys are. Absent equals null."""
     if by and all(key.is_plain for key in by):
         return list(map(itemgetter(*(key.field for key in by)), items))
     if len(by) == 1:
         return _column(items, by[0])
-    return zip(*(_column(items, key) for key in by), strict=True) if by else repeat((), len(items))
+    return list(zip(*(_column(items, key) for key in by), strict=True)) if by else [()] * len(items)
 
 
 @function(total=True)
 def pairs(items: list[T], by: Fields = ()) -> Iterator[tuple[T, T]]:
     """Each two items that agree in the fields `by`, once."""
-    keys = list(keys_by(items, by))
+    keys = keys_by(items, by)
     if len(set(keys)) == len(keys):
         return iter(())
     # Each group is a stack with its first item on top. An item leaves it, and is paired with all that remain.

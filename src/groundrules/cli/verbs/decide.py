@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, Self
 
 import click
 
@@ -38,6 +38,9 @@ class _Deciding:
     @cached_property
     def shape(self) -> Type:
         return InputsRow(self.decision.inputs, self.shared)
+
+    def for_one_file(self) -> tuple[Self, None]:
+        return self, None
 
     def by_columns(self) -> ColumnJob | None:
         if self.explains:

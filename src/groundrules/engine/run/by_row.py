@@ -47,15 +47,15 @@ def valid_rows(document: Document, report: Report) -> Places | None:
     faulty = {finding.path[:1] for finding in report.findings if finding.rule == "schema"}
     if not isinstance(report.value, list) or () in faulty:
         return None
-    return _Selection(report.value, [row for row in range(len(report.value)) if (row,) not in faulty], document.locate)
+    return Selection(report.value, [row for row in range(len(report.value)) if (row,) not in faulty], document.locate)
 
 
-class _Selection(Places):
-    """Some rows of a list. They keep the paths that they have in the whole."""
+class Selection(Places):
+    """Some rows of a list, or with `None` all. They keep the paths that they have in the whole."""
 
-    def __init__(self, rows: list[Any], positions: list[int], locate: Callable[[Path], Span | None]) -> None:
-        super().__init__([rows[position] for position in positions], locate)
-        self.positions = positions
+    def __init__(self, rows: list[Any], positions: Sequence[int] | None, locate: Callable[[Path], Span | None]) -> None:
+        super().__init__(rows if positions is None else [rows[position] for position in positions], locate)
+        self.positions = range(len(rows)) if positions is None else positions
 
     def exact(self, place: Place) -> Path | None:
         path = super().exact(place)

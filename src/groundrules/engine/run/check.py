@@ -64,7 +64,7 @@ class BoundCheck:
 
     def __init__(self, check: Check, inputs: list[Any]) -> None:
         self.check, self.inputs = check, inputs
-        self._rules = check._binder(*inputs)
+        self.rules = check._binder(*inputs)
         self._copy_of = partial(copy_of_rows, check.schema) if check.typed.by_row else check.schema.copy_of
 
     def __call__(self, doc: Any) -> Report:
@@ -72,7 +72,7 @@ class BoundCheck:
 
     def as_it_stands(self, doc: Any) -> Report:
         """The report on a value that is not taken for an API message, such as a row of a table."""
-        report, wanted = judge(self.check.typed, self._rules, doc)
+        report, wanted = judge(self.check.typed, self.rules, doc)
         if wanted:
             report._repair = partial(self._repair, report.value, wanted)
         return report
@@ -91,7 +91,7 @@ class BoundCheck:
             if not changed:
                 break
             rounds.append(changed)
-            report, wanted = judge(self.check.typed, self._rules, Document(value))
+            report, wanted = judge(self.check.typed, self.rules, Document(value))
             report.rounds = rounds
             repair = Repair([fix for made in rounds for fix in made], report)
             if not wanted or len(to_json(value)) > largest:
@@ -103,13 +103,17 @@ def judge(check: TypedCheck, rules: Rules, doc: Any) -> tuple[Report, list[list[
     """The report on an artifact, and the fixes that its findings ask for."""
     document, report, is_valid = check_form(check.schema, as_rows(check.schema, doc) if check.by_row else doc)
     if is_valid:
-        run = _Run(Places(report.value, document.locate), report)
-    elif check.by_row and (rows := valid_rows(document, report)):
-        run = _Run(rows, report)
-    else:
-        return report, []
-    report.summary = rules(run.places.doc, run)
-    return report, run.fixes
+        return report, run_rules(rules, Places(report.value, document.locate), report)
+    if check.by_row and (rows := valid_rows(document, report)):
+        return report, run_rules(rules, rows, report)
+    return report, []
+
+
+def run_rules(rules: Rules, places: Places, report: Report) -> list[list[fixes.Change]]:
+    """Add their findings and their summary to a report. Gives the fixes that they ask for."""
+    run = _Run(places, report)
+    report.summary = rules(places.doc, run)
+    return run.fixes
 
 
 class _Run:
