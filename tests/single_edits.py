@@ -1,18 +1,22 @@
 """Every single edit of a built-in pack: an operator, a constant, an order, a key or a severity."""
 
-import copy
 import json
 import re
-import shutil
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import groundrules
 from groundrules.analysis.changes import diff
 from groundrules.analysis.witnesses import replay
 from groundrules.documents.plain import plain
-from groundrules.documents.values import follow, walk
-from groundrules.spec.roots import BUILT_IN_ROOT
+from groundrules.documents.values import follow, to_json, walk
+from groundrules.documents.yaml import load_yaml
+from groundrules.engine.program.build import build
+from groundrules.engine.python.backend import Backend
+from groundrules.errors import Source
+from groundrules.spec.parsing import parse_pack
+from groundrules.spec.reader import read_pack
 
 OPPOSITES = {
     "<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "==", "and": "or", "or": "and", "is not": "is",
@@ -32,17 +36,7 @@ class Edit(NamedTuple):
     value: object
 
 
-class Result(NamedTuple):
-    moves_an_example: bool
-    changes: list
-
-    @property
-    def has_input(self):
-        return any(change.example is not None for change in self.changes)
-
-
-def edits(pack):
-    tree = plain(pack.content.tree)
+def edits(tree):
     for path, value in walk(tree):
         if path[:1] not in [("params",), ("define",), ("decisions",), ("checks",)]:
             continue
@@ -51,7 +45,7 @@ def edits(pack):
         if path[0] == "params":
             yield from _of_a_constant(path, value) if len(path) > 1 and len(path) < 5 else ()
         else:
-            yield from _of_a_rule(path, value, tree)
+            yield from _of_a_rule(path, value)
 
 
 def _of_a_constant(path, value):
@@ -67,7 +61,7 @@ def _of_a_constant(path, value):
         yield Edit("order", path, dict(reversed(value.items())))
 
 
-def _of_a_rule(path, value, tree):
+def _of_a_rule(path, value):
     if path[-1] in OPTIONAL_KEYS and path[0] != "define":
         yield Edit("key", path, REMOVED)
     if path[-1] == "rules":
@@ -117,33 +111,56 @@ def _in_full(report):
 
 
 class Editor:
-    """Loads edited copies of a built-in pack from a folder of its own."""
+    """Compares a built-in pack with edited copies. No edit touches a schema or a template, so those are read once."""
 
-    def __init__(self, name, folder):
-        for part in ("rules", "schemas", "templates"):
-            shutil.copytree(BUILT_IN_ROOT / part, Path(folder, part), dirs_exist_ok=True)
-        self.file, self.tree = Path(folder, "rules", "edited.yaml"), plain(groundrules.load(name).content.tree)
-        self.original = self.load(self.tree)
-        self.results, self.edits = example_results(self.original), list(edits(self.original))
+    def __init__(self, name):
+        self.content = read_pack(name, {}, [])
+        self.edits, self.original = list(edits(plain(self.content.tree))), _typed(self.content)
 
-    def load(self, tree):
-        self.file.write_text(json.dumps(tree, ensure_ascii=False), "utf-8")
-        return groundrules.load(self.file)
-
-    def result(self, edit):
-        """`None` if the edited pack does not load. Each example that `diff` gives is run again here."""
-        tree = copy.deepcopy(self.tree)
+    def edited(self, edit):
+        """`None` if that is no pack's form."""
+        section, name = edit.path[:2]
+        own = plain({section: {name: self.content.tree[section][name]}})
         if edit.value is REMOVED:
-            del follow(tree, edit.path[:-1])[edit.path[-1]]
+            del follow(own, edit.path[:-1])[edit.path[-1]]
         else:
-            follow(tree, edit.path[:-1])[edit.path[-1]] = edit.value
-        try:
-            edited = self.load(tree)
-        except groundrules.PackError:
-            return None
-        changes = diff(self.original, edited)
-        for change in (change for change in changes if change.check and change.example):
-            example = {"doc": change.example["doc"], **change.example["given"]}
-            old, new = (_in_full(replay(pack.checks[change.check], example)) for pack in (self.original, edited))
-            assert old != new, (edit, change)
-        return Result(example_results(edited) != self.results, changes)
+            follow(own, edit.path[:-1])[edit.path[-1]] = edit.value
+        tree, faults = self.content.tree.copy(), []
+        tree[section] = tree[section].copy()
+        tree[section].take(name, load_yaml(Source("edit.yaml", to_json(own[section])), faults))
+        spec = parse_pack(tree, faults, set())
+        return None if faults else replace(self.content, spec=spec, tree=tree, params=plain(spec.params))
+
+    def verdict(self, edit):
+        """What `diff` makes of an edit: `refused` if it does not load, `same`, `no input`, `input` or `missed`."""
+        check = edit.path[1] if edit.path[0] == "checks" else None
+        if not (content := self.edited(edit)) or not (edited := _typed(content, check and ("checks", check))):
+            return "refused"
+        # One input settles it, so the entries are compared one at a time.
+        is_reported = False
+        for name in [check] if check else [*edited.decisions, *edited.checks]:
+            changes = [change for change in diff(self.original, edited, only=name) if change.change != "prompt"]
+            is_reported |= bool(changes)
+            if shown := [change for change in changes if change.example is not None]:
+                for change in shown:
+                    assert _result(self.original, change) != _result(edited, change), (edit, change)
+                return "input"
+        if is_reported or diff(self.original, whole := _typed(content)):
+            return "no input"
+        return "same" if example_results(whole) == example_results(self.original) else "missed"
+
+
+def _typed(content, only=None):
+    """A pack, or `only` one entry of it; `None` if it has a fault."""
+    with suppress(groundrules.PackError):
+        program = build(content, {}, faults := [], only)
+        return None if faults else groundrules.Pack(content, Backend(program), {})
+    return None
+
+
+def _result(pack, change):
+    if change.check:
+        return _in_full(replay(pack.checks[change.check], {"doc": change.example["doc"], **change.example["given"]}))
+    with suppress(groundrules.InputError):
+        return pack.decisions[change.name](**change.example)
+    return "error"

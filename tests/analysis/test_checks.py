@@ -43,6 +43,11 @@ def changes(load):
         ([{"require": "len(doc) > 20"}, {"require": "len(doc) < 10"}], ("r0", "r1")),
         ([each("x.n < x.price"), each("x.price < 3"), each("x.n > 7")], ("r0", "r1", "r2")),
         ([each("matches(x.name, '^a')"), each("not matches(x.name, '^a')")], ("r0", "r1")),
+        ([{"each": "x in doc[:40]", "require": "x.n > 5"}, each("x.n < 5")], ("r0", "r1")),
+        ([{"each": "x in doc[40:]", "require": "x.n > 5"}, each("x.n < 5")], None),
+        ([{"require": "len([x for x in doc if x.n > 0]) > len(doc)"}], ("r0",)),
+        ([{"require": "sum(round(abs(x.price) * 1.2, 2) for x in doc) < 0"}], ("r0",)),
+        ([{"require": "sum(round(x.price * 1.2, 2) for x in doc) < 0"}], None),
         ([each("x.price > 100"), each("x.price < 50", severity="warning")], None),
         ([each("x.price * 3 == 3703.5"), {"require": "len(doc) == 37"}], None),
     ],
@@ -109,6 +114,10 @@ GROUPED = {"each": "same in group(v, by=['name'])", "require": "len(same) < 2"}
         (check(TWICE, views=view("x.n * 2")), check(TWICE, views=view("x.n + x.n"))),
         (check(GROUPED, views=view("x.n", "x.n > 0")), check(GROUPED, views=view("x.n", "x.n >= 1"))),
         (check(summary={"s": "sum(x.n * 2 for x in doc)"}), check(summary={"s": "sum(x.n + x.n for x in doc)"})),
+        (check({"require": "len(v) < 50"}, views={"v": {"each": "x in doc", "fields": {"n": "x.n"}}}), check({"require": "len(doc) < 50"})),
+        (check({"require": "sum(1 for x in doc if x.n > 0) < 9"}), check({"require": "len([x for x in doc if x.n > 0]) < 9"})),
+        (check(each("x.n > 5"), schema={**LINES, "maxItems": 40}), check({"each": "x in doc[:40]", "require": "x.n > 5"}, schema={**LINES, "maxItems": 40})),
+        (check(each("matches(x.name, 'a') or x.n in [1, 2]")), check(each("matches(x.name, 'a') or x.n in [2, 1]"))),
         (check(summary={"s": "a"}, let={"a": "doc[3].n"}), check(summary={"s": "b"}, let={"b": "doc[3].n"})),
     ],
 )  # fmt: skip
@@ -122,6 +131,8 @@ def test_a_rewrite_is_no_change(changes, old, new):
         (check(each("x.n * 3 > 777")), check(each("x.n * 3 >= 777")), "the rule `r0` changed"),
         (check({"require": "len(doc) < 90"}), check({"require": "len(doc) <= 90"}), "the rule `r0` changed"),
         (check(each("x.n > 5")), check({"each": "x in doc[:6]", "require": "x.n > 5"}), "the rule `r0` changed"),
+        (check({"each": "x in doc[:40]", "require": "x.n > 5"}), check({"each": "x in doc[:41]", "require": "x.n > 5"}), "the rule `r0` changed"),
+        (check({"require": "len([x for x in doc if x.n > 0]) < 50"}), check({"require": "len(doc) < 50"}), "the rule `r0` changed"),
         (check(each("x.n > 5")), check(each("x.n > 5", at="x.n")), "the rule `r0` changed"),
         (check(each("x.n > 5")), check(each("x.n > 5", says="Else.")), "the rule `r0` changed"),
         (check(each("x.n > 5")), check(each("x.n > 5", data={"k": 1})), "the rule `r0` changed"),
@@ -139,6 +150,19 @@ def test_a_change_comes_with_an_artifact(changes, old, new, message):
     [change] = changes(old, new)
     assert (change.change, change.check, change.message) == ("check", "c", message)
     assert change.example.keys() == {"doc", "given"} and change.old != change.new
+
+
+def test_an_edited_word_is_tried_where_another_of_its_list_stands(load):
+    def has_title(name: str, titles: list[str]) -> bool:
+        return name.startswith(tuple(f"The {title} of " for title in titles))
+
+    def pack(*titles):
+        examples = [{"doc": [{"n": 1, "price": 1, "name": "The Duke of York"}]}]
+        body = check(each(f"has_title(x.name, {list(titles)})"), examples=examples)
+        return load({"checks": {"c": body}}, functions={"has_title": has_title})
+
+    [change] = diff(pack("Duke", "Earl"), pack("Duke"))
+    assert change.example["doc"][0]["name"].startswith("The Earl of ")
 
 
 def test_a_new_bound_in_a_schema_comes_with_an_artifact(changes):

@@ -28,12 +28,14 @@ OF_DOC = [
     "doc.n {op} {i}", "doc.s == 'a'", "doc.s is None", "len(doc.rows) {op} {i}", "4 // doc.n {op} {i}",
     "any(x.v {op} {i} for x in doc.rows)", "all(x.v {op} doc.n for x in doc.rows)", "total {op} {i}",
     "doc.rows[0].v {op} {i}", "len([x for x in doc.rows if 2 // x.v > 1]) {op} 1", "len(big) {op} {i}",
-    "len(unique([x.v for x in doc.rows])) {op} 1",
+    "len(unique([x.v for x in doc.rows])) {op} 1", "len(doc.rows[1:]) {op} 1",
 ]  # fmt: skip
 LOOPS = {
     None: [],
     "r in doc.rows": ["r.v {op} {i}", "r.v {op} doc.n", "2 // r.v {op} {i}"],
     "r in doc.rows if r.v != doc.n": ["r.v {op} {i}"],
+    "r in doc.rows[:1]": ["r.v {op} {i}"],
+    "r in big[-1:]": ["r.v {op} {i}"],
     "r in big": ["r.v {op} {i}", "r.double {op} doc.n"],
     "r, other in pairs(doc.rows)": ["r.v {op} other.v"],
     "at, r in enumerate(doc.rows)": ["r.v {op} at"],

@@ -6,6 +6,7 @@ Without it, one edit is tried of each of the two packs that are quickest to comp
 
 import os
 import random
+from collections import Counter
 
 import pytest
 from single_edits import Editor
@@ -17,19 +18,14 @@ PACKS = built_in_names() if "EDITS" in os.environ else ["hard_cases", "repair"]
 
 
 @pytest.mark.parametrize("name", PACKS)
-def test_diff_misses_no_edit(name, tmp_path):
-    editor, results = Editor(name, tmp_path), []
+def test_diff_misses_no_edit(name):
+    editor, tally, missed = Editor(name), Counter(), []
     for edit in random.Random(0).sample(editor.edits, len(editor.edits)):
-        if (result := editor.result(edit)) is not None:
-            assert result.changes or not result.moves_an_example, edit
-            results.append(result)
-        if str(len(results)) == EDITS:
+        tally[verdict := editor.verdict(edit)] += 1
+        if verdict == "missed":
+            missed.append(edit)
+        if str(tally.total() - tally["refused"]) == EDITS:
             break
-    assert results
-    reported = [result for result in results if result.changes]
-    moving = [result for result in results if result.moves_an_example]
-    print(
-        f"\n{name}: of {len(editor.edits)} edits, {len(results)} were tried and load;",
-        f"{len(reported)} are reported, {sum(result.has_input for result in reported)} with an input;",
-        f"{len(moving)} change an example, {sum(result.has_input for result in moving)} with an input",
-    )
+    print(f"\n{name}, {tally.total()} of {len(editor.edits)} edits: {dict(tally)}")
+    assert not missed
+    assert tally.total() > tally["refused"]

@@ -8,6 +8,7 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 
+from groundrules.documents.values import OWN_IDENTITY
 from groundrules.engine.language import tree
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.tree import Variable
@@ -38,6 +39,8 @@ class Canonical:
         self.program, self.numbering = program, numbering
         self.outer: dict[Variable, Hashable] = {}
         self.decisions: dict[str, int] = {}
+        self.constants: dict[int, tuple[Any, Hashable]] = {}
+        """By the value's `id`, which is its own for as long as the value is kept here."""
 
     def __call__(self, part: Any, bound: Sequence[Variable] = ()) -> int:
         return self.numbering.setdefault(self.form(part, tuple(bound)), len(self.numbering))
@@ -67,8 +70,16 @@ class Canonical:
         self.enter(right.variables if right else ())
         return self(right and right.holds)
 
+    def constant(self, value: Any) -> Hashable:
+        """A list of words may be long, and stand in many expressions."""
+        if id(value) not in self.constants:
+            self.constants[id(value)] = value, ("constant", self(value))
+        return self.constants[id(value)][1]
+
     def form(self, part: Any, bound: tuple[Variable, ...]) -> Hashable:
         kind: Any = type(part)
+        if kind in OWN_IDENTITY:
+            return kind, part
         match part:
             case Variable():
                 # A bound variable stands for the distance to where it is bound: its de Bruijn index.
@@ -77,6 +88,11 @@ class Canonical:
                 return self.form(part.variable, bound)
             case tree.Named():
                 return self.form(part.value, bound)
+            case tree.Const(value=dict() | list() as value):
+                return self.constant(value)
+            case tree.Compare(operator="in", right=tree.Const(value=list(values))):
+                # Nothing can tell in which order the values are tried.
+                return "among", self.form(part.left, bound), frozenset(self.form(each, ()) for each in values)
             case tree.Decide():
                 return tree.Decide, self.decision(part.name), self.form(part.arguments, bound)
             case tree.Loop():

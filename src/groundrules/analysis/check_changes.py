@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 from groundrules.analysis.canonical import Canonical
+from groundrules.analysis.focus import focus_of
 from groundrules.analysis.solver.comparisons import equal
-from groundrules.analysis.solver.findings import CheckEncoder, can_fail
+from groundrules.analysis.solver.findings import CheckEncoder, can_fail, lets_read
 from groundrules.analysis.solver.logic import Truth, any_of, both, no, same
 from groundrules.analysis.solver.search import Example, Search, common_slots
 from groundrules.analysis.solver.values import known
 from groundrules.analysis.solver.world import Unproved
-from groundrules.analysis.witnesses import Witnesses, code_of, slots_of
+from groundrules.analysis.witnesses import Tried, Witnesses, code_of, slots_of
 from groundrules.documents.values import identity, to_json
 from groundrules.engine.language.slots import Slot
 from groundrules.engine.program.model import CheckRule, TypedCheck
@@ -26,7 +27,7 @@ from groundrules.schemas.validator import Schema
 _STEPS_A_PART = 8000
 _STEPS_A_CHECK = 12_000
 """How much may go into parts that the solver then cannot settle, before it is asked no more."""
-_FEW_MUTANTS, _MANY_MUTANTS = 100, 800
+_FEW_MUTANTS, _MANY_MUTANTS = 100, 600
 _HAS_OWN_PART = {"name", "schema", "inputs", "doc", "variables", "lets", "rules", "summary"}
 """The fields of a check that are compared below, or as schemas. Any other is compared whole."""
 
@@ -99,22 +100,32 @@ def _changed_rules(old: Check, new: Check, forms: Forms, examples: list[Example]
     if not parts:
         return []
     witnesses = Witnesses((old, new), common_slots(_slots(old), _slots(new)), examples)
-    _fuzz(parts, witnesses, _FEW_MUTANTS)
+    _offer(parts, _mutants(parts, witnesses, _FEW_MUTANTS), until=lambda part: part.is_plain)
     steps = _STEPS_A_CHECK
     for part in parts:
-        if not part.is_plain and steps > 0:
+        if not part.is_plain and steps > 0 and not _is_prepared_otherwise(part, (old, new), forms):
             search = witnesses.search(_STEPS_A_PART)
             with suppress(Unproved):
                 _solve(part, search, witnesses)
             if not part.is_same and part.example is None:
                 steps -= _STEPS_A_PART - int(search.world.steps)
     parts = [part for part in parts if not part.is_same]
-    _offer([part for part in parts if part.example is None], witnesses.grafted(donors, _MANY_MUTANTS))
-    _fuzz([part for part in parts if part.example is None], witnesses, _MANY_MUTANTS)
+    unshown = [part for part in parts if part.example is None]
+    mutants = chain(witnesses.grafted(donors, _MANY_MUTANTS), _mutants(unshown, witnesses, _MANY_MUTANTS))
+    _offer(unshown, mutants, until=lambda part: part.example is not None)
     for part in parts:
         if part.example is not None:
             part.example = witnesses.shrunk(part.example, (part.is_plain and part.shows_plainly) or part.shows)
     return parts
+
+
+def _is_prepared_otherwise(part: Part, checks: tuple[Check, Check], forms: Forms) -> bool:
+    """Whether the versions read different indexes or the like, so that the solver can relate none of their results."""
+    old, new = (
+        {form(value) for variable, value in lets_read(check.typed, code) if "opaque" in variable.type.kinds}
+        for check, form, code in zip(checks, forms, part.code, strict=True)
+    )
+    return not (old <= new or new <= old)
 
 
 def _slots(check: Check) -> dict[str, Slot]:
@@ -143,20 +154,17 @@ def _solve(part: Part, search: Search, witnesses: Witnesses) -> None:
     part.is_same = part.example is None
 
 
-def _fuzz(parts: list[Part], witnesses: Witnesses, count: int) -> None:
-    written = [[part.code[side] for part in parts] for side in (0, 1)]
-    code = [node for pair in zip(witnesses.checks, written, strict=True) for node in code_of(*pair)]
-    _offer(parts, witnesses.tried(code, count))
+def _mutants(parts: list[Part], witnesses: Witnesses, count: int) -> Iterator[Tried]:
+    yield from witnesses.seeds
+    code = [code_of(check, [part.code[side] for part in parts]) for side, check in enumerate(witnesses.checks)]
+    focus = focus_of([check.backend.program for check in witnesses.checks], code)
+    yield from witnesses.fuzzed([*code[0], *code[1]], count, focus)
 
 
-def _offer(parts: list[Part], mutants: Iterator[tuple[Example, list[Report]]]) -> None:
-    if not parts:
-        return
-    for mutant in mutants:
+def _offer(parts: list[Part], mutants: Iterator[Tried], until: Callable[[Part], bool]) -> None:
+    while not all(map(until, parts)) and (mutant := next(mutants, None)):
         for part in parts:
             part.offer(*mutant)
-        if all(part.is_plain for part in parts):
-            return
 
 
 def _parts(old: Check, new: Check, forms: Forms) -> Iterator[Part]:
@@ -174,7 +182,7 @@ def _parts(old: Check, new: Check, forms: Forms) -> Iterator[Part]:
     for id in rules[0] | rules[1]:
         pair = [each.get(id) for each in rules]
         if differ(pair) or _sentence(old, pair[0]) != _sentence(new, pair[1]):
-            shows = partial(_rule_differs, id)
+            shows = partial(_rule_differs, id, any(rule and rule.fix for rule in pair))
             plainly = partial(_only_one_reports, id) if differ([*map(_condition, pair)]) else None
             yield Part(f"the rule `{id}`", how(pair), [*pair], shows, partial(_rule_goals, pair), plainly, id)
 
@@ -223,7 +231,7 @@ def _only_one_reports(rule: str, old: Report, new: Report) -> bool:
     return reported[0] != reported[1] and _both_ran(old, new)
 
 
-def _rule_differs(rule: str, old: Report, new: Report) -> bool:
+def _rule_differs(rule: str, has_fix: bool, old: Report, new: Report) -> bool:
     def found(report: Report) -> list[Any]:
         return [_essence(finding) for finding in report.findings if finding.rule == rule]
 
@@ -232,7 +240,7 @@ def _rule_differs(rule: str, old: Report, new: Report) -> bool:
 
     def is_fixed_otherwise() -> bool:
         # Another rule's fix may give the same copy, and the artifact would then show nothing.
-        return fixes(old) != fixes(new) and identity(old.fixed) != identity(new.fixed)
+        return has_fix and fixes(old) != fixes(new) and identity(old.fixed) != identity(new.fixed)
 
     return _both_ran(old, new) and (found(old) != found(new) or (bool(found(old)) and is_fixed_otherwise()))
 

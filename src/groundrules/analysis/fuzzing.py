@@ -3,12 +3,14 @@
 The random numbers are seeded, so a pack always gets the same inputs.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import islice
 from random import Random
 from typing import Any
 
+from groundrules.analysis.focus import Focus
 from groundrules.analysis.solver import samples
 from groundrules.analysis.solver.limits import admits
 from groundrules.analysis.solver.shrinking import is_placeholder
@@ -23,25 +25,37 @@ _DEEPEST = 6
 _LONGEST = 300
 _MOST_KEPT = 200
 _MOST_OF_A_CONSTANT = 40
+_WORD = re.compile(r"\w+")
+
+Place = tuple[Path, str, Any]
+"""A part of an input: its path, the name of the nearest field, and its value."""
 
 
 class Fuzzer:
-    def __init__(self, slots: Mapping[str, Slot], seeds: list[dict[str, Any]], code: Iterable[tree.Node]) -> None:
+    def __init__(
+        self,
+        slots: Mapping[str, Slot],
+        seeds: list[dict[str, Any]],
+        code: Iterable[tree.Node],
+        focus: Focus | None = None,
+    ) -> None:
         """`code` is what the inputs are for. Its constants are likely values, and its fields are mutated most."""
+        self.focus = focus or Focus()
         required = frozenset(name for name, slot in slots.items() if not slot.optional)
         self.type = Type([Record({name: slot.given_type for name, slot in slots.items()}, required, NEVER)])
+        self.types: dict[Path, Type] = {(): self.type}
         self.random, self.behaviours = Random(0), set[Hashable]()
         self.corpus: list[tuple[dict[str, Any], Collection[Path]]] = [(seed, ()) for seed in seeds]
         nodes = [node for each in code for node in tree.walk(each)]
         self.read = {node.key for node in nodes if isinstance(node, tree.Get)}
-        values = (node.value for node in nodes if isinstance(node, tree.Const))
+        values = {id(node.value): node.value for node in nodes if isinstance(node, tree.Const)}.values()
         constants = [part for value in values for part in islice(_parts(value), _MOST_OF_A_CONSTANT)]
         self.numbers = list(dict.fromkeys([0, 1, *(each for each in constants if type(each) in (int, float))]))
         self.words = list(dict.fromkeys(["a", *(each for each in constants if isinstance(each, str))]))
         self.seen: dict[tuple[str, str], list[Any]] = defaultdict(list)
         """The values of the seeds, by the name of their field and their kind."""
-        for path, value in walk(seeds):
-            self.seen[_name(path), kind_of(value)].append(value)
+        for _, name, value in _places(seeds):
+            self.seen[name, kind_of(value)].append(value)
         self.texts: list[str] = []
         """The strings of the input that is being mutated. Rules often ask whether two are the same."""
 
@@ -54,8 +68,11 @@ class Fuzzer:
                 # The later an input was kept, the further it has got.
                 [(example, faults)] = self.random.choices(self.corpus, range(3, len(self.corpus) + 3))
                 example = plain(example)
-            for _ in range(self.random.choice([1, 1, 2, 3])):
+            is_reworded = self.focus.constants and self.random.random() < 0.5
+            for _ in range(self.random.choice([0, 0, 0, 1] if is_reworded else [1, 1, 2, 3])):
                 self.mutate(example, faults if self.random.random() < 0.4 else ())
+            for _ in range(self.random.choice([1, 1, 2]) if is_reworded else 0):
+                self.plant(example, self.random.choice(self.focus.constants))
             yield example
 
     def grafts(self, donors: list[dict[str, Any]], count: int) -> Iterator[dict[str, Any]]:
@@ -86,10 +103,10 @@ class Fuzzer:
                 host[name] = value
 
     def type_at(self, path: Path) -> Type:
-        type = self.type
-        for step in path:
-            type = type.field(step) if isinstance(step, str) else type.item
-        return type
+        if path not in self.types:
+            outer = self.type_at(path[:-1])
+            self.types[path] = outer.field(path[-1]) if isinstance(path[-1], str) else outer.item
+        return self.types[path]
 
     def note(self, example: dict[str, Any], behaviour: Hashable, faults: Collection[Path]) -> None:
         """An input that made the rules do something new is worth mutating further, most of all at its `faults`."""
@@ -97,22 +114,56 @@ class Fuzzer:
             self.behaviours.add(behaviour)
             self.corpus.append((example, faults))
 
+    def pick(self, places: list[Place]) -> Place:
+        """What the edit reads is likeliest, and then a list or what any rule reads."""
+        if self.random.random() < 0.5:
+            places = [place for place in places if self.is_in_focus(place)] or places
+        weights = [4 if name in self.read or isinstance(value, list) else 1 for _, name, value in places]
+        return self.random.choices(places, weights)[0]
+
+    def is_in_focus(self, place: Place) -> bool:
+        _, name, value = place
+        return name in self.focus.fields or (isinstance(value, dict) and not self.focus.fields.isdisjoint(value))
+
     def mutate(self, example: dict[str, Any], faults: Collection[Path]) -> None:
-        places = list(walk(example))
-        self.texts = [value for _, value in places if isinstance(value, str)]
-        places = [(path, value) for path, value in places if path in faults] or places
-        weights = [4 if _name(path) in self.read or isinstance(value, list) else 1 for path, value in places]
-        [(path, value)] = self.random.choices(places, weights)
+        places = _places(example)
+        self.texts = [value for _, _, value in places if isinstance(value, str)]
+        path, name, value = self.pick([place for place in places if place[0] in faults] or places)
         type = self.type_at(path)
         if isinstance(value, dict):
             self.mutate_object(value, type, len(path))
         elif isinstance(value, list):
-            self.mutate_list(value, type, _name(path), len(path))
+            self.mutate_list(value, type, name, len(path))
         else:
             is_near = self.random.random() < 0.3
-            follow(example, path[:-1])[path[-1]] = plain(
-                self.near(value) if is_near else self.made(type, _name(path), len(path))
-            )
+            _put(example, path, plain(self.near(value) if is_near else self.made(type, name, len(path))))
+
+    def plant(self, example: dict[str, Any], constant: Any) -> None:
+        """Put a constant of the edit in the place of a number, a string or a word."""
+        random, places = self.random, _places(example)
+        numbers = [place for place in places if kind_of(place[2]) == "number"]
+        if numbers and kind_of(constant) == "number" and random.random() < 0.7:
+            _put(example, self.pick(numbers)[0], random.choice([constant, constant, self.near(constant)]))
+            return
+        places = [place for place in places if isinstance(place[2], str)]
+        if not (open_places := [place for place in places if self.type_at(place[0]).values is None]):
+            return
+        word = str(constant)
+        word = random.choice([word, word, word.capitalize(), samples.of_pattern(word, random.randint(0, 9)) or word])
+        # Where a neighbour of the word stands, it is likely to be read as well.
+        known = {each for _, _, text in places for each in _WORD.findall(text) if each.lower() in self.focus.neighbours}
+        path, _, text = self.pick(open_places)
+        words = sorted(known) if known and random.random() < 0.5 else _WORD.findall(text)
+        if not words or random.random() < 0.15:
+            _put(example, path, random.choice([word, self.near(word)]))
+            return
+        old = random.choice(words)
+        new = random.choice([word, word, f"{word} {old}", f"{old} {word}", f"{word}. {old}", f"{word} 2 {old}"])
+        pattern = re.compile(rf"\b{old}\b")
+        holders = [place for place in open_places if pattern.search(place[2])]
+        # Rules often look for one text in another, so a word may have to change in all of them.
+        for path, _, text in holders if random.random() < 0.4 else random.sample(holders, min(1, len(holders))):
+            _put(example, path, new.join(pattern.split(text)))
 
     def mutate_object(self, record: dict[str, Any], type: Type, depth: int) -> None:
         names = [*type.names, *record]
@@ -120,7 +171,8 @@ class Fuzzer:
             names.append(self.random.choice(self.words))
         if not names:
             return
-        [name] = self.random.choices(names, [4 if name in self.read else 1 for name in names])
+        weights = [16 if name in self.focus.fields else 4 if name in self.read else 1 for name in names]
+        [name] = self.random.choices(names, weights)
         if name in record and not type.requires(name) and self.random.random() < 0.6:
             del record[name]
         else:
@@ -138,8 +190,10 @@ class Fuzzer:
             case "swap":
                 items.insert(random.randrange(len(items)), items.pop(random.randrange(len(items))))
             case "resize":
-                # Long lists within long lists would make every later run slow.
-                size = min(self.size(), _LONGEST * 4 // len(list(walk(items[-1]))), 2 * len(items) + _LONGEST // 10)
+                # Long lists make every later run slow, so only a bound that was edited is reached in one step.
+                size = min(self.size(), _LONGEST * 4 // len(_places(items[-1])))
+                if not {size - 1, size} & {*self.focus.constants}:
+                    size = min(size, 2 * len(items) + _LONGEST // 10)
                 items[:] = plain((items + items[-1:] * size)[:size])
 
     def size(self) -> int:
@@ -205,8 +259,18 @@ class Fuzzer:
         return text.ljust(min(int(limits.get("minLength", 0)), _LONGEST), "a")
 
 
-def _name(path: Path) -> str:
-    return next((step for step in reversed(path) if isinstance(step, str)), "")
+def _places(whole: Any) -> list[Place]:
+    places: list[Place] = [((), "", whole)]
+    for path, name, value in places:
+        if isinstance(value, dict):
+            places += [((*path, key), key, member) for key, member in value.items()]
+        elif isinstance(value, list):
+            places += [((*path, at), name, member) for at, member in enumerate(value)]
+    return places
+
+
+def _put(example: dict[str, Any], path: Path, value: Any) -> None:
+    follow(example, path[:-1])[path[-1]] = value
 
 
 def _parts(constant: Any) -> Iterator[Any]:

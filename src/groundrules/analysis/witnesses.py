@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from functools import cached_property
 from typing import Any
 
+from groundrules.analysis.focus import Focus
 from groundrules.analysis.fuzzing import Fuzzer
 from groundrules.analysis.solver.findings import expressions, lets_read
 from groundrules.analysis.solver.logic import Truth
@@ -24,6 +25,9 @@ from groundrules.pack import Pack
 
 _SPARE_CELLS = 2
 _MOST_LEFT_OPEN = 120
+
+Tried = tuple[Example, list[Report]]
+"""An artifact, with the report of each check."""
 
 
 def slots_of(check: Check) -> dict[str, Slot]:
@@ -79,13 +83,18 @@ class Witnesses:
         return [check(example["doc"]) for check in self.bound[given]]
 
     @cached_property
-    def seeds(self) -> list[tuple[Example, list[Report]]]:
+    def seeds(self) -> list[Tried]:
         fitted = ({name: each[name] for name in self.slots if name in each} for each in self.examples)
         distinct = {identity(each): each for each in fitted}.values()
         return [(each, self.reports(each)) for each in distinct if is_valid(self.slots, each)]
 
-    def fuzzed(self, code: list[Node], count: int) -> Iterator[tuple[Example, list[Report]]]:
-        fuzzer = Fuzzer(self.slots, [example for example, _ in self.seeds], code)
+    def tried(self, code: list[Node], count: int) -> Iterator[Tried]:
+        yield from self.seeds
+        yield from self.fuzzed(code, count)
+
+    def fuzzed(self, code: list[Node], count: int, focus: Focus | None = None) -> Iterator[Tried]:
+        """The valid ones among `count` mutants."""
+        fuzzer = Fuzzer(self.slots, [example for example, _ in self.seeds], code, focus)
         for example, reports in self.seeds:
             fuzzer.note(example, *_behaviour(reports))
         for example in fuzzer.inputs(count):
@@ -94,16 +103,12 @@ class Witnesses:
                 fuzzer.note(example, *_behaviour(reports))
                 yield example, reports
 
-    def grafted(self, donors: list[Example], count: int) -> Iterator[tuple[Example, list[Report]]]:
+    def grafted(self, donors: list[Example], count: int) -> Iterator[Tried]:
         """The `donors` are inputs of decisions. A check that calls one mostly passes it parts of the artifact."""
         fuzzer = Fuzzer(self.slots, [example for example, _ in self.seeds], [])
         for example in fuzzer.grafts(donors, count):
             if is_valid(self.slots, example):
                 yield example, self.reports(example)
-
-    def tried(self, code: list[Node], count: int) -> Iterator[tuple[Example, list[Report]]]:
-        yield from self.seeds
-        yield from self.fuzzed(code, count)
 
     def fuzz(self, code: list[Node], count: int, shows: Callable[..., object]) -> bool:
         """Whether a seed or a mutant shows something."""

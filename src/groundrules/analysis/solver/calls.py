@@ -27,6 +27,7 @@ from groundrules.analysis.solver.values import (
     failing,
     kind,
     known,
+    may_be_negative,
     read,
 )
 from groundrules.analysis.solver.world import World
@@ -85,13 +86,13 @@ def _enumerate(world: World, items: Any) -> Value:
             position = world.number(is_integer=True)
             world.assume(both(position >= 0, implies(no(items.more), position == before)))
             cells.append((guard, known(Items([(True, known(Number(position))), (True, cell)]))))
-        return known(Items(cells, items.more, own_trails=items.trails))
+        return known(Items(cells, items.more, own_trails=items.trails, source=items, keeps_all=True))
 
     return world.once(("enumerate", items.key), make)
 
 
 def _abs(world: World, number: Any) -> Value:
-    return known(Number(numbers.size(world.term(number))))
+    return known(Number(numbers.size(world.term(number)), may_be_negative=False))
 
 
 def _int(world: World, value: Any) -> Value | None:
@@ -102,11 +103,11 @@ def _int(world: World, value: Any) -> Value | None:
 
 
 def _floor(world: World, number: Any) -> Value:
-    return known(Number(numbers.floor(world.term(number))))
+    return known(Number(numbers.floor(world.term(number)), may_be_negative=may_be_negative(number)))
 
 
 def _ceil(world: World, number: Any) -> Value:
-    return known(Number(-numbers.floor(-world.term(number))))
+    return known(Number(-numbers.floor(-world.term(number)), may_be_negative=may_be_negative(number)))
 
 
 def _round(world: World, number: Any, digits: Any = 0) -> Value | None:
@@ -114,7 +115,7 @@ def _round(world: World, number: Any, digits: Any = 0) -> Value | None:
         return None
     term, unit = number.term, Fraction(10) ** -int(digits)
     steps = z3.ToInt(numbers.size(term) * z3.RealVal(1 / unit, world.context) + z3.RealVal("1/2", world.context))
-    return known(Number(z3.If(term < 0, -steps, steps) * world.term(unit)))
+    return known(Number(z3.If(term < 0, -steps, steps) * world.term(unit), may_be_negative=number.may_be_negative))
 
 
 def _extreme(sign: str, world: World, items: Any, by: Any, default: Any = FAILED) -> Value | None:

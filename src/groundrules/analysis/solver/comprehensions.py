@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from groundrules.analysis.solver import lists
 from groundrules.analysis.solver.alignment import merged
+from groundrules.analysis.solver.inputs import InputList
 from groundrules.analysis.solver.logic import Truth, any_of, both, either, no
 from groundrules.analysis.solver.values import (
     FAILED,
@@ -111,9 +112,11 @@ def comprehension(scope: "Encoder", node: Comprehension, stops: Stops) -> Value 
             trails.append(trail)
             has_stopped = either(has_stopped, both(reached, stops(cell)))
     long, loops = unrolling.long_lists, [loop for loop in node.loops if not loop.is_field]
-    claims = long[0][1].claims if len(long) == 1 == len(loops) and not scope.is_nested else None
-    result = Items(cells, unrolling.more, claims=claims, own_trails=trails)
-    if len(loops) > 1 or any(loop.conditions for loop in node.loops):
+    source = long[0][1] if len(long) == 1 == len(loops) else None
+    claims = source.claims if source and not scope.is_nested else None
+    keeps_all = len(loops) <= 1 and not any(loop.conditions for loop in node.loops)
+    result = Items(cells, unrolling.more, claims=claims, own_trails=trails, source=source, keeps_all=keeps_all)
+    if not keeps_all:
         found = any_of(guard for guard, _ in cells)
         result = replace(result, more=lists.beyond(world, result, found, is_nested=scope.is_nested))
     fails = False
@@ -147,7 +150,8 @@ def _part(world: World, position: int, atom: Any) -> Value:
     if not _is_list(atom):
         return known(FAILED)
     items = as_items(atom)
-    if items.more is False and items.length is None and items.is_dense and position < len(items.cells):
+    is_fixed = items.array.shape if isinstance(items, InputList) else items.length is None and items.is_dense
+    if is_fixed and items.more is False and position < len(items.cells):
         return items.cells[position][1]
     return lists.item_at(world, items, position, FAILED) or known(FAILED)
 

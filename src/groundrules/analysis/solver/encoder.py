@@ -219,10 +219,12 @@ class Encoder:
                 return known(lists.joined(*map(as_items, atoms)))
             case tree.Index(), ["array", "number"]:
                 return lists.item_at(world, as_items(atoms[0]), atoms[1], FAILED)
+            case tree.Slice(), ["array", _, _] if all(bound is None or type(bound) is int for bound in atoms[1:]):
+                return known(lists.sliced(world, as_items(atoms[0]), *atoms[1:], is_nested=self.is_nested))
             case tree.Index(), ["object", _]:
                 return or_null(under(world, *atoms))
-            case tree.Call(built_in="sum", arguments=[argument]), ["array"]:
-                return known(lists.total(world, as_items(atoms[0]), argument.value.type.item))
+            case tree.Call(built_in="sum", arguments=[_]), ["array"]:
+                return known(lists.total(world, as_items(atoms[0])))
             case tree.Call(built_in="any"), ["array"]:
                 return boolean(self.exists(atoms[0], lambda cell: cell.truthy))
             case tree.Call(built_in="all"), ["array"]:

@@ -67,7 +67,7 @@ def _number(world: World, scalar: Scalar, there: Truth) -> Number:
     low = limits.get("minimum", limits.get("exclusiveMinimum", -math.inf))
     high = limits.get("maximum", limits.get("exclusiveMaximum", math.inf))
     is_few = scalar.is_integer and high - low <= _MOST_LISTED
-    return Number(term, range(math.ceil(low), math.floor(high) + 1) if is_few else None)
+    return Number(term, range(math.ceil(low), math.floor(high) + 1) if is_few else None, low < 0)
 
 
 def _text(world: World, scalar: Scalar, name: str, there: Truth) -> Text:
@@ -130,7 +130,8 @@ class InputList(Items):
         self.more = most > size and self.length > size
         world.is_exact = False
         world.soft_constraints += [self.length <= 1, self.length <= size]
-        fits = both(self.length >= limits.get("minItems", 0), most == math.inf or self.length <= most)
+        least = len(array.shape) if array.shape else limits.get("minItems", 0)
+        fits = both(self.length >= least, most == math.inf or self.length <= most)
         world.assume(both(self.length >= 0, implies(there, fits)))
 
     @cached_property

@@ -5,11 +5,11 @@ from typing import Any
 
 import z3
 
+from groundrules.analysis.solver.comparisons import positions
 from groundrules.analysis.solver.inputs import CELLS, InputList
-from groundrules.analysis.solver.logic import Truth, any_of, both, either, implies, key_of, no
-from groundrules.analysis.solver.values import Items, Number, Special, Step, Value, choice, kind, known
+from groundrules.analysis.solver.logic import Truth, any_of, both, either, implies, key_of, no, same
+from groundrules.analysis.solver.values import Items, Number, Special, Step, Value, choice, kind, known, may_be_negative
 from groundrules.analysis.solver.world import World
-from groundrules.engine.language.types import Type
 
 
 def exists(world: World, items: Items, test: Callable[[Value], Truth], *, is_nested: bool) -> Truth:
@@ -35,38 +35,74 @@ def beyond(world: World, items: Items, found: Truth, *, is_nested: bool) -> Trut
 
 def length_of(world: World, items: Items) -> Number | int:
     if items.length is not None:
-        return Number(items.length)
+        return Number(items.length, may_be_negative=False)
     if items.is_dense and items.more is False:
         return len(items.cells)
+    in_cells = (world.if_so(guard, 1) for guard, _ in items.cells)
+    return Number(z3.Sum(_further(world, items), *in_cells), may_be_negative=False)
 
-    def make() -> Number:
+
+def _further(world: World, items: Items) -> Any:
+    """How many items are in no cell."""
+    if items.length is not None:
+        return items.length - len(items.cells)
+
+    def make() -> Any:
         rest = world.number(is_integer=True)
-        world.assume(both(rest >= 0, implies(items.more, rest > 0), implies(rest > 0, items.more)))
-        return Number(z3.Sum(rest, *(world.if_so(guard, 1) for guard, _ in items.cells)))
+        world.assume(both(rest >= 0, same(items.more, rest > 0)))
+        return rest
 
-    return world.once(("len", items.key), make)
+    guards = (key_of(guard) for guard, _ in items.cells)
+    rest = world.once(("len", *guards, key_of(items.more), *items.trails), make)
+    if items.source:
+        most = _further(world, items.source)
+        world.learn(implies(items.more, rest == most if items.keeps_all else rest <= most))
+    return rest
 
 
-def total(world: World, items: Items, item: Type) -> Number:
-    limits = [dict(member.limits) for member in item.members]
-    is_rising = all(each.get("minimum", each.get("exclusiveMinimum", -1)) >= 0 for each in limits)
+def sliced(world: World, items: Items, start: int | None, stop: int | None, *, is_nested: bool) -> Items:
+    length = world.term(length_of(world, items))
+
+    def offset(bound: int) -> Any:
+        inside = length + bound if bound < 0 else world.term(bound)
+        return z3.If(inside < 0, 0, z3.If(inside > length, length, inside))
+
+    low, high = offset(start or 0), length if stop is None else offset(stop)
+    size, cells = z3.If(high > low, high - low, 0), []
+    for (guard, cell), trail, at in zip(items.cells, items.trails, positions(world, items), strict=False):
+        # A cell of a long list may stand anywhere in it.
+        is_far_in = items.more is not False and world.open_flag("sliced", items.key, trail, start or 0, stop)
+        is_in = either(size == length, both(items.more, is_far_in), both(no(items.more), low <= at, at < high))
+        cells.append((both(guard, is_in), cell))
+    result = Items(cells, items.more, claims=None if is_nested else items.claims, own_trails=items.trails, source=items)
+    result.more = beyond(world, result, any_of(guard for guard, _ in cells), is_nested=is_nested)
+    world.learn(world.term(length_of(world, result)) == size)
+    return result
+
+
+def total(world: World, items: Items) -> Number:
+    """What holds of every cell by the way that it was computed holds of the other items, too."""
+    cases = [
+        (both(guard, its_guard), atom)
+        for guard, cell in items.cells
+        for its_guard, atom in cell
+        if not isinstance(atom, Special) and kind(atom) == "number"
+    ]
+    is_signed = may_be_negative(*(atom for _, atom in cases))
 
     def make() -> Number:
-        terms = [
-            world.if_so(both(guard, its_guard), atom)
-            for guard, cell in items.cells
-            for its_guard, atom in cell
-            if not isinstance(atom, Special) and kind(atom) == "number"
-        ]
-        is_integer = all(term.is_int() for term in terms)
+        terms = [world.if_so(guard, atom) for guard, atom in cases]
         if items.more is not False:
-            rest = world.number(is_integer=is_integer)
+            rest = world.number(is_integer=all(term.is_int() for term in terms))
             terms.append(world.if_so(items.more, Number(rest)))
-            world.soft_constraints.append(rest == 0)
-            world.assume(not is_rising or rest >= 0)
-        return Number(z3.Sum(world.term(0), *terms))
+            if {cell.key for _, cell in items.cells} == {known(1).key}:
+                world.assume(implies(items.more, rest == _further(world, items)))
+            else:
+                world.soft_constraints.append(rest == 0)
+            world.assume(is_signed or rest >= 0)
+        return Number(z3.Sum(world.term(0), *terms), may_be_negative=is_signed)
 
-    return world.once(("sum", items.key, is_rising), make)
+    return world.once(("sum", items.key, is_signed), make)
 
 
 def item_at(world: World, items: Items, position: Any, missing: Any) -> Value | None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import z3
 
-from groundrules.analysis.solver.values import FAILED, Number, Value, failing, known
+from groundrules.analysis.solver.values import FAILED, Number, Value, failing, known, may_be_negative
 from groundrules.analysis.solver.world import World, real
 
 
@@ -21,8 +21,11 @@ def arithmetic(world: World, sign: str, left: Any, right: Any) -> Value:
     a, b = world.term(left), world.term(right)
     # The only solution may be a third, which no input can be.
     world.is_exact &= a.is_int() and b.is_int()
-    if sign in "+-*":
-        return known(Number(a + b if sign == "+" else a - b if sign == "-" else a * b))
+    if sign == "-":
+        return known(Number(a - b))
+    is_signed = may_be_negative(left, right)
+    if sign in "+*":
+        return known(Number(a + b if sign == "+" else a * b, may_be_negative=is_signed))
     if not isinstance(right, Number) and right == 0:
         return known(FAILED)
     if sign == "/":
@@ -31,4 +34,4 @@ def arithmetic(world: World, sign: str, left: Any, right: Any) -> Value:
         # For a positive divisor z3 rounds integers down, as Python does.
         quotient = z3.If(b > 0, a / b, -a / -b) if a.is_int() and b.is_int() else floor(real(a) / real(b))
         result = quotient if sign == "//" else a - b * quotient
-    return failing(isinstance(right, Number) and b == 0, known(Number(result)))
+    return failing(isinstance(right, Number) and b == 0, known(Number(result, may_be_negative=is_signed)))

@@ -30,6 +30,10 @@ Example = dict[str, Any]
 
 
 def is_valid(slots: Mapping[str, Slot], example: Example) -> bool:
+    # To say what is wrong with a value takes far longer than to see that something is.
+    given = ((slots[name], value) for name, value in example.items() if name in slots)
+    if not all((value is None and slot.optional) or slot.schema.is_valid(value) for slot, value in given):
+        return False
     try:
         accept_inputs(slots, example)
     except InputError:

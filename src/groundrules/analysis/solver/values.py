@@ -41,6 +41,7 @@ class Number(Symbol):
     term: Any
     domain: Sequence[int] | None = None
     """Its values, if they are few."""
+    may_be_negative: bool = True
     kind = "number"
 
     @property
@@ -102,6 +103,10 @@ class Items(Symbol):
     """The searches whose find, if there is one, is taken to be among the cells."""
     own_trails: list[Trail] | None = None
     """Set for a list that was made from others."""
+    source: "Items | None" = None
+    """A long list whose items each gave at most one of this list's."""
+    keeps_all: bool = False
+    """Whether each of them gave one."""
     kind = "array"
 
     @property
@@ -225,6 +230,10 @@ def failing(fails: Truth, value: Value) -> Value:
 
 def truthy(atom: Any) -> Truth:
     return atom.truthy if isinstance(atom, Symbol) else bool(atom)
+
+
+def may_be_negative(*numbers: Any) -> bool:
+    return any(each.may_be_negative if isinstance(each, Number) else each < 0 for each in numbers)
 
 
 def kind(atom: Any) -> str:
