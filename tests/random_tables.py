@@ -15,7 +15,7 @@ FLAT = {
     "tax": {"type": "number", "multipleOf": 0.01},
     "total": {"type": "number"},
     "score": {"type": "number", "maximum": 1},
-    "count": {"type": "integer", "maximum": 50},
+    "count": {"type": "integer", "maximum": 50, "not": {"const": 49}},
     "kind": {"enum": ["a", "b", "c", "é"]},
     "code": {"type": "string", "pattern": "^[A-Za-z]", "maxLength": 6},
     "paid": {"type": "boolean"},
@@ -31,6 +31,14 @@ NESTED = {
     "lines": {"type": "array", "items": LINE},
 }
 REQUIRED = ["id", "net", "tax", "total", "score", "count", "kind", "code", "paid", "day", "at"]
+CONDITIONAL = [
+    {},
+    {"if": {"properties": {"kind": {"const": "a"}, "paid": {"const": True}}}, "then": {"required": ["tip"]}},
+    {"if": {"required": ["mail"]}, "else": {"properties": {"tip": {"type": "number"}, "net": {"maximum": 7.7}}}},
+    {"not": {"required": ["seller", "mail"], "properties": {"day": {"const": "2026-03-02"}}}},
+    {"dependentRequired": {"mail": ["note"]}},
+    {"oneOf": [{"properties": {"count": {"minimum": 1}}}, {"properties": {"count": {"maximum": 1}}}]},
+]
 
 NUMBERS = [
     "r.net", "r.tax", "r.total", "r.count", "r.score", "r.id", "(r.tip or 0)", "(r.tip if r.tip is not None else 0.1)",
@@ -39,6 +47,7 @@ NUMBERS = [
     "-{n}", "max({n}, {n})", "min({n}, {n})", "{n} if {b} else {n}", "len(r.code)", "weekday(r.day)", "day(r.at)",
     "days_between(r.day, r.at)", "days_between('2026-03-02', r.day)", "seconds_between(r.at, '2026-03-02T00:00:00Z')",
     "params.caps[r.kind] or 1", "int({n})", "twice({n})", "[1, 2, 3][r.count]", "sum([{n}, {n}])",
+    "len(split(r.code))", "len([each for each in split(r.code, ',') if each != r.kind])",
     "sum(each * {n} for each in [0.1, 0.2])", "(r.seller.rank or 0 if r.seller is not None else 1)",
 ]  # fmt: skip
 CONDITIONS = [
@@ -53,10 +62,13 @@ CONDITIONS = [
     "r.at < '2026-03-02T01:00:00+01:00'", "r.at == '2026-03-02T00:00:00Z'", "r.tip == {n}", "r.mixed == 1",
     "r.count * {n}",
     "is_string(r.mixed)", "r.seller", "r.seller is not None and r.seller.name == 'x'", "r.paid == (not {b})",
+    "split(r.code)[0] == 'c'", "split(r.code, ',')[1] == 'l'", "r.code[:1] == 'a'", "r.code[-2:] == 'ab'",
+    "r.code[1:-1] == ''", "r.code[r.count:] == 'b'", "upper(r.note or '') == 'AB'", "strip(r.code) == r.code",
+    "any(word in r.code or r.count * 9 == len(word) for word in params.words)",
     "any(starts_with(r.code, each) for each in ['a', 'B'])", "add_days(r.day, r.count) > '2026-03-05'",
 ]  # fmt: skip
 OF_LISTS = {
-    "n": ["len(r.tags or [])", "sum(each.price for each in r.lines)", "len([1 for each in r.lines if each.count])"],
+    "n": ["r.lines[0].price", "r.lines[-2].price", "len(r.tags or [])", "sum(each.price for each in r.lines)", "len([1 for each in r.lines if each.count])"],
     "b": ["r.tags", "r.tags is not None and r.kind in r.tags", "all(each.price <= {n} for each in r.lines)"],
 }
 ACROSS_ROWS = [
@@ -94,6 +106,7 @@ def pack(random, is_nested):
         "type": "object",
         "required": [*REQUIRED, *(["lines"] if is_nested else []), *random.choice([[], ["tip"], ["note"]])],
         "properties": {**FLAT, "seller": seller, **(NESTED if is_nested else {})},
+        **random.choice(CONDITIONAL),
     }
     inputs = {"limit": {"type": "number"}, "codes": {"type": "array", "items": {"type": "string"}}}
     lets = {"r": "doc", "part": some("n")}
@@ -124,7 +137,7 @@ def pack(random, is_nested):
     if is_nested and random.random() < 0.3:
         one["rules"] = [rule(each="line in r.lines", require=f"line.price < {some('n')}")]
     return {
-        "params": {"caps": {"a": 2.5, "b": 10, "c": 0}},
+        "params": {"caps": {"a": 2.5, "b": 10, "c": 0}, "words": ["d" * count for count in range(1, 40)]},
         "define": {"twice(v)": "v + v"},
         "checks": {"one": one, "rows": rows},
         "decisions": {"sort": decision},
@@ -138,9 +151,9 @@ ODD = {
     "net": [-50, 1e15, 1e300, 1e-9, 0.1 + 0.2, 2.675, float("inf"), float("nan")],
     "tax": [0.005, 1e12],
     "score": [1.0000000000000002],
-    "count": [51, -4],
+    "count": [51, 49, -4],
     "kind": ["A", ""],
-    "code": ["1", "toolong", "éé", "İx"],
+    "code": ["1", "toolong", "éé", "İx", "a\x1f"],
     "note": [""],
     "mail": ["nobody"],
 }

@@ -3,6 +3,8 @@
 import pickle
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import filterfalse
+from random import Random
 
 import pytest
 
@@ -11,7 +13,10 @@ import groundrules
 pl = pytest.importorskip("polars")
 
 from groundrules.documents.frames.frame import Frame  # noqa: E402
+from groundrules.documents.frames.libraries import to_polars  # noqa: E402
+from groundrules.engine.columns.validity import USUAL_FORMS  # noqa: E402
 from groundrules.engine.run.screening import Screening, Selection  # noqa: E402
+from groundrules.schemas.validator import Schema  # noqa: E402
 
 CLAIMS = """
     schemas:
@@ -233,3 +238,58 @@ def test_a_user_function_is_called_for_every_row_that_reaches_it(load):
     check = load({"checks": {"c": {"schema": row, "rules": rules}}}, functions={"is_known": is_known}).checks["c"]
     assert check.over(pl.DataFrame({"id": [1, 2, 2, 3]})).ok
     assert seen == [2, 2, 3]
+
+
+def picked(load, columns, schema, require):
+    check = load({"checks": {"c": {"schema": schema, "rules": [{"id": "r", "require": require}]}}}).checks["c"]
+    return Screening.of(check.bind()).suspects(Frame.of(pl.DataFrame(columns), check.doc_type)).arg_true().to_list()
+
+
+@pytest.mark.parametrize(
+    ("require", "conditions", "rows"),
+    [
+        ("split(doc.code, '-')[1] != 'x'", {}, [1, 2]),
+        ("doc.code[-1:] != 'x' and lower(doc.code)[:1] == 'a'", {}, [1]),
+        ("any(doc.code == each for each in split('A-b A-x ' + join([" + "'c', " * 40 + "], ' ')))", {}, [2]),
+        ("doc.sizes[-2] > 0", {}, [2]),
+        ("doc.code != ''", {"if": {"properties": {"code": {"const": "A"}}}, "then": {"required": ["note"]}}, [2]),
+        ("doc.code != ''", {"oneOf": [{"required": ["note"]}, {"properties": {"code": {"minLength": 3}}}]}, [0, 2]),
+    ],
+)
+def test_what_has_no_column_of_its_own_still_clears_rows(require, conditions, rows, load):
+    fields = {"code": {"type": "string"}, "sizes": {"type": "array", "items": {"type": "integer"}}, "note": {}}
+    schema = {"type": "object", "required": ["code", "sizes"], "properties": fields, **conditions}
+    columns = {"code": ["A-b", "A-x", "A"], "sizes": [[1, 2], [0, 3, 1], [1]], "note": ["x", None, None]}
+    assert picked(load, columns, schema, require) == rows
+
+
+@pytest.mark.parametrize("format", USUAL_FORMS)
+def test_the_usual_form_of_a_format_is_valid(format):
+    usual = ["0a1B2c3d-0000-4000-8000-00000000000f", "a.b+c@x-y.example.org", "https://a.example/b/c.d?e=f", "10.0.25.255"]
+    random, texts = Random(0), []
+    for text in usual * 1500:
+        for _ in range(random.randrange(3)):
+            at = random.randrange(len(text))
+            text = text[:at] + random.choice(["", *".-_+@/?&~09aZ", "a" * 19, "xn-"]) + text[at + random.randrange(2) :]
+        texts.append(text)
+    cleared = pl.Series(texts).filter(pl.Series(texts).str.contains(f"^(?:{USUAL_FORMS[format]})$"))
+    assert len(cleared) > 500
+    assert list(filterfalse(Schema({"format": format}).is_valid, cleared)) == []
+
+
+def test_pandas_objects_of_one_type_become_a_column():
+    pandas = pytest.importorskip("pandas")
+    same, mixed = [Decimal("1.50"), None, Decimal("-2.00")], [Decimal("1.5"), Decimal("NaN"), Decimal("1e-30")]
+    table = pandas.DataFrame({"a": same, "b": [["x"], [], None], "c": mixed, "d": [["x"], [1], None]})
+    assert to_polars(table).dtypes == [pl.Decimal(38, 2), pl.List(pl.String), pl.Object, pl.Object]
+    assert to_polars(table).select("a", "b").to_dict(as_series=False) == {"a": same, "b": [["x"], [], None]}
+
+
+def test_a_related_place_is_in_its_own_row(load):
+    rule = {"id": "twice", "each": "a, b in pairs(doc, by=['id'])", "at": "b", "related": {"the first": "a"}}
+    row = {"type": "object", "required": ["id"], "properties": {"id": {"type": "integer"}}}
+    own = {"id": "low", "require": "doc.id < 9", "related": {"its id": "doc.id"}}
+    checks = {"all": {"schema": {"type": "array", "items": row}, "rules": [rule]}, "one": {"schema": row, "rules": [own]}}
+    pack, frame = load({"checks": checks}), pl.DataFrame({"id": [1, 2, 3, 9, 3]})
+    related = [each.pointer for check in pack.checks.values() for each in check.over(frame).findings[0].related]
+    assert related == ["/2", "/3/id"]

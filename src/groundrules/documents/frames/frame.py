@@ -1,9 +1,10 @@
 """A table of typed columns, and the objects that its rows stand for."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import reduce
 from typing import Any
 
 import polars as pl
@@ -42,22 +43,59 @@ class Frame:
             raise Fault("a column has no name", span)
         return cls(by_position(data), [column.path for column in columns if column], shape)
 
-    def rows(self, positions: pl.Series | None = None) -> list[dict[str, Any]]:
+    def take(self, positions: pl.Series) -> "Frame":
+        return replace(self, data=self.data[positions])
+
+    @property
+    def is_json(self) -> bool:
+        """Whether `rows` surely gives nothing but JSON values."""
+        return all(map(_is_json, self.data))
+
+    def rows(self) -> list[dict[str, Any]]:
         """What JSON cannot hold, such as an infinity, is left as it is."""
-        data = self.data if positions is None else self.data[positions]
-        implied = implied_objects(self.paths, self.shape)
-        rows: list[dict[str, Any]] = [{name: {} for name in implied} for _ in range(data.height)]
-        for series, (*outer, name) in zip(data, self.paths, strict=True):
-            parent, is_required = self.shape, True
-            for step in outer:
-                parent, is_required = parent.field(step), is_required and parent.requires(step)
-            keeps_null = is_required and is_null_when_empty(parent, name)
-            for row, value in zip(rows, _values(series, parent.field(name)), strict=True):
-                if value is not None or keeps_null:
-                    for step in outer:
-                        row = row.setdefault(step, {})
-                    row[name] = value
-        return rows
+        shapes = [reduce(lambda shape, name: shape.field(name), path, self.shape) for path in self.paths]
+        typed = zip(self.data, shapes, strict=True)
+        written = self.data.select(
+            json_form(pl.col(each.name), each.dtype, shape).alias(each.name) for each, shape in typed
+        )
+        columns = dict(zip(self.paths, map(_values, written, self.data.dtypes, shapes), strict=True))
+        return _objects(
+            columns, self.shape, self.data.height, implied_objects(self.paths, self.shape), is_required=True
+        )
+
+
+def _objects(
+    columns: Mapping[tuple[str, ...], list[Any]],
+    shape: Shape,
+    height: int,
+    implied: Sequence[str],
+    *,
+    is_required: bool,
+) -> list[dict[str, Any]]:
+    """The object that some columns make in each row. One inside it is there if it is implied, or has a field."""
+    members, kept = dict[str, list[Any]](), set[str]()
+    for name in dict.fromkeys([*implied, *(path[0] for path in columns)]):
+        if (name,) in columns:
+            members[name] = columns[name,]
+            if is_required and is_null_when_empty(shape, name):
+                kept.add(name)
+        else:
+            inner = {path[1:]: cells for path, cells in columns.items() if path[0] == name}
+            objects = _objects(inner, shape.field(name), height, (), is_required=is_required and shape.requires(name))
+            members[name] = objects if name in implied else [each or None for each in objects]
+    rows: list[dict[str, Any]] = [{} for _ in range(height)]
+    for name, cells in members.items():
+        keeps_null = name in kept
+        for row, cell in zip(rows, cells, strict=True):
+            if cell is not None or keeps_null:
+                row[name] = cell
+    return rows
+
+
+def _is_json(column: pl.Series) -> bool:
+    if (dtype := column.dtype).is_float():
+        return not column.is_infinite().any()
+    return dtype.is_numeric() or dtype.is_temporal() or dtype in (pl.String, pl.Boolean, pl.Categorical, pl.Enum)
 
 
 def by_position(data: pl.DataFrame) -> pl.DataFrame:
@@ -123,9 +161,8 @@ def fields_of(cells: pl.Expr, dtype: pl.Struct) -> dict[str, tuple[pl.Expr, pl.D
     return {name: (numbered.struct.field(str(position)), types[name]) for position, name in enumerate(types)}
 
 
-def _values(series: pl.Series, shape: Shape) -> list[Any]:
-    cells = series.to_frame().select(json_form(pl.first(), series.dtype, shape)).to_series().to_list()
-    convert = _converter(series.dtype, shape)
+def _values(written: pl.Series, dtype: pl.DataType, shape: Shape) -> list[Any]:
+    cells, convert = written.to_list(), _converter(dtype, shape)
     return cells if convert is None else [None if cell is None else convert(cell) for cell in cells]
 
 

@@ -2,13 +2,17 @@
 
 from contextlib import suppress
 from datetime import date
+from decimal import Decimal
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import chain
 from typing import Any
 
 import polars as pl
 
 _SCALARS = {str: pl.String, bool: pl.Boolean, int: pl.Int64, float: pl.Float64, date: pl.Date}
+_HALF_THE_DIGITS = 19
+"""Of those that a column of decimals has."""
 
 
 def _library(table: Any) -> str | None:
@@ -53,14 +57,31 @@ def _from_pandas(column: Any) -> pl.Series:
             return pl.Series(pl.from_pandas(column))
         except (ImportError, ValueError, TypeError, NotImplementedError, pl.exceptions.PolarsError):
             pass  # Without PyArrow, or of a type that Arrow lacks.
-    values = [None if is_missing else value for value, is_missing in zip(column, column.isna(), strict=True)]
-    classes = set(map(type, values)) - {type(None)}
-    if len(classes) == 1 and (dtype := _SCALARS.get(classes.pop())):
-        try:
-            return pl.Series(values, dtype=dtype)
-        except (OverflowError, TypeError, UnicodeError):
-            pass  # An integer past 64 bits, or half of a surrogate pair.
+    values = [None if is_missing else value for value, is_missing in zip(column.tolist(), column.isna(), strict=True)]
+    # An integer may be past 64 bits, and a text may have half of a surrogate pair.
+    with suppress(OverflowError, TypeError, UnicodeError):
+        if (typed := _of_one_type(values)) is not None:
+            return typed
     return pl.Series(values, dtype=pl.Object)
+
+
+def _of_one_type(values: list[Any]) -> pl.Series | None:
+    """Python objects as a column of their own type, if it holds each of them as it is."""
+    given = [value for value in values if value is not None]
+    if len(classes := set(map(type, given))) != 1:
+        return None
+    [own] = classes
+    if own in _SCALARS:
+        return pl.Series(values, dtype=_SCALARS[own])
+    if own is Decimal and len(exponents := {value.as_tuple().exponent for value in given}) == 1:
+        [exponent] = exponents
+        if exponent in range(-_HALF_THE_DIGITS, 1) and max(map(abs, given)) < 10**_HALF_THE_DIGITS:
+            return pl.Series(values, dtype=pl.Decimal(scale=-exponent))
+    # Arrow gives pandas each list as an array.
+    if own is list or (own.__name__ == "ndarray" and all(value.ndim == 1 for value in given)):
+        if set(map(type, chain.from_iterable(given))) <= {str}:
+            return pl.Series([None if value is None else list(value) for value in values], dtype=pl.List(pl.String))
+    return None
 
 
 def like(table: Any, data: pl.DataFrame) -> Any:

@@ -73,10 +73,12 @@ def _reading(name: str, format: str) -> Iterator[None]:
 
 
 def _documents(data: pl.DataFrame, name: str, shape: Shape, lines: range | list[int]) -> Iterator[Document]:
-    for line, row in zip(lines, Frame.of(data, shape, Source(name).span(1)).rows(), strict=True):
+    frame = Frame.of(data, shape, Source(name).span(1))
+    is_json = frame.is_json
+    for line, row in zip(lines, frame.rows(), strict=True):
         locate = partial(_span, name, line)
         try:
-            yield Document(plain(row), locate, (), line)
+            yield Document(row if is_json else plain(row), locate, (), line)
         except NotJson as error:
             yield Document.unreadable(Fault(f"`{dotted(error.path)}`: {error}", locate(())), line)
 

@@ -1,9 +1,9 @@
 """From the typed tree to columns. What cannot be translated puts the rows that reach it in doubt."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, Protocol
 
 import polars as pl
@@ -118,15 +118,23 @@ class Translator:
         free = {variable: self.scope.get(variable) for variable in tree.free_variables(node)}
         if all(isinstance(value, Known) for value in free.values()):
             return self.computed(node, {each: value.value for each, value in free.items() if isinstance(value, Known)})
+        # Where a part has no column, such as the list that `split` gives, the whole may yet be looked up.
+        with suppress(Untranslatable), self.query.tentatively():
+            return self.from_parts(node)
+        fields = list(_fields_read(node, free))
+        return self.looked_up(node, fields, [self.value(field) for field in fields])
+
+    def from_parts(self, node: Node) -> Value:
         if isinstance(node, tree.Comprehension):
             raise Untranslatable
         if isinstance(node, tree.Call) and (folded := self.folded(node)) is not None:
             return folded
-        operands = [self.value(child) for child in tree.children(node)]
+        parts = tree.children(node)
+        operands = [self.value(part) for part in parts]
         if not all(isinstance(operand, Known) for operand in operands):
             with suppress(Untranslatable):
                 return self.operation(node, operands)
-        return self.looked_up(node, operands)
+        return self.looked_up(node, parts, operands)
 
     def operation(self, node: Node, operands: list[Value]) -> Value:
         query = self.query
@@ -149,6 +157,12 @@ class Translator:
                 return number
             case tree.Index(), [Fields() as target, Known(value=str() as key)]:
                 return _field(target, key)
+            case tree.Index(), [Items() as items, Known(value=int() as position)] if abs(position) < 2**31:
+                query.doubt(items.expr.list.len() < (position + 1 if position >= 0 else -position))
+                item = query.held(items.expr.list.get(position, null_on_oob=True))
+                return self.reader.cells(item, items.dtype, items.shape, is_rounded=items.is_rounded)
+            case tree.Slice(), [Cells(kind="string") as text, Known(value=start), Known(value=stop)]:
+                return operators.sliced(text, start, stop)
             case tree.ListOf(), _:
                 return Listed(tuple(operands))
             case tree.DictOf(), _:
@@ -210,34 +224,22 @@ class Translator:
         except Exception:
             raise Untranslatable from None
 
-    def looked_up(self, node: Node, operands: list[Value]) -> Value:
-        """Python computes a node once for each distinct value of its operands."""
-        exact = [numbers.settled(each) if isinstance(each, Estimate) else each for each in operands]
-        variables = [Variable("operand", child.type) for child in tree.children(node)]
-        stand_ins = iter(variables)
-        general = tree.with_children(node, lambda child: tree.Var(child.type, next(stand_ins)))
-        known = {each: value.value for each, value in zip(variables, exact, strict=True) if isinstance(value, Known)}
-        varying = {each: value for each, value in zip(variables, exact, strict=True) if isinstance(value, Cells)}
-        if len(known) + len(varying) < len(exact):
+    def looked_up(self, node: Node, parts: Sequence[Node], values: Sequence[Value]) -> Value:
+        """Python computes a node once for each distinct combination of the values of some of its parts."""
+        variables = {id(part): Variable("part", part.type) for part in parts}
+        exact = [numbers.settled(each) if isinstance(each, Estimate) else each for each in values]
+        bound = {variables[id(part)]: value for part, value in zip(parts, exact, strict=True)}
+        known = {each: value.value for each, value in bound.items() if isinstance(value, Known)}
+        varying = {each: value.expr for each, value in bound.items() if isinstance(value, Cells)}
+        if len(known) + len(varying) < len(bound):
             raise Untranslatable
+        general = _with_variables(node, variables)
         if not varying:
             return self.computed(general, known)
-        function = self.python.function_of(general, [*known, *varying])
-        distinct, positions = self.query.distinct([value.expr for value in varying.values()])
-        results, failures = [], []
-        for cells in distinct:
-            try:
-                results.append(function(*known.values(), *cells))
-                failures.append(False)
-            except Exception:
-                results.append(None)
-                failures.append(True)
-
-        def pick(series: pl.Series) -> pl.Expr:
-            return self.query.held(series.gather(positions))
-
-        self.query.doubt(any(failures) and pick(pl.Series(failures)))
-        return operators.chosen(results, pick)
+        if node.type.kinds - {"null"} == {"array"}:
+            raise Untranslatable
+        function = partial(self.python.function_of(general, [*known, *varying]), *known.values())
+        return operators.for_each_distinct(self.query, function, list(varying.values()))
 
     def folded(self, call: tree.Call) -> Value | None:
         """`any`, `all`, `sum` or `len` of a list, which is never built."""
@@ -248,9 +250,9 @@ class Translator:
             return None
         loops, element = looping_over(items)
         if name == "any":
-            return boolean(self.exists(loops, lambda inner: inner.truth(element)))
+            return boolean(self.any_turn(loops, lambda inner: inner.truth(element)))
         if name == "all":
-            return boolean(negated(self.exists(loops, lambda inner: negated(inner.truth(element)))))
+            return boolean(negated(self.any_turn(loops, lambda inner: negated(inner.truth(element)))))
         return self.total(loops, lambda inner: inner.term(name, element))
 
     def term(self, function: str, element: Node) -> Estimate:
@@ -270,9 +272,13 @@ class Translator:
             yield all_of(masks)
 
     def exists(self, loops: Sequence[Loop], body: Callable[["Translator"], Mask]) -> Mask:
-        if not loops:
-            return body(self)
+        try:
+            return self.any_turn(loops, body) if loops else body(self)
+        except Untranslatable:
+            self.query.doubt()
+            return False
 
+    def any_turn(self, loops: Sequence[Loop], body: Callable[["Translator"], Mask]) -> Mask:
         def at(inner: Translator, item: Value) -> Mask:
             with inner.turn(loops[0], item) as is_kept:
                 return all_of([is_kept, inner.exists(loops[1:], body)])
@@ -281,8 +287,8 @@ class Translator:
         if isinstance(source, Items):
             return self.any_item(source, at)
         if (items := _written_out(source)) is None:
-            self.query.doubt()
-        return any_of([at(self, item) for item in items or ()])
+            raise Untranslatable
+        return any_of([at(self, item) for item in items])
 
     def any_item(self, items: Items, test: Callable[["Translator", Value], Mask]) -> Mask:
         with self.inside(items) as (inner, item, owner):
@@ -329,6 +335,22 @@ def looping_over(items: Node) -> tuple[tuple[Loop, ...], Node]:
         return items.loops, items.element
     item = Variable("item", items.type.item)
     return (Loop(item, items, ()),), tree.Var(item.type, item)
+
+
+def _fields_read(node: Node, free: Container[Variable]) -> Iterator[Node]:
+    """The longest paths in a node that start outside it."""
+    if not tree.is_path(node):
+        for child in tree.children(node):
+            yield from _fields_read(child, free)
+    elif all(variable in free for variable in tree.free_variables(node)):
+        yield node
+
+
+def _with_variables(node: Node, variables: Mapping[int, Variable]) -> Node:
+    """`variables` are by the id of the part that each stands for."""
+    if id(node) in variables:
+        return tree.Var(node.type, variables[id(node)])
+    return tree.with_children(node, lambda child: _with_variables(child, variables))
 
 
 def _written_out(value: Value) -> Sequence[Value] | None:

@@ -15,14 +15,25 @@ from groundrules.engine.language.tree import Call
 from groundrules.functions.dates import day, month, year
 from groundrules.functions.times import instant
 
-_KINDS = {"is_boolean": "boolean", "is_number": "number", "is_string": "string", "is_list": "array"}
-_KINDS["is_object"] = "object"
+_KINDS = {
+    "is_boolean": "boolean",
+    "is_number": "number",
+    "is_string": "string",
+    "is_list": "array",
+    "is_object": "object",
+}
 _PARTS: dict[str | None, Callable[[pl.Expr], pl.Expr]] = {
     "year": lambda dates: dates.dt.year(),
     "month": lambda dates: dates.dt.month(),
     "day": lambda dates: dates.dt.day(),
     "weekday": lambda dates: dates.dt.weekday(),
 }
+_OF_ASCII: dict[str | None, Callable[[pl.Expr], pl.Expr]] = {
+    "lower": lambda text: text.str.to_lowercase(),
+    "upper": lambda text: text.str.to_uppercase(),
+    "strip": lambda text: text.str.strip_chars("".join(filter(str.isspace, map(chr, range(128))))),
+}
+"""Beyond ASCII, Polars and Python may follow different versions of Unicode."""
 
 
 def called(query: Query, call: Call, values: Sequence[Value]) -> Value:
@@ -39,6 +50,8 @@ def called(query: Query, call: Call, values: Sequence[Value]) -> Value:
             return boolean(scalars(text).str.starts_with(scalars(start)))
         case "ends_with", [text, end]:
             return boolean(scalars(text).str.ends_with(scalars(end)))
+        case (("lower" | "upper" | "strip"), [Cells() as text]) if _is_ascii(query, text):
+            return Cells("string", _OF_ASCII[name](text.expr), True)
         case "matches", [text, Known(value=pattern)]:
             return boolean(matches(text, pattern))
         case "abs", [number]:
@@ -62,6 +75,10 @@ def called(query: Query, call: Call, values: Sequence[Value]) -> Value:
         case _, [value] if name in _PARTS:
             return Cells("number", _PARTS[name](times.days(query, value, formats[0])).cast(pl.Int64), True, True)
     raise Untranslatable
+
+
+def _is_ascii(query: Query, text: Cells) -> bool:
+    return query.once((text, "ascii"), lambda: not query.run(text.expr.str.contains(r"[^\x00-\x7f]"))[0].any())
 
 
 def _is_by_value(others: Sequence[Value]) -> bool:

@@ -10,7 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import polars as pl
 
@@ -33,7 +34,7 @@ _SMALLEST, _LARGEST = 1e-100, 1e100
 _SURE = 10**15
 """A float holds any decimal of fewer digits than this has."""
 _MOST_DECIMALS = 8
-_SAMPLE = 1000
+_SAMPLE = 200
 _HEADROOM = 1000
 
 
@@ -54,11 +55,14 @@ def exact_literal(number: float, *, is_integer: bool) -> float | None:
 
 def from_text(query: Query, text: Cells) -> Cells:
     """Decimals that are written as text."""
-    if (text, "decimal") not in query.measures:
+
+    def parsed() -> Cells:
         is_short = text.expr.str.contains(f"^{SHORT_DECIMAL}$")
-        floats = query.held(pl.when(is_short).then(text.expr.cast(pl.Float64, strict=False)))
-        query.measures[text, "decimal"] = Cells("number", floats, text.present)
-    number: Cells = query.measures[text, "decimal"]
+        return Cells(
+            "number", query.held(pl.when(is_short).then(text.expr.cast(pl.Float64, strict=False))), text.present
+        )
+
+    number = query.once((text, "decimal"), parsed)
     query.doubt(all_of([text.present, number.expr.is_null()]))
     return number
 
@@ -72,9 +76,7 @@ def estimate(query: Query, value: Value) -> Estimate:
         nearest = float(value.value)
         return _result(pl.lit(nearest, pl.Float64), True, abs(nearest), 0, Fraction(*ratio(value.value)).denominator)
     if isinstance(value, Cells | Rounded):
-        if value not in query.measures:
-            query.measures[value] = _measured(query, value)
-        value, doubts = query.measures[value]
+        value, doubts = query.once(value, partial(_measured, query, value))
         for doubt in doubts:
             query.doubt(doubt.fill_null(False))
     assert isinstance(value, Estimate)
@@ -84,14 +86,14 @@ def estimate(query: Query, value: Value) -> Estimate:
 def _measured(query: Query, value: Cells | Rounded) -> tuple[Estimate, list[pl.Expr]]:
     """A sample says how large the numbers are and how many decimals they have. A row that differs is in doubt."""
     floats = value.expr.cast(pl.Float64)
-    series = query.rows.select(value.expr).collect().to_series().drop_nulls()
-    spread = series.gather(pl.int_range(0, len(series), len(series) // _SAMPLE + 1, eager=True))
-    sample = spread.cast(pl.Float64).abs().sort()
-    if sample.is_empty():
+    given = query.rows.select(value.expr).collect().to_series().drop_nulls()
+    positions = pl.int_range(0, len(given), len(given) // _SAMPLE + 1, eager=True)
+    sample = sorted(map(abs, given.gather(positions).to_list()))
+    if not sample:
         return _result(floats, value.present, 0, 0, 1), []
     doubts = []
     bound = min(max(sample[len(sample) * 95 // 100], 1.0) * _HEADROOM, _LARGEST)
-    if (largest := max(abs(float(each)) for each in (series.min(), series.max()))) <= bound:  # type: ignore[arg-type]
+    if (largest := float(max(-cast(float, given.min()), cast(float, given.max())))) <= bound:
         bound = largest
     else:
         doubts.append(floats.abs() > bound)
@@ -99,8 +101,10 @@ def _measured(query: Query, value: Cells | Rounded) -> tuple[Estimate, list[pl.E
         return _result(floats, value.present, bound, 0, None), doubts
     if value.is_integer:
         return _result(floats, value.present, bound, 0, 1), doubts
+    longer = sample
     for decimals in range(_MOST_DECIMALS + 1):
-        if bound * 10**decimals < _SURE and (sample.round(decimals) != sample).sum() <= len(sample) // 100 + 2:
+        longer = [number for number in longer if round(number, decimals) != number]
+        if bound * 10**decimals < _SURE and len(longer) <= len(sample) // 100 + 2:
             return _result(floats, value.present, bound, 0, 10**decimals), [*doubts, floats.round(decimals) != floats]
     return _result(floats, value.present, bound, 0, None), doubts
 

@@ -71,7 +71,9 @@ def truth(query: Query, value: Value) -> Mask:
         case Cells(kind="boolean"):
             return all_of([value.present, value.expr])
         case Cells(kind="string"):
-            return value.present if value.moments else all_of([value.present, value.expr.str.len_bytes() > 0])
+            return (
+                value.present if value.moments else all_of([value.present, value.expr.cast(pl.Binary).bin.size() > 0])
+            )
         case Items():
             return all_of([value.present, value.expr.list.len() > 0])
         case Listed():
@@ -144,6 +146,17 @@ def contains(query: Query, item: Value, collection: Value) -> Mask:
     raise Untranslatable
 
 
+def sliced(text: Cells, start: int | None, stop: int | None) -> Cells:
+    if not all(each is None or (type(each) is int and abs(each) < 2**31) for each in (start, stop)):
+        raise Untranslatable
+    if start is not None and start < 0:
+        if stop is not None:
+            raise Untranslatable
+        return Cells("string", text.expr.str.tail(-start), True)
+    head = text.expr if stop is None else text.expr.str.head(stop)
+    return Cells("string", head.str.slice(start or 0), True)
+
+
 def series_of(values: Sequence[Any]) -> pl.Series:
     """Scalars of one kind, or nulls, as a column that holds them exactly."""
     given = [value for value in values if value is not None]
@@ -173,6 +186,25 @@ def chosen(values: Sequence[Any], pick: Callable[[pl.Series], pl.Expr]) -> Value
         return Fields(members, present, frozenset(members), absents)
     series = series_of(values)
     return Cells(kind_of(given[0]), pick(series), present, is_integer=series.dtype.is_integer())
+
+
+def for_each_distinct(query: Query, function: Callable[..., Any], columns: list[pl.Expr]) -> Value:
+    """What a Python function gives for some cells of each row. A row for which it fails is in doubt."""
+    distinct, positions = query.distinct(columns)
+    results, failures = [], []
+    for cells in distinct:
+        try:
+            results.append(function(*cells))
+            failures.append(False)
+        except Exception:
+            results.append(None)
+            failures.append(True)
+
+    def pick(series: pl.Series) -> pl.Expr:
+        return query.held(series.gather(positions))
+
+    query.doubt(any(failures) and pick(pl.Series(failures)))
+    return chosen(results, pick)
 
 
 def either(query: Query, test: Mask, then: Value, otherwise: Value) -> Value:

@@ -1,13 +1,20 @@
 """A query that is being written, and the rows that it is in doubt about."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
-from groundrules.engine.columns.values import Mask, all_of, any_of, as_expr
+from groundrules.engine.columns.values import Mask, Untranslatable, all_of, any_of, as_expr
+
+_AS_WRITTEN = pl.QueryOptFlags(simplify_expression=False)
+"""Polars would turn `~(a == b)` into `a != b`, and then compare the same text twice."""
+
+_EARLY_ROWS = 10_000
+
+T = TypeVar("T")
 
 
 class Query:
@@ -17,8 +24,7 @@ class Query:
         self.reached: Mask = True
         """The rows for which Python would evaluate what is being written. On others, a value may be anything."""
         self.doubts: list[Mask] = []
-        self.measures: dict[object, Any] = {}
-        """What has been found out about a value by looking at the table."""
+        self.made: dict[object, Any] = {}
 
     def doubt(self, mask: Mask = True) -> None:
         self.doubts.append(all_of([self.reached, mask]))
@@ -45,6 +51,23 @@ class Query:
         finally:
             self.reached, self.doubts = outer
 
+    @contextmanager
+    def tentatively(self) -> Iterator[None]:
+        """If what is being written is given up, so are its doubts."""
+        before = len(self.doubts)
+        try:
+            yield
+        except Untranslatable:
+            del self.doubts[before:]
+            raise
+
+    def once(self, key: object, make: Callable[[], T]) -> T:
+        """What is costly to work out about a value, and the same wherever it is used."""
+        if key not in self.made:
+            self.made[key] = make()
+        result: T = self.made[key]
+        return result
+
     def fresh(self) -> str:
         return f"t{next(self.numbers)}"
 
@@ -56,7 +79,8 @@ class Query:
     def run(self, *columns: Mask) -> list[pl.Series]:
         """Each has a cell for every row, even if it is a constant."""
         named = {self.fresh(): as_expr(column) for column in columns}
-        return self.rows.with_columns(**named).select(*named).collect(engine="streaming").rechunk().get_columns()
+        query = self.rows.with_columns(**named).select(*named)
+        return query.collect(engine="streaming", optimizations=_AS_WRITTEN).rechunk().get_columns()
 
     def distinct(self, columns: list[pl.Expr]) -> tuple[list[tuple[Any, ...]], pl.Series]:
         """Each distinct combination of cells, and for every row the position of its own among them."""
@@ -90,8 +114,7 @@ def groups(keys: list[pl.Series], is_alone: pl.Series) -> tuple[pl.Series, pl.Se
     alone = is_alone.arg_true()
     if len(alone):
         codes = codes.clone().scatter(alone, None)
-    shared = codes.arg_unique()
-    shared = shared.filter(~is_alone.gather(shared))
+    shared = _first_of_each(codes)
     firsts = pl.concat([shared, alone]).sort()
     if shared.is_empty():
         return firsts, firsts
@@ -99,6 +122,16 @@ def groups(keys: list[pl.Series], is_alone: pl.Series) -> tuple[pl.Series, pl.Se
     by_code = pl.zeros(own_codes.sort()[-1] + 1, pl.UInt32, eager=True).scatter(own_codes, firsts.search_sorted(shared))
     of_row = by_code.gather(codes)
     return firsts, of_row.scatter(alone, firsts.search_sorted(alone)) if len(alone) else of_row
+
+
+def _first_of_each(codes: pl.Series) -> pl.Series:
+    """Where each code first stands. Hashing is slow, and usually the first rows have every code up to the greatest."""
+    for some in codes.head(_EARLY_ROWS), codes:
+        firsts = some.arg_unique()
+        firsts = firsts.filter(codes.gather(firsts).is_not_null())
+        if len(firsts) - 1 == codes.max():
+            break
+    return firsts
 
 
 def _codes(keys: list[pl.Series], height: int) -> pl.Series:

@@ -38,16 +38,13 @@ def _is_in_range(moments: pl.Expr, dtype: pl.DataType) -> pl.Expr:
 
 
 def _parsed(query: Query, cells: Cells, format: str) -> pl.Expr:
-    if (cells, format) not in query.measures:
-        text = cells.expr
-        if format == "date":
-            parsed = pl.when(text.str.contains(f"^{_DATE}$")).then(text.str.to_date("%Y-%m-%d", strict=False))
-        else:
-            moments = text.str.to_datetime("%Y-%m-%dT%H:%M:%S%.f%#z", time_unit="us", strict=False, cache=False)
-            parsed = pl.when(text.str.contains(f"^{_DATE_TIME}$")).then(moments)
-        query.measures[cells, format] = query.held(parsed)
-    held: pl.Expr = query.measures[cells, format]
-    return held
+    text = cells.expr
+    if format == "date":
+        pattern, moments = _DATE, text.str.to_date("%Y-%m-%d", strict=False)
+    else:
+        pattern = _DATE_TIME
+        moments = text.str.to_datetime("%Y-%m-%dT%H:%M:%S%.f%#z", time_unit="us", strict=False, cache=False)
+    return query.once((cells, format), lambda: query.held(pl.when(text.str.contains(f"^{pattern}$")).then(moments)))
 
 
 def instants(query: Query, cells: Cells, formats: set[str]) -> Instants:

@@ -1,11 +1,12 @@
 """A test that a value is surely valid, written from its type. It refuses nothing: the real validator sees the rest."""
 
+import json
 from contextlib import suppress
 from typing import Any
 
 import polars as pl
 
-from groundrules.engine.columns import numbers, operators, times
+from groundrules.engine.columns import conditions, numbers, operators, times
 from groundrules.engine.columns.cells import Reader
 from groundrules.engine.columns.query import Query
 from groundrules.engine.columns.values import (
@@ -29,6 +30,15 @@ from groundrules.schemas.validator import Schema
 
 _LENGTHS = {"minLength": ">=", "maxLength": "<=", "minItems": ">=", "maxItems": "<="}
 _ASCII_BOUNDARIES = (r"(?-u:\b)", r"(?-u:\B)")
+_HOST = r"(?:[a-z0-9]{1,30}(?:-[a-z0-9]{1,30})?\.){1,3}[a-z]{2,20}"
+_BYTE = "(?:25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])"
+USUAL_FORMS = {
+    "uuid": "[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
+    "email": rf"[A-Za-z0-9_+-]{{1,20}}(?:\.[A-Za-z0-9_+-]{{1,20}}){{0,2}}@{_HOST}",
+    "uri": rf"https?://{_HOST}(?:/[A-Za-z0-9._~/-]*)?(?:\?[A-Za-z0-9._~=&+-]*)?",
+    "ipv4": rf"{_BYTE}(?:\.{_BYTE}){{3}}",
+}
+"""Text that is surely valid, in the formats whose cells tend to be all different."""
 
 
 def is_valid(reader: Reader, value: Value, type: Type) -> Mask:
@@ -60,15 +70,14 @@ def _member(reader: Reader, value: Value, member: Member) -> Mask:
         if isinstance(member, Scalar):
             return all_of([*_scalar(reader.query, value, member), *_limits(reader.query, value, member)])
         if isinstance(member, Record) and isinstance(value, Fields):
-            return not member.limits and _record(reader, value, member)
+            return all_of([_record(reader, value, member), *_limits(reader.query, value, member)])
         if isinstance(member, Array) and isinstance(value, Items):
             return all_of([*_limits(reader.query, value, member), _items(reader, value, member)])
     return False
 
 
 def _scalar(query: Query, value: Value, scalar: Scalar) -> list[Mask]:
-    # The validator may be shown a time with no zone as other text than the rules read.
-    is_naive = isinstance(value, Cells) and value.moments and getattr(value.moments[1], "time_zone", "") is None
+    is_naive = isinstance(value, Cells) and value.is_naive_time
     if is_naive and (scalar.values is not None or scalar.limits - {("format", "date-time")}):
         return [False]
     if scalar.values is not None:
@@ -104,7 +113,7 @@ def _limits(query: Query, value: Value, member: Member) -> list[Mask]:
 
 def _limit(query: Query, value: Value, keyword: str, limit: Any) -> Mask:
     if keyword == "unmodelled":
-        return False
+        return isinstance(limit, str) and conditions.holds(query, value, json.loads(limit))
     if isinstance(value, Known):
         return Schema({keyword: limit}).is_valid(value.value)
     if keyword in BOUNDS:
@@ -128,8 +137,11 @@ def _limit(query: Query, value: Value, keyword: str, limit: Any) -> Mask:
         with suppress(Untranslatable):
             return matches(value, limit)
     # The validator itself is asked, once for each distinct text.
-    distinct = query.rows.select(value.expr.drop_nulls().unique()).collect().to_series()
-    is_accepted = Schema({keyword: limit}).validator.is_valid
+    texts = value.expr
+    if keyword == "format" and limit in USUAL_FORMS:
+        texts = texts.filter(~texts.str.contains(f"^(?:{USUAL_FORMS[limit]})$"))
+    distinct = query.rows.select(texts.drop_nulls().unique()).collect().to_series()
+    is_accepted = Schema({keyword: limit}).is_valid
     refused = [text for text in distinct if not is_accepted(text)]
     return not refused or ~value.expr.is_in(pl.Series(refused).implode())
 

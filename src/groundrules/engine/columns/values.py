@@ -35,6 +35,11 @@ class Cells:
     moments: tuple[pl.Expr, pl.DataType] | None = None
     """The dates or times that this text is written from. They are much faster to work on."""
 
+    @property
+    def is_naive_time(self) -> bool:
+        """The validator may be shown a time with no zone as other text than the rules read."""
+        return self.moments is not None and getattr(self.moments[1], "time_zone", "") is None
+
 
 @dataclass(frozen=True, eq=False)
 class Estimate:

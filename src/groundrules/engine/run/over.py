@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from groundrules.documents.document import Shape, wants_array
+from groundrules.documents.document import Document, Shape, wants_array
 from groundrules.documents.frames.frame import Frame
 from groundrules.documents.frames.libraries import like, to_polars
 from groundrules.documents.values import Path, pointer
@@ -35,9 +35,9 @@ def check_over(bound: BoundCheck, table: Any) -> Report:
 def _as_list(bound: BoundCheck, frame: Frame) -> Report:
     selection = Selection(Screening.of(bound))
     positions = selection.add(frame).arg_true()
-    rows = dict(zip(positions, frame.rows(positions), strict=True))
+    rows = dict(zip(positions, frame.take(positions).rows(), strict=True))
     [is_new] = selection.more(list(rows.values()), frame.data.height)
-    rows.update(zip(is_new.arg_true(), frame.rows(is_new.arg_true()), strict=True))
+    rows.update(zip(is_new.arg_true(), frame.take(is_new.arg_true()).rows(), strict=True))
     in_order = sorted(rows)
     report, has_fixes = selection.report([rows[position] for position in in_order], in_order)
     if has_fixes:
@@ -47,7 +47,10 @@ def _as_list(bound: BoundCheck, frame: Frame) -> Report:
 
 def _by_row(bound: BoundCheck, frame: Frame) -> Report:
     positions = Screening.of(bound).suspects(frame).arg_true()
-    reports = dict(zip(positions, map(bound.as_it_stands, frame.rows(positions)), strict=True))
+    picked = frame.take(positions)
+    # A document is taken as it is, where any other value is first copied to see that it is JSON.
+    rows = map(Document, picked.rows()) if picked.is_json else picked.rows()
+    reports = dict(zip(positions.to_list(), map(bound.as_it_stands, rows), strict=True))
     report = _joined(reports)
     if any(each._repair for each in reports.values()):
         report._repair = partial(_repair, frame, reports)
@@ -80,7 +83,7 @@ def decide_over(decision: Decision, table: Any, inputs: Mapping[str, Any]) -> An
         raise InputError(f"{listing(twice)} is both a column and an argument", twice[:1])
     groups = group_rows(decision, shared, frame, may_compute=True)
     results = []
-    for position, row in zip(groups.firsts, frame.rows(groups.firsts), strict=True):
+    for position, row in zip(groups.firsts, frame.take(groups.firsts).rows(), strict=True):
         try:
             results.append(decision(**shared, **row))
         except InputError as error:
