@@ -68,11 +68,17 @@ CONDITIONS = [
     "any(starts_with(r.code, each) for each in ['a', 'B'])", "add_days(r.day, r.count) > '2026-03-05'",
 ]  # fmt: skip
 OF_LISTS = {
-    "n": ["r.lines[0].price", "r.lines[-2].price", "len(r.tags or [])", "sum(each.price for each in r.lines)", "len([1 for each in r.lines if each.count])"],
+    "n": [
+        "r.lines[0].price",
+        "r.lines[-2].price",
+        "len(r.tags or [])",
+        "sum(each.price for each in r.lines)",
+        "len([1 for each in r.lines if each.count])",
+    ],
     "b": ["r.tags", "r.tags is not None and r.kind in r.tags", "all(each.price <= {n} for each in r.lines)"],
 }
 ACROSS_ROWS = [
-    {"each": "a, b in pairs(doc, by=['id'])", "at": "b", "require": "a.net == b.net"},
+    {"each": "a, b in pairs(doc, by=['id'])", "at": "b", "require": "a.net == b.net", "related": {"first": "a"}},
     {"each": "a, b in pairs(doc, by=['code', 'count', 'at', 'tip'])", "at": "b.code"},
     {"require": "sum(r.total for r in doc) < 0", "message": "${sum(r.total * r.tax for r in doc if r.paid)}"},
     {"require": "all(r.count < 4 for r in doc) or any(r.net == 0.3 for r in doc)"},

@@ -265,7 +265,12 @@ def test_what_has_no_column_of_its_own_still_clears_rows(require, conditions, ro
 
 @pytest.mark.parametrize("format", USUAL_FORMS)
 def test_the_usual_form_of_a_format_is_valid(format):
-    usual = ["0a1B2c3d-0000-4000-8000-00000000000f", "a.b+c@x-y.example.org", "https://a.example/b/c.d?e=f", "10.0.25.255"]
+    usual = [
+        "0a1B2c3d-0000-4000-8000-00000000000f",
+        "a.b+c@x-y.example.org",
+        "https://a.example/b/c.d?e=f",
+        "10.0.25.255",
+    ]
     random, texts = Random(0), []
     for text in usual * 1500:
         for _ in range(random.randrange(3)):
@@ -289,7 +294,10 @@ def test_a_related_place_is_in_its_own_row(load):
     rule = {"id": "twice", "each": "a, b in pairs(doc, by=['id'])", "at": "b", "related": {"the first": "a"}}
     row = {"type": "object", "required": ["id"], "properties": {"id": {"type": "integer"}}}
     own = {"id": "low", "require": "doc.id < 9", "related": {"its id": "doc.id"}}
-    checks = {"all": {"schema": {"type": "array", "items": row}, "rules": [rule]}, "one": {"schema": row, "rules": [own]}}
+    checks = {
+        "all": {"schema": {"type": "array", "items": row}, "rules": [rule]},
+        "one": {"schema": row, "rules": [own]},
+    }
     pack, frame = load({"checks": checks}), pl.DataFrame({"id": [1, 2, 3, 9, 3]})
     related = [each.pointer for check in pack.checks.values() for each in check.over(frame).findings[0].related]
     assert related == ["/2", "/3/id"]
