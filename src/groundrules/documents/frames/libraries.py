@@ -78,9 +78,9 @@ def _of_one_type(values: list[Any]) -> pl.Series | None:
         if exponent in range(-_HALF_THE_DIGITS, 1) and max(map(abs, given)) < 10**_HALF_THE_DIGITS:
             return pl.Series(values, dtype=pl.Decimal(scale=-exponent))
     # Arrow gives pandas each list as an array.
-    if own is list or (own.__name__ == "ndarray" and all(value.ndim == 1 for value in given)):
-        if set(map(type, chain.from_iterable(given))) <= {str}:
-            return pl.Series([None if value is None else list(value) for value in values], dtype=pl.List(pl.String))
+    are_lists = own is list or (own.__name__ == "ndarray" and all(value.ndim == 1 for value in given))
+    if are_lists and set(map(type, chain.from_iterable(given))) <= {str}:
+        return pl.Series([None if value is None else list(value) for value in values], dtype=pl.List(pl.String))
     return None
 
 
