@@ -159,8 +159,8 @@ class Translator:
                 return _field(target, key)
             case tree.Index(), [Items() as items, Known(value=int() as position)] if abs(position) < 2**31:
                 query.doubt(items.expr.list.len() < (position + 1 if position >= 0 else -position))
-                item = query.held(items.expr.list.get(position, null_on_oob=True))
-                return self.reader.cells(item, items.dtype, items.shape, is_rounded=items.is_rounded)
+                cells = query.held(items.expr.list.get(position, null_on_oob=True))
+                return self.reader.cells(cells, items.dtype, items.shape, is_rounded=items.is_rounded)
             case tree.Slice(), [Cells(kind="string") as text, Known(value=start), Known(value=stop)]:
                 return operators.sliced(text, start, stop)
             case tree.ListOf(), _:
