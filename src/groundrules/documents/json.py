@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import jiter
-import pydantic_core
+import orjson
 
 from groundrules.documents.document import UNREADABLE, Document
 from groundrules.documents.numbers import may_hold_long_number, read_number
@@ -17,9 +17,10 @@ from groundrules.errors import Fault, Source, Span
 scan = json.JSONDecoder().raw_decode
 """The value that starts at an offset, and the offset after it."""
 
-_with_all_digits = json.JSONDecoder(parse_float=read_number).decode
-_NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789,"))
-"""Commas stay, to keep one number's digits from another's."""
+_LARGE = 100_000
+_ESCAPED_COLON = re.compile(rb"\\u003[aA]")
+_ESCAPES = re.compile(rb"\\u[\da-fA-F]{4}(?:\\u[\da-fA-F]{4})*+")
+_NOT_IN_OUTLINE = bytes(set(range(256)) - set(b"0123456789,:"))
 
 _ERROR = re.compile(r"(.*) at line (\d+) column (\d+)", re.DOTALL)
 _STRING_OR_FLOAT = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<float>-?\d++[.eE][\d.eE+-]*+)|\d++')
@@ -36,23 +37,40 @@ Members = dict[str | int, tuple[int, int, int]]
 
 
 def parse_bytes(data: bytes) -> Any:
-    value = jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
+    """Raises `ValueError`. A parse can lose digits, or a repeated key, and writing the value back shows if it did.
+
+    For a large text that is also quicker than to have jiter look for repeated keys.
+    """
+    is_large = len(data) > _LARGE and not (b"\\" in data and _ESCAPED_COLON.search(data))
+    value = jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=not is_large)
     if too_deep(value, data):
         raise ValueError(TOO_DEEP)
-    if not may_hold_long_number(data):
+    if not is_large and not may_hold_long_number(data):
         return value
-    # jiter reads `1e999` as infinity, and writing the value is the quickest way to find one.
-    written = pydantic_core.to_json(value)
-    if b"Infinity" in written and written != pydantic_core.to_json(value, inf_nan_mode="null"):
-        raise _TooLarge
-    # Most long numbers were printed from floats, and so are written back with the same digits.
-    if data.translate(None, _NOT_DIGITS) != written.translate(None, _NOT_DIGITS):
-        return _with_all_digits(data.decode())
-    return value
+    try:
+        kept = _outline(orjson.dumps(value))
+    except TypeError:
+        kept = b""  # It has an integer of more than 64 bits.
+    if (given := _outline(data)) == kept:
+        return value
+    if is_large and given.count(b":") != kept.count(b":"):
+        value = jiter.from_json(data, catch_duplicate_keys=True)
+    return json.loads(data.decode(), parse_float=_with_all_digits) if may_hold_long_number(data) else value
+
+
+def _outline(data: bytes) -> bytes:
+    """The digits, a colon for each key, and the commas that keep one number from another."""
+    return (_ESCAPES.sub(b"", data) if b"\\" in data else data).translate(None, _NOT_IN_OUTLINE)
 
 
 class _TooLarge(ValueError):
     pass
+
+
+def _with_all_digits(text: str) -> float:
+    if math.isinf(number := read_number(text)):
+        raise _TooLarge
+    return number
 
 
 def not_finite(number: str, span: Span) -> Fault:
