@@ -40,6 +40,7 @@ params:
   # The calls that `ask` may make for one answer, whatever the rules say.
   max_calls: 6
   # Which calls of `ask` are held to the rules, so that the model cannot break them: on_repair, always or never.
+  # A held model must write something that passes, so more of its answers are wrong.
   hold: on_repair
   # How many findings of each rule a model is shown.
   findings_shown: 10

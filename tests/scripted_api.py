@@ -5,6 +5,7 @@ import json
 import re
 import threading
 from collections import Counter, deque
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from scripted_chat import SERVERS, ScriptedChat
@@ -114,6 +115,8 @@ class ScriptedApi(ThreadingHTTPServer):
         """May return a `Raw` to send in place of a batch's status."""
         self.on_submit = lambda batch: None
         """The same, once a batch has been created."""
+        self.on_list = lambda: None
+        """The same, in place of the list of batches."""
         self.chat = ScriptedChat(self)
         threading.Thread(target=self.serve_forever, args=[0.005], daemon=True).start()
 
@@ -154,7 +157,8 @@ class ScriptedApi(ThreadingHTTPServer):
         if not ids or len(set(ids)) < len(ids) or not all(re.fullmatch(r"[\w-]{1,64}", id, re.ASCII) for id in ids):
             return error(400, "invalid_request_error", "each custom_id must be unique, and 1 to 64 characters")
         results = [{"custom_id": each["custom_id"], "result": self.result(each["params"])} for each in requests]
-        self.batches[id := f"msgbatch_{len(self.batches) + 1}"] = {"results": results[::-1], "polls": 0}
+        id = f"msgbatch_{len(self.batches) + 1}"
+        self.batches[id] = {"results": results[::-1], "polls": 0, "created": datetime.now(UTC)}
         return self.on_submit(id) or self.status(id)
 
     def result(self, request):
@@ -166,11 +170,17 @@ class ScriptedApi(ThreadingHTTPServer):
         return {"type": "succeeded", "message": reply}
 
     def status(self, id):
-        if self.batches[id]["polls"] < 2:
-            return {"id": id, "type": "message_batch", "processing_status": "in_progress", "results_url": None}
-        counts = Counter(each["result"]["type"] for each in self.batches[id]["results"])
+        batch = self.batches[id]
+        status = {"id": id, "type": "message_batch", "created_at": batch["created"].isoformat()}
+        if batch["polls"] < 2:
+            counts = {"processing": len(batch["results"])}
+            return status | {"processing_status": "in_progress", "request_counts": counts, "results_url": None}
+        counts = Counter(each["result"]["type"] for each in batch["results"])
         url = f"{self.url}/v1/messages/batches/{id}/results"
-        return {"id": id, "processing_status": "ended", "request_counts": counts, "results_url": url}
+        return status | {"processing_status": "ended", "request_counts": counts, "results_url": url}
+
+    def listing(self, status):
+        return self.on_list() or {"data": [status(id) for id in reversed(self.batches)], "has_more": False}
 
     def route(self, method, path, body):
         match method, path.partition("?")[0].split("/")[1:]:
@@ -180,6 +190,8 @@ class ScriptedApi(ThreadingHTTPServer):
                 return self.message(body)
             case "POST", ["v1", "messages", "batches"]:
                 return self.submit(body["requests"])
+            case "GET", ["v1", "messages", "batches"]:
+                return self.listing(self.status)
             case "GET", ["v1", "messages", "batches", id] if id in self.batches:
                 self.batches[id]["polls"] += 1
                 return self.on_poll(id) or self.status(id)

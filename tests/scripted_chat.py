@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 from scripted_replies import Lost, Raw, Refused, Stop, expect
 
@@ -91,7 +92,9 @@ class ScriptedChat:
             "error_file_id": self.keep(failed) if failed else None,
             "request_counts": {"total": len(results), "completed": len(done), "failed": len(failed)},
         }
-        self.api.batches[id := f"batch_{len(self.api.batches) + 1}"] = {"results": results, "polls": 0, "ended": ended}
+        id = f"batch_{len(self.api.batches) + 1}"
+        fixed = {"id": id, "object": "batch", "created_at": int(time.time()), "metadata": body.get("metadata")}
+        self.api.batches[id] = {"results": results, "polls": 0, "fixed": fixed, "ended": ended}
         return self.api.on_submit(id) or self.status(id)
 
     def result(self, request):
@@ -105,7 +108,7 @@ class ScriptedChat:
 
     def status(self, id):
         batch = self.api.batches[id]
-        return {"id": id, "object": "batch", **(batch["ended"] if batch["polls"] >= 2 else {"status": "in_progress"})}
+        return batch["fixed"] | (batch["ended"] if batch["polls"] >= 2 else {"status": "in_progress"})
 
     def route(self, method, server, steps, body):
         match method, server, steps:
@@ -117,6 +120,8 @@ class ScriptedChat:
                 return Raw(200, "".join(json.dumps(each) + "\n" for each in self.files[id]), "application/octet-stream")
             case "POST", "openai", ["batches"]:
                 return self.submit(body)
+            case "GET", "openai", ["batches"]:
+                return self.api.listing(self.status)
             case "GET", "openai", ["batches", id] if id in self.api.batches:
                 self.api.batches[id]["polls"] += 1
                 return self.api.on_poll(id) or self.status(id)

@@ -18,6 +18,7 @@ from groundrules.llm.patterns import no_pattern
 BUSY = error(529, "overloaded_error", "busy")
 NO_CREDIT = error(400, "invalid_request_error", "Your credit balance is too low to access the Anthropic API.")
 TOO_COMPLEX = error(400, "invalid_request_error", "Schema is too complex for compilation, at `spend_limit`.")
+PAGE = Raw(200, "<html></html>", "text/html")
 MODELS = ["claude", "openai:gpt"]
 
 
@@ -27,12 +28,39 @@ def short_waits(monkeypatch):
 
 
 @pytest.mark.parametrize("name", MODELS)
-@pytest.mark.parametrize("reply", [DROP, BUSY], ids=["dropped", "busy"])
-def test_a_batch_is_created_once_though_the_reply_to_that_is_lost(api, cli, command, name, reply):
+@pytest.mark.parametrize("reply", [DROP, BUSY, PAGE], ids=["dropped", "busy", "a page"])
+def test_a_batch_is_found_though_the_reply_to_its_creation_is_lost(api, cli, command, name, reply):
     api.on_submit = lambda batch: reply
-    result = cli(*command, "--batch", "--model", name)
-    assert (result.exit_code, len(api.batches)) == (2, 1)
-    assert "the batch may have been created" in result.stderr
+    assert (cli(*command, "--batch", "--model", name).exit_code, len(api.batches)) == (0, 1)
+    assert_all_right()
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("listing", [DROP, PAGE, {"data": []}], ids=["no connection", "a page", "not listed yet"])
+def test_a_rerun_finds_it_behind_a_newer_batch_of_the_same_size(api, cli, command, minutes, name, listing):
+    api.on_submit, api.on_list = lambda batch: DROP, lambda: listing
+    assert cli(*command, "--batch", "--model", name).exit_code == 2
+    api.on_submit, api.on_list = lambda batch: None, lambda: None
+    with Asker(batch=True, model=name) as other:
+        list(other.each(minutes, "actions", tasks(10)[5:]))
+    assert (cli(*command, "--model", name).exit_code, asked(api)) == (0, list(range(10)))
+    assert_all_right()
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_rerun_sends_a_batch_that_was_never_created(api, cli, command, name):
+    api.on_submit = lambda batch: api.batches.clear() or BUSY
+    assert "status 529: busy" in cli(*command, "--batch", "--model", name).stderr
+    api.on_submit = lambda batch: None
+    assert (cli(*command, "--batch", "--model", name).exit_code, len(api.batches)) == (0, 1)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_server_that_lists_no_batches_leaves_it_to_the_user_to_look(api, cli, command, name):
+    api.on_submit, api.on_list = lambda batch: DROP, lambda: error(404, "not_found_error", "no such path")
+    assert "the batch may have been created" in cli(*command, "--batch", "--model", name).stderr
+    api.on_submit = lambda batch: None
+    assert (cli(*command, "--batch", "--model", name).exit_code, len(api.batches)) == (0, 2)
 
 
 def test_a_wait_outlasts_an_overload_but_not_a_service_that_stays_down(api, cli, command, monkeypatch):

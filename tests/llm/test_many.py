@@ -23,7 +23,24 @@ def test_one_input_prints_its_value(api, cli, command, write):
     api.say(twice, twice)
     result = cli(*command[:2], write("one.json", tasks(1)[0]))
     assert (json.loads(result.stdout), result.exit_code) == (right(0), 0)
-    assert result.stderr == "info: fixed: remove /actions/1 [listed_once]\n2 calls: 214 tokens in (14 cached), 40 out\n"
+    assert result.stderr.splitlines() == [
+        "info: the model was held to the rules, so this answer may be a guess",
+        "info: fixed: remove /actions/1 [listed_once]",
+        "2 calls: 214 tokens in (14 cached), 40 out",
+    ]
+
+
+def test_the_answers_that_were_held_are_named_and_counted(api, cli, command):
+    api.model = model(task1=["No."])
+    result = cli(*command)
+    assert [row["held"] for row in written()] == [False, True, False, False, False]
+    assert "line 2: info: the model was held to the rules" in result.stderr
+    assert result.stderr.endswith("5 inputs, 5 passed; 1 held to the rules\n")
+
+
+def test_a_misspelt_option_is_refused_at_once(api):
+    with pytest.raises(TypeError, match="`max_token`; did you mean `max_tokens`"):
+        Asker(max_token=5)
 
 
 def test_one_input_with_no_answer_prints_nothing(api, cli, command, write):

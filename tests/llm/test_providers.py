@@ -1,6 +1,7 @@
 import asyncio
 import json
 import sys
+from dataclasses import replace
 from datetime import date
 
 import anthropic
@@ -141,7 +142,7 @@ def test_a_missing_package_is_named(ask, monkeypatch):
 )
 def test_a_grammar_takes_the_place_of_the_schema_where_there_is_a_field_for_it(minutes, server, sent):
     conversation = Conversation(minutes, "actions", INPUTS, model=f"{server}:small")
-    conversation.reframe(conversation.call.framing._replace(grammar="G"))
+    conversation.follow(replace(conversation.call, framing=replace(conversation.call.framing, grammar="G")))
     assert (conversation.request.get("extra_body"), "response_format" in conversation.request) == (sent, not sent)
 
 

@@ -154,6 +154,26 @@ def record_built_in_prompts(api):
             assert answer.value == reply
 
 
+def record_reworded_calls(api):
+    """One journal, with calls whose words have changed since: two repairs, a reply that is a string, and a review."""
+
+    def claim(quote):
+        return {"claims": [{"claim": "The rent is known.", "provenance": "observed", "quote": quote}]}
+
+    calls = [
+        ("grounding", "claims", {"records": ["The rent is 500 a month."]}),
+        (HERE / "title.yaml", "title", {}),
+        ("evidence", "review", {"case": json.loads(Path("case.json").read_text())}),
+    ]
+    # With no fix to take, a second failure gets a hard repair.
+    api.say(claim("The rent is 600 a month"), "No.", "No.", claim("500 a month"), {"value": "A title"}, "None found.")
+    with Asker(journal="reworded.journal") as asker:
+        for pack, prompt, inputs in calls:
+            [(_, answer)] = asker.each(groundrules.load(pack), prompt, [inputs])
+            assert answer.value
+    assert not api.script
+
+
 if __name__ == "__main__":
     assert HERE.parents[1] != RELEASE, "put the release's `src` first on PYTHONPATH"
     shutil.rmtree(OUT, ignore_errors=True)
@@ -169,3 +189,4 @@ if __name__ == "__main__":
         record_session()
         record_answers()
         record_built_in_prompts(api)
+        record_reworded_calls(api)

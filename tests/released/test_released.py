@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from careless_model import careless_model
 from doc_pages import missing, run_page
+from scripted_replies import Stop
 
 import groundrules
 from groundrules.cli import main
@@ -162,6 +163,27 @@ def test_a_journal_saves_the_calls_of_built_in_prompts_unless_a_pack_edits_them(
     assert is_answered(load({"extends": "grounding", "params": {"min_score": 3}}), "claims")
     assert api.requests == []
     assert not is_answered(load({"extends": "grounding", "terms": {"provenance": {"observed": "Seen."}}}), "claims")
+
+
+def replayed(pack, prompt, inputs):
+    with Asker(journal="reworded.journal") as asker:
+        [(_, answer)] = asker.each(groundrules.load(pack), prompt, [inputs])
+    return answer
+
+
+def test_a_journal_saves_repairs_whose_words_have_changed_and_a_string_that_is_now_prose(stored, api, caplog):
+    answer = replayed("grounding", "claims", {"records": ["The rent is 500 a month."]})
+    assert [attempt.outcome for attempt in answer.attempts] == ["failed", "failed", "failed", "passed"]
+    assert (answer.value["claims"][0]["quote"], answer.held) == ("500 a month", False)
+    assert replayed(HERE / "title.yaml", "title", {}).value == "A title"
+    assert (api.requests, caplog.messages) == ([], [])
+
+
+def test_a_journal_warns_before_it_pays_for_a_review_that_was_answered_in_prose(stored, api, caplog):
+    warnings = []
+    api.model = lambda request: warnings.extend(caplog.messages) or Stop("refusal")
+    replayed("evidence", "review", {"case": rows_of("case.json")[0]})
+    assert [text.partition(",")[0] for text in warnings] == ["the journal `reworded.journal` is from version 0.1.0"]
 
 
 def test_a_resolver_places_records(stored, cli):

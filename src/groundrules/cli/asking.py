@@ -13,8 +13,8 @@ from groundrules.cli.output import tell
 from groundrules.cli.output.json import Json
 from groundrules.errors import Fault, counted
 from groundrules.llm import Asker, AskError, Usage
-from groundrules.llm.conversation import MAX_TOKENS, MODEL
 from groundrules.llm.many import JOBS
+from groundrules.llm.options import MAX_TOKENS, MODEL
 
 _OPTIONS = [
     click.option("--model", default=MODEL, show_default=True, help="For another provider, as in openai:NAME."),
@@ -60,7 +60,7 @@ class ResultsFile:
     """
 
     def __init__(self, path: str) -> None:
-        self._path, self._held = path, list[str]()
+        self._path, self._unwritten = path, list[str]()
         self._has_earlier_run = os.path.isfile(path) and os.path.getsize(path) > 0
         self._answers_behind = 0
         if self._has_earlier_run:
@@ -77,7 +77,7 @@ class ResultsFile:
                 self._flush()
 
     def write(self, result: dict[str, Any]) -> None:
-        self._held.append(Json().render(result))
+        self._unwritten.append(Json().render(result))
         if result["ok"]:
             self._answers_behind -= 1
         if self._answers_behind <= 0:
@@ -87,9 +87,9 @@ class ResultsFile:
         if self._has_earlier_run:
             self._stream.truncate(0)
             self._has_earlier_run = False
-        self._stream.writelines(self._held)
+        self._stream.writelines(self._unwritten)
         self._stream.flush()
-        self._held.clear()
+        self._unwritten.clear()
 
 
 def _is_answer(line: bytes) -> bool:

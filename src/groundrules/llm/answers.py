@@ -46,11 +46,8 @@ class Answer:
     fixes: list[Fix]
     attempts: list[Attempt] = field(repr=False)
     events: list[Event] = field(repr=False)
-
-    @property
-    def held(self) -> bool:
-        """Whether the model was held to the rules. If so, that it passes them is no sign that it knew the answer."""
-        return self.attempts[-1].held
+    held: bool = False
+    """Whether the model was held to the rules. If so, that it passes them is no sign that it knew the answer."""
 
     @property
     def usage(self) -> Usage:
@@ -86,6 +83,10 @@ class TooLarge(AskError):
 
 class SchemaRefused(AskError):
     """The provider rejected a request for its schema or its grammar, and may take it without."""
+
+
+class Unreadable(AskError):
+    """The server's reply is not the API's, so it does not show what became of the request."""
 
 
 class Overloaded(AskError):

@@ -1,17 +1,23 @@
 """Conversations through a provider's batches: each round sends the next request of all that are still open."""
 
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from groundrules.documents.values import to_json
-from groundrules.llm.answers import AskError, Overloaded
-from groundrules.llm.journal import Item, Journal
+from groundrules.llm.answers import AskError, Overloaded, Unreadable
+from groundrules.llm.journal import Journal
 from groundrules.llm.providers.base import Provider, body_of
 from groundrules.llm.providers.faults import STOPS_A_RUN
+from groundrules.llm.replay import Item
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 60.0
 _MOST_FAILED_POLLS = 30
+_UNCONFIRMED = "unconfirmed"
+"""Starts a batch's name in the journal until its id has come back. The time at which it was sent follows."""
+_CLOCK_SKEW = 900
+"""The seconds by which this machine's clock may be ahead of the provider's."""
 
 Waiting = dict[str, Item]
 """Items by the key of their next call."""
@@ -27,6 +33,9 @@ class Rounds:
 
     def run(self, items: list[Item]) -> Iterator[Item]:
         """Each item, once it is over."""
+        for name in dict.fromkeys(self._journal.batch_of(item.key) for item in items):
+            if name and name.startswith(_UNCONFIRMED) and not self._confirmed(name):
+                self._journal.forget(name)
         while items:
             batches: dict[str, Waiting] = {}
             unsent: Waiting = {}
@@ -56,14 +65,46 @@ class Rounds:
             yield part
 
     def _submit(self, waiting: Waiting) -> str:
+        """The journal is told first, since a batch is paid for even if a kill or a fault loses its id."""
+        self._journal.submit(name := f"{_UNCONFIRMED} {time.time()} {uuid.uuid4()}", waiting)
         try:
             with self._faults.translated(self._client):
                 batch = self._api.submit({key: body_of(item.request) for key, item in waiting.items()})
-        except Overloaded as error:
-            help = "the batch may have been created all the same; if the provider lists it, cancel it before a rerun"
-            raise AskError(error.outcome, error.message, help) from None
+        except (Overloaded, Unreadable):
+            if found := self._confirmed(name):
+                return found
+            # The provider may still be creating it, so the next run looks again.
+            raise
+        except AskError:
+            self._journal.forget(name)
+            raise
         self._journal.submit(batch, waiting)
         return batch
+
+    def _confirmed(self, name: str) -> str | None:
+        """Look for an unconfirmed batch among the provider's. If it is there, the journal gets its id."""
+        keys, sent = self._journal.keys_in(name), float(name.split()[1])
+        try:
+            with self._faults.translated(self._client):
+                candidates = self._api.candidates(keys, since=sent - _CLOCK_SKEW)
+        except AskError as error:
+            if isinstance(error, Overloaded | Unreadable) or error.outcome == "no_key":
+                raise
+            # This server lists no batches, so only the user can look.
+            self._journal.forget(name)
+            help = "the batch may have been created all the same; if the provider shows it, cancel it before a rerun"
+            message = f"a batch's id was lost, and cannot be looked up: {error.message}"
+            raise AskError(error.outcome, message, help) from None
+        for batch, is_certain in candidates:
+            if is_certain or self._has_results_for(batch, keys):
+                self._journal.submit(batch, keys)
+                return batch
+        return None
+
+    def _has_results_for(self, batch: str, keys: set[str]) -> bool:
+        self._on_batch(batch)
+        results = self._wait_for(batch)
+        return isinstance(results, dict) and results.keys() == keys
 
     def _wait_for(self, batch: str) -> dict[str, Any] | AskError:
         """The batch runs on while the service is overloaded, so the wait does too."""

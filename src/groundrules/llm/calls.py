@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from groundrules.llm.answers import Usage
+from groundrules.llm.reply_schema import ReplySchema
 
 Json = dict[str, Any]
 
 
-class Framing(NamedTuple):
+@dataclass(frozen=True)
+class Framing:
     """What comes before the turns, and what the reply is held to. It may differ from one call to the next."""
 
     system: str
@@ -19,6 +21,8 @@ class Framing(NamedTuple):
     """GBNF. A provider whose profile has a `grammar_field` sends it in place of the schema."""
     is_held: bool = False
     """Whether the schema or the grammar has the rules in it."""
+    asked: ReplySchema | None = field(default=None, compare=False)
+    """What the reply is read by, however the model was told of it. With none, the reply is prose."""
 
     @property
     def is_constrained(self) -> bool:

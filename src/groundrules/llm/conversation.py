@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from groundrules.documents.plain import NotJson
 from groundrules.documents.values import identity
@@ -13,6 +13,7 @@ from groundrules.errors import InputError, counted, listing
 from groundrules.llm.answers import Answer, AskError, Attempt, SchemaRefused, TooLarge
 from groundrules.llm.calls import Call, Framing, Heard, Json, Reply
 from groundrules.llm.judging import Judge, ReplyForm, prompt_of
+from groundrules.llm.options import Options, completed
 from groundrules.llm.providers import provider_of
 from groundrules.llm.providers.base import as_json
 from groundrules.llm.wire import current
@@ -25,9 +26,6 @@ from groundrules.schemas.validator import Schema
 
 if TYPE_CHECKING:
     from groundrules.llm.decoding.narrowed import Hold
-
-MODEL = "claude-sonnet-5-6"
-MAX_TOKENS = 16_000
 
 _HOLDS = ("on_repair", "always", "never")
 _MESSAGES = Schema({"type": "array", "items": {"type": "object", "required": ["role"]}})
@@ -47,20 +45,16 @@ class Conversation:
         prompt: str,
         inputs: Mapping[str, Any] | None = None,
         *,
-        model: str = MODEL,
-        max_tokens: int = MAX_TOKENS,
-        policy: Pack | None = None,
-        output: Any = None,
-        messages: Sequence[Any] = (),
-        settings: Mapping[str, Any] | None = None,
         form: ReplyForm | None = None,
+        **options: Unpack[Options],
     ) -> None:
-        self._prompt, self._policy = prompt_of(pack, prompt), policy or extending("repair", pack)
+        options = completed(options)
+        self._prompt, self._policy = prompt_of(pack, prompt), options["policy"] or extending("repair", pack)
         vet_asking_policy(self._policy)
-        self.provider, name = provider_of(model)
+        self.provider, model = provider_of(options["model"])
         rendered = self._prompt(**inputs or {})
         system, user, examples = rendered.system, rendered.user, rendered.turns
-        self.form = form or ReplyForm(self._prompt, self.provider.profile, output)
+        self.form = form or ReplyForm(self._prompt, self.provider.profile, options["output"])
         self._judge = Judge(self._prompt, inputs or {}, self.form)
         # The APIs want a user's turn, so a prompt that is all `system` goes there.
         self._system, user = (system, user) if user.strip() else ("", system)
@@ -74,8 +68,9 @@ class Conversation:
         self._session = Session(pack=self._policy)
         self.attempts: list[Attempt] = []
         self.result: Answer | AskError | None = None
-        earlier = (*self.form.messages(examples), *_earlier(messages))
-        self.call = Call(name, max_tokens, self._framing(), (user,), earlier, _settings(settings or {}))
+        earlier = (*self.form.messages(examples), *_earlier(options["messages"]))
+        settings = _settings(options["settings"] or {})
+        self.call = Call(model, options["max_tokens"], self._framing(), (user,), earlier, settings)
         """The next call, or else the last."""
         self.request: Json | None = self.provider.request(self.call)
         """The next call, as the arguments of `messages.create` or `chat.completions.create`."""
@@ -90,7 +85,7 @@ class Conversation:
         if reply.stop is not None:
             self.attempts.append(Attempt(reply.stop, request, reply.raw, None, reply.text, reply.usage, held))
             return self._set_back(_why_stopped(reply, self.call.max_tokens))
-        report = self._judge(reply.text, (held and self._hold and self._hold.asked) or self.form.asked)
+        report = self._judge(reply.text, self.call.framing.asked)
         outcome = "passed" if report.ok else "failed"
         self.attempts.append(Attempt(outcome, request, reply.raw, report, reply.text, reply.usage, held))
         if report.ok:
@@ -119,12 +114,11 @@ class Conversation:
             self._is_hold_refused = True
         else:
             self._is_schema_refused = True
-        self.reframe(self._framing())
+        self._go_on()
 
-    def reframe(self, framing: Framing) -> None:
-        """Make the next call, with the turns so far, under this framing."""
-        self.call = replace(self.call, framing=framing, turns=tuple(self._turns))
-        self.request = self.provider.request(self.call)
+    def follow(self, call: Call) -> None:
+        """Make this the next call, and its turns the turns so far."""
+        self.call, self._turns, self.request = call, list(call.turns), self.provider.request(call)
 
     def answer(self) -> Answer:
         """The answer that passed. Raises `AskError` if there is none."""
@@ -134,6 +128,9 @@ class Conversation:
             raise self.result
         return self.result
 
+    def _go_on(self) -> None:
+        self.follow(replace(self.call, framing=self._framing(), turns=tuple(self._turns)))
+
     def _framing(self) -> Framing:
         """For the next call. It is held to the rules when the policy says so, if the provider can enforce any."""
         framing = self._free_framing()
@@ -141,7 +138,9 @@ class Conversation:
         is_wanted = self._policy.decisions["holding"](is_repair=is_repair).out["held"]
         if not is_wanted or self._is_hold_refused or self._is_schema_refused or not (hold := self._hold):
             return framing
-        return Framing(framing.system, hold.asked.wire if hold.asked else None, hold.grammar, is_held=True)
+        if hold.asked:
+            return replace(framing, schema=hold.asked.wire, asked=hold.asked, is_held=True)
+        return replace(framing, schema=None, grammar=hold.grammar, is_held=True)
 
     @cached_property
     def _hold(self) -> "Hold | None":
@@ -156,9 +155,9 @@ class Conversation:
         if (asked := self.form.asked) is None:
             return Framing(self._system)
         if asked.wire and not self._is_schema_refused:
-            return Framing(self._system, asked.wire)
+            return Framing(self._system, asked.wire, asked=asked)
         description = words(self._policy, "describe", reply_schema=current(asked.json))
-        return Framing(f"{self._system}\n\n{description}".lstrip())
+        return Framing(f"{self._system}\n\n{description}".lstrip(), asked=asked)
 
     def _pending(self) -> Json:
         if self.request is None:
@@ -204,12 +203,12 @@ class Conversation:
             if reply.text.strip():
                 self._turns.append(Heard(reply, self.call.framing))
             self._turns.append(feedback(self._prompt, report, policy=self._policy))
-        return self.reframe(self._framing())
+        return self._go_on()
 
     def _accept(self, report: Report, fixes: list[Fix]) -> None:
         self._session.finish()
-        value = self.form.typed(report.value)
-        self.request, self.result = None, Answer(value, report, fixes, self.attempts, self._session.events)
+        value, held = self.form.typed(report.value), self.attempts[-1].held
+        self.request, self.result = None, Answer(value, report, fixes, self.attempts, self._session.events, held)
 
     def _give_up(self, error: AskError) -> None:
         if self._session.status == "working":

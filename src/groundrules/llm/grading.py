@@ -8,7 +8,7 @@ from groundrules.errors import InputError
 from groundrules.llm.answers import Answer, AskError, Usage
 from groundrules.llm.expected import EXPECTED, Criterion
 from groundrules.llm.judging import prompt_of
-from groundrules.llm.many import Asker, Result
+from groundrules.llm.many import Asker, Result, outcome_of
 from groundrules.pack import Pack
 
 Grade = Literal["right", "wrong", "unanswered", "unscored"]
@@ -42,14 +42,10 @@ class Graded:
 
 def grade_rows(asker: Asker, pack: Pack, prompt: str, rows: Iterable[Any]) -> Iterator[Graded]:
     """Each row as it ends. An `InputError` may stand for a row that could not be read."""
-    criterion, usable = Criterion(prompt_of(pack, prompt)), []
-    for index, row in enumerate(rows):
-        try:
-            usable.append((index, *_split(row, criterion)))
-        except InputError as error:
-            yield _ungraded(index, None, error)
-    for position, result in asker.each(pack, prompt, (inputs for _, inputs, _ in usable)):
-        index, inputs, expected = usable[position]
+    criterion = Criterion(prompt_of(pack, prompt))
+    cases = [_case(row, criterion) for row in rows]
+    for index, result in asker.each(pack, prompt, (inputs for inputs, _ in cases)):
+        inputs, expected = cases[index]
         row = _ungraded(index, expected, result)
         if isinstance(result, Answer):
             try:
@@ -61,12 +57,16 @@ def grade_rows(asker: Asker, pack: Pack, prompt: str, rows: Iterable[Any]) -> It
         yield row
 
 
-def _split(row: Any, criterion: Criterion) -> tuple[dict[str, Any], Any]:
+def _case(row: Any, criterion: Criterion) -> tuple[Any, Any]:
+    """A row's inputs and what it expects, or else why it cannot be scored."""
     if isinstance(row, InputError):
-        raise row
+        return row, None
     if not isinstance(row, Mapping) or EXPECTED not in row:
-        raise InputError("a row needs `expected`, beside the prompt's inputs")
-    return {name: value for name, value in row.items() if name != EXPECTED}, criterion.accept(row[EXPECTED])
+        return InputError("a row needs `expected`, beside the prompt's inputs"), None
+    try:
+        return {name: value for name, value in row.items() if name != EXPECTED}, criterion.accept(row[EXPECTED])
+    except InputError as error:
+        return error, None
 
 
 def _is_the_models_doing(error: AskError) -> bool:
@@ -74,16 +74,17 @@ def _is_the_models_doing(error: AskError) -> bool:
 
 
 def _ungraded(index: int, expected: Any, result: Result) -> Graded:
+    row = Graded(index, "unscored", outcome_of(result), expected)
     if isinstance(result, InputError):
-        return Graded(index, "unscored", "bad_input", expected, error=result)
+        return replace(row, error=result)
     reports = [attempt.report for attempt in result.attempts if attempt.report]
-    facts: dict[str, Any] = {
-        "first_try": bool(reports) and reports[0].ok,
-        "broken": tuple(dict.fromkeys(finding.rule for report in reports for finding in report.errors)),
-        "calls": sum(attempt.reply is not None for attempt in result.attempts),
-        "usage": result.usage,
-    }
+    row = replace(
+        row,
+        first_try=bool(reports) and reports[0].ok,
+        broken=tuple(dict.fromkeys(finding.rule for report in reports for finding in report.errors)),
+        calls=sum(attempt.reply is not None for attempt in result.attempts),
+        usage=result.usage,
+    )
     if isinstance(result, AskError):
-        return Graded(index, "unscored", result.outcome, expected, error=result, **facts)
-    outcome = "fixed" if result.fixes else "passed"
-    return Graded(index, "unscored", outcome, expected, result.report.value, held=result.held, **facts)
+        return replace(row, error=result)
+    return replace(row, value=result.report.value, held=result.held)

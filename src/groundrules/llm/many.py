@@ -1,24 +1,27 @@
 """Asking one prompt of many inputs."""
 
+import logging
 import os
 import re
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from queue import SimpleQueue
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 from groundrules.errors import InputError
 from groundrules.llm.answers import Answer, AskError, Usage
 from groundrules.llm.batches import Rounds
-from groundrules.llm.conversation import MAX_TOKENS, MODEL, Conversation, vet_asking_policy
-from groundrules.llm.first_release import FirstWording
-from groundrules.llm.journal import Item, Journal
-from groundrules.llm.providers import provider_of, with_prefix
+from groundrules.llm.conversation import Conversation, vet_asking_policy
+from groundrules.llm.journal import Journal
+from groundrules.llm.migration import Migration
+from groundrules.llm.options import MODEL, Options, completed
+from groundrules.llm.providers import provider_of
 from groundrules.llm.providers.faults import STOPS_A_RUN
+from groundrules.llm.replay import Item
 from groundrules.pack import Pack
 
 JOBS = 4
@@ -27,7 +30,11 @@ _MOST_ALIKE = 10
 """So many inputs in a row, rejected in the same words, show a fault that is not their own."""
 _OF_THE_INPUT = re.compile(r"too long|too large|context|filter|policy", re.IGNORECASE)
 
+Inputs = Mapping[str, Any] | InputError
+"""An error stands for inputs that could not be read, and is their result."""
 Result = Answer | AskError | InputError
+
+_log = logging.getLogger(__name__)
 
 
 class Asker:
@@ -37,32 +44,17 @@ class Asker:
         self,
         *,
         client: Any = None,
-        model: str = MODEL,
-        max_tokens: int = MAX_TOKENS,
-        policy: Pack | None = None,
-        output: Any = None,
-        messages: Sequence[Any] = (),
-        settings: Mapping[str, Any] | None = None,
         jobs: int = JOBS,
         batch: bool = False,
         journal: str | os.PathLike[str] | None = None,
         on_batch: Callable[[str], None] = lambda _: None,
+        **options: Unpack[Options],
     ) -> None:
-        if policy:
+        self.model = options.get("model", MODEL)
+        self._options, self._jobs, self._is_batch = completed(options, client), jobs, batch
+        if policy := self._options["policy"]:
             vet_asking_policy(policy)
-        self.model = model
-        model = with_prefix(model, client)
-        self._conversation = partial(
-            Conversation,
-            model=model,
-            max_tokens=max_tokens,
-            policy=policy,
-            output=output,
-            messages=messages,
-            settings=settings,
-        )
-        self._jobs, self._is_batch = jobs, batch
-        provider, _ = provider_of(model)
+        provider, _ = provider_of(self._options["model"])
         if batch and provider.batches is None:
             raise InputError(f"`{provider.name}:` models cannot be asked in batches")
         with ExitStack() as stack:
@@ -70,6 +62,7 @@ class Asker:
             self._journal = stack.enter_context(closing(Journal(journal)))
             self._resources = stack.pop_all()
         self._rounds = partial(Rounds, provider, self._client, self._journal, on_batch)
+        self._owes_warning = self._journal.needs_migration
 
     def __enter__(self) -> Self:
         return self
@@ -82,7 +75,7 @@ class Asker:
         """The usage of each reply that did not come from the journal."""
         return self._journal.paid
 
-    def each(self, pack: Pack, prompt: str, inputs: Iterable[Mapping[str, Any]]) -> Iterator[tuple[int, Result]]:
+    def each(self, pack: Pack, prompt: str, inputs: Iterable[Inputs]) -> Iterator[tuple[int, Result]]:
         """The position and the result of each input, as they come.
 
         An input's own failure is its result. A fault that all would meet, such as a dead connection, is raised.
@@ -92,26 +85,32 @@ class Asker:
         self._resources.callback(results.close)
         return results
 
-    def _each(
-        self, pack: Pack, prompt: str, inputs: Iterable[Mapping[str, Any]]
-    ) -> Generator[tuple[int, Result], None, None]:
-        batched, form, first_wording = list[Item](), None, FirstWording(pack, prompt)
+    def _each(self, pack: Pack, prompt: str, inputs: Iterable[Inputs]) -> Generator[tuple[int, Result], None, None]:
+        batched, form = list[Item](), None
+        migration = Migration(pack, prompt) if self._journal.needs_migration else None
         with closing(_Workers(self._client, self._jobs)) as workers:
             for index, given in enumerate(inputs):
                 # Among the inputs that are left, an earlier run may have finished some.
                 if workers.fault and not self._journal.is_resumed:
                     break
                 try:
-                    conversation = self._conversation(pack, prompt, given, form=form)
+                    if isinstance(given, InputError):
+                        raise given
+                    conversation = Conversation(pack, prompt, given, form=form, **self._options)
                 except InputError as error:
                     yield index, error
                     continue
                 form = conversation.form
-                item = Item(index, conversation, self._journal, partial(first_wording.system, given))
+                old_call = partial(migration.old_call, given) if migration else None
+                item = Item(index, conversation, self._journal, old_call)
                 if not item.is_open:
                     yield _result(item)
+                    continue
+                is_submitted = self._journal.batch_of(item.key)
+                if self._owes_warning and not is_submitted:
+                    self._warn_of_migration()
                 # What an earlier run submitted is paid for, even if this run did not ask for batches.
-                elif self._is_batch or self._journal.batch_of(item.key):
+                if self._is_batch or is_submitted:
                     batched.append(item)
                 else:
                     workers.start(item)
@@ -121,6 +120,14 @@ class Asker:
             raise workers.fault
         if batched:
             yield from map(_result, self._rounds().run(batched))
+
+    def _warn_of_migration(self) -> None:
+        self._owes_warning = False
+        _log.warning(
+            "the journal `%s` is from version 0.1.0, and lacks a reply to a request, which will now be paid for; "
+            "if that run had finished, the words of the request have changed since",
+            self._journal.name,
+        )
 
 
 class _Workers:
@@ -172,6 +179,12 @@ class _Workers:
     def _stop(self, fault: AskError) -> None:
         self.fault = fault
         self._stopped.set()
+
+
+def outcome_of(result: Result) -> str:
+    if isinstance(result, Answer):
+        return "fixed" if result.fixes else "passed"
+    return result.outcome if isinstance(result, AskError) else "bad_input"
 
 
 def _result(item: Item) -> tuple[int, Result]:

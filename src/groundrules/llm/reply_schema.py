@@ -1,13 +1,11 @@
 """A reply's schema on its way to a provider, and the reply on its way back."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from groundrules.documents.document import Document
 from groundrules.documents.reply import read_reply
 from groundrules.documents.values import kind_of
-from groundrules.llm.patterns import no_pattern
 from groundrules.llm.profiles import Profile
 from groundrules.llm.wire import WRAPPER, Wire, WireError, all_required, as_sent, is_filled_with_null, reduced
 from groundrules.schemas.validator import Schema
@@ -25,10 +23,6 @@ class ReplySchema:
         except WireError:
             self.wire, self.is_wrapped = None, False
         self._branches: dict[int, Schema] = {}
-
-    @cached_property
-    def without_patterns(self) -> "ReplySchema":
-        return ReplySchema(self.json, replace(self._profile, pattern=no_pattern))
 
     def read(self, text: str) -> Document:
         """The reply, without what only the wire schema called for."""

@@ -19,9 +19,8 @@ from groundrules.documents.document import Document
 from groundrules.documents.files import read_file
 from groundrules.engine.run.report import Report
 from groundrules.errors import Fault, InputError, counted
-from groundrules.llm import Answer, Asker, AskError
-from groundrules.llm.many import Result
-from groundrules.pack import Pack
+from groundrules.llm import Answer
+from groundrules.llm.many import Inputs, Result, outcome_of
 from groundrules.prompts.prompt import Prompt
 
 
@@ -51,6 +50,7 @@ def command(
     documents = read_file(file, shape, file_format, replies=False) if file else [Document({})]
     rows = [row for document in documents for row in input_rows(document)]
     is_alone, tally = len(rows) == 1 and rows[0].line is None, Counter[str]()
+    held = 0
     if is_alone:
         _vet(rows[0], shared, prompt)
     with (
@@ -58,7 +58,7 @@ def command(
         ResultsFile(out) if out else nullcontext() as results_file,
         progress("Asking", len(rows)) as advance,
     ):
-        for index, result in _results(asker, pack, prompt, rows, shared):
+        for index, result in asker.each(pack, prompt.name, _inputs(rows, shared, prompt)):
             row = rows[index]
             data = {"index": index, "line": row.line, **_as_json(result), **options.revision(pack)}
             if results_file:
@@ -67,11 +67,13 @@ def command(
                 writer_for(format).write(data, _answer(result, row, is_alone, is_prose=not prompt.reply))
             if format == "text":
                 tell(*_remarks(result, row, is_alone))
-            tally[_outcome(result)] += 1
+            tally[outcome_of(result)] += 1
+            if isinstance(result, Answer) and result.held:
+                held += 1
             advance(tally.total())
     if not is_alone:
         outcomes = "".join(f", {count:,} {outcome}" for outcome, count in tally.most_common())
-        tell(counted(len(rows), "input") + outcomes)
+        tell(counted(len(rows), "input") + outcomes + (f"; {held:,} held to the rules" if held else ""))
     sys.exit(1 if tally["passed"] + tally["fixed"] < len(rows) else 0)
 
 
@@ -83,28 +85,16 @@ def _vet(row: Document, shared: dict[str, Any], prompt: Prompt) -> None:
         raise Fault(str(error), place_of(error, row)) from None
 
 
-def _results(
-    asker: Asker, pack: Pack, prompt: Prompt, rows: list[Document], shared: dict[str, Any]
-) -> Iterator[tuple[int, Result]]:
-    readable: dict[int, dict[str, Any]] = {}
-    for index, row in enumerate(rows):
+def _inputs(rows: list[Document], shared: dict[str, Any], prompt: Prompt) -> Iterator[Inputs]:
+    for row in rows:
         try:
-            readable[index] = named_inputs(row, shared, prompt.inputs)
+            yield named_inputs(row, shared, prompt.inputs)
         except InputError as error:
-            yield index, error
-    indexes = list(readable)
-    for position, result in asker.each(pack, prompt.name, readable.values()):
-        yield indexes[position], result
-
-
-def _outcome(result: Result) -> str:
-    if isinstance(result, Answer):
-        return "fixed" if result.fixes else "passed"
-    return result.outcome if isinstance(result, AskError) else "bad_input"
+            yield error
 
 
 def _as_json(result: Result) -> dict[str, Any]:
-    row: dict[str, Any] = {"ok": isinstance(result, Answer), "outcome": _outcome(result)}
+    row: dict[str, Any] = {"ok": isinstance(result, Answer), "outcome": outcome_of(result)}
     if isinstance(result, Answer):
         row |= {"value": result.value, "findings": _findings(result.report), "summary": result.report.summary}
         row["fixes"] = [fix._asdict() for fix in result.fixes]
@@ -140,11 +130,13 @@ def _answer(result: Result, row: Document, is_alone: bool, is_prose: bool) -> It
 
 
 def _remarks(result: Result, row: Document, is_alone: bool) -> Iterator[Diagnostic]:
-    """Why there is no answer; or what was fixed in it, and what it is warned of."""
+    """Why there is no answer; or whether it was held, what was fixed in it, and what it is warned of."""
     where = "" if is_alone else f"line {row.line}"
     if isinstance(result, InputError):
         yield Diagnostic("error", str(result), place_of(result, row), where)
     elif isinstance(result, Answer):
+        if result.held:
+            yield Diagnostic("info", "the model was held to the rules, so this answer may be a guess", where=where)
         for fix in result.fixes:
             yield Diagnostic("info", f"fixed: {fix.action} {fix.pointer}", where=where, rule=fix.rule)
         for finding in result.report.findings:

@@ -1,12 +1,12 @@
 """Anthropic's Message Batches."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from groundrules.errors import counted
 from groundrules.llm.answers import AskError
 from groundrules.llm.calls import Json
-from groundrules.llm.providers.base import Batches, as_json
+from groundrules.llm.providers.base import Batches, Candidate, as_json
 
 # A batch gives an error's type without its status.
 _STATUSES = {
@@ -26,6 +26,16 @@ class AnthropicBatches(Batches):
         requests = [{"custom_id": key, "params": body} for key, body in bodies.items()]
         return str(self.field(self.client_without_retries.messages.batches.create(requests=requests), "id"))
 
+    def candidates(self, keys: Collection[str], since: float) -> list[Candidate]:
+        """A batch has no name of ours, and shows only its size until it has ended."""
+        found = []
+        for batch in self.listed(self.client.messages.batches):
+            if self.field(batch, "created_at").timestamp() < since:
+                break
+            if _size(batch) == len(keys):
+                found.append(Candidate(self.field(batch, "id"), is_certain=False))
+        return found
+
     def results(self, batch: str) -> dict[str, Any] | None:
         """A batch that was deleted, or is too old, has none."""
         from anthropic import NotFoundError
@@ -43,8 +53,7 @@ class AnthropicBatches(Batches):
             if error.type != "not_found_error":
                 raise
             return {}
-        counts = dict(status.request_counts or {}).values()
-        if (missing := sum(count for count in counts if isinstance(count, int)) - len(results)) > 0:
+        if (missing := _size(status) - len(results)) > 0:
             raise self.faults.unreadable(f"it lacks {counted(missing, 'result')} of the batch `{batch}`")
         return results
 
@@ -59,3 +68,7 @@ class AnthropicBatches(Batches):
                 return AskError("canceled", "the request's batch was canceled")
             case _:
                 return AskError("expired", "the request's batch ended before its turn came")
+
+
+def _size(batch: Any) -> int:
+    return sum(count for count in dict(batch.request_counts or {}).values() if isinstance(count, int))

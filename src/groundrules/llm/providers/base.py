@@ -3,9 +3,9 @@
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from groundrules.documents.plain import NotJson, plain
 from groundrules.documents.values import dotted
@@ -20,6 +20,13 @@ _TRANSPORT = ("extra_headers", "extra_query", "timeout")
 _OWN_ARGUMENTS = frozenset("max_completion_tokens max_tokens messages model n response_format stream system".split())
 _UNKNOWN_ARGUMENT = re.compile(r"unexpected keyword argument '(.*?)'")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Candidate(NamedTuple):
+    """A batch that may be the one whose id was lost. Unless that is certain, only its results can tell."""
+
+    id: str
+    is_certain: bool
 
 
 class Batches(ABC):
@@ -39,11 +46,22 @@ class Batches(ABC):
         """Create a batch of requests, given by their keys. Returns its id."""
 
     @abstractmethod
+    def candidates(self, keys: Collection[str], since: float) -> list[Candidate]:
+        """The batches created since a Unix time that may have the requests with just these keys, newest first."""
+
+    @abstractmethod
     def results(self, batch: str) -> dict[str, Any] | AskError | None:
         """For each key, a message or an error; one error, if the batch failed as a whole; `None` until it has ended.
 
         A download that ends short raises, for to take the rest as lost would pay for them twice.
         """
+
+    def listed(self, batches: Any) -> Iterator[Any]:
+        """All that one of the SDK's `batches` resources lists. Both APIs give the newest first."""
+        try:
+            yield from batches.list()
+        except (AttributeError, TypeError):  # As the SDKs fail on a page of HTML.
+            raise self.faults.unreadable("it is not a list of batches") from None
 
     def field(self, value: Any, name: str) -> Any:
         """The SDKs do not validate, and return a string for a page of HTML."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from groundrules.llm.answers import AskError, Overloaded, SchemaRefused, TooLarge
+from groundrules.llm.answers import AskError, Overloaded, SchemaRefused, TooLarge, Unreadable
 
 STOPS_A_RUN = ("no_key", "unavailable")
 """The outcomes that the next input would meet too."""
@@ -84,7 +84,7 @@ class Faults:
         return AskError("unavailable", f"the API sent status {status}: {said}")
 
     def unreadable(self, why: str) -> AskError:
-        return AskError("unavailable", f"the server's reply is not one of {self.api}: {why}", self.url_help)
+        return Unreadable("unavailable", f"the server's reply is not one of {self.api}: {why}", self.url_help)
 
 
 def _body_of(error: Any) -> Any:

@@ -1,16 +1,18 @@
 """OpenAI's batches: a file of requests goes up, and files of results and of errors come down."""
 
+import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from groundrules.documents.values import to_json
 from groundrules.errors import counted
 from groundrules.llm.answers import AskError
 from groundrules.llm.calls import Json
-from groundrules.llm.providers.base import Batches, as_json
+from groundrules.llm.providers.base import Batches, Candidate, as_json
 
 _ENDPOINT = "/v1/chat/completions"
+_LABEL = "groundrules_requests"
 _LOST = {"batch_expired": "expired", "batch_cancelled": "canceled"}
 
 
@@ -21,8 +23,19 @@ class OpenAIBatches(Batches):
         lines = ({"custom_id": key, "method": "POST", "url": _ENDPOINT, "body": body} for key, body in bodies.items())
         content = "".join(f"{to_json(line)}\n" for line in lines).encode()
         file = self.field(self.client.files.create(file=("requests.jsonl", content), purpose="batch"), "id")
-        create = self.client_without_retries.batches.create
-        return str(self.field(create(input_file_id=file, endpoint=_ENDPOINT, completion_window="24h"), "id"))
+        batch = self.client_without_retries.batches.create(
+            input_file_id=file, endpoint=_ENDPOINT, completion_window="24h", metadata={_LABEL: _digest(bodies)}
+        )
+        return str(self.field(batch, "id"))
+
+    def candidates(self, keys: Collection[str], since: float) -> list[Candidate]:
+        digest = _digest(keys)
+        for batch in self.listed(self.client.batches):
+            if self.field(batch, "created_at") < since:
+                break
+            if (batch.metadata or {}).get(_LABEL) == digest:
+                return [Candidate(self.field(batch, "id"), is_certain=True)]
+        return []
 
     def results(self, batch: str) -> dict[str, Any] | AskError | None:
         """A batch whose files were deleted has none."""
@@ -55,3 +68,7 @@ class OpenAIBatches(Batches):
         if outcome := _LOST.get(self.field(line, "error").get("code")):
             return AskError(outcome, "the request's batch ended before its turn came")
         return self.faults.refused(500, line, self.client)
+
+
+def _digest(keys: Collection[str]) -> str:
+    return hashlib.sha256(" ".join(sorted(keys)).encode()).hexdigest()

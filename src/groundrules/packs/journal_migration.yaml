@@ -1,10 +1,14 @@
 # The `system` texts that version 0.1.0 sent for the built-in prompts. A journal keeps a reply under a hash of its
-# request, so these find the replies that were paid for then. No edit can be right.
+# request, so these find the replies that were paid for then. They must stay exactly as they were.
 format: 1
-pack: first_release
+pack: journal_migration
 version: 0.1.0
 
 params:
+  # Patterns for what the built-in checks have since added to the text of a repair.
+  added_to_repairs:
+    - '; the nearest passage is `.*'
+    - '\n- An inferred claim needs no `quote`\..*'
   subject: soldier
   principles: |-
     Keep to these principles:
