@@ -150,3 +150,30 @@ def test_fix_refuses_a_number_that_it_cannot_write(cli, pack_file, write):
     pack = pack_file({"checks": {"c": {"schema": schema, "rules": rules}}})
     result = cli("check", pack, write("a.json", '{"n": 0, "z": 1e999}'), "--fix", "out.json")
     assert result.exit_code == 1 and "`1e999` is not a number" in result.stdout and not Path("out.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("given", "message", "help"),
+    [
+        ("It is broken.", "there is no file `It is broken.` for the input `message`", "| groundrules … -i message=-`"),
+        ("It is broken. " * 500, "there is no file `It is broken. It", "pipe it in"),
+        ("desk", "`desk` is a folder, and the input `message` is read from one file", "name one file"),
+    ],
+    ids=["text", "long text", "folder"],
+)
+def test_an_input_that_is_no_file_says_how_to_give_it(given, message, help, pack, cli, write):
+    result = cli("check", pack, write("t.json", GOOD), "-i", f"message={given}")
+    assert (result.exit_code, message in result.stderr, help in result.stderr) == (2, True, True)
+    assert cli("check", pack, "t.json", "-i", "message=-", stdin="It is broken.\n").exit_code == 0
+
+
+def test_a_syntax_error_in_a_saved_message_shows_the_models_text(check, write):
+    content = [{"type": "text", "text": '{\n  "kind": "bug",\n  "users": 1 2\n}'}]
+    saved = {"type": "message", "role": "assistant", "content": content, "stop_reason": "end_turn"}
+    place, *rest = check(write("t.jsonl", lines(saved))).output.splitlines()
+    assert place.startswith("t.jsonl:1:")
+    assert rest[:3] == ["  in the model's text:", '    3 |   "users": 1 2', "      |              ^"]
+
+
+def test_the_page_starts_with_its_doctype(check, write):
+    assert check(write("t.json", GOOD), "--format", "html").stdout.startswith("<!doctype html>")

@@ -137,3 +137,36 @@ def test_a_message_far_down_a_list_is_found_by_columns_too(pl, write, cli, monke
     rows = '{"pay": 1}\n' * 3000 + '{"role": "assistant", "content": "{\\"pay\\": 50}"}\n'
     output = cli("validate", "pays.json", write("a.jsonl", rows)).output
     assert output.startswith("a.jsonl:3001:1: error: this is an API message in a list")
+
+
+@pytest.mark.parametrize(
+    ("require", "line"),
+    [("len(sorted(doc, by=['amount'])) > 0", '{"amount": 5}'), ("len(doc) > 0", '{"amount": 5, "choices": []}')],
+)
+def test_polars_is_not_started_for_a_check_that_cannot_go_by_columns(require, line, pack_file, write, cli, monkeypatch):
+    row = {"type": "object", "required": ["amount"], "properties": {"amount": {"type": "number"}}}
+    pack_file(
+        {"checks": {"c": {"schema": {"type": "array", "items": row}, "rules": [{"id": "r", "require": require}]}}}
+    )
+    monkeypatch.setattr(streaming, "WORTH_COLUMNS", {"jsonl": 0})
+    monkeypatch.setitem(sys.modules, "groundrules.cli.columns", None)
+    assert cli("check", "pack.yaml", write("a.jsonl", f"{line}\n" * 2)).output == "a.jsonl: ok\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("out", ["b.csv", "b.parquet", "b.arrow"])
+def test_out_is_written_a_part_at_a_time(out, encoding, pl, pack_file, write, cli, monkeypatch):
+    outputs = {"twice": {"type": "integer"}}
+    rules = [{"id": "all", "when": "True", "then": {"twice": "${2 * n}"}}]
+    pack_file({"decisions": {"d": {"inputs": {"n": {"type": "integer"}}, "outputs": outputs, "rules": rules}}})
+    monkeypatch.setattr("groundrules.documents.frames.chunks.CHUNK_BYTES", 60)
+    monkeypatch.setattr("groundrules.documents.frames.copies._ROWS_A_BATCH", 9)
+    numbers = [*range(30), 10**20, *range(5)]
+    lines = [" 7 ," if n == 7 else '\n8,""' if n == 8 else f"{n}," for n in numbers]
+    text = "\n".join(["n,", *lines])
+    assert cli("decide", "pack.yaml", write("a.csv", text.encode(encoding)), "--out", out).exit_code == 0
+    read = {"b.csv": lambda name: pl.read_csv(name, infer_schema=False), "b.parquet": pl.read_parquet}.get(
+        out, pl.read_ipc
+    )
+    assert read(out).rows() == [(str(n), "all", str(2 * n), None) for n in numbers]
+    assert sorted(path.name for path in Path().iterdir()) == ["a.csv", out, "pack.yaml"]

@@ -13,7 +13,6 @@ from typing import Any, BinaryIO
 
 import polars as pl
 
-from groundrules.cli.output.reports import Format
 from groundrules.cli.streaming import ColumnJob, Job, Tally
 from groundrules.documents.document import UNREADABLE, Document, wants_array
 from groundrules.documents.files import gathered
@@ -35,13 +34,9 @@ Grouping = Callable[[Frame], pl.Series]
 Rendering = Callable[[str, Document, Report, Tally], str]
 
 
-def checking(job: Job, format: Format, rendered: Rendering, screening: Screening) -> ColumnJob | None:
-    if format.shows_values:
-        return None
+def checking(job: Job, rendered: Rendering, screening: Screening) -> ColumnJob:
     if wants_array(job.shape):
         return partial(_as_list, job, rendered, screening)
-    if format.shows_summaries and screening.check.summary:
-        return None
     return partial(_by_row, job, lambda frame: pl.select(pl.when(~screening.suspects(frame)).then(0)).to_series())
 
 

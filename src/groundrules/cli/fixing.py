@@ -1,16 +1,13 @@
 """`check --fix`: judging a file, and writing its repaired copy."""
 
-import os
-import shutil
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 import click
 
+from groundrules.cli.copying import PartlyUnread, is_same_file, refuse_to_replace, saved_if_piped
 from groundrules.cli.judging import Judging
 from groundrules.cli.output import tell
 from groundrules.cli.output.writer import emit
@@ -18,7 +15,7 @@ from groundrules.cli.streaming import Tally
 from groundrules.documents.editing.changes import Change
 from groundrules.documents.editing.copies import Original, repaired_copy
 from groundrules.documents.editing.texts import Repaired
-from groundrules.documents.files import STDIN, open_file
+from groundrules.documents.files import STDIN
 from groundrules.documents.writing import replacing
 from groundrules.engine.run.fixes import removed_items
 from groundrules.errors import Fault, counted
@@ -27,50 +24,30 @@ _REPORTS_A_WRITE = 500
 
 
 def write_fixed(job: Judging, files: tuple[str, ...], out: str, protected: Mapping[str, str]) -> Tally:
-    """Print the reports and write the repaired copy. Returns the count of findings left in it.
-
-    `protected` says what each file is that the copy must not replace.
-    """
+    """Print the reports and write the repaired copy. Returns the count of findings left in it."""
     if len(files) > 1:
         raise click.UsageError("--fix takes one FILE at a time")
     if out == STDIN:
         raise click.UsageError("--fix writes a file, and not standard output")
-    for file, role in protected.items():
-        if _is_same_file(file, out):
-            raise Fault(f"`--fix` would write over `{out}`, which is {role}", help="give it another name")
+    refuse_to_replace("--fix", out, protected)
     [name] = files
     try:
-        with _opened_twice(name) as (first, second), replacing(out) as copy:
+        with (
+            saved_if_piped(name) as path,
+            open(path, "rb") as first,
+            open(path, "rb") as second,
+            replacing(out) as copy,
+        ):
             fixing = _Fixing(job, Original(second, name, job.read_as, job.shape), out)
             emit(job.format.whole(fixing.run(first, copy.buffer), fixing.tally))
             if fixing.refusal:
                 raise fixing.refusal
-    except _PartlyUnread:
+    except PartlyUnread:
         tell(f"did not write {out}: a copy would lose the text that could not be read")
         sys.exit(1)
     changes, errors = counted(fixing.left["fixes"], "change"), counted(fixing.left["error"], "error")
     tell(f"wrote {out}: {changes}, {errors} left")
     return fixing.left
-
-
-def _is_same_file(one: str, other: str) -> bool:
-    return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)
-
-
-@contextmanager
-def _opened_twice(name: str) -> Iterator[tuple[BinaryIO, BinaryIO]]:
-    """Once to judge and once to copy. A pipe can be read only once, so it is saved first."""
-    with ExitStack() as stack:
-        path = name
-        if name == STDIN or not os.path.isfile(name):
-            path = os.path.join(stack.enter_context(TemporaryDirectory()), "piped")
-            with open_file(name) as pipe, open(path, "wb") as saved:
-                shutil.copyfileobj(pipe, saved)
-        yield stack.enter_context(open(path, "rb")), stack.enter_context(open(path, "rb"))
-
-
-class _PartlyUnread(Exception):
-    pass
 
 
 @dataclass
@@ -87,12 +64,12 @@ class _Fixing:
     def run(self, stream: BinaryIO, copy: BinaryIO) -> Iterator[str]:
         """Write the copy, and give the reports meanwhile. They all come, even if no copy can be written."""
         artifacts = self.judged(stream)
-        in_place = _is_same_file(self.original.name, self.out)
+        in_place = is_same_file(self.original.name, self.out)
         try:
             for piece in repaired_copy(self.original, map(_whole, artifacts), self.out, in_place=in_place):
                 copy.write(piece)
                 yield from self.taken(_REPORTS_A_WRITE)
-        except (Fault, _PartlyUnread) as refusal:
+        except (Fault, PartlyUnread) as refusal:
             self.refusal = refusal
         for _ in artifacts:
             yield from self.taken(_REPORTS_A_WRITE)
@@ -121,5 +98,5 @@ class _Fixing:
 
 def _whole(artifact: Repaired) -> Repaired:
     if artifact.document.faults:
-        raise _PartlyUnread
+        raise PartlyUnread
     return artifact

@@ -14,7 +14,6 @@ from groundrules.documents.document import Document, wants_array
 from groundrules.documents.lines import Keep
 from groundrules.engine.language.schema_types import schema_type
 from groundrules.engine.language.types import Type
-from groundrules.engine.program.reads import follows_sequences
 from groundrules.engine.run.check import BoundCheck
 from groundrules.engine.run.report import Report
 from groundrules.engine.run.slim import SlimCheck
@@ -47,24 +46,37 @@ class Judging:
         return job, slim.keep
 
     def by_columns(self) -> ColumnJob | None:
-        # Such a check has to see every row, and Polars is large and slow to start.
-        if isinstance(self.judge, BoundCheck) and follows_sequences(self.judge.check.typed):
+        if not self.may_skip_rows():
             return None
         from groundrules.cli.columns import checking
         from groundrules.engine.run.screening import Screening
 
         screening = Screening.of(self.judge) if isinstance(self.judge, BoundCheck) else Screening.of_schema(self.schema)
-        return checking(self, self.format, self.rendered, screening)
+        return checking(self, self.rendered, screening)
+
+    def may_skip_rows(self) -> bool:
+        """Whether the output can be written without judging every row. Polars is large, and slow to start."""
+        if self.format.shows_values:
+            return False
+        if not isinstance(self.judge, BoundCheck):
+            return True
+        from groundrules.engine.columns.needs import ListNeeds
+
+        check = self.judge.check.typed
+        if wants_array(self.shape):
+            return not ListNeeds(check).is_every_row
+        return not (self.format.shows_summaries and check.summary)
 
     def rendered(self, file: str, document: Document, report: Report, tally: Tally) -> str:
         tally["artifacts"] += 1
         if document.line is not None:
             tally["rows"] += 1
         if report.findings:
-            if not self.format.subject.passes(report):
+            severities = [finding.severity for finding in report.findings]
+            for severity in severities:
+                tally[severity] += 1
+            if not self.format.subject.fail_on.isdisjoint(severities):
                 tally["not_ok"] += 1
-            for finding in report.findings:
-                tally[finding.severity] += 1
         return self.format.piece(file, document, report)
 
     def print(self, files: tuple[str, ...], jobs: int) -> Tally:

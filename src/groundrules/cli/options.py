@@ -1,5 +1,6 @@
 """The options and arguments that verbs share, and what they lead to."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from pathlib import Path
@@ -15,7 +16,7 @@ from groundrules.documents.values import dotted
 from groundrules.engine.language.slots import InputsRow, Slot
 from groundrules.engine.language.types import Type
 from groundrules.engine.program.build import EntryName
-from groundrules.errors import Fault, PackError, suggest
+from groundrules.errors import Fault, PackError, shortened, suggest
 from groundrules.pack import Pack, load_from
 from groundrules.spec.model import SEVERITIES
 from groundrules.spec.params import Typed
@@ -180,7 +181,14 @@ def read_inputs(
 
 
 def read_input(file: str, slot: Slot, format: str | None = None) -> Any:
-    document = read_as_input(file, slot.given_type, format) or read_one(file, slot.given_type, format)
+    if file != STDIN and not os.path.exists(file):
+        help = f"to give the value itself, pipe it in: `echo VALUE | groundrules … -i {slot.name}=-`"
+        raise Fault(f"there is no file `{shortened(file, 200)}` for the input `{slot.name}`", help=help)
+    if (document := read_as_input(file, slot.given_type, format)) is None:
+        if file != STDIN and os.path.isdir(file):
+            help = "name one file; a folder can give only a list of records, each with a `text`"
+            raise Fault(f"`{file}` is a folder, and the input `{slot.name}` is read from one file", help=help)
+        document = read_one(file, slot.given_type, format)
     if problems := slot.schema.problems(document.value):
         raise PackError(
             Fault(f"`{dotted((slot.name, *path))}`: {message}", document.locate(path))

@@ -12,12 +12,14 @@ from groundrules.cli.output.progress import progress
 from groundrules.documents.document import MB, Document, Shape, wants_array
 from groundrules.documents.files import STDIN, Part, format_of, open_file, read_stream, split_stream
 from groundrules.documents.frames import has_polars
+from groundrules.documents.frames.samples import first_objects
 from groundrules.documents.lines import Keep
 from groundrules.errors import Fault
 
 _WORTH_A_BAR = 4 * MB
 _MOST_JOBS_ON_WINDOWS = 61
 _ROWS_A_WRITE = 500
+_COLUMNAR = ("parquet", "arrow")
 WORTH_COLUMNS = {"csv": 2 * MB, "tsv": 2 * MB, "jsonl": 8 * MB, "parquet": 0, "arrow": 0}
 """From this size, a file of each format takes longer row by row than Polars takes to start."""
 
@@ -39,7 +41,7 @@ class Job(Protocol):
     def reads_replies(self) -> bool: ...
 
     def by_columns(self) -> "ColumnJob | None":
-        """The same job on whole columns, if it can be done so. This imports Polars."""
+        """The same job on whole columns, if it can be done so. Only then is Polars imported."""
 
     def for_one_file(self) -> "tuple[Job, Keep | None]":
         """The same job for the next file, and what it keeps of the rows if they are one list."""
@@ -53,14 +55,11 @@ def run(job: Job, files: Sequence[str], jobs: int, tally: Tally) -> Iterator[str
     total = sum(os.path.getsize(file) for file in files if file != STDIN)
     with progress("Reading", total) if total > _WORTH_A_BAR else nullcontext(lambda _: None) as advance:
         streams = _streams(files, advance)
-        if jobs == 1 or (len(files) == 1 and wants_array(job.shape)):
+        if jobs == 1 or (len(files) == 1 and (wants_array(job.shape) or _format(job, files[0]) in _COLUMNAR)):
             yield from _in_turn(job, streams, tally)
             return
         # Polars has threads of its own, which no process that is started after them could use.
-        if len(files) == 1 and files[0] != STDIN:
-            if (job.read_as or format_of(files[0])) in ("parquet", "arrow"):
-                yield from _in_turn(job, streams, tally)
-                return
+        if len(files) == 1:
             first = next(streams)
             if (output := _by_columns(job, *first, tally)) is not None:
                 yield from output
@@ -85,13 +84,19 @@ def _streams(files: Sequence[str], advance: Callable[[int], None]) -> Streams:
         done += 0 if file == STDIN else os.path.getsize(file)
 
 
+def _format(job: Job, file: str) -> str:
+    return job.read_as or format_of(file) or ""
+
+
 def _by_columns(job: Job, file: str, stream: BinaryIO, tick: Callable[[], None], tally: Tally) -> Iterator[str] | None:
-    format = job.read_as or format_of(file) or ""
+    format = _format(job, file)
     if format not in WORTH_COLUMNS or file == STDIN or not stream.seekable():
         return None
-    if os.path.getsize(file) < WORTH_COLUMNS[format] or not has_polars() or not (on_columns := job.by_columns()):
+    if os.path.getsize(file) < WORTH_COLUMNS[format] or not has_polars():
         return None
-    if (output := on_columns(file, stream, format, tally)) is None:
+    if format == "jsonl" and not first_objects(stream, file, job.shape):
+        return None
+    if (on_columns := job.by_columns()) is None or (output := on_columns(file, stream, format, tally)) is None:
         stream.seek(0)
         return None
     return _ticking(output, tick)

@@ -25,6 +25,8 @@ class Diagnostic(NamedTuple):
     example: str | None = None
     related: Sequence[tuple[str, Span]] = ()
     """Other places in the same file, each with its label."""
+    in_answer: Span | None = None
+    """Where it is in the model's own text, if `span` can only be the whole of that text inside a saved message."""
 
     @classmethod
     def of(cls, fault: Fault) -> "Diagnostic":

@@ -1,7 +1,7 @@
 """What `check` and `validate` say of each artifact, and of them all."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import Any, NamedTuple
 
 from groundrules.cli.output import writer_for
@@ -10,7 +10,7 @@ from groundrules.cli.output.writer import Writer
 from groundrules.documents.document import Document
 from groundrules.documents.values import dotted, flat
 from groundrules.engine.run.report import Finding, Report
-from groundrules.errors import counted, shortened
+from groundrules.errors import Span, counted, shortened
 from groundrules.spec.model import SEVERITIES
 
 _SUMMARY_WIDTH = 100
@@ -30,7 +30,7 @@ class Subject(NamedTuple):
     about: str | None = None
     says: Mapping[str, str | None] = {}
     inputs: Mapping[str, Any] = {}
-    fail_on: Collection[str] = ("error",)
+    fail_on: Set[str] = frozenset({"error"})
 
     def passes(self, report: Report) -> bool:
         return not any(finding.severity in self.fail_on for finding in report.findings)
@@ -64,12 +64,18 @@ def report_format(format: str, subject: Subject, verbose: bool) -> Format:
     return (_Reading if format == "text" else _Annotations)(writer_for(format), subject, verbose)
 
 
-def diagnostic_of(finding: Finding, where: str) -> Diagnostic:
-    message = finding.message
-    if finding.rule == "schema" and finding.path:
+def fault_in_answer(document: Document) -> Span | None:
+    """For a saved API message, the place in the model's own text that could not be read."""
+    return document.answer.faults[0].span if document.answer and document.answer.faults else None
+
+
+def diagnostic_of(finding: Finding, where: str, document: Document | None = None) -> Diagnostic:
+    rule, message = finding.rule, finding.message
+    in_answer = fault_in_answer(document) if rule == "syntax" and document else None
+    if rule == "schema" and finding.path:
         message = f"`{dotted(finding.path)}`: {message}"
     related = [(each.label, each.span) for each in others if each.span] if (others := finding.related) else ()
-    return Diagnostic(finding.severity, message, finding.span, where, finding.rule, None, None, related)
+    return Diagnostic(finding.severity, message, finding.span, where, rule, None, None, related, in_answer)
 
 
 class _Data(Format):
@@ -93,15 +99,16 @@ class _Annotations(Format):
     def __init__(self, writer: Writer, subject: Subject, verbose: bool) -> None:
         super().__init__(subject)
         self.writer, self.verbose = writer, verbose
+        self.shown = SEVERITIES if verbose else ("error", "warning")
 
     def piece(self, file: str, document: Document, report: Report) -> str:
-        return self.writer.render(None, self.diagnostics(file, report)) if report.findings else ""
+        return self.writer.render(None, self.diagnostics(file, document, report)) if report.findings else ""
 
     def whole(self, pieces: Iterator[str], tally: Counter[str]) -> Iterator[str]:
         return self.writer.whole(pieces, {**self.subject.says, **_OF_FORM})
 
-    def diagnostics(self, file: str, report: Report) -> list[Diagnostic]:
-        return [diagnostic_of(each, file) for each in report.findings if self.verbose or each.severity != "info"]
+    def diagnostics(self, file: str, document: Document, report: Report) -> list[Diagnostic]:
+        return [diagnostic_of(each, file, document) for each in report.findings if each.severity in self.shown]
 
 
 class _Reading(_Annotations):
@@ -110,8 +117,10 @@ class _Reading(_Annotations):
     def piece(self, file: str, document: Document, report: Report) -> str:
         if document.line is not None and not report.findings:
             return ""
-        # Findings come rule by rule, and a stable sort keeps each rule's together.
-        diagnostics = sorted(self.diagnostics(file, report), key=lambda each: SEVERITIES.index(each.severity))
+        diagnostics = self.diagnostics(file, document, report)
+        if len(diagnostics) > 1:
+            # Findings come rule by rule, and a stable sort keeps each rule's together.
+            diagnostics.sort(key=lambda each: SEVERITIES.index(each.severity))
         blocks: list[Block] = [*diagnostics]
         if document.line is None:
             counts = Counter(finding.severity for finding in report.findings)

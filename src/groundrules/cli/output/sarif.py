@@ -38,7 +38,7 @@ class Sarif(Writer):
         return "".join([self.line(block) for block in blocks if isinstance(block, Diagnostic)])
 
     def line(self, diagnostic: Diagnostic) -> str:
-        severity, _, span, where, rule, _, _, related = diagnostic
+        severity, _, span, where, rule, _, _, related, _ = diagnostic
         if where not in self.uris:
             self.uris[where] = _uri(where)
         if rule not in self.ids:

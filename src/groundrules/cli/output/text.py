@@ -64,7 +64,7 @@ class Text(Writer):
         return text
 
     def diagnostic(self, diagnostic: Diagnostic) -> str:
-        severity, message, span, where, rule, help, example, related = diagnostic
+        severity, message, span, where, rule, help, example, related, in_answer = diagnostic
         (colour, off), (bold, _), (dim, _) = self.codes[severity], self.codes["bold"], self.codes["dim"]
         place, line, carets = span.shown() if span else (printable(where), "", "")
         text = f"{colour}{severity}{off}: {printable(message)}"
@@ -72,6 +72,9 @@ class Text(Writer):
             text = f"{bold}{place}{off}: {text}"
         if rule:
             text += f"{dim} [{printable(rule)}]{off}"
+        if in_answer:
+            _, line, carets = in_answer.shown()
+            text += "\n  in the model's text:" if line else ""
         if line:
             text += f"\n{line}\n{colour}{carets}{off}"
         for label, other in related[:_MOST_RELATED]:

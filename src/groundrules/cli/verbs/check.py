@@ -7,7 +7,6 @@ import click
 from groundrules.cli import options
 from groundrules.cli.judging import Judging
 from groundrules.cli.output.reports import Subject, report_format
-from groundrules.documents.files import files_in
 
 
 @click.command("check")
@@ -44,11 +43,10 @@ def command(
     )
     if fix:
         # Only `--fix` needs the editors, and they would slow every start.
+        from groundrules.cli.copying import files_read
         from groundrules.cli.fixing import write_fixed
 
-        protected = dict.fromkeys(pack.content.files, "a file of the pack")
-        protected |= {file: f"the input `{name}`" for name, path in inputs.items() for file in files_in(path)}
-        tally = write_fixed(job, files, fix, protected)
+        tally = write_fixed(job, files, fix, files_read(pack, inputs))
     else:
         tally = job.print(files, jobs)
     sys.exit(1 if any(tally[severity] for severity in fail_on) else 0)

@@ -18,6 +18,7 @@ from groundrules.cli.streaming import ColumnJob, Tally
 from groundrules.documents.document import Document
 from groundrules.documents.frames import INSTALL, has_polars
 from groundrules.documents.values import to_json
+from groundrules.engine.columns import MOST_RULES
 from groundrules.engine.language.slots import InputsRow
 from groundrules.engine.language.types import Type
 from groundrules.engine.run.decision import Decision, Verdict
@@ -43,7 +44,7 @@ class _Deciding:
         return self, None
 
     def by_columns(self) -> ColumnJob | None:
-        if self.explains:
+        if self.explains or len(self.decision.rules) > MOST_RULES:
             return None
         from groundrules.cli.columns import deciding
 
@@ -140,7 +141,8 @@ def command(
             raise click.UsageError("--out takes one FILE, and no --explain")
         if not has_polars():
             raise Fault("`--out` needs the extra `tables`", help=INSTALL)
+        from groundrules.cli.copying import files_read
         from groundrules.cli.verdict_files import write_verdicts
 
-        write_verdicts(job, decision, shared, files[0], out, [*pack.content.files, *inputs.values()], tally)
+        write_verdicts(job, decision, shared, files[0], out, files_read(pack, inputs), tally)
     sys.exit(1 if tally["error"] else 0)

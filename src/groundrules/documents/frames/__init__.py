@@ -1,4 +1,4 @@
-"""Tables whose columns have types. Every module in here imports Polars, which comes with the extra `tables`."""
+"""Tables whose columns have types. Each module but `samples` imports Polars, which the extra `tables` brings."""
 
 from importlib.util import find_spec
 

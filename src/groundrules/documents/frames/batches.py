@@ -17,6 +17,8 @@ class Batch(NamedTuple):
     """The rows on some of those lines, as the file's own reader gives them. It keeps no text and no columns alive."""
     others: Sequence[Document] = ()
     """The rows that are not in the frame."""
+    own_columns: Callable[[], pl.DataFrame] = pl.DataFrame
+    """Of a CSV, Parquet or Arrow file: all the rows that could be read, in order, as the file holds them."""
 
     @classmethod
     def of_documents(cls, documents: Sequence[Document], shape: Shape) -> "Batch":

@@ -10,7 +10,6 @@ from groundrules.documents.document import MAX_DOCUMENT_BYTES, MB
 from groundrules.documents.lines import raw_lines
 
 CHUNK_BYTES = 8 * MB
-SAMPLE_LINES = 1000
 
 
 class Chunk(NamedTuple):

@@ -1,45 +1,86 @@
 """A table file's own columns, and writing them out again."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 import polars as pl
 
 from groundrules.documents.csv import find_layout, rows_of
-from groundrules.documents.document import Shape, read_source
-from groundrules.documents.frames.parquet import slices
+from groundrules.documents.document import Document, Shape
+from groundrules.documents.frames.batches import Batch
 from groundrules.documents.python_times import duration_text
+from groundrules.documents.table import Row
 from groundrules.documents.writing import replacing
-from groundrules.errors import Fault
+from groundrules.errors import Fault, Source
 
 FORMATS = ("csv", "tsv", "parquet", "arrow")
+_ROWS_A_BATCH = 10_000
 
 
-def own_columns(stream: BinaryIO, name: str, format: str, shape: Shape, lines: pl.Series) -> pl.DataFrame:
-    """The rows on some lines, under the file's titles. The cells of a CSV file stay the text that they are."""
-    if format in ("parquet", "arrow"):
-        return pl.concat([data for _, data in slices(stream, name, format)])
-    stream.seek(0)
-    source, wanted = read_source(stream, name), set(lines)
-    separator, header = find_layout(source, shape)
-    rows = [row.cells for row in rows_of(source, separator) if row.line in wanted]
+def text_columns(rows: Sequence[Row], width: int) -> pl.DataFrame:
+    """The cells of a CSV file stay the text that they are."""
     return pl.DataFrame(
-        pl.Series(title, [cells[position] or None if position < len(cells) else None for cells in rows], pl.String)
-        for position, title in enumerate(header.cells)
-        if title
+        pl.Series(str(at), [row.cells[at] or None if at < len(row.cells) else None for row in rows], pl.String)
+        for at in range(width)
     )
 
 
-def write_table(table: pl.DataFrame, name: str, format: str) -> None:
+def titled(columns: pl.DataFrame, titles: Sequence[str]) -> pl.DataFrame:
+    return pl.DataFrame(column.alias(title) for column, title in zip(columns, titles, strict=True) if title)
+
+
+def in_batches(documents: Iterator[Document], shape: Shape) -> Iterator[Batch]:
+    """The rows of a CSV file that Polars cannot be given."""
+    while some := list(islice(documents, _ROWS_A_BATCH)):
+        yield Batch.of_documents(some, shape)._replace(own_columns=partial(_own_columns, some, shape))
+
+
+def _own_columns(documents: list[Document], shape: Shape) -> pl.DataFrame:
+    spans = list(filter(None, (document.locate(()) for document in documents)))
+    separator, header = find_layout(spans[0].source, shape)
+    rows = [row for span in spans for row in rows_of(Source("", span.text), separator)]
+    return titled(text_columns(rows, len(header.cells)), header.cells)
+
+
+def write_table(parts: Iterable[pl.DataFrame], name: str, format: str) -> None:
+    """One table, of which only a part is in memory at a time."""
     with replacing(name) as text:
         try:
-            if format == "parquet":
-                table.write_parquet(text.buffer)
-            elif format == "arrow":
-                table.write_ipc(text.buffer)
+            if format in ("csv", "tsv"):
+                separator = "\t" if format == "tsv" else ","
+                for number, part in enumerate(parts):
+                    flat = pl.DataFrame(map(_flat, part))
+                    flat.write_csv(text.buffer, separator=separator, include_header=number == 0)
             else:
-                pl.DataFrame(map(_flat, table)).write_csv(text.buffer, separator="\t" if format == "tsv" else ",")
+                with TemporaryDirectory(prefix=".", dir=Path(name).resolve().parent) as folder:
+                    _write_columnar(parts, Path(folder), text.buffer, format)
         except pl.exceptions.PolarsError as error:
             raise Fault(f"`{name}` cannot be written: {str(error).partition(chr(10))[0]}") from None
+
+
+def _write_columnar(parts: Iterable[pl.DataFrame], folder: Path, stream: BinaryIO, format: str) -> None:
+    """The parts wait in a folder, since a column whose type differs among them has to be JSON text in all."""
+    files, types = list[Path](), set[tuple[str, pl.DataType]]()
+    for part in parts:
+        files.append(folder / str(len(files)))
+        part.write_parquet(files[-1], compression="lz4", statistics=False)
+        types.update(part.schema.items())
+    mixed = {title for title, count in Counter(title for title, _ in types).items() if count > 1}
+    for file in files if mixed else ():
+        columns = pl.read_parquet(file.read_bytes())
+        pl.DataFrame(_flat(each).cast(pl.String) if each.name in mixed else each for each in columns).write_parquet(
+            file
+        )
+    table = pl.scan_parquet(files, glob=False, hive_partitioning=False)
+    if format == "parquet":
+        table.sink_parquet(stream)
+    else:
+        table.sink_ipc(stream, compression="uncompressed")
 
 
 def _flat(column: pl.Series) -> pl.Series:

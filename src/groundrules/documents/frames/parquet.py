@@ -20,7 +20,7 @@ _ARROW_STREAM = b"\xff\xff\xff\xff"
 
 
 def read_rows(stream: BinaryIO, name: str, format: str, shape: Shape) -> Iterator[Document]:
-    for first, data in slices(stream, name, format):
+    for first, data in _slices(stream, name, format):
         for offset in range(0, data.height, _ROWS_AT_ONCE):
             part = data.slice(offset, _ROWS_AT_ONCE)
             yield from _documents(part, name, shape, range(first + offset, first + offset + part.height))
@@ -35,13 +35,15 @@ def read_batches(stream: BinaryIO, name: str, format: str, shape: Shape) -> Iter
             data = scan().slice(first - 1, int(lines[-1]) - first + 1).collect()
         return list(_documents(data[lines - first], name, shape, lines.to_list()))
 
-    for first, data in slices(stream, name, format):
+    for first, data in _slices(stream, name, format):
         latest = data, first
         lines = pl.int_range(first, first + data.height, eager=True)
-        yield Batch(Frame.of(data, shape, Source(name).span(1)), lines, partial(documents, first))
+        yield Batch(
+            Frame.of(data, shape, Source(name).span(1)), lines, partial(documents, first), own_columns=data.clone
+        )
 
 
-def slices(stream: BinaryIO, name: str, format: str) -> Iterator[tuple[int, pl.DataFrame]]:
+def _slices(stream: BinaryIO, name: str, format: str) -> Iterator[tuple[int, pl.DataFrame]]:
     """The file's own columns, some rows at a time, each time with the number of the first."""
     with _reading(name, format):
         scan = _scan(stream, format)

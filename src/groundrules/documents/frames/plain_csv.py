@@ -2,11 +2,11 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import polars as pl
 
@@ -16,9 +16,11 @@ from groundrules.documents.csv import Limits, Numbers, cells_reader, find_layout
 from groundrules.documents.document import MB, Document, Shape, decode, refuse_binary
 from groundrules.documents.frames import chunks
 from groundrules.documents.frames.batches import Batch
-from groundrules.documents.frames.chunks import SAMPLE_LINES, Chunk, Chunks, is_simple, kept_lines
+from groundrules.documents.frames.chunks import Chunk, Chunks, is_simple, kept_lines
+from groundrules.documents.frames.copies import text_columns, titled
 from groundrules.documents.frames.frame import Frame
 from groundrules.documents.frames.patterns import INTEGER, LONG_DECIMAL, SHORT_DECIMAL, short_decimal
+from groundrules.documents.frames.samples import SAMPLE_LINES
 from groundrules.documents.table import TOP_ROWS, Row, Table
 from groundrules.errors import Fault, Source
 
@@ -112,7 +114,9 @@ class _File:
                 others = [*above, *self.table.read(map(self.numbers.checked, split.others))]
                 documents = partial(self.documents, split.start, split.size, split.first_line)
                 lines = split.is_plain.arg_true().cast(pl.Int64) + split.first_line
-                yield Batch(self.frame(split, plans), lines, documents, others)
+                yield Batch(
+                    self.frame(split, plans), lines, documents, others, partial(self.own_columns, split, others)
+                )
             above = []
 
     def documents(self, start: int, size: int, first_line: int, lines: pl.Series) -> list[Document]:
@@ -120,6 +124,22 @@ class _File:
         assert texts is not None
         sources = map(partial(Source, self.name), texts.gather(lines - first_line), lines)
         return [self.header.document(row) for source in sources for row in rows_of(source, self.separator)]
+
+    def own_columns(self, split: _Split, others: list[Document]) -> pl.DataFrame:
+        titles, lines = self.header.row.cells, {document.line for document in others}
+        rows = [row for row in split.others if row.line in lines]
+        schema = dict.fromkeys(map(str, range(len(titles))), pl.String)
+        plain = self.plain_rows(kept_lines(split.chunk, split.is_plain), schema).select(pl.all().replace("", None))
+        positions = [
+            split.is_plain.arg_true(),
+            pl.Series([row.line - split.first_line for row in rows], dtype=pl.UInt32),
+        ]
+        return titled(pl.concat([plain, text_columns(rows, len(titles))])[pl.concat(positions).arg_sort()], titles)
+
+    def plain_rows(self, text: bytes, schema: Mapping[str, Any]) -> pl.DataFrame:
+        if text == b"\n":
+            return pl.DataFrame(schema=schema)
+        return pl.read_csv(text, has_header=False, skip_lines=1, separator=self.separator, schema=schema)
 
     def splits(self, start: int, first_line: int, test: Callable[[pl.Series], pl.Series]) -> Iterator[_Split]:
         size = chunks.CHUNK_BYTES
@@ -217,9 +237,7 @@ class _File:
     def frame(self, split: _Split, plans: Sequence[_Plan]) -> Frame:
         schema = {str(position): _DTYPES.get(plan.kind, pl.String) for position, plan in enumerate(plans)}
         text = kept_lines(split.chunk, split.is_plain)
-        data = pl.DataFrame(schema=schema)
-        if split.is_plain.any():
-            data = pl.read_csv(text, has_header=False, skip_lines=1, separator=self.separator, schema=schema)
+        data = self.plain_rows(text, schema)
         columns = zip(schema, self.header.columns, plans, strict=True)
         has_quoted_blank = b'"' in text and b'""' in text
         return Frame(

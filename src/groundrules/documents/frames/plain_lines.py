@@ -8,7 +8,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 from typing import Any, BinaryIO, NamedTuple
 
 import polars as pl
@@ -16,11 +15,12 @@ import polars as pl
 from groundrules.documents.document import Document, Shape, wants_array
 from groundrules.documents.frames import chunks
 from groundrules.documents.frames.batches import Batch
-from groundrules.documents.frames.chunks import SAMPLE_LINES, Chunks, kept_lines
+from groundrules.documents.frames.chunks import Chunks, kept_lines
 from groundrules.documents.frames.frame import Frame, by_position
 from groundrules.documents.frames.patterns import INTEGER, LONG_DECIMAL, SHORT_DECIMAL
+from groundrules.documents.frames.samples import first_objects
 from groundrules.documents.lines import raw_lines, read_lines
-from groundrules.documents.saved import may_hold_message, opened
+from groundrules.documents.saved import opened
 from groundrules.documents.values import kind_of, to_json
 
 _MOST_KEYS = 200
@@ -40,10 +40,7 @@ class _Layout(NamedTuple):
 def read_batches(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Batch]:
     """None at all unless the first lines are objects that cannot be API messages. `shape` is the artifact's."""
     row_shape = shape.item if wants_array(shape) else shape
-    stream.seek(0)
-    sample = [row.value for row in read_lines(islice(raw_lines(stream), SAMPLE_LINES), name)]
-    objects = [row for row in sample if type(row) is dict and row]
-    if not objects or may_hold_message(set().union(*objects), shape):
+    if not (objects := first_objects(stream, name, shape)):
         return
     members = _members(objects, row_shape, 0)
     pattern = f"^{_object_pattern(members, objects, row_shape)}$"

@@ -1,7 +1,6 @@
 """The screen of a check: which rows may break its schema or one of its rules."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
@@ -9,11 +8,12 @@ import polars as pl
 from groundrules.documents.frames.frame import Frame
 from groundrules.engine.columns.cells import Reader
 from groundrules.engine.columns.expressions import Evaluator, Translator
+from groundrules.engine.columns.needs import breach
 from groundrules.engine.columns.query import Query
 from groundrules.engine.columns.validity import is_valid
-from groundrules.engine.columns.values import Known, Mask, Value, all_of, any_of, as_expr, negated
+from groundrules.engine.columns.values import Known, Mask, Value, any_of, as_expr, negated
 from groundrules.engine.language.types import Type
-from groundrules.engine.program.model import CheckRule, TypedCheck
+from groundrules.engine.program.model import TypedCheck
 
 
 def opened(frame: Frame, type: Type, python: Evaluator) -> tuple[Translator, Value]:
@@ -40,23 +40,9 @@ def suspects(check: TypedCheck, inputs: Sequence[Any], frame: Frame, python: Eva
     translator.bind(check.doc, row)
     for variable, value in check.lets:
         translator.bind(variable, translator.value(value))
-    masks = [translator.exists(rule.loops, breaking(rule)) for rule in check.rules]
+    masks = [translator.exists(rule.loops, breach(rule)) for rule in check.rules]
     for when, value in check.summary.values():
         # Only a failure matters here, since it is a finding.
         with translator.query.where(translator.truth(when)):
             translator.value(value)
     return translator.query.run(is_suspect(translator, masks))[0]
-
-
-def breaking(rule: CheckRule) -> Callable[[Translator], Mask]:
-    return partial(_is_broken, rule)
-
-
-def _is_broken(rule: CheckRule, translator: Translator) -> Mask:
-    for variable, value in rule.before_when:
-        translator.bind(variable, translator.value(value))
-    applies = translator.truth(rule.when)
-    with translator.query.where(applies):
-        for variable, value in rule.after_when:
-            translator.bind(variable, translator.value(value))
-        return all_of([applies, negated(translator.truth(rule.require))])

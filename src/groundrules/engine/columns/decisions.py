@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from groundrules.documents.frames.frame import Frame
-from groundrules.engine.columns import numbers
+from groundrules.engine.columns import MOST_RULES, numbers
 from groundrules.engine.columns.checks import is_suspect, opened
 from groundrules.engine.columns.expressions import Evaluator, Translator
 from groundrules.engine.columns.values import (
@@ -28,8 +28,6 @@ from groundrules.engine.language.tree import Const
 from groundrules.engine.language.types import NEVER, Record, Type
 from groundrules.engine.program.model import Branch, TypedDecision
 
-MOST_RULES = 100
-"""Each rule is a pass over the columns, while Python finds one among many through an index."""
 _BITS = 16
 
 

@@ -11,6 +11,7 @@ import polars as pl
 from groundrules.engine.columns import numbers, operators, times
 from groundrules.engine.columns.cells import Reader
 from groundrules.engine.columns.functions import called
+from groundrules.engine.columns.needs import aggregated, looping_over
 from groundrules.engine.columns.operators import boolean, either
 from groundrules.engine.columns.validity import is_valid, length
 from groundrules.engine.columns.values import (
@@ -56,6 +57,9 @@ class Translator:
     def truth(self, node: Node) -> Mask:
         if isinstance(node, tree.Not):
             return negated(self.truth(node.operand))
+        if isinstance(node, tree.Let):
+            self.bind(node.variable, self.value(node.value))
+            return self.truth(node.body)
         if isinstance(node, tree.Logic):
             is_and, masks = node.operator == "and", list[Mask]()
             for operand in node.operands:
@@ -250,9 +254,9 @@ class Translator:
             return None
         loops, element = looping_over(items)
         if name == "any":
-            return boolean(self.any_turn(loops, lambda inner: inner.truth(element)))
+            return boolean(self.any_turn(loops, element))
         if name == "all":
-            return boolean(negated(self.any_turn(loops, lambda inner: negated(inner.truth(element)))))
+            return boolean(negated(self.any_turn(loops, tree.Not(element.type, element))))
         return self.total(loops, lambda inner: inner.term(name, element))
 
     def term(self, function: str, element: Node) -> Estimate:
@@ -271,24 +275,26 @@ class Translator:
         with self.query.where(all_of(masks)):
             yield all_of(masks)
 
-    def exists(self, loops: Sequence[Loop], body: Callable[["Translator"], Mask]) -> Mask:
+    def exists(self, loops: Sequence[Loop], condition: Node) -> Mask:
+        """Whether a condition holds at some turn of some loops."""
         try:
-            return self.any_turn(loops, body) if loops else body(self)
+            return self.any_turn(loops, condition) if loops else self.truth(condition)
         except Untranslatable:
             self.query.doubt()
             return False
 
-    def any_turn(self, loops: Sequence[Loop], body: Callable[["Translator"], Mask]) -> Mask:
-        def at(inner: Translator, item: Value) -> Mask:
-            with inner.turn(loops[0], item) as is_kept:
-                return all_of([is_kept, inner.exists(loops[1:], body)])
-
+    def any_turn(self, loops: Sequence[Loop], condition: Node) -> Mask:
         source = self.value(loops[0].source)
         if isinstance(source, Items):
-            return self.any_item(source, at)
+            return self.any_item(source, lambda inner, item: inner.exists_at(loops, item, condition))
         if (items := _written_out(source)) is None:
             raise Untranslatable
-        return any_of([at(self, item) for item in items])
+        return any_of([self.exists_at(loops, item, condition) for item in items])
+
+    def exists_at(self, loops: Sequence[Loop], item: Value, condition: Node) -> Mask:
+        """`exists`, for one item of the first loop."""
+        with self.turn(loops[0], item) as is_kept:
+            return all_of([is_kept, self.exists(loops[1:], condition)])
 
     def any_item(self, items: Items, test: Callable[["Translator", Value], Mask]) -> Mask:
         with self.inside(items) as (inner, item, owner):
@@ -318,23 +324,6 @@ class Translator:
         reader, item, owner = self.reader.inside(items)
         yield Translator(reader, self.python, self.scope), item, owner
         self.query.doubt(self.query.has_any(reader.query, owner, reader.query.in_doubt))
-
-
-def aggregated(node: Node) -> tuple[str, Node] | None:
-    """The name and the list of a call that brings a list down to one value."""
-    if isinstance(node, tree.Call) and node.built_in in ("any", "all", "sum", "len"):
-        items = node.arguments[0].value
-        if items.type.kinds == {"array"}:
-            return node.built_in, items
-    return None
-
-
-def looping_over(items: Node) -> tuple[tuple[Loop, ...], Node]:
-    """Any list as loops and an element."""
-    if isinstance(items, tree.Comprehension) and items.key is None:
-        return items.loops, items.element
-    item = Variable("item", items.type.item)
-    return (Loop(item, items, ()),), tree.Var(item.type, item)
 
 
 def _fields_read(node: Node, free: Container[Variable]) -> Iterator[Node]:

@@ -14,8 +14,7 @@ from groundrules.engine.language.tree import Const, Loop, Node, Variable
 from groundrules.engine.program.model import Binding, CheckRule, TypedCheck
 from groundrules.engine.program.places import is_container, keyed_variables
 
-_SEQUENCES = {"previous", "next", "runs"}
-_PASS_ITEMS_ON = {*_SEQUENCES, "enumerate", "first", "group", "last", "max", "min", "pairs", "sorted", "unique", "zip"}
+_PASS_ITEMS_ON = set("enumerate first group last max min next pairs previous runs sorted unique zip".split())
 _READ_THE_SURFACE = {"all", "any", "field_names", "keys", "len"}
 """They go by the kind of a value, its length or the names of its fields. So do the tests such as `is_string`."""
 
@@ -42,11 +41,6 @@ def fields_read(check: TypedCheck) -> Wanted | None:
         return None
     reader = _Reader(check)
     return None if reader.wanted.is_whole else reader.wanted
-
-
-def follows_sequences(check: TypedCheck) -> bool:
-    """Whether it looks from one item of a list to those before or after it."""
-    return any(isinstance(node, tree.Call) and node.built_in in _SEQUENCES for node in _nodes(check))
 
 
 def _nodes(check: TypedCheck) -> Iterator[Node]:

@@ -67,7 +67,7 @@ class Selection:
 
     def report(self, doc: Any, positions: Sequence[int]) -> tuple[Report, bool]:
         """The report on the whole list, from the picked rows and their positions in it; and whether it has fixes."""
-        check = self.screen.check
+        check = self.screen.plan.check
         rules = self.screening.backend.check(check)(*self.screening.inputs, *self.screen.rests(self.parts))
         report, fixes = judge(check, rules, doc)
 

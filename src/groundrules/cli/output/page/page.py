@@ -140,7 +140,7 @@ def _rendered(**values: Any) -> str:
     )
     environment.filters.update(words=markup.words, values=markup.values, message=markup.message)
     environment.globals.update(counted=counted, severities=SEVERITIES, most_of_a_kind=MOST_OF_A_KIND, hashed=_hashed)
-    page = environment.from_string(template).render(**values, style=Markup(style), script=Markup(script))
+    page = environment.from_string(template).render(**values, style=Markup(style), script=Markup(script)).lstrip()
     # In ASCII, the page is the same whatever the encoding of the terminal that it passes through.
     return without_commands(page.encode("ascii", "xmlcharrefreplace").decode(), "&#{};") + "\n"
 

@@ -9,6 +9,7 @@ from groundrules.cli.output.page import passages
 from groundrules.cli.output.page.claims import Fields, Objects, Prose, fields_of, quote_of
 from groundrules.cli.output.page.excerpts import Line, excerpt
 from groundrules.cli.output.page.passages import Passage, passages_in
+from groundrules.cli.output.reports import fault_in_answer
 from groundrules.documents.document import Document
 from groundrules.documents.json import JsonLocator
 from groundrules.documents.values import Path, dotted, flat, follow, to_json
@@ -31,6 +32,7 @@ class Section:
         self.claims = Prose(report.value) if isinstance(report.value, str) else Objects(report.value)
         for finding in report.findings:
             self.claims.note(finding)
+        self.fault_in_answer = fault_in_answer(document)
         self.summary = self.without_claims(report.summary)
 
     def without_claims(self, summary: dict[str, Any]) -> dict[str, Any]:
@@ -71,11 +73,6 @@ class Section:
         if finding.rule == "syntax" and self.document.answer:
             return _unnumbered(self.fault_in_answer) if self.fault_in_answer else []
         return self.lines(finding.path, finding.span)
-
-    @property
-    def fault_in_answer(self) -> Span | None:
-        answer = self.document.answer
-        return answer.faults[0].span if answer and answer.faults else None
 
     def lines(self, path: Path, span: Span | None) -> list[Line]:
         """An object or a list stands alone. Anything smaller needs the lines round it."""
