@@ -80,7 +80,7 @@ def cli():
 @pytest.fixture
 def api(monkeypatch, tmp_path):
     """A scripted server, and an environment in which a new client finds only that server and its key."""
-    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_"))]:
+    for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "OPENAI_", "SSL_CERT_"))]:
         monkeypatch.delenv(name)
     with ScriptedApi() as server:
         homes = dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "APPDATA"], str(tmp_path))
@@ -90,6 +90,8 @@ def api(monkeypatch, tmp_path):
             **{f"{name.upper()}_BASE_URL": f"{server.url}/{name}/v1" for name in SERVERS},
             **{f"{name.upper()}_API_KEY": KEY for name in SERVERS},
             "no_proxy": "*",
+            # Each new client would otherwise load every root certificate.
+            "SSL_CERT_DIR": str(tmp_path),
             **homes,
         }.items():
             monkeypatch.setenv(name, value)

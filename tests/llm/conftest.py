@@ -5,6 +5,12 @@ import pytest
 from meetings import model, tasks
 
 import groundrules
+from groundrules.llm import batches
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(batches, "_FIRST_WAIT", 0)
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ from scripted_replies import Lost, Stop
 import groundrules
 from groundrules.analysis.changes import diff
 from groundrules.llm import Asker, Comparison, evaluate
-from groundrules.llm.intervals import paired_difference, ratio, share, sign_test
+from groundrules.llm.scoring.intervals import paired_difference, ratio, share, sign_test
 
 QUIZ = """
 params: {slack: 1}

@@ -12,19 +12,15 @@ from scripted_api import DROP, KEY, Raw, error
 
 import groundrules
 from groundrules import AskError
-from groundrules.llm import Asker, batches, profiles
-from groundrules.llm.patterns import no_pattern
+from groundrules.llm import Asker, batches
+from groundrules.llm.wire import profiles
+from groundrules.llm.wire.patterns import no_pattern
 
 BUSY = error(529, "overloaded_error", "busy")
 NO_CREDIT = error(400, "invalid_request_error", "Your credit balance is too low to access the Anthropic API.")
 TOO_COMPLEX = error(400, "invalid_request_error", "Schema is too complex for compilation, at `spend_limit`.")
 PAGE = Raw(200, "<html></html>", "text/html")
 MODELS = ["claude", "openai:gpt"]
-
-
-@pytest.fixture(autouse=True)
-def short_waits(monkeypatch):
-    monkeypatch.setattr(batches, "_FIRST_WAIT", 0)
 
 
 @pytest.mark.parametrize("name", MODELS)

@@ -30,6 +30,14 @@ def test_one_input_prints_its_value(api, cli, command, write):
     ]
 
 
+def test_one_answer_in_prose_is_printed_as_text(api, cli, write):
+    api.say('It "opens" at six [1].\n\nIt opens daily [1].')
+    result = cli(
+        "ask", "grounding:answer", write("one.json", {"records": ["It opens at six, daily."], "question": "When?"})
+    )
+    assert result.stdout == 'It "opens" at six [1].\n\nIt opens daily [1].\n'
+
+
 def test_the_answers_that_were_held_are_named_and_counted(api, cli, command):
     api.model = model(task1=["No."])
     result = cli(*command)
@@ -138,11 +146,11 @@ def test_a_kill_in_the_middle_of_a_repair_leaves_every_reply_in_the_journal_itse
     assert (asked(api), written()[2]["attempts"][0]["text"]) == ([0, 1, 2, 2, 2, 3, 4], "No.")
 
 
-@pytest.mark.parametrize("again", [["--batch"], []])
-def test_a_batch_is_picked_up_after_a_kill(api, cli, command, again):
+@pytest.mark.parametrize(("moment", "again"), [("on_submit", ["--batch"]), ("on_poll", [])])
+def test_a_batch_is_picked_up_after_a_kill(api, cli, command, moment, again):
     with killed([*command, "--batch"]) as kill:
-        api.on_poll = kill
-    api.on_poll = lambda batch: None
+        setattr(api, moment, kill)
+    setattr(api, moment, lambda batch: None)
     assert "waiting for the batch msgbatch_1" in cli(*command, *again).stderr
     assert_all_right()
     assert asked(api) == [0, 1, 2, 3, 4]

@@ -191,6 +191,14 @@ def test_what_is_no_list_of_messages_is_not_a_history_without_calls(messages):
         tool_calls(messages)
 
 
+def test_a_message_that_holds_itself_or_has_a_list_for_an_id_is_refused():
+    endless = {"role": "user"}
+    endless["content"] = [endless]
+    for message in endless, {"role": "tool", "tool_call_id": ["a"], "content": "Done."}:
+        with pytest.raises(groundrules.InputError, match=r"`messages\[0\]` is not a message"):
+            tool_calls([message])
+
+
 @pytest.mark.parametrize("kind", ["tool-call", "tool_call", "toolCall", "function_call"])
 def test_a_call_in_another_librarys_block_is_not_passed_over(kind):
     with pytest.raises(groundrules.InputError, match=r"`messages\[0\]` is not a message"):

@@ -7,9 +7,10 @@ import random_schemas
 from scripted_api import Refused, vet_schema
 from scripted_chat import vet_chat_schema
 
-from groundrules.llm import WireError, profiles, wire_schema
-from groundrules.llm.patterns import anchored_pattern, simple_pattern
-from groundrules.llm.reply_schema import ReplySchema
+from groundrules.llm import WireError, wire_schema
+from groundrules.llm.wire import profiles
+from groundrules.llm.wire.patterns import anchored_pattern, simple_pattern
+from groundrules.llm.wire.reply_schema import ReplySchema
 
 TEXT, WHOLE = {"type": "string"}, {"type": "integer"}
 OLD = {"deprecated": True}

@@ -6,9 +6,9 @@ from groundrules.cli.output.blocks import Block, Section
 from groundrules.documents.document import Document
 from groundrules.documents.values import brief
 from groundrules.errors import counted
-from groundrules.llm.grading import Graded
-from groundrules.llm.intervals import Estimate, Share, share
-from groundrules.llm.scoring import Comparison, Score
+from groundrules.llm.scoring.grading import Graded
+from groundrules.llm.scoring.intervals import Estimate, Share, share
+from groundrules.llm.scoring.score import Comparison, Score
 
 _MOST_ROWS = 20
 _SIGNIFICANT = 0.05

@@ -5,9 +5,9 @@ from groundrules.llm.asking import ask, ask_async
 from groundrules.llm.conversation import Conversation
 from groundrules.llm.holding import Constraints, constraints
 from groundrules.llm.many import Asker
-from groundrules.llm.scoring import Comparison, Score, evaluate
+from groundrules.llm.scoring.score import Comparison, Score, evaluate
 from groundrules.llm.tools import tool_calls
-from groundrules.llm.wire import WireError, wire_schema
+from groundrules.llm.wire.reduction import WireError, wire_schema
 from groundrules.llm.wording import feedback
 
 __all__ = [

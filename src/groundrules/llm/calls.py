@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from groundrules.llm.answers import Usage
-from groundrules.llm.reply_schema import ReplySchema
+from groundrules.llm.wire.reply_schema import ReplySchema
 
 Json = dict[str, Any]
 

@@ -16,7 +16,7 @@ from groundrules.llm.judging import Judge, ReplyForm, prompt_of
 from groundrules.llm.options import Options, completed
 from groundrules.llm.providers import provider_of
 from groundrules.llm.providers.base import as_json
-from groundrules.llm.wire import current
+from groundrules.llm.wire.reduction import current
 from groundrules.llm.wording import feedback, restatement, words
 from groundrules.pack import Pack
 from groundrules.packs import extending
@@ -25,7 +25,7 @@ from groundrules.packs.repair.policy import vet_policy
 from groundrules.schemas.validator import Schema
 
 if TYPE_CHECKING:
-    from groundrules.llm.decoding.narrowed import Hold
+    from groundrules.llm.decoding.narrowing import Hold
 
 _HOLDS = ("on_repair", "always", "never")
 _MESSAGES = Schema({"type": "array", "items": {"type": "object", "required": ["role"]}})
@@ -144,7 +144,7 @@ class Conversation:
 
     @cached_property
     def _hold(self) -> "Hold | None":
-        from groundrules.llm.decoding.narrowed import Narrowing
+        from groundrules.llm.decoding.narrowing import Narrowing
 
         if (asked := self.form.asked) is None:
             return None

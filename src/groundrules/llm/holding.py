@@ -7,7 +7,7 @@ from typing import Any
 from groundrules.engine.language.slots import accept_inputs
 from groundrules.errors import InputError
 from groundrules.llm.judging import is_prose, prompt_of
-from groundrules.llm.profiles import profile_of
+from groundrules.llm.wire.profiles import profile_of
 from groundrules.pack import Pack
 
 
@@ -32,7 +32,7 @@ def constraints(
 
     With `provider`, they are as that provider takes them, and either is `None` if it would take none.
     """
-    from groundrules.llm.decoding.narrowed import Narrowing
+    from groundrules.llm.decoding.narrowing import Narrowing
 
     entry, inputs = prompt_of(pack, prompt), inputs or {}
     if not entry.reply or is_prose(entry.schema):

@@ -17,11 +17,8 @@ from groundrules.llm.calls import Json, Reply
 _APPLICATION = 0x67726A31
 """Marks a database as a journal in this format."""
 
-# With a write-ahead log, a kill would leave the replies in a second file.
 _SETUP = f"""
     PRAGMA application_id = {_APPLICATION};
-    PRAGMA journal_mode = DELETE;
-    PRAGMA synchronous = NORMAL;
     CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT, max_tokens INTEGER);
     CREATE TABLE IF NOT EXISTS submitted (key TEXT PRIMARY KEY, batch TEXT);
     CREATE TABLE IF NOT EXISTS refused_schemas (key TEXT PRIMARY KEY);
@@ -45,13 +42,7 @@ class Journal:
         except sqlite3.Error as error:
             raise self._unusable(error) from None
         try:
-            self._run("PRAGMA locking_mode = EXCLUSIVE")
-            if not self._run("SELECT 1 FROM sqlite_master"):
-                self._run("PRAGMA user_version = 1")
-            elif self._run("PRAGMA application_id") != [(_APPLICATION,)]:
-                raise self._unusable("it is another program's database")
-            for statement in _SETUP.split(";"):
-                self._run(statement)
+            self._set_up()
             self.is_resumed = bool(self._run("SELECT 1 FROM replies LIMIT 1"))
             self.needs_migration = self._run("PRAGMA user_version") == [(0,)]
             """Whether version 0.1.0 wrote it."""
@@ -109,6 +100,20 @@ class Journal:
 
     def settle(self, key: str) -> None:
         self._run("DELETE FROM submitted WHERE key = ?", key)
+
+    def _set_up(self) -> None:
+        self._run("PRAGMA locking_mode = EXCLUSIVE")
+        is_new = not self._run("SELECT 1 FROM sqlite_master")
+        if not is_new and self._run("PRAGMA application_id") != [(_APPLICATION,)]:
+            raise self._unusable("it is another program's database")
+        # With a write-ahead log, a kill would leave the replies in a second file.
+        self._run("PRAGMA journal_mode = DELETE")
+        self._run("PRAGMA synchronous = NORMAL")
+        with self.transaction():
+            if is_new:
+                self._run("PRAGMA user_version = 1")
+            for statement in _SETUP.split(";"):
+                self._run(statement)
 
     def _run(self, statement: str, *values: Any) -> list[Any]:
         try:

@@ -15,9 +15,9 @@ from groundrules.engine.run.fixes import Fix
 from groundrules.engine.run.report import Finding, Repair, Report, where_in
 from groundrules.engine.run.schema_stage import check_form
 from groundrules.errors import InputError, Source, suggest
-from groundrules.llm.profiles import Profile
-from groundrules.llm.reply_schema import ReplySchema
-from groundrules.llm.wire import WRAPPER
+from groundrules.llm.wire.profiles import Profile
+from groundrules.llm.wire.reduction import WRAPPER
+from groundrules.llm.wire.reply_schema import ReplySchema
 from groundrules.pack import Pack
 from groundrules.prompts.prompt import Prompt, Turn
 from groundrules.schemas.bundles import all_of
@@ -37,8 +37,9 @@ class ReplyForm:
         self.schema = Schema(prompt.schema)
         self.output = None if output is None else TypeAdapter[Any](output)
         # The type judges for itself, since its validators may take more than its schema says.
-        schemas = [self.schema.json, self.output and self.output.json_schema()]
-        schemas = [schema for schema in schemas if schema is not None]
+        schemas = [self.schema.json] if prompt.reply else []
+        if self.output:
+            schemas.append(self.output.json_schema())
         self.asked = None if all(map(is_prose, schemas)) else ReplySchema(all_of(schemas), profile)
 
     @cached_property
@@ -47,8 +48,8 @@ class ReplyForm:
 
     def messages(self, examples: Iterable[Turn]) -> Iterator[dict[str, str]]:
         """Example turns as every provider takes them, with each reply in the form that the model is asked for."""
+        is_wrapped = self.asked and self.asked.is_wrapped
         for turn in examples:
-            is_wrapped = self.asked and self.asked.is_wrapped
             yield {"role": "user", "content": turn.user}
             yield {"role": "assistant", "content": to_json({WRAPPER: turn.reply}) if is_wrapped else turn.reply_text}
 

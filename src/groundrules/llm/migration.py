@@ -6,9 +6,9 @@ from typing import Any
 
 from groundrules.llm.calls import Call, Framing
 from groundrules.llm.judging import prompt_of
-from groundrules.llm.patterns import no_pattern
-from groundrules.llm.profiles import ANTHROPIC
-from groundrules.llm.reply_schema import ReplySchema
+from groundrules.llm.wire.patterns import no_pattern
+from groundrules.llm.wire.profiles import ANTHROPIC
+from groundrules.llm.wire.reply_schema import ReplySchema
 from groundrules.pack import Pack
 from groundrules.packs.journal_migration import OldWording
 

@@ -1,7 +1,7 @@
 """An agent's messages, in any library's form, as the tool calls that a rule can read."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import is_dataclass
 from typing import Any, NamedTuple
@@ -12,8 +12,7 @@ from pydantic_core import to_json
 from groundrules.documents.envelopes import ENVELOPES, ToolCall, message_in
 from groundrules.documents.json import parse_json
 from groundrules.errors import Fault, InputError, Source
-
-Json = dict[str, Any]
+from groundrules.llm.calls import Json
 
 _ROLES_WITHOUT_CALLS = ("user", "human", "system", "developer")
 _TYPES_WITHOUT_CALLS = ("human", "system", "reasoning", "item_reference", "compaction")
@@ -40,7 +39,9 @@ def tool_calls(messages: Iterable[Any]) -> list[Json]:
     for index, message in enumerate(messages):
         try:
             parts = list(_parts(_as_data(message)))
-        except (LookupError, TypeError, AttributeError):
+            if not all(isinstance(part.id, Hashable) for part in parts):
+                raise TypeError(message)
+        except (LookupError, TypeError, AttributeError, RecursionError):
             why = "is not a message of Anthropic, OpenAI, LangChain or Pydantic AI"
             raise InputError(f"`messages[{index}]` {why}", ("messages", index)) from None
         # Some servers give every call the same id, so a result answers the first open call of the latest turn.
@@ -58,7 +59,9 @@ def tool_calls(messages: Iterable[Any]) -> list[Json]:
 
 def _as_data(value: Any) -> Any:
     """A copy with dicts in place of the libraries' objects."""
-    if isinstance(value, BaseModel | Mapping):
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, dict | BaseModel | Mapping):
         return {name: _as_data(field) for name, field in dict(value).items()}
     if isinstance(value, list | tuple):
         return [_as_data(item) for item in value]

@@ -67,15 +67,18 @@ class Prompt(Entry):
     """The checks that judge the answer."""
 
     def __call__(self, /, **inputs: Any) -> Rendered:
-        names = {"sample": self._sample, **self._names(inputs)}
-        system, user = (self._renderer.render(role, names) for role in ("system", "user"))
-        rendered, asked = Rendered(system, user, self.schema), zip(self._asked, self.spec.turns, strict=True)
-        rendered.turns = tuple(Turn(text, plain(turn.reply)) for text, turn in asked)
+        system, user = self._render(inputs, "system", "user")
+        rendered = Rendered(system, user, self.schema)
+        turns = zip(self._asked, self.spec.turns, strict=True)
+        rendered.turns = tuple(Turn(text, plain(turn.reply)) for text, turn in turns)
         return rendered
 
     def bound_checks(self, inputs: Mapping[str, Any]) -> list[BoundCheck]:
         """The checks that judge the answer, each with those of the inputs that it takes."""
         return [check.bind(**{name: inputs[name] for name in check.inputs if name in inputs}) for check in self.reply]
+
+    def _render(self, inputs: Mapping[str, Any], *roles: str) -> list[str]:
+        return self._renderer.render({"sample": self._sample, **self._names(inputs)}, *roles)
 
     def _names(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
         """Valid inputs, and the values of `let`."""
@@ -104,7 +107,7 @@ class Prompt(Entry):
         texts = []
         for number, turn in enumerate(self.spec.turns, 1):
             try:
-                texts.append(self._renderer.render("user", {"sample": self._sample, **self._names(turn.given)}))
+                texts += self._render(turn.given, "user")
                 if not texts[-1].strip():
                     raise InputError("its `user` text is empty")
             except InputError as error:

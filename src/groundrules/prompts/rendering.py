@@ -59,13 +59,16 @@ class Renderer:
                 return f" at {span.source.name}:{span.line}"
         return ""
 
-    def render(self, role: str, inputs: Mapping[str, Any]) -> str:
+    def render(self, inputs: Mapping[str, Any], *roles: str) -> list[str]:
+        given = for_template(dict(inputs))
+        return [self.rendered(role, given) for role in roles]
+
+    def rendered(self, role: str, given: dict[str, Any]) -> str:
         if role not in self.roles:
             return ""
         pieces, length = [], 0
         try:
             template = self.sandbox.get_template(self.roles[role])
-            given = for_template(dict(inputs))
             for piece in template.generate({**self.view, **given, BUDGET: Budget(given)}):
                 pieces.append(piece)
                 length += len(piece)

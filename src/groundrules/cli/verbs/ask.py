@@ -20,6 +20,7 @@ from groundrules.documents.files import read_file
 from groundrules.engine.run.report import Report
 from groundrules.errors import Fault, InputError, counted
 from groundrules.llm import Answer
+from groundrules.llm.judging import is_prose
 from groundrules.llm.many import Inputs, Result, outcome_of
 from groundrules.prompts.prompt import Prompt
 
@@ -64,7 +65,7 @@ def command(
             if results_file:
                 results_file.write(data)
             else:
-                writer_for(format).write(data, _answer(result, row, is_alone, is_prose=not prompt.reply))
+                writer_for(format).write(data, _answer(result, row, is_alone, prompt))
             if format == "text":
                 tell(*_remarks(result, row, is_alone))
             tally[outcome_of(result)] += 1
@@ -120,11 +121,12 @@ def _findings(report: Report | None) -> list[dict[str, Any]]:
     return [finding.as_json() for finding in report.findings] if report else []
 
 
-def _answer(result: Result, row: Document, is_alone: bool, is_prose: bool) -> Iterator[Block]:
+def _answer(result: Result, row: Document, is_alone: bool, prompt: Prompt) -> Iterator[Block]:
     if not isinstance(result, Answer):
         return
     if is_alone:
-        yield Passage(result.value if is_prose else json_text(result.value, indent=2))
+        is_text = not prompt.reply or is_prose(prompt.schema)
+        yield Passage(result.value if is_text else json_text(result.value, indent=2))
     else:
         yield f"line {row.line}: {json_text(result.value)}"
 

@@ -21,8 +21,8 @@ from groundrules.engine.language.slots import Slot
 from groundrules.engine.language.types import ANY, Record, Type
 from groundrules.errors import Fault, InputError
 from groundrules.llm import Comparison, Score
-from groundrules.llm.expected import EXPECTED, Criterion
-from groundrules.llm.grading import Graded, grade_rows
+from groundrules.llm.scoring.criterion import EXPECTED, Criterion
+from groundrules.llm.scoring.grading import Graded, grade_rows
 from groundrules.pack import Pack
 from groundrules.prompts.prompt import Prompt
 

@@ -87,7 +87,7 @@ def _check(check: Check, spec: CheckSpec, judges_replies: bool) -> Section:
     note = _sentences(check.about, f"Inputs: {', '.join(['doc', *check.inputs])}.")
     columns = ["rule", "severity", "says", "fix"]
     if judges_replies:
-        from groundrules.llm.decoding.outlook import enforcers
+        from groundrules.llm.decoding.enforcers import enforcers
 
         held = enforcers(check, [example.given for example in spec.examples])
         columns, rows = [*columns, "enforced by"], [[*row, held.get(str(row[0]))] for row in rows]

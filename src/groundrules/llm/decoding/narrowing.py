@@ -1,175 +1,96 @@
-"""Narrowing a reply's shapes to those that pass a rule, and telling whether any is left that may not."""
+"""A prompt's rules, with its inputs put in, as a schema and a grammar."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from groundrules.documents.values import identity
 from groundrules.engine.program.exploring import TooIntricate
-from groundrules.engine.program.residue import (
-    ITEM,
-    NOT_BLANK,
-    Below,
-    Cut,
-    Either,
-    Every,
-    Matches,
-    OfKind,
-    OneOf,
-    Place,
-    Question,
-    Residue,
-    Test,
-)
-from groundrules.functions.spellings import Names, Spans
-from groundrules.llm.decoding.automata import are_contradictory
-from groundrules.llm.decoding.shapes import HIGHEST, LOWEST, Choice, Shape, TextTest, passes, union
-
-_MOST_ALTERNATIVES = 200
+from groundrules.engine.program.partial import residues
+from groundrules.engine.program.residue import Residue
+from groundrules.engine.run.check import BoundCheck
+from groundrules.errors import InputError
+from groundrules.llm.decoding.filtering import always_passes, where, with_abstentions
+from groundrules.llm.decoding.grammar import Grammar, grammar_of
+from groundrules.llm.decoding.schemas import schema_of, shapes_of, writable
+from groundrules.llm.decoding.shapes import Choice
+from groundrules.llm.wire.profiles import Profile
+from groundrules.llm.wire.reduction import WRAPPER, current
+from groundrules.llm.wire.reply_schema import ReplySchema
 
 
-def where(choice: Choice, residue: Residue, verdict: bool) -> Choice:
-    """Shapes that have every value which gets this verdict. Raises `TooIntricate` if they would be too many."""
-    match residue:
-        case _ if not choice:
-            return ()
-        case Either(one, other):
-            shapes = union(where(choice, one, verdict) + where(choice, other, verdict))
-        case Question():
-            shapes = union(_by_case(choice, residue, verdict))
-        case _:
-            return choice if residue is verdict else ()
-    if len(shapes) > _MOST_ALTERNATIVES:
-        raise TooIntricate
-    return shapes
+class Hold(NamedTuple):
+    """A schema or a grammar, to send in place of the prompt's own schema."""
+
+    asked: ReplySchema | None = None
+    grammar: str | None = None
 
 
-def _by_case(choice: Choice, residue: Residue, verdict: bool) -> Iterator[Shape]:
-    """Each question down a chain of "if not" is one case. To join them all at once is far quicker than in turn."""
-    while choice and isinstance(residue, Question):
-        place, test = residue.place, residue.test
-        if _may_give(residue.if_so, verdict):
-            yield from where(_answering(choice, place, test, True), residue.if_so, verdict)
-        if not _may_give(residue := residue.if_not, verdict):
-            return
-        choice = _answering(choice, place, test, False)
-    yield from where(choice, residue, verdict)
+class Narrowing:
+    """The replies that meet a schema, and as many of some checks' rules as can be told before there is a reply."""
+
+    def __init__(self, schema: Any, checks: Sequence[BoundCheck]) -> None:
+        self._original = shapes_of(current(schema))
+        self._residues: list[tuple[str, Residue]] = []
+        for bound in checks:
+            self._residues += residues(bound.check.typed, bound.inputs, bound.check.backend.function_of)
+
+    def in_schema(self) -> tuple[Any, tuple[str, ...]]:
+        """The tightest JSON Schema, and the rules that it enforces."""
+        shapes = writable(self._narrowest)
+        return schema_of(shapes), self._enforced(shapes)
+
+    def in_grammar(self) -> tuple[str, tuple[str, ...]]:
+        """The tightest grammar, and the rules that it enforces."""
+        if not (grammar := self._grammar):
+            raise InputError("no reply can meet this prompt's schema")
+        return grammar.text, self._enforced(grammar.admits)
+
+    def on_wire(self, profile: Profile) -> tuple[ReplySchema, tuple[str, ...]]:
+        """The tightest schema that a provider takes, and the rules that it then enforces."""
+        asked = _asked(self._narrowest, profile)
+        if not asked.wire:
+            asked = _asked(self._narrowed(profile), profile)
+        return asked, self._enforced(_admitted(asked)) if asked.wire else ()
+
+    def hold(self, profile: Profile) -> Hold | None:
+        """What to send to a provider. It is `None` if the rules add nothing that the provider can enforce."""
+        if self._narrowest == self._original:
+            return None
+        if profile.grammar_field:
+            grammar, plain = self._grammar, grammar_of(self._original)
+            return Hold(grammar=grammar.text) if grammar and plain and grammar.text != plain.text else None
+        asked, _ = self.on_wire(profile)
+        is_tighter = asked.wire and _admitted(asked) != _admitted(_asked(self._original, profile))
+        return Hold(asked=asked) if is_tighter else None
+
+    @cached_property
+    def _narrowest(self) -> Choice:
+        return self._narrowed()
+
+    @cached_property
+    def _grammar(self) -> Grammar | None:
+        return grammar_of(self._narrowest) or grammar_of(self._original)
+
+    def _narrowed(self, profile: Profile | None = None) -> Choice:
+        """A rule is left out if nothing would pass it, or if the provider would not take the result."""
+        shapes = self._original
+        for _, residue in self._residues:
+            with suppress(TooIntricate):
+                narrower = where(shapes, residue, True)
+                if narrower and (not profile or _asked(with_abstentions(narrower, self._original), profile).wire):
+                    shapes = narrower
+        return with_abstentions(shapes, self._original)
+
+    def _enforced(self, admitted: Choice) -> tuple[str, ...]:
+        """Each claim is proved of what is really sent. Two checks may have a rule of the same id."""
+        at_risk = {id for id, residue in self._residues if not always_passes(admitted, residue)}
+        return tuple(dict.fromkeys(id for id, _ in self._residues if id not in at_risk))
 
 
-def _may_give(residue: Residue, verdict: bool) -> bool:
-    return residue is verdict or not isinstance(residue, bool)
+def _asked(shapes: Choice, profile: Profile) -> ReplySchema:
+    return ReplySchema(schema_of(writable(shapes, with_negations=False)), profile)
 
 
-def always_passes(choice: Choice, residue: Residue) -> bool:
-    try:
-        return not where(choice, residue, False)
-    except TooIntricate:
-        return False
-
-
-def _answering(choice: Choice, place: Place, test: Test, answer: bool) -> Choice:
-    """Shapes that have every value for which a test gives this answer."""
-    if not place:
-        return tuple(each for shape in choice for each in _tested(shape, test, answer))
-    name, shapes = str(place[0]), []
-    for shape in choice:
-        if shape.kind != "object":
-            shapes += [] if answer else [shape]
-        elif field := _answering(shape.under(name), place[1:], test, answer):
-            shapes.append(replace(shape, fields={**shape.fields, name: field}))
-    return tuple(shapes)
-
-
-def _tested(shape: Shape, test: Test, answer: bool) -> Choice:
-    is_container = shape.kind in ("array", "object")
-    match test:
-        case OfKind(kind):
-            return (shape,) if (shape.kind.replace("integer", "number") == kind) == answer else ()
-        case Every(residue) if shape.kind == "array":
-            if answer:
-                return replace(shape, inner=shape.contents).with_parts(lambda items: where(items, residue, True))
-            return () if always_passes(shape.contents, residue) else shape.between(Cut(1), HIGHEST)
-        case _ if shape.options is not None:
-            return shape.only(each for each in shape.options if _holds(each, test) == answer)
-        case Below(cut) if shape.kind != "object":
-            return shape.between(LOWEST, cut) if answer else shape.between(cut, HIGHEST)
-        case OneOf(values) if not is_container:
-            if answer:
-                return shape.only(filter(shape.has, values))
-            return (replace(shape, excluded={**shape.excluded, **dict.fromkeys(filter(shape.has, values))}),)
-        case OneOf() | Below() | Every():
-            pass
-        case _ if shape.kind == "string" or (isinstance(test, Names) and not is_container):
-            return _with_test(shape, test, answer)
-    return () if answer else (shape,)
-
-
-def _with_test(shape: Shape, test: TextTest, answer: bool) -> Choice:
-    """What a span implies is left unsaid, or a grammar would have the same text once for each way to say it."""
-    tests = {**shape.tests, test: answer}
-    spans = [each for each, given in tests.items() if isinstance(each, Spans) and given]
-    if shape.tests.get(test, answer) != answer:
-        return ()
-    for each in list(tests):
-        if any(span is not each and span in tests and _implies(span, each) for span in spans):
-            if not tests[each]:
-                return ()
-            del tests[each]
-    patterns = tuple((each.pattern, given) for each, given in tests.items() if isinstance(each, Matches))
-    if isinstance(test, Matches) and patterns and are_contradictory(patterns):
-        return ()
-    narrower = replace(shape, tests=tests, excluded={})
-    return (replace(narrower, excluded=dict.fromkeys(filter(narrower.has, shape.excluded))),)
-
-
-def _implies(spans: Spans, test: TextTest) -> bool:
-    return spans.is_within(test) if isinstance(test, Spans) else test == NOT_BLANK and not spans.may_be_blank
-
-
-def _holds(value: object, test: Test) -> bool:
-    match test, value:
-        case OneOf(), _:
-            return identity(value) in test.identities
-        case Below(cut), str():
-            return Cut(len(value)) < cut
-        case Below(cut), None:
-            return Cut(0) < cut
-        case Every(), None:
-            return True
-        case Below(cut), int() | float():
-            return Cut(value) < cut
-    return not isinstance(test, Below | Every | OfKind | OneOf) and passes(value, test)
-
-
-def with_abstentions(narrowed: Choice, original: Choice) -> Choice:
-    """Put back each null, absent field and empty list that narrowing left in none of the alternatives.
-
-    A rule that forbids one is then left to the check, for a model that cannot say "nothing" has to make something up.
-    """
-    kept = {(place, shape.kind) for place, shape in _abstentions(narrowed, ())}
-    lost = {
-        (place, shape.kind): shape for place, shape in _abstentions(original, ()) if (place, shape.kind) not in kept
-    }
-
-    def restored(choice: Choice, place: Place) -> Choice:
-        shapes = [
-            replace(
-                shape,
-                fields={name: restored(each, (*place, name)) for name, each in shape.fields.items()},
-                inner=restored(shape.inner, (*place, ITEM)) if shape.inner else shape.inner,
-            )
-            for shape in choice
-        ]
-        return union([*shapes, *(shape for (at, _), shape in lost.items() if at == place)])
-
-    return restored(narrowed, ()) if lost else narrowed
-
-
-def _abstentions(choice: Choice, place: Place) -> Iterator[tuple[Place, Shape]]:
-    for shape in choice:
-        if shape.kind in ("null", "absent"):
-            yield place, shape
-        elif shape.kind == "array":
-            yield from ((place, empty) for empty in shape.between(Cut(0), Cut(1)))
-        for name, field in shape.fields.items():
-            yield from _abstentions(field, (*place, name))
-        yield from _abstentions(shape.inner or (), (*place, ITEM))
+def _admitted(asked: ReplySchema) -> Choice:
+    return shapes_of(asked.reduced["properties"][WRAPPER] if asked.is_wrapped else asked.reduced) if asked.wire else ()

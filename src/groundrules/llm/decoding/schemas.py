@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 from math import isinf
-from operator import and_
 from typing import Any
 
 from groundrules.documents.values import kind_of
@@ -21,7 +19,7 @@ from groundrules.llm.decoding.shapes import (
     intervals,
     union,
 )
-from groundrules.llm.forms import Form
+from groundrules.llm.wire.forms import Form, form_of
 from groundrules.schemas.alternatives import WIDENED, Conjunction, alternatives
 from groundrules.schemas.keywords import subschemas
 
@@ -61,7 +59,7 @@ class _Reader:
 
     def shapes(self, parts: Conjunction, trail: tuple[int, ...]) -> Iterator[Shape]:
         parts = [part for part in parts if part is not WIDENED]
-        form = reduce(and_, map(Form.of, parts), Form.of({}))
+        form = form_of(parts)
         description = next((part["description"] for part in parts if "description" in part), None)
         for kind in _kinds(form):
             patterns = [part["pattern"] for part in parts if "pattern" in part and kind == "string"]
@@ -78,9 +76,7 @@ class _Reader:
                     yield from shape.only(filter(shape.has, _scalars(form.enum)))
 
     def object(self, shape: Shape, form: Form, parts: Conjunction, trail: tuple[int, ...]) -> Choice:
-        declared = form.properties | {
-            name: [{"anyOf": each}] for name, each in form.conditional.items() if name not in form.properties
-        }
+        declared = form.declared
         rest = [part["additionalProperties"] for part in parts if "additionalProperties" in part]
         if any("patternProperties" in part for part in parts):
             inner: Choice | None = None
@@ -98,8 +94,7 @@ class _Reader:
 
 
 def _kinds(form: Form) -> list[str]:
-    implied = [kind for kind, parts in [("object", form.properties), ("array", form.items)] if parts]
-    kinds = form.types if form.types is not None else implied or [shape.kind for shape in ANYTHING]
+    kinds = form.types if form.types is not None else form.implied_types or [shape.kind for shape in ANYTHING]
     listed = None if form.enum is None else {kind_of(option) for option in form.enum}
     return [kind for kind in kinds if listed is None or kind in listed or kind == "integer"]
 

@@ -10,7 +10,7 @@ from groundrules.documents.plain import plain
 from groundrules.llm.answers import AskError, Usage
 from groundrules.llm.calls import Call, Framing, Heard, Json, Reply
 from groundrules.llm.providers.anthropic_batches import AnthropicBatches
-from groundrules.llm.providers.base import Provider, vet_client, with_settings
+from groundrules.llm.providers.base import Provider, client_class, with_settings
 from groundrules.llm.providers.faults import Faults, keys_of
 from groundrules.schemas.validator import Schema
 
@@ -75,9 +75,9 @@ class Anthropic(Provider):
     def connected(self, given: Any, *, is_async: bool = False) -> Any:
         import anthropic
 
-        kinds: list[Any] = [anthropic.Anthropic, anthropic.AsyncAnthropic]
-        wanted, other = reversed(kinds) if is_async else kinds
-        vet_client(given, wanted, other, resource="messages")
+        wanted = client_class(
+            given, anthropic.Anthropic, anthropic.AsyncAnthropic, is_async=is_async, resource="messages"
+        )
         try:
             client = given or wanted()
         except anthropic.AnthropicError as error:

@@ -12,8 +12,8 @@ from groundrules.documents.values import dotted
 from groundrules.errors import InputError
 from groundrules.llm.answers import AskError
 from groundrules.llm.calls import Call, Json, Reply
-from groundrules.llm.profiles import PROFILES, Profile
 from groundrules.llm.providers.faults import Faults
+from groundrules.llm.wire.profiles import PROFILES, Profile
 from groundrules.schemas.validator import Schema
 
 _TRANSPORT = ("extra_headers", "extra_query", "timeout")
@@ -188,7 +188,9 @@ def body_of(request: Json) -> Json:
     return {**body, **request.get("extra_body", {})}
 
 
-def vet_client(given: Any, wanted: type, other: type, resource: str) -> None:
-    """Any client will do that has the SDK's `resource`, unless it is the sync one for the async one, or the reverse."""
+def client_class(given: Any, sync: type, asynchronous: type, *, is_async: bool, resource: str) -> Any:
+    """The one that this call needs. Any client will do that has the SDK's `resource`, unless it is the other one."""
+    wanted, other = (asynchronous, sync) if is_async else (sync, asynchronous)
     if given is not None and (isinstance(given, other) or not hasattr(given, resource)):
         raise TypeError(f"this call takes an `{wanted.__name__}` client, not an `{type(given).__name__}`")
+    return wanted

@@ -11,7 +11,7 @@ from groundrules.documents.envelopes import ENVELOPES, Message
 from groundrules.documents.plain import plain
 from groundrules.llm.answers import AskError, Usage
 from groundrules.llm.calls import Call, Framing, Json, Reply
-from groundrules.llm.providers.base import Batches, Provider, vet_client, with_settings
+from groundrules.llm.providers.base import Batches, Provider, client_class, with_settings
 from groundrules.llm.providers.faults import Faults, keys_of
 from groundrules.schemas.validator import Schema
 
@@ -92,9 +92,7 @@ class Chat(Provider):
             message = f"`{self.name}:` models need the package `openai`"
             raise AskError("unavailable", message, "run `pip install 'groundrules[openai]'`") from None
 
-        kinds: list[Any] = [openai.OpenAI, openai.AsyncOpenAI]
-        wanted, other = reversed(kinds) if is_async else kinds
-        vet_client(given, wanted, other, resource="chat")
+        wanted = client_class(given, openai.OpenAI, openai.AsyncOpenAI, is_async=is_async, resource="chat")
         if given:
             self.vet_keys(keys_of(given))
             return nullcontext(given)

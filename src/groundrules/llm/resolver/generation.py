@@ -10,6 +10,7 @@ from groundrules.engine.run.report import Report
 from groundrules.errors import InputError, suggest
 from groundrules.functions.folding import fold
 from groundrules.llm.answers import Answer, Usage
+from groundrules.llm.calls import Json
 from groundrules.llm.many import Asker
 from groundrules.llm.resolver.samples import Quota, Record, samples, subjects_by_label, with_owners
 from groundrules.llm.resolver.structure import Structure
@@ -24,8 +25,6 @@ from groundrules.packs.hard_cases import (
     reconcile_hard_cases,
     reconcile_patterns,
 )
-
-Json = dict[str, Any]
 
 
 def generate_resolver(

@@ -7,7 +7,7 @@ from typing import Any
 from groundrules.engine.language.types import Array, Record, Scalar, Type
 from groundrules.engine.run.check import BoundCheck, Check
 from groundrules.errors import InputError
-from groundrules.llm.decoding.narrowed import Narrowing
+from groundrules.llm.decoding.narrowing import Narrowing
 from groundrules.llm.judging import is_prose
 
 _DEEPEST = 4

@@ -7,9 +7,9 @@ from typing import Any
 
 from groundrules.errors import InputError
 from groundrules.llm.answers import Usage
-from groundrules.llm.grading import Graded, grade_rows
-from groundrules.llm.intervals import Estimate, Share, paired_difference, ratio, share, sign_test
 from groundrules.llm.many import Asker
+from groundrules.llm.scoring.grading import Graded, grade_rows
+from groundrules.llm.scoring.intervals import Estimate, Share, paired_difference, ratio, share, sign_test
 from groundrules.pack import Pack
 
 

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import reduce
-from operator import and_
 from typing import Any
 
 from groundrules.documents.plain import plain
 from groundrules.documents.values import Path, identity, kind_of, pointer, to_json
 from groundrules.errors import GroundrulesError
-from groundrules.llm.forms import Form, Note
-from groundrules.llm.profiles import BOUNDS_OF, LONG_ENUM, Profile, profile_of
+from groundrules.llm.wire.forms import Form, Note, form_of
+from groundrules.llm.wire.profiles import BOUNDS_OF, LONG_ENUM, Profile, profile_of
 from groundrules.schemas.alternatives import WIDENED, alternatives
 from groundrules.schemas.keywords import dereference, map_subschemas, subschemas
 
@@ -144,12 +142,13 @@ class _Reducer:
     def forms(self, schema: Any) -> list[Form]:
         conjunctions = alternatives(self.root, [schema], _MOST_PARTS - self.parts)
         self.spend(_MOST_PARTS if any(part is WIDENED for each in conjunctions for part in each) else len(conjunctions))
-        return [reduce(and_, map(Form.of, each), Form.of({})) for each in conjunctions]
+        return [form_of(parts) for parts in conjunctions]
 
     def reduce(self, schema: Any, path: Path) -> Wire:
         """An empty result stands for a schema that nothing meets."""
         choices = [choice for form in self.forms(schema) for choice in self.choices(form, path)]
-        choices = list({identity(choice): choice for choice in choices}.values())
+        if len(choices) > 1:
+            choices = list({identity(choice): choice for choice in choices}.values())
         if not choices and not path:
             raise WireError("no value meets the schema")
         if len(choices) <= 1:
@@ -185,12 +184,9 @@ class _Reducer:
                 yield {"type": "integer" if all(type(each) is int for each in alike) else kind, "enum": alike}, []
 
     def shapes(self, form: Form, path: Path) -> Iterator[tuple[Wire, list[str]]]:
-        types = form.types
-        if types is None:
-            types = [type for type, parts in [("object", form.properties), ("array", form.items)] if parts]
-            if not types:
-                raise _unsendable(path, "may be any value")
-        for type in types:
+        if form.types is None and not form.implied_types:
+            raise _unsendable(path, "may be any value")
+        for type in form.implied_types if form.types is None else form.types:
             if type == "string":
                 yield self.string(form)
             elif type in _SCALARS:
@@ -226,10 +222,7 @@ class _Reducer:
         return shape, [f"minItems: {form.min_items}"] if least < form.min_items else []
 
     def object(self, form: Form, path: Path) -> Wire | None:
-        # A field that only a condition declares must still be possible in a closed object.
-        declared = form.properties | {
-            name: [{"anyOf": parts}] for name, parts in form.conditional.items() if name not in form.properties
-        }
+        declared = form.declared
         if form.is_map or not (declared or form.allowed):
             raise _unsendable(path, "is an open map")
         names = [name for name in [*declared, *form.required] if all(name in each for each in form.allowed)]

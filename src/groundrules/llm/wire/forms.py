@@ -1,7 +1,9 @@
 """One alternative of a schema, with its `allOf` parts merged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 from typing import Any, Self
 
 from groundrules.documents.values import identity
@@ -61,6 +63,17 @@ class Form:
             notes=[("description", schema["description"]), *told] if schema.get("description") else told,
         )
 
+    @property
+    def declared(self) -> Fields:
+        """All its fields. One that only a condition declares must still be possible in a closed object."""
+        others = {name: [{"anyOf": parts}] for name, parts in self.conditional.items() if name not in self.properties}
+        return self.properties | others
+
+    @property
+    def implied_types(self) -> list[str]:
+        """What a schema with no `type` is meant for."""
+        return [type for type, parts in [("object", self.properties), ("array", self.items)] if parts]
+
     def __and__(self, other: "Form") -> "Form":
         return Form(
             types=_common_types(self.types, other.types),
@@ -75,6 +88,11 @@ class Form:
             is_map=self.is_map or other.is_map,
             notes=self.notes + other.notes,
         )
+
+
+def form_of(parts: Iterable[dict[str, Any]]) -> Form:
+    """Of schemas that all apply."""
+    return reduce(and_, [Form.of(part) for part in parts] or [Form.of({})])
 
 
 def _conditionals(schema: dict[str, Any]) -> list[Any]:

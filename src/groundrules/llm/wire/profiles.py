@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from groundrules.errors import InputError, suggest
-from groundrules.llm.patterns import anchored_pattern, no_pattern, simple_pattern
+from groundrules.llm.wire.patterns import anchored_pattern, no_pattern, simple_pattern
 from groundrules.schemas.keywords import BOUNDS
 
 

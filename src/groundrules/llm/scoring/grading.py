@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from groundrules.errors import InputError
 from groundrules.llm.answers import Answer, AskError, Usage
-from groundrules.llm.expected import EXPECTED, Criterion
 from groundrules.llm.judging import prompt_of
 from groundrules.llm.many import Asker, Result, outcome_of
+from groundrules.llm.scoring.criterion import EXPECTED, Criterion
 from groundrules.pack import Pack
 
 Grade = Literal["right", "wrong", "unanswered", "unscored"]

@@ -20,11 +20,11 @@ class Criterion:
 
     def __init__(self, prompt: Prompt) -> None:
         self._prompt, right = prompt, prompt.typed.right
-        if EXPECTED in self._prompt.inputs:
+        if EXPECTED in prompt.inputs:
             raise InputError(f"the prompt `{prompt.name}` has an input named `expected`, which `eval` needs; rename it")
         self._holds = prompt.backend.function_of(right.holds, right.variables) if right else None
         self._schema = right.expected if right else Schema(True)
-        answer = self._prompt.schema if self._prompt.reply else {"type": "string"}
+        answer = prompt.schema if prompt.reply else {"type": "string"}
         self.type = schema_type(right.expected.json if right else answer)
         """Of `expected`. Without `right`, it may leave out fields that this requires."""
 
@@ -37,9 +37,9 @@ class Criterion:
 
     def is_met(self, answer: Any, expected: Any, inputs: Mapping[str, Any]) -> bool:
         if not self._holds:
-            return (
-                answer.strip() == expected.strip() if type(answer) is type(expected) is str else _has(answer, expected)
-            )
+            if isinstance(answer, str) and isinstance(expected, str):
+                return answer.strip() == expected.strip()
+            return _has(answer, expected)
         try:
             return bool(self._holds(answer, expected, *accept_inputs(self._prompt.inputs, inputs)))
         except Exception as error:

@@ -6,8 +6,8 @@ from typing import Any
 from groundrules.documents.document import Document
 from groundrules.documents.reply import read_reply
 from groundrules.documents.values import kind_of
-from groundrules.llm.profiles import Profile
-from groundrules.llm.wire import WRAPPER, Wire, WireError, all_required, as_sent, is_filled_with_null, reduced
+from groundrules.llm.wire.profiles import Profile
+from groundrules.llm.wire.reduction import WRAPPER, Wire, WireError, all_required, as_sent, is_filled_with_null, reduced
 from groundrules.schemas.validator import Schema
 
 

@@ -1,0 +1,1 @@
+"""Scoring a prompt on rows whose answers are known."""
