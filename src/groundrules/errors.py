@@ -170,9 +170,16 @@ def counted(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that is most like this one, if any is."""
+    by_folded = {other.casefold()[:100]: other for other in known}
+    close = difflib.get_close_matches(name.casefold()[:100], by_folded, n=1)
+    return by_folded[close[0]] if close else None
+
+
 def suggest(name: str, known: Iterable[str]) -> str | None:
     """Advice for an unknown name: the nearest known one, or else the choices."""
-    by_folded = {other.casefold(): other for other in known}
-    if nearest := difflib.get_close_matches(name.casefold()[:100], by_folded, n=1):
-        return f"did you mean `{by_folded[nearest[0]]}`?"
-    return f"expected {listing(by_folded.values(), 'or')}" if by_folded else None
+    choices = list(dict.fromkeys(known))
+    if (meant := nearest(name, choices)) is not None:
+        return f"did you mean `{meant}`?"
+    return f"expected {listing(choices, 'or')}" if choices else None

@@ -177,3 +177,15 @@ def test_a_syntax_error_in_a_saved_message_shows_the_models_text(check, write):
 
 def test_the_page_starts_with_its_doctype(check, write):
     assert check(write("t.json", GOOD), "--format", "html").stdout.startswith("<!doctype html>")
+
+
+def test_a_long_report_is_whole_in_each_format(pack_file, cli, write):
+    arguments = "check", pack_file(TRIMMING), write("a.json", [10, -1] * 1200)
+    [result] = cli(*arguments, "--format", "json").rows
+    assert [each["pointer"] for each in result["findings"]] == [
+        f"/{n + odd}" for odd in (1, 0) for n in range(0, 2400, 2)
+    ]
+    text = cli(*arguments).output
+    assert (text.count("[negative]"), text.count("[large]")) == (1200, 1200)
+    assert text.endswith("a.json: failed, 1,200 errors, 1,200 warnings\n\n")
+    assert len(json.loads(cli(*arguments, "--format", "sarif").output)["runs"][0]["results"]) == 2400

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from groundrules.documents.document import UNREADABLE
-from groundrules.documents.files import files_in, read_stream, split_stream
+from groundrules.documents.files import files_in, read_stream
+from groundrules.documents.parts import split_stream
 from groundrules.engine.language.schema_types import schema_type
 
 ROW = {
@@ -299,3 +300,25 @@ def test_a_list_of_strings_is_lines_only_if_it_is_not_a_list_already(name, text,
 @pytest.mark.parametrize("name", ["a.log", "a.out", "-"])
 def test_json_lines_under_any_name_fill_a_list(name):
     assert values(name, '{"a": 1}\n{"a": 2}\n', ROWS) == [[{"a": 1}, {"a": 2}]]
+
+
+def large(last):
+    return "[" + '{"at": "08:30, caf\\u00e9", "n": 1.5}, ' * 3000 + f"\n{last}]"
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        ('{"a": "x", "a": "x"}', "duplicate key `a`"),
+        ('{"a": "\\u003a", "b": null, "b": null}', "duplicate key `b`"),
+        ('{"a": 100000000000000000000000, "a": 1}', "duplicate key `a`"),
+        ("1e999", "`1e999` is not a number that JSON can hold"),
+    ],
+)
+def test_a_large_text_is_read_as_strictly(last, message):
+    [fault] = read("a.json", large(last))[0].faults
+    assert (fault.line, fault.message) == (2, message)
+
+
+def test_a_large_text_keeps_all_its_digits():
+    assert read("a.json", large("0.10000000000000000001"))[0].value[-1] > 0.1

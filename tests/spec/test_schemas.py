@@ -1,6 +1,8 @@
 import jsonschema
 import pytest
 
+from groundrules.schemas.validator import Schema
+
 KINDS = {
     "anyOf": [
         {"type": "object", "required": ["kind"], "properties": {"kind": {"const": "a"}, "n": {"type": "integer"}}},
@@ -80,3 +82,11 @@ def test_files_are_bundled_into_one_schema(load, write):
     assert [
         error.json_path for error in jsonschema.Draft202012Validator(pack.schemas["forest"]).iter_errors(forest)
     ] == ["$[0].kids[0].size"]
+
+
+@pytest.mark.parametrize("more", [{}, {"maxItems": 5, "uniqueItems": True}, {"contains": {"type": "string"}}])
+def test_a_long_list_has_each_of_its_problems_once(more):
+    schema, items = Schema({"type": "array", "items": {"maximum": 10}, **more}), [1] * 2500
+    items[0] = items[1000] = items[2499] = 11
+    found = sorted((problem.path, problem.keyword) for problem in schema.problems(items))
+    assert found == [*(((), keyword) for keyword in more), *(((at,), "maximum") for at in (0, 1000, 2499))]

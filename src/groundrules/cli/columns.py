@@ -3,7 +3,7 @@
 The job itself writes all the output. Of a group of rows that give the same output but for their line, it is shown one.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from heapq import merge
@@ -31,7 +31,7 @@ _ROWS_A_WRITE = 20_000
 
 Grouping = Callable[[Frame], pl.Series]
 """Gives each row's group, or null for a row that the job has to see."""
-Rendering = Callable[[str, Document, Report, Tally], str]
+Rendering = Callable[[str, Document, Report, Tally], Iterable[str]]
 
 
 def checking(job: Job, rendered: Rendering, screening: Screening) -> ColumnJob:
@@ -128,7 +128,7 @@ def _as_list(
         rows.update(pick(is_new))
     positions = sorted(rows)
     document = gathered([*faulty, *(rows[position] for position in positions)])
-    return iter([rendered(file, document, selection.report(document, positions)[0], tally)])
+    return iter(rendered(file, document, selection.report(document, positions)[0], tally))
 
 
 def _picked(

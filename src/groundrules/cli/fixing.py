@@ -84,7 +84,7 @@ class _Fixing:
         name = self.original.name
         for document in self.original.read(stream):
             report = self.job.judge(document)
-            self.reports.append(self.job.rendered(name, document, report, self.tally))
+            self.reports.append("".join(self.job.rendered(name, document, report, self.tally)))
             fixes, after = report.repair or ([], report)
             self.left["fixes"] += len(fixes)
             for finding in after.findings:

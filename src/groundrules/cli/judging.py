@@ -1,6 +1,6 @@
 """The job that `check` and `validate` run over each artifact."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,6 +36,9 @@ class Judging:
         return schema_type(self.schema.json)
 
     def __call__(self, file: str, document: Document, tally: Tally) -> str:
+        return "".join(self.rendered(file, document, self.judge(document), tally))
+
+    def in_pieces(self, file: str, document: Document, tally: Tally) -> Iterable[str]:
         return self.rendered(file, document, self.judge(document), tally)
 
     def for_one_file(self) -> tuple[Self, Keep | None]:
@@ -67,7 +70,7 @@ class Judging:
             return not ListNeeds(check).is_every_row
         return not (self.format.shows_summaries and check.summary)
 
-    def rendered(self, file: str, document: Document, report: Report, tally: Tally) -> str:
+    def rendered(self, file: str, document: Document, report: Report, tally: Tally) -> Iterable[str]:
         tally["artifacts"] += 1
         if document.line is not None:
             tally["rows"] += 1
@@ -77,7 +80,7 @@ class Judging:
                 tally[severity] += 1
             if not self.format.subject.fail_on.isdisjoint(severities):
                 tally["not_ok"] += 1
-        return self.format.piece(file, document, report)
+        return self.format.pieces(file, document, report)
 
     def print(self, files: tuple[str, ...], jobs: int) -> Tally:
         tally = Tally()

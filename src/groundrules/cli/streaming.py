@@ -3,17 +3,18 @@
 import os
 import sys
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import chain
 from typing import BinaryIO, Protocol
 
 from groundrules.cli.output.progress import progress
 from groundrules.documents.document import MB, Document, Shape, wants_array
-from groundrules.documents.files import STDIN, Part, format_of, open_file, read_stream, split_stream
+from groundrules.documents.files import STDIN, format_of, open_file, read_stream
 from groundrules.documents.frames import has_polars
 from groundrules.documents.frames.samples import first_objects
 from groundrules.documents.lines import Keep
+from groundrules.documents.parts import Part, split_stream
 from groundrules.errors import Fault
 
 _WORTH_A_BAR = 4 * MB
@@ -48,6 +49,9 @@ class Job(Protocol):
 
     def __call__(self, file: str, document: Document, tally: Tally) -> str:
         """The output for one artifact. What the verb wants to know at the end, it counts in `tally`."""
+
+    def in_pieces(self, file: str, document: Document, tally: Tally) -> Iterable[str]:
+        """The same as it is made, for a whole file, whose output may be long."""
 
 
 def run(job: Job, files: Sequence[str], jobs: int, tally: Tally) -> Iterator[str]:
@@ -114,9 +118,12 @@ def _in_turn(job: Job, streams: Streams, tally: Tally) -> Iterator[str]:
             yield from output
             continue
         # What comes down a pipe may be waiting for its answer.
-        most, pieces = _ROWS_A_WRITE if stream.seekable() else 1, []
+        most, pieces = _ROWS_A_WRITE if stream.seekable() else 1, list[str]()
         of_file, keep = job.for_one_file()
         for document in read_stream(stream, file, job.shape, job.read_as, replies=job.reads_replies, keep=keep):
+            if document.line is None and not pieces:
+                yield from of_file.in_pieces(file, document, tally)
+                continue
             pieces.append(of_file(file, document, tally))
             if len(pieces) >= most:
                 tick()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from groundrules.documents.cells import is_continental, is_number
 from groundrules.documents.columns import column_for
 from groundrules.documents.document import MAX_DOCUMENT_BYTES, MB, Document, Shape
-from groundrules.documents.table import TOP_ROWS, Row, fields_named, find_header, read_table
+from groundrules.documents.table import SEPARATORS, TOP_ROWS, Row, fields_named, find_header, read_table
 from groundrules.errors import Fault, Source, Span
 
 if TYPE_CHECKING:
@@ -29,7 +29,6 @@ AS_ONE_LIST = Limits(64 * MB, 1_048_576, 8_000_000)
 ROW_BY_ROW = Limits(MAX_DOCUMENT_BYTES, 30_000_000, 40_000_000)
 MAX_COLUMNS = 16_384
 
-_SEPARATORS = ",;\t|"
 _FENCE = re.compile("```(?:csv|tsv)?")
 _LINE = re.compile(r".*\n|.+")
 
@@ -84,13 +83,11 @@ def find_layout(source: Source, shape: Shape) -> tuple[str, Row]:
     """The separator under which the header names the most fields, and that header; or else the first row."""
     start = Source(source.name, source.text[:1_000_000], source.first_line)
     layouts = []
-    for separator in _SEPARATORS:
-        if top := [
-            row._replace(cells=row.cells[: MAX_COLUMNS + 1]) for row in islice(rows_of(start, separator), TOP_ROWS)
-        ]:
-            layouts.append((separator, top[find_header(top, shape) or 0]))
-    if len(layouts) < len(_SEPARATORS):
-        raise Fault("the file is empty", source.span(1))
+    for separator in SEPARATORS:
+        rows = islice(rows_of(start, separator), TOP_ROWS)
+        if not (top := [row._replace(cells=row.cells[: MAX_COLUMNS + 1]) for row in rows]):
+            raise Fault("the file is empty", source.span(1))
+        layouts.append((separator, top[find_header(top, shape) or 0]))
     return max(layouts, key=lambda each: (fields_named(each[1].cells, shape), -each[1].line, len(each[1].cells)))
 
 

@@ -1,5 +1,7 @@
 """A value that remembers where it came from."""
 
+import io
+import json
 import os
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE, BOM_UTF32_LE
 from collections.abc import Callable, Collection, Sequence
@@ -123,15 +125,11 @@ def refuse_binary(start: bytes, name: str) -> None:
 
 def decode(data: bytes, name: str, first_line: int = 1) -> Source:
     try:
-        text = data.decode("utf-16" if data.startswith(UTF16_MARKS) else "utf-8-sig")
+        return Source(name, io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read(), first_line)
     except UnicodeDecodeError as error:
         line = first_line + data.count(b"\n", 0, error.start)
-        raise Fault(
-            f"this text is not {error.encoding.upper()}", Source(name, "", line).span(1), "save it as UTF-8"
-        ) from None
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return Source(name, text, first_line)
+        message = f"this text is not {error.encoding.upper()}"
+        raise Fault(message, Source(name, "", line).span(1), "save it as UTF-8") from None
 
 
 def too_large(name: str, limit: int, line: int = 1) -> Fault:

@@ -4,7 +4,6 @@ import io
 import os
 import re
 import sys
-from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -34,8 +33,6 @@ from groundrules.errors import Fault, Source, Span
 STDIN = "-"
 MAX_YAML_BYTES = 64 * MB
 MAX_TOML_BYTES = 4 * MB
-
-_BATCH_BYTES = 1 << 18
 
 Reader = Callable[[BinaryIO, str, Shape], Iterable[Document]]
 """Gives the artifacts of a stream with a name. It may raise a `Fault`, which ends the stream."""
@@ -227,53 +224,6 @@ def _unnamed(stream: BinaryIO, name: str, shape: Shape, replies: bool, keep: Kee
 def _may_be_lines(name: str, shape: Shape, replies: bool) -> bool:
     """In a file that may be a reply for one object, two objects are two answers."""
     return name == STDIN or not replies or (wants_array(shape) and not wants_lines(shape))
-
-
-Part = Callable[[Shape], Iterable[Document]]
-"""Some of a file's artifacts, not yet parsed. It can be sent to another process."""
-
-
-def split_stream(
-    stream: BinaryIO, name: str, shape: Shape, format: str | None = None, *, replies: bool = True
-) -> Iterator[Part]:
-    """What `read_stream` gives, in parts: JSON Lines in batches, and anything else whole."""
-    format, head = format or format_of(name), list[bytes]()
-    is_lines = format == "jsonl" or (format is None and name == STDIN)
-    try:
-        if is_lines := is_lines and not wants_array(shape):
-            stream = utf8_stream(stream, name)
-            is_lines = format == "jsonl" or holds_lines(raw_lines(stream), head)
-    except Fault as fault:
-        yield partial(_refuse, fault)
-        return
-    if not is_lines and name != STDIN:
-        yield partial(read_file, name, format=format, replies=replies)
-    elif not is_lines:
-        yield partial(_read_bytes, b"".join(head) + stream.read(), name, format, replies)
-    else:
-        yield from _batches(stream, name, b"".join(head))
-
-
-def _batches(stream: BinaryIO, name: str, start: bytes) -> Iterator[Part]:
-    first, is_blank = 1, True
-    while batch := start + stream.read(_BATCH_BYTES) + next(raw_lines(stream), b""):
-        yield partial(_read_batch, batch, name, first)
-        is_blank = is_blank and not batch.removeprefix(BOM_UTF8).strip()
-        start, first = b"", first + batch.count(b"\n")
-    if is_blank:
-        yield partial(_read_bytes, b"", name, "jsonl", False)
-
-
-def _refuse(fault: Fault, _: Shape) -> list[Document]:
-    return [Document.unreadable(fault)]
-
-
-def _read_bytes(data: bytes, name: str, format: str | None, replies: bool, shape: Shape) -> Iterator[Document]:
-    return read_stream(io.BytesIO(data), name, shape, format, replies=replies)
-
-
-def _read_batch(batch: bytes, name: str, first: int, shape: Shape) -> Iterator[Document]:
-    return (opened(row, shape) for row in read_lines(raw_lines(io.BytesIO(batch)), name, first))
 
 
 def _unless_empty(rows: Document) -> list[Document]:

@@ -1,7 +1,9 @@
 """A model's reply, as text or in its provider's envelope, as a document."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from groundrules.documents.document import Document, Shape, wants_array
@@ -9,7 +11,7 @@ from groundrules.documents.envelopes import Message, message_in
 from groundrules.documents.json import JsonLocator, parse_bytes, parse_json
 from groundrules.documents.plain import NotJson, plain
 from groundrules.documents.unmarked import unmarked
-from groundrules.documents.values import identity
+from groundrules.documents.values import Path, identity
 from groundrules.errors import Fault, Source, Span, listing
 
 _NO_ANSWER = {
@@ -43,10 +45,26 @@ def _message(reply: Any) -> Message | None:
 
 def read_message(message: Message, saved: Document, *, as_prose: bool = False) -> Document:
     """The answer in a message. All of it is placed where `saved` has the message's text."""
-    span = saved.locate(message.path)
-    answer = _answer(message, as_prose)
-    faults = [Fault(fault.message, span, fault.help) for fault in answer.faults]
-    return replace(answer, locate=lambda _: span, faults=faults, line=saved.line, is_reply=True, answer=answer)
+    answer, place = _answer(message, as_prose), _OnePlace(saved.locate, message.path)
+    faults = [Fault(fault.message, place(()), fault.help) for fault in answer.faults]
+    return Document(
+        answer.value, place, faults, saved.line, is_reply=True, answer=answer, fields_in_prose=answer.fields_in_prose
+    )
+
+
+@dataclass
+class _OnePlace:
+    """Gives the same span for every path, and finds it only if it is asked for."""
+
+    locate: Callable[[Path], Span | None]
+    path: Path
+
+    @cached_property
+    def span(self) -> Span | None:
+        return self.locate(self.path)
+
+    def __call__(self, _: Path) -> Span | None:
+        return self.span
 
 
 def _answer(message: Message, as_prose: bool) -> Document:
@@ -99,14 +117,14 @@ def unless_example(document: Document, shape: Shape) -> Document:
     if in_prose is None or type(row) is not dict or "object" not in shape.kinds:
         return document
     names = set(shape.names)
-    if any(shape.requires(name) and name not in row for name in names):
-        return document  # The schema refuses it, and says more.
     if rivals := in_prose & names if names else in_prose:
         cause = f"the reply is ambiguous: this value may be an example, since the prose gives {listing(sorted(rivals))}"
     elif row and names and names.isdisjoint(row):
         cause = "this value may be an example, since it has no field that the schema names"
     else:
         return document
+    if any(map(shape.requires, names - row.keys())):
+        return document  # The schema refuses it, and says more.
     return Document.unreadable(Fault(cause, document.locate(()), "give the answer alone"), document.line)
 
 

@@ -1,5 +1,7 @@
 """Where a part of a string is in the text that the string was read from."""
 
+import json
+
 from groundrules.errors import Source, Span
 
 
@@ -23,8 +25,6 @@ def narrowed(whole: Span, value: str, start: int, end: int) -> Span:
     for offset in (whole.start, whole.start + 1):
         if text.startswith(value[:end], offset):
             return substring(whole.source, offset + start, offset + end, (start, end))
-    import json
-
     limit = whole.end if whole.end - whole.start >= len(value) else len(text)
     for written in (part, json.dumps(part, ensure_ascii=False)[1:-1], json.dumps(part)[1:-1]):
         pieces = text[whole.start : limit].split(written, (earlier := value.count(part, 0, start)) + 1) if part else []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from groundrules.documents.cells import cell_reader, is_number
 from groundrules.documents.columns import Column, column_for, columns_for, implied_objects
@@ -13,9 +13,12 @@ from groundrules.errors import Fault, Span, counted, listing
 TOP_ROWS = 20
 """The header is among this many rows."""
 
-_SEPARATOR = re.compile(r"[,;\t|]")
-_SEPARATED_NUMBER = re.compile(r"\D[,;\t|]-?\d")
+SEPARATORS = ",;\t|"
+
+_SEPARATOR = re.compile(f"[{SEPARATORS}]")
+_SEPARATED_NUMBER = re.compile(rf"\D[{SEPARATORS}]-?\d")
 _LABEL = re.compile(r"#|.*:\Z")
+_ABSENT = object()
 
 
 class Row(NamedTuple):
@@ -102,8 +105,7 @@ class Header:
         self.columns = columns_for(row.cells, shape, row.span)
         self.named = [column for column in self.columns if column]
         self.takes_only_text = all("string" in column.shape.kinds for column in self.named)
-        self._readers = [column and (column.path, cell_reader(column, points_may_group)) for column in self.columns]
-        self._blanks = [_blank(column) for column in self.columns]
+        self._fields = [_field(column, points_may_group) for column in self.columns]
         self._implied = implied_objects([column.path for column in self.named], shape)
         titles = [*shape.names, *(column.title for column in self.named if column.known)]
         self.titles = {title.lower().replace("_", space) for title in titles for space in ("_", " ", "-", "")}
@@ -148,17 +150,13 @@ class Header:
         if len(cells) != len(self.columns):
             self._check_width(cells)
         result: dict[str, Any] = {name: {} for name in self._implied} if self._implied else {}
-        for reader, blank, cell in zip(self._readers, self._blanks, cells, strict=False):
-            if not cell and not blank:
+        for (outer, name, read, blank), cell in zip(self._fields, cells, strict=False):
+            if not cell and blank is _ABSENT:
                 continue
-            if reader is None:
-                raise Fault(f"`{cell[:60]}` is in a column with no name")
-            path, read = reader
             parent = result
-            if len(path) > 1:
-                for name in path[:-1]:
-                    parent = parent.setdefault(name, {})
-            parent[path[-1]] = read(cell) if cell else blank[0]
+            for step in outer:
+                parent = parent.setdefault(step, {})
+            parent[name] = read(cell) if cell else blank
         return result
 
     def _check_width(self, cells: list[str]) -> None:
@@ -169,8 +167,23 @@ class Header:
             raise Fault(message, help=f"if `{other[0]}` separates its cells, use the header's separator")
 
 
-def _blank(column: Column | None) -> list[Any]:
-    """The value of an empty cell, if it has one. Unless its field is required, that is absent."""
-    if column and column.required and "null" in column.shape.kinds:
-        return [None]
-    return [""] if column and column.required and "string" in column.shape.kinds else []
+class _Field(NamedTuple):
+    """Where a column's cells go in an object, and what they become."""
+
+    outer: tuple[str, ...]
+    name: str
+    read: Callable[[str], Any]
+    blank: Any = _ABSENT
+
+
+def _field(column: Column | None, points_may_group: Callable[[], bool]) -> _Field:
+    if column is None:
+        return _Field((), "", _refuse_unnamed)
+    field = _Field(column.path[:-1], column.path[-1], cell_reader(column, points_may_group))
+    if column.required and "null" in column.shape.kinds:
+        return field._replace(blank=None)
+    return field._replace(blank="") if column.required and "string" in column.shape.kinds else field
+
+
+def _refuse_unnamed(cell: str) -> NoReturn:
+    raise Fault(f"`{cell[:60]}` is in a column with no name")

@@ -3,7 +3,8 @@
 import datetime
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import chain
 from typing import Any, BinaryIO
@@ -48,20 +49,23 @@ class _Workbook:
         self.data, self.name = data, name
         self.lines = self.cells = self.characters = 0
         self.has_placeholders = False
-        try:
+        with self.as_faults():
             self.inspect()
             self.formulas = self.opened(data_only=False)
+        self.titles: list[str] = [sheet.title for sheet in self.formulas.worksheets]
+
+    @contextmanager
+    def as_faults(self) -> Iterator[None]:
+        """A damaged file can make openpyxl raise anything."""
+        try:
+            yield
         except office.PastLimit as limit:
             raise self.past(str(limit)) from None
         except Fault:
             raise
         except Exception as error:
-            raise self.damaged() from error
-        self.titles: list[str] = [sheet.title for sheet in self.formulas.worksheets]
-
-    def damaged(self) -> Fault:
-        help = "save it again as an Excel workbook, with no password"
-        return _Unreadable("this is not a readable `.xlsx` workbook", Source(self.name).span(1), help)
+            help = "save it again as an Excel workbook, with no password"
+            raise _Unreadable("this is not a readable `.xlsx` workbook", Source(self.name).span(1), help) from error
 
     def past(self, limit: str) -> Fault:
         message = f"this workbook is larger than the limit of {limit}"
@@ -88,28 +92,32 @@ class _Workbook:
 
     def rows(self, title: str) -> Iterator[Row]:
         name = f"{self.name}[{title}]" if len(self.titles) > 1 else self.name
-        try:
-            for line, cells in self.calculated(title):
-                texts = ["" if cell.value is None else _text(cell) for cell, _ in cells]
+        with self.as_faults():
+            for line, cells, formulas in self.calculated(title):
+                texts = ["" if cell.value is None else _text(cell) for cell in cells]
                 self.count(texts)
-                locate = partial(_span, name, line, texts)
-                fault = next(filter(None, (self.fault(*pair, locate) for pair in cells)), None)
-                if fault or any(texts):
-                    yield Row(line, texts, locate, fault)
-        except Fault:
-            raise
-        except Exception as error:
-            raise self.damaged() from error
+                row = Row(line, texts, partial(_span, name, line, texts))
+                if error := next((cell for cell in cells if cell.data_type == "e"), None):
+                    message = f"the cell {error.coordinate} holds the error `{error.value}`"
+                    yield row._replace(fault=Fault(message, row.span))
+                elif unsaved := next((at for at, result in formulas.items() if self.is_unsaved(result)), None):
+                    message = f"the formula in {unsaved} has no saved result"
+                    yield row._replace(fault=Fault(message, row.span, _RECALCULATE))
+                elif any(texts):
+                    yield row
 
-    def calculated(self, title: str) -> Iterator[tuple[int, list[tuple[Any, bool]]]]:
-        """Each row's number and cells, with whether a cell is the result of a formula."""
+    def calculated(self, title: str) -> Iterator[tuple[int, Sequence[Any], dict[str, Any]]]:
+        """Each row's number, its cells, and by their coordinates those that are the results of formulas."""
         results = None
         for line, cells in _numbered(self.formulas[title]):
-            are_formulas = [cell.data_type == "f" for cell in cells]
-            if any(are_formulas):
+            formulas = {cell.coordinate: position for position, cell in enumerate(cells) if cell.data_type == "f"}
+            if formulas:
                 results = results or _numbered(self.results[title])
                 cells = next(saved for number, saved in results if number == line)
-            yield line, list(zip(cells, are_formulas, strict=True))
+            yield line, cells, {coordinate: cells[position] for coordinate, position in formulas.items()}
+
+    def is_unsaved(self, result: Any) -> bool:
+        return result.data_type == "n" and (result.value is None or (self.has_placeholders and not result.value))
 
     def count(self, texts: list[str]) -> None:
         """A few bytes can name a far cell, or repeat a long text."""
@@ -120,13 +128,6 @@ class _Workbook:
             raise self.past(f"{AS_ONE_LIST.lines:,} rows or {AS_ONE_LIST.cells:,} cells")
         if self.characters > MAX_WORKBOOK_BYTES:
             raise self.past(f"{MAX_WORKBOOK_BYTES // MB} MB, once unpacked")
-
-    def fault(self, cell: Any, is_formula: bool, locate: Any) -> Fault | None:
-        if cell.data_type == "e":
-            return Fault(f"the cell {cell.coordinate} holds the error `{cell.value}`", locate(()))
-        if is_formula and cell.data_type == "n" and (cell.value is None or (self.has_placeholders and not cell.value)):
-            return Fault(f"the formula in {cell.coordinate} has no saved result", locate(()), _RECALCULATE)
-        return None
 
 
 def _numbered(sheet: Any) -> Iterator[tuple[int, Any]]:

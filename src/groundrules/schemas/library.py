@@ -17,7 +17,7 @@ from groundrules.documents.values import Path
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, PackError, Source, Span, listing, suggest
 from groundrules.schemas import keywords
-from groundrules.schemas.at_hand import SUFFIXES, files_at_hand, files_named_like, metaschema
+from groundrules.schemas.at_hand import SUFFIXES, Identifiers, files_named_like, metaschema
 from groundrules.schemas.bundles import bundled
 from groundrules.schemas.drafts import REFERENCES, UNDECLARED, Draft
 from groundrules.schemas.resources import Part, Resource, joined
@@ -43,8 +43,9 @@ class Library:
     ) -> None:
         self.files, self.terms, self.borrow, self.faults, self.broken = files, terms, borrow, faults, broken
         self.named: dict[str, Resource] = {}
-        self.by_file: dict[tuple[str, Draft], Resource] = {}
+        self.by_file: dict[str, dict[Draft, Resource]] = {}
         self.by_uri: dict[str, Part | None] = {}
+        self.identifiers = Identifiers()
         self.bundles: dict[Resource, Any] = {}
         self.used_whole: set[Resource] = set()
         self.idle_keywords: list[Fault] = []
@@ -68,13 +69,13 @@ class Library:
 
     def from_file(self, file: File, draft: Draft) -> Resource:
         """A file that names no draft is in that of the schema that refers to it."""
-        path = os.path.realpath(file.path)
-        for (other, _), resource in self.by_file.items():
-            if other == path and isinstance(resource.schema, dict) and "$schema" in resource.schema:
+        by_draft = self.by_file.setdefault(os.path.realpath(file.path), {})
+        for resource in by_draft.values():
+            if isinstance(resource.schema, dict) and "$schema" in resource.schema:
                 return resource
-        if (path, draft) not in self.by_file:
-            self.by_file[path, draft] = _parsed(file, self.files.read(file), draft, self.faults)
-        return self.by_file[path, draft]
+        if draft not in by_draft:
+            by_draft[draft] = _parsed(file, self.files.read(file), draft, self.faults)
+        return by_draft[draft]
 
     def find(self, name: str, span: Span | None) -> Resource:
         """The schema or vocabulary with a name, in this pack or, as `pack:name`, in a built-in one."""
@@ -98,16 +99,18 @@ class Library:
             self.bundles[resource] = bundled(resource.root)
         return self.bundles[resource]
 
-    def reachable(self, resource: Resource) -> list[Resource]:
+    def reachable(self, resource: Resource) -> set[Resource]:
         """A schema and all that it refers to, each vetted."""
-        found = [resource]
-        while True:
-            for each in found:
+        found, pending = {resource}, [resource]
+        while pending:
+            for each in pending:
                 self.vet(each)
-                targets = (target for part in each.parts for target in part.targets.values())
-                found += {target.resource: None for target in targets if target.resource not in found}
-            if all(each.vetted == len(each.parts) for each in found):
-                return found
+            parts = (part for each in pending for part in each.parts)
+            targets = dict.fromkeys(target.resource for part in parts for target in part.targets.values())
+            # A reference may have added parts to a schema that was vetted before.
+            pending = [each for each in targets if each not in found or each.vetted < len(each.parts)]
+            found.update(pending)
+        return found
 
     def vet(self, resource: Resource) -> None:
         """Report what is wrong with each part of a schema, once, and resolve its references."""
@@ -188,12 +191,9 @@ class Library:
 
     def with_id(self, uri: str, part: Part) -> Part | None:
         resources = [resource for resource in self.named.values() if resource.is_inline]
-        last_step = re.split(r"[/:]", uri)[-1]
-        for file in files_at_hand(part.resource):
-            # A file that cannot be read is no fault, as long as nothing refers to it.
+        for file in self.identifiers.files_with(uri, part):
             with suppress(Fault):
-                source = file.read()
-                if last_step in source.text and uri in _parsed(file, source, part.draft, []).by_uri:
+                if uri in _parsed(file, file.read(), part.draft, []).by_uri:
                     resources.append(self.from_file(file, part.draft))
         found = [resource for resource in dict.fromkeys(resources) if uri in resource.by_uri]
         if any(resource.by_uri[uri].written != found[0].by_uri[uri].written for resource in found):

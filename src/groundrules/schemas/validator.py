@@ -1,19 +1,21 @@
 """Validating values, and saying plainly what is wrong with them."""
 
-import math
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 import jsonschema_rs
 
 from groundrules.documents.plain import NotJson, for_validator, plain
 from groundrules.documents.values import Path, brief, dotted, follow, kind_of
-from groundrules.errors import InputError, listing, suggest
+from groundrules.errors import InputError, listing, nearest
 from groundrules.schemas.keywords import WORDS
 from groundrules.schemas.pattern_engine import PAST_THE_LIMIT, PatternEngine
 
+_ITEMS_AT_ONCE = 1000
+_JOIN_ITEMS = frozenset("$ref allOf anyOf oneOf not if prefixItems contains unevaluatedItems".split())
 _BOUNDS = {
     "minimum": "at least {}",
     "maximum": "at most {}",
@@ -77,11 +79,28 @@ class Schema:
 
     def problems(self, value: Any) -> list[Problem]:
         """What is wrong with a plain value; nothing if it is valid."""
-        if self.is_valid(value):
-            return []
+        return [] if self.is_valid(value) else list(self.each_problem(value))
+
+    def each_problem(self, value: Any) -> Iterable[Problem]:
+        if type(value) is list and len(value) > _ITEMS_AT_ONCE and self._without_items:
+            return chain(self._without_items.problems(value), self._problems_of_items(value))
         value = for_validator(value)
         errors = self.validator.iter_errors(value)
-        return list(dict.fromkeys(p for error in errors for p in _explained(error, value, self._engine)))
+        return dict.fromkeys(problem for error in errors for problem in _explained(error, value, self._engine))
+
+    @cached_property
+    def _without_items(self) -> "Schema | None":
+        """What it says of a list as a whole, if each item can be judged apart from the others."""
+        if not isinstance(self.json, dict) or "items" not in self.json or not _JOIN_ITEMS.isdisjoint(self.json):
+            return None
+        return Schema({key: value for key, value in self.json.items() if key not in ("items", "$defs")})
+
+    def _problems_of_items(self, items: list[Any]) -> Iterator[Problem]:
+        """The validator makes all its errors at once, and each takes over a kilobyte."""
+        for start in range(0, len(items), _ITEMS_AT_ONCE):
+            for path, keyword, message, options in self.problems(items[start : start + _ITEMS_AT_ONCE]):
+                if path:
+                    yield Problem((start + int(path[0]), *path[1:]), keyword, message, options)
 
     def copy_of(self, value: Any) -> Any:
         """A plain copy of a Python value. Where an object has two forms in JSON, it gets the one that is valid."""
@@ -136,7 +155,7 @@ def _explained(error: jsonschema_rs.ValidationError, root: Any, engine: PatternE
         yield _expected(path, "enum", tuple(o if isinstance(o, str) else _Json(brief(o)) for o in options), value)
     elif keyword == "required":
         name = details["property"]
-        alike = [other for other in value if (suggest(other, [name]) or "").startswith("did")]
+        alike = [key for key in value if _is_alike(key[:100], name)]
         hint = f"; is `{alike[0]}` meant to be it?" if alike else ""
         yield Problem(path, keyword, f"the field `{name}` is missing{hint}")
     elif keyword in ("additionalProperties", "unevaluatedProperties"):
@@ -156,6 +175,11 @@ def _explained(error: jsonschema_rs.ValidationError, root: Any, engine: PatternE
         yield Problem(path, keyword, message)
 
 
+@lru_cache(maxsize=1024)
+def _is_alike(key: str, name: str) -> bool:
+    return nearest(key, [name]) is not None
+
+
 def _time_hint(format: str, text: str) -> str:
     hints = (hint for name, pattern, hint in _TIME_HINTS if name == format and re.fullmatch(pattern, text[:100]))
     return next((f"; {hint}" for hint in hints), "")
@@ -172,8 +196,6 @@ class _Json(NamedTuple):
 
 def _expected(path: Path, keyword: str, options: tuple[Any, ...], value: Any) -> Problem:
     if keyword == "type":
-        if isinstance(value, float) and math.isinf(value):
-            return Problem(path, keyword, "this number is too large", options)
         got = "null" if value is None else f"{WORDS[kind_of(value)]}: `{brief(value)}`"
         return Problem(path, keyword, f"expected {' or '.join(WORDS[name] for name in options)}, got {got}", options)
     message = f"expected {listing(options, 'or')}, got `{brief(value)}`"

@@ -1,11 +1,13 @@
 """What `check` and `validate` say of each artifact, and of them all."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import chain
 from typing import Any, NamedTuple
 
 from groundrules.cli.output import writer_for
 from groundrules.cli.output.blocks import Block, Diagnostic, Styled, verdict
+from groundrules.cli.output.json import json_text
 from groundrules.cli.output.writer import Writer
 from groundrules.documents.document import Document
 from groundrules.documents.values import dotted, flat
@@ -13,6 +15,7 @@ from groundrules.engine.run.report import Finding, Report
 from groundrules.errors import Span, counted, shortened
 from groundrules.spec.model import SEVERITIES
 
+_FINDINGS_A_PIECE = 1000
 _SUMMARY_WIDTH = 100
 _SUMMARY_ROWS = 8
 _OF_FORM = {
@@ -47,7 +50,8 @@ class Format:
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
 
-    def piece(self, file: str, document: Document, report: Report) -> str:
+    def pieces(self, file: str, document: Document, report: Report) -> Iterable[str]:
+        """A long report comes a piece at a time, so that its text is never held whole."""
         raise NotImplementedError
 
     def whole(self, pieces: Iterator[str], tally: Counter[str]) -> Iterator[str]:
@@ -78,6 +82,10 @@ def diagnostic_of(finding: Finding, where: str, document: Document | None = None
     return Diagnostic(finding.severity, message, finding.span, where, rule, None, None, related, in_answer)
 
 
+def _in_batches(findings: list[Finding]) -> Iterator[list[Finding]]:
+    return (findings[start : start + _FINDINGS_A_PIECE] for start in range(0, len(findings), _FINDINGS_A_PIECE))
+
+
 class _Data(Format):
     shows_summaries = True
 
@@ -85,12 +93,21 @@ class _Data(Format):
         super().__init__(subject)
         self.writer, self.revision = writer, subject.revision
 
-    def piece(self, file: str, document: Document, report: Report) -> str:
-        findings = [finding.as_json() for finding in report.findings]
+    def pieces(self, file: str, document: Document, report: Report) -> Iterable[str]:
+        is_long = len(report.findings) > _FINDINGS_A_PIECE
+        findings = [] if is_long else [finding.as_json() for finding in report.findings]
         result = {"file": file, **self.revision, "ok": report.ok, "findings": findings, "summary": report.summary}
         if document.line is not None:
             result["line"] = document.line
-        return self.writer.render(result)
+        line = self.writer.render(result)
+        return self.with_findings(line, report.findings) if is_long else [line]
+
+    def with_findings(self, line: str, findings: list[Finding]) -> Iterator[str]:
+        before, opening, after = line.partition('"findings":[')
+        for number, batch in enumerate(_in_batches(findings)):
+            yield "," if number else before + opening
+            yield json_text([finding.as_json() for finding in batch])[1:-1]
+        yield after
 
 
 class _Annotations(Format):
@@ -101,34 +118,40 @@ class _Annotations(Format):
         self.writer, self.verbose = writer, verbose
         self.shown = SEVERITIES if verbose else ("error", "warning")
 
-    def piece(self, file: str, document: Document, report: Report) -> str:
-        return self.writer.render(None, self.diagnostics(file, document, report)) if report.findings else ""
+    def pieces(self, file: str, document: Document, report: Report) -> Iterable[str]:
+        shown = [each for each in report.findings if each.severity in self.shown]
+        return self.rendered(file, document, shown) if shown else ()
 
     def whole(self, pieces: Iterator[str], tally: Counter[str]) -> Iterator[str]:
         return self.writer.whole(pieces, {**self.subject.says, **_OF_FORM})
 
-    def diagnostics(self, file: str, document: Document, report: Report) -> list[Diagnostic]:
-        return [diagnostic_of(each, file, document) for each in report.findings if each.severity in self.shown]
+    def rendered(
+        self, file: str, document: Document, findings: list[Finding], ending: Sequence[Block] = ()
+    ) -> Iterable[str]:
+        if len(findings) <= _FINDINGS_A_PIECE:
+            return [self.writer.render(None, [*[diagnostic_of(each, file, document) for each in findings], *ending])]
+        pieces = chain.from_iterable(self.rendered(file, document, batch) for batch in _in_batches(findings))
+        return chain(pieces, [self.writer.render(None, ending)])
 
 
 class _Reading(_Annotations):
     """The findings, worst first, then each file's verdict and summary, and at the end the totals."""
 
-    def piece(self, file: str, document: Document, report: Report) -> str:
+    def pieces(self, file: str, document: Document, report: Report) -> Iterable[str]:
         if document.line is not None and not report.findings:
-            return ""
-        diagnostics = self.diagnostics(file, document, report)
-        if len(diagnostics) > 1:
+            return ()
+        shown = [each for each in report.findings if each.severity in self.shown]
+        ending: list[Block] = []
+        if len(shown) > 1:
             # Findings come rule by rule, and a stable sort keeps each rule's together.
-            diagnostics.sort(key=lambda each: SEVERITIES.index(each.severity))
-        blocks: list[Block] = [*diagnostics]
+            shown.sort(key=lambda each: SEVERITIES.index(each.severity))
         if document.line is None:
             counts = Counter(finding.severity for finding in report.findings)
-            blocks.append([Styled(file, "bold"), ": ", verdict(self.subject.passes(report)), self.counts(counts)])
-            blocks += [f"  {line}" for line in self.summary(report.summary)]
-        if len(blocks) > 1:
-            blocks.append("")
-        return self.writer.render(None, blocks)
+            ending.append([Styled(file, "bold"), ": ", verdict(self.subject.passes(report)), self.counts(counts)])
+            ending += [f"  {line}" for line in self.summary(report.summary)]
+        if len(shown) + len(ending) > 1:
+            ending.append("")
+        return self.rendered(file, document, shown, ending)
 
     def whole(self, pieces: Iterator[str], tally: Counter[str]) -> Iterator[str]:
         yield from pieces

@@ -60,6 +60,9 @@ class _Deciding:
             return "".join([self.decide(file, row, tally) for row in input_rows(document)])
         return self.decide(file, document, tally)
 
+    def in_pieces(self, file: str, document: Document, tally: Tally) -> list[str]:
+        return [self(file, document, tally)]
+
     def decide(self, file: str, row: Document, tally: Tally) -> str:
         steps = None
         data: dict[str, Any]

@@ -9,7 +9,7 @@ from groundrules.engine.language.parser import Code
 from groundrules.engine.language.signatures import Signature
 from groundrules.engine.language.tree import Node, Var, Variable
 from groundrules.engine.language.types import UNCHECKED
-from groundrules.errors import suggest
+from groundrules.errors import nearest, suggest
 from groundrules.functions.registry import Function, built_in, built_ins
 
 INVALID = Var(UNCHECKED, Variable("invalid", UNCHECKED))
@@ -53,9 +53,7 @@ class Symbols:
         if name not in self._signatures:
             if not (function := self.user_functions.get(name) or built_in(name)):
                 known = [*self.defines, *self.decisions, *self.user_functions, *built_ins(), "maybe"]
-                help = suggest(name, known) or ""
-                if not help.startswith("did you mean"):
-                    help = "give your own functions with `--functions MODULE`, or `load(functions=…)`"
-                raise Mistyped(f"unknown function `{name}`", help=help)
+                own = "give your own functions with `--functions MODULE`, or `load(functions=…)`"
+                raise Mistyped(f"unknown function `{name}`", help=suggest(name, known) if nearest(name, known) else own)
             self._signatures[name] = Signature(function)
         return self._signatures[name].call

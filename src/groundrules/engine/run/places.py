@@ -16,6 +16,7 @@ from groundrules.errors import Source, Span
 Place = tuple[Any, str | int | None]
 """A member of a container, or with the key `None` the container itself."""
 
+_MOST_REMEMBERED = 10_000
 _CONTAINERS = frozenset({dict, list})
 
 
@@ -80,6 +81,8 @@ class Places:
     def where(self, place: Place) -> Where:
         """Call this only once the rules have run. A finding keeps its container alive, so the id holds."""
         if (found := self.found.get(key := (id(place[0]), place[1]))) is None:
+            if len(self.found) == _MOST_REMEMBERED:
+                self.found.clear()
             found = self.found[key] = where_in(self.locate, self.nearest(place) or ())
         return found
 

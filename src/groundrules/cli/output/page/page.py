@@ -61,12 +61,12 @@ class Page(Format):
         super().__init__(subject)
         self.quota, self.artifacts = Quota(), 0
 
-    def piece(self, file: str, document: Document, report: Report) -> str:
+    def pieces(self, file: str, document: Document, report: Report) -> list[str]:
         """A line of JSON: how many findings of each kind there are, and what may be shown."""
         self.artifacts += 1
         is_shown_clean = not report.findings and self.quota.admits_clean()
         if document.line is not None and not report.findings and not is_shown_clean:
-            return _clean_row(file)
+            return [_clean_row(file)]
         kinds = [(finding.rule, finding.severity) for finding in report.findings]
         ranked = zip(report.findings, kinds, ranks(kinds), strict=True)
         shown = [(finding, rank) for finding, kind, rank in ranked if self.quota.admits(kind, rank, self.artifacts)]
@@ -74,7 +74,7 @@ class Page(Format):
         if shown or is_shown_clean:
             section = Section(document, report, self.subject.inputs)
             piece[3:] = [section.finding(finding) | {"rank": rank} for finding, rank in shown], section.details()
-        return json.dumps(piece) + "\n"
+        return [json.dumps(piece) + "\n"]
 
     def whole(self, pieces: Iterator[str], tally: Counter[str]) -> Iterator[str]:
         entries = sorted(_entries(pieces), key=lambda entry: (entry.worst, entry.rows > 0))
