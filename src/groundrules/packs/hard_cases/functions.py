@@ -6,10 +6,13 @@ from typing import Any, TypedDict
 
 from groundrules.functions.registry import function
 from groundrules.packs import built_in
-from groundrules.packs.hard_cases.path_reader.components import Reading
+from groundrules.packs.hard_cases.path_reader.components import Reading, Way
 from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon
 from groundrules.packs.hard_cases.path_reader.params import Notation, PathReading
 from groundrules.packs.hard_cases.path_reader.reading import TextReader, with_fields
+
+Path = frozenset[tuple[str, frozenset[str]]]
+"""Designators, each with the levels that it can stand at."""
 
 
 class Placed(TypedDict):
@@ -39,35 +42,39 @@ class Index:
         self.components = self.lexicon.components
         self.reader = TextReader(self.lexicon)
         self.locate = lru_cache(1 << 16)(self._locate)
+        self._path = lru_cache(1 << 16)(self._path_by)
+        self._named = lru_cache(1 << 16)(self._names_in)
         self.levels_among = lru_cache(self._levels_among)
 
     def _levels_among(self, *names: str) -> list[str]:
         return [name for name in names if self.lexicon.key(name) in self.lexicon.level_words]
 
     def _locate(self, readings: frozenset[Reading]) -> Location:
-        components, records = self.components, sorted(readings)
-        parts = [[reading] for reading in records]
+        components, records = self.components, list(readings)
         fit = components.fit(records)
-        may_be_clutter = not fit.components and self._may_be_clutter(records)
-        if not fit.components:
+        if fit.components:
+            paths, may_be_clutter = set(map(self._path, records, map(tuple, fit.ways))), False
+        else:
             # No one path fits. A move within a component still leaves that component.
             parts = [[reading] if components.admits(reading) else _apart(reading) for reading in records]
             fit = components.fit([part for of_record in parts for part in of_record], one_path=False)
-        found = iter(fit.levels)
-        paths = [
-            {
-                (mention.designator, frozenset(levels or mention.levels or components.holding(mention)))
-                for part in of_record
-                for mention, levels in zip(part.mentions, next(found), strict=True)
-            }
-            for of_record in parts
-        ]
+            ways = map(tuple, fit.ways)
+            paths = {Path().union(*(self._path(part, next(ways)) for part in of_record)) for of_record in parts}
+            may_be_clutter = self._may_be_clutter(sorted(records))
         return {
             "candidates": components.named(fit.components),
-            "designators": self._named(set().union(*paths)),
-            "paths": len(set(map(frozenset, paths))),
+            "designators": self._named(Path().union(*paths)),
+            "paths": len(paths),
             "may_be_clutter": may_be_clutter,
         }
+
+    def _path_by(self, reading: Reading, ways: tuple[Way, ...]) -> Path:
+        """With no way, a designator keeps all the levels that it may have."""
+        path = set()
+        for position, mention in enumerate(reading.mentions):
+            levels = [way.each_at[position] for way in ways] or mention.levels or self.components.holding(mention)
+            path.add((mention.designator, frozenset(levels)))
+        return frozenset(path)
 
     def _may_be_clutter(self, records: list[Reading]) -> bool:
         components = self.components
@@ -79,7 +86,7 @@ class Index:
         shorter = (odd._replace(chains=odd.chains[:at] + odd.chains[at + 1 :]) for at in range(len(odd.chains)))
         return any(components.fit([*others, each]).components.bit_count() > 1 for each in shorter if each.chains)
 
-    def _named(self, places: set[tuple[str, frozenset[str]]]) -> list[Placed]:
+    def _names_in(self, places: Path) -> list[Placed]:
         """As the hierarchy writes them, from the top level down."""
         names, order = self.components.designator_names, list(self.components.level_names.items())
         ranked = sorted(([n for n, (key, _) in enumerate(order) if key in levels], each) for each, levels in places)

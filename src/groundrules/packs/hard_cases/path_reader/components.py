@@ -5,15 +5,15 @@ A set of components is an integer with a bit for each. Levels, designators and t
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import combinations, islice
-from operator import or_
 from typing import Any, NamedTuple
 
 MAX_WAYS = 10_000
 AND_SO_ON = "…"
 """`82…` stands for all the terms that start with that number."""
 
+_TOO_MANY_WAYS = f"the bare designators of one path can be placed in over {MAX_WAYS:,} ways; name some levels"
 _LEADING_NUMBER = re.compile(r"\d+")
 
 
@@ -41,15 +41,23 @@ class Reading(NamedTuple):
         return [mention for chain in self.chains for mention in chain]
 
 
-class Fit(NamedTuple):
-    """`levels` has, for each mention of each reading, the levels that it can stand at in those components."""
+class Way(NamedTuple):
+    """A level for each of some mentions, and the components that have them all there.
+
+    `levels` has a bit for each of those levels, and `places` one for each designator at its level.
+    """
 
     components: int
-    levels: list[list[set[str]]]
+    levels: int = 0
+    places: int = 0
+    each_at: tuple[str, ...] = ()
 
 
-Way = tuple[tuple[str, str], ...]
-"""A level and a designator for each mention of a reading."""
+class Fit(NamedTuple):
+    """`ways` has, for each reading, those that some of the components have."""
+
+    components: int
+    ways: list[list[Way]]
 
 
 class Components:
@@ -73,10 +81,15 @@ class Components:
                 for designator in designators:
                     self.designator_names.setdefault(key(designator), str(designator))
                     _add(self.holders.setdefault(key(designator), {}), key(level), bit)
-        self._ways = lru_cache(1 << 16)(self._find_ways)
-        self.admits = lru_cache(1 << 16)(self._admits)
+        self.all = (1 << len(self.ids)) - 1
+        self._level_bits = {level: 1 << position for position, level in enumerate(self.level_names)}
+        places = ((level, designator) for designator, held in self.holders.items() for level in held)
+        self._place_numbers = {place: number for number, place in enumerate(places)}
+        self._ways_of_chain = lru_cache(1 << 16)(self._place_chain)
+        self.ways = lru_cache(1 << 16)(self._place_record)
+        self.named = lru_cache(1 << 12)(self._named)
 
-    def named(self, components: int) -> list[str]:
+    def _named(self, components: int) -> list[str]:
         return [id for id, bit in zip(self.ids, reversed(bin(components)), strict=False) if bit == "1"]
 
     def holding(self, mention: Mention) -> dict[str, int]:
@@ -84,68 +97,103 @@ class Components:
         held = self.holders.get(mention.designator, {})
         return {level: held[level] for level in mention.levels if level in held} if mention.levels else held
 
-    def _admits(self, reading: Reading) -> bool:
-        return self.fit([reading]).components != 0
+    def admits(self, reading: Reading) -> bool:
+        return bool(self.ways(reading.chains, reading.terms))
 
     def fit(self, readings: Sequence[Reading], *, one_path: bool = True) -> Fit:
         """The components where every reading fits: all of them on one path, or else each on its own."""
-        found, levels = 0, [[set[str]() for _ in reading.mentions] for reading in readings]
-        for order, alike in self._alike(readings):
-            ways = [self._ways(reading.chains, order, alike) for reading in readings]
-            if one_path and len(readings) > 1:
-                ways = _compatible(ways)
-            if all(ways):
-                found |= alike
-                for of_reading, its_ways in zip(levels, ways, strict=True):
-                    for of_mention, places in zip(of_reading, zip(*its_ways, strict=True), strict=True):
-                        of_mention.update(level for level, _ in places)
-        return Fit(found, levels)
+        found, ways = self.all, [self.ways(reading.chains, reading.terms) for reading in readings]
+        for of_record in ways:
+            found &= _having_any(of_record)
+        if len(ways) == 1:
+            return Fit(found, ways)
+        if not one_path:
+            return Fit(found, [[way for way in of_record if way.components & found] for of_record in ways])
+        paths = _common_paths(ways, found)
+        return Fit(_having_any(paths), [_on_any(paths, of_record) for of_record in ways])
 
-    def _alike(self, readings: Sequence[Reading]) -> list[tuple[tuple[str, ...], int]]:
-        """The components that have everything mentioned, in sets that have it at the same levels."""
-        holdings = [self.holding(mention) for mention in {m for reading in readings for m in reading.mentions}]
-        among = -1
-        for holding in holdings:
-            among &= reduce(or_, holding.values(), 0)
-        for term in {term for reading in readings for term in reading.terms}:
-            among &= self.terms[term]
-        sets = [(order, members & among) for order, members in self._by_order.items() if members & among]
-        for holders in {holders for holding in holdings for holders in holding.values()}:
-            sets = [(order, part) for order, each in sets for part in (each & holders, each & ~holders) if part]
-        return sets
-
-    def _find_ways(self, chains: tuple[Chain, ...], order: tuple[str, ...], alike: int) -> list[Way]:
+    def _place_record(self, chains: tuple[Chain, ...], terms: tuple[str, ...]) -> list[Way]:
         """Each way to give the mentions of one record a level apiece."""
-        ways: list[Way] = [()] if sum(map(len, chains)) <= len(order) else []
+        count, among = sum(map(len, chains)), 0
+        for order, members in self._by_order.items():
+            if count <= len(order):
+                among |= members
+        for term in terms:
+            among &= self.terms[term]
         for chain in chains:
-            holdings = [self.holding(mention) for mention in chain]
-            of_chain = {
-                tuple(zip(levels, (mention.designator for mention in chain), strict=True))
-                for downwards in combinations(order, len(chain))
-                for levels in (downwards, downwards[::-1])
-                if all(holding.get(level, 0) & alike for holding, level in zip(holdings, levels, strict=True))
-            }
-            ways = _bounded(way + more for way in ways for more in of_chain if _is_path(way + more))
+            among &= _having_any(self._ways_of_chain(chain))
+        ways = [Way(among)] if among else []
+        for chain in chains:
+            ways = _bounded(
+                Way(both, way.levels | more.levels, way.places | more.places, way.each_at + more.each_at)
+                for way in ways
+                for more in self._ways_of_chain(chain)
+                if (both := way.components & more.components) and not way.levels & more.levels
+            )
         return ways
+
+    def _place_chain(self, chain: Chain) -> list[Way]:
+        holdings, found = [self.holding(mention) for mention in chain], dict[tuple[str, ...], int]()
+        held_at = {level for holding in holdings for level in holding}
+        for order, members in self._by_order.items():
+            for downwards in combinations([level for level in order if level in held_at], len(chain)):
+                for levels in downwards, downwards[::-1]:
+                    holders = members
+                    for holding, level in zip(holdings, levels, strict=True):
+                        holders &= holding.get(level, 0)
+                    if holders:
+                        _add(found, levels, holders)
+        return [self._way(holders, chain, levels) for levels, holders in found.items()]
+
+    def _way(self, components: int, chain: Chain, each_at: tuple[str, ...]) -> Way:
+        levels = places = 0
+        for mention, level in zip(chain, each_at, strict=True):
+            levels |= self._level_bits[level]
+            places |= 1 << self._place_numbers[level, mention.designator]
+        return Way(components, levels, places, each_at)
 
 
 def _add(sets: dict[Any, int], key: Any, bit: int) -> None:
     sets[key] = sets.get(key, 0) | bit
 
 
-def _is_path(places: Way | frozenset[tuple[str, str]]) -> bool:
-    return len(dict(places)) == len(places)
+def _having_any(ways: list[Way]) -> int:
+    components = 0
+    for way in ways:
+        components |= way.components
+    return components
 
 
-def _compatible(ways: list[list[Way]]) -> list[list[Way]]:
-    """Of each record's ways, those that lie on a path which all the records fit."""
-    paths = {frozenset[tuple[str, str]]()}
+def _common_paths(ways: list[list[Way]], among: int) -> list[Way]:
+    """The paths that have one way of each record."""
+    paths = [Way(among)]
     for of_record in ways:
-        paths = set(_bounded(both for path in paths for way in of_record if _is_path(both := path.union(way))))
-    return [[way for way in of_record if any(path.issuperset(way) for path in paths)] for of_record in ways]
+        longer: dict[tuple[int, int], int] = {}
+        for path in paths:
+            for way in of_record:
+                both, levels, places = (
+                    path.components & way.components,
+                    path.levels | way.levels,
+                    path.places | way.places,
+                )
+                # A path has one designator at each of its levels.
+                if both and levels.bit_count() == places.bit_count():
+                    _add(longer, (levels, places), both)
+            if len(longer) > MAX_WAYS:
+                raise ValueError(_TOO_MANY_WAYS)
+        paths = [Way(components, *bits) for bits, components in longer.items()]
+    return paths
 
 
-def _bounded(ways: Iterable[Any]) -> list[Any]:
+def _on_any(paths: list[Way], ways: list[Way]) -> list[Way]:
+    if paths and len(ways) == 1:
+        return ways
+    return [
+        way for way in ways if any(way.components & path.components and not way.places & ~path.places for path in paths)
+    ]
+
+
+def _bounded(ways: Iterable[Way]) -> list[Way]:
     if len(taken := list(islice(ways, MAX_WAYS + 1))) > MAX_WAYS:
-        raise ValueError(f"the bare designators of one path can be placed in over {MAX_WAYS:,} ways; name some levels")
+        raise ValueError(_TOO_MANY_WAYS)
     return taken

@@ -10,13 +10,7 @@ from groundrules.packs.hard_cases.path_reader.components import Components, Ment
 from groundrules.packs.hard_cases.path_reader.params import Notation, PathReading
 from groundrules.packs.hard_cases.path_reader.tokens import Kind, Spelling, Token, joined, joint
 
-_LINK = re.compile(r" *[/\\>] *|[-–_]|")
 _ACRONYM = re.compile(r"(?<![^\W\d])[^\W\d_](?:\.[^\W\d_])+(?![^\W\d])")
-
-
-def is_link(gap: str) -> bool:
-    """Whether a gap joins two designators into one path."""
-    return _LINK.fullmatch(gap) is not None
 
 
 class Lexicon:
@@ -57,11 +51,14 @@ class Lexicon:
         if "" in self.phrases:
             blank = next((f"`{phrase}`" for phrase in phrases if not key(phrase)), "an abbreviation")
             raise ValueError(f"{blank} has no letter and no digit")
-        self._starts = {phrase[:end] for phrase in self.phrases for end in range(1, len(phrase) + 1)}
+        self._starts = {phrase[:end] for phrase in self.phrases for end in range(1, len(phrase))}
+        self._as_phrase = lru_cache(1 << 16)(lambda key, *tokens: joined(tokens, key, Kind.WORD))
         self._after_numbers = {phrase.lstrip("0123456789") for phrase in self.phrases}
         self._short_forms = {
             key(name): _short_forms([t.key for t in self.spelling.tokens(name)[:-1]], policy) for name in names
         }
+        self._any_short_form = re.compile("|".join(forms.pattern for forms in self._short_forms.values()))
+        self.may_pair = lru_cache(1 << 16)(self._may_pair)
         self.kinds: dict[str, set[Kind]] = {level: set() for level in self._short_forms}
         """What the designators of each level look like."""
         for designator, levels in self.components.holders.items():
@@ -84,9 +81,15 @@ class Lexicon:
 
     def guess(self, word: str) -> tuple[str, ...]:
         """The levels that an unlisted word may be short for."""
-        if len(word) < 2 or word in self._listed:
+        if len(word) < 2 or word in self._listed or not self._any_short_form.fullmatch(word):
             return ()
         return tuple(sorted([level for level, forms in self._short_forms.items() if forms.fullmatch(word)]))
+
+    def _may_pair(self, key: str) -> bool:
+        """Whether a word may take a designator or a number that stands beside it."""
+        return bool(self.guess(key)) or any(
+            key in each for each in (self.level_words, self.months, self.numbered, self.counted)
+        )
 
     def means_nothing(self, word: str) -> bool:
         """Whether a word, or a long number, can be part of nothing that is known here."""
@@ -98,11 +101,16 @@ class Lexicon:
 
     def tokens(self, text: str) -> list[Token]:
         """The tokens of a text, with the longest phrase that starts at each place as one."""
-        single, tokens, start = self.spelling.tokens(_ACRONYM.sub(self._undotted, text)), list[Token](), 0
-        while start < len(single):
-            token, start = self._phrase(single, start)
-            has_sign = token.kind is Kind.NUMBER and tokens and tokens[-1].key in self.number_signs
-            tokens.append(token._replace(gap=tokens.pop().gap) if has_sign and token.is_close else token)
+        single = self.spelling.tokens(_ACRONYM.sub(self._undotted, text) if "." in text else text)
+        tokens, end = list[Token](), 0
+        for at, token in enumerate(single):
+            if at < end:
+                continue
+            if token.key in self._starts:
+                token, end = self._phrase(single, at)
+            if token.is_cardinal and token.is_close and tokens and tokens[-1].key in self.number_signs:
+                token = token.after(tokens.pop().gap)
+            tokens.append(token)
         return tokens
 
     def _undotted(self, acronym: re.Match[str]) -> str:
@@ -114,18 +122,18 @@ class Lexicon:
 
     def _phrase(self, tokens: list[Token], start: int) -> tuple[Token, int]:
         longest, key, end = (tokens[start], start + 1), tokens[start].key, start + 1
-        while key in self._starts and tokens[end].kind is not Kind.END and not self._ends_chain(tokens, start):
+        while key in self._starts and not tokens[end].is_end:
             key += joint(tokens[end - 1], tokens[end]) + tokens[end].key
             end += 1
-            if key in self.phrases:
-                longest = joined(tokens[start:end], key, Kind.WORD), end
+            if key in self.phrases and not self._ends_chain(tokens, start):
+                longest = self._as_phrase(key, *tokens[start:end]), end
         return longest
 
     def _ends_chain(self, tokens: list[Token], at: int) -> bool:
         """The `2` of `A/1/2 Lt Smith` belongs to the path, and does not start `2 Lt`."""
         token = tokens[at]
-        follows = at > 0 and is_link(token.gap) and tokens[at - 1].kind in (Kind.NUMBER, Kind.LETTER)
-        return follows and token.kind is Kind.NUMBER and " " in tokens[at + 1].gap and self.has(token.key)
+        follows = at > 0 and token.is_linked and (tokens[at - 1].is_cardinal or tokens[at - 1].is_letter)
+        return follows and token.is_cardinal and " " in tokens[at + 1].gap and self.has(token.key)
 
 
 def written(value: str | float) -> str:

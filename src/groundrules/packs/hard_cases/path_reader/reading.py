@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from groundrules.packs.hard_cases.path_reader.components import AND_SO_ON, Chain, Mention, Reading
 from groundrules.packs.hard_cases.path_reader.labels import pairings
-from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon, is_link, written
+from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon, written
 from groundrules.packs.hard_cases.path_reader.tokens import Kind, Token, joined
 
-_WORD_OR_SERIAL = re.compile(r"(?<![^\W_])(?<!['’])([^\W\d_]{2,}+|[1-9][0-9]{4,}+)(?![^\W_]|['’])")
-_SOME_SERIAL = "987654321987"
+_WORD_OR_NUMBER = re.compile(r"(?<![^\W_])(?<!['’])(?:[^\W\d_]{2,}+|[1-9][0-9]*+)(?![^\W_]|['’])")
 
 
 class _Unit(NamedTuple):
@@ -28,26 +27,29 @@ class TextReader:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
+        digits = lexicon.policy["digits"]
+        self._longest_in_a_path = int(max(digits["short"], digits["chained"]))
         self._masked = lru_cache(1 << 17)(self._mask)
         self._read_shape = lru_cache(1 << 17)(self.read_plainly)
 
     def read(self, text: str) -> Reading:
-        parts = _WORD_OR_SERIAL.split(unicodedata.normalize("NFKC", text))
-        parts[1::2] = map(self._masked, parts[1::2])
-        reading = self._read_shape("".join(parts))
+        reading = self._read_shape(" ".join(map(self._masked, text.split(" "))))
         return self.read_plainly(text) if reading.unknown else reading
 
     def read_plainly(self, text: str) -> Reading:
         return _Record(self.lexicon, text).reading()
 
-    def _mask(self, word: str) -> str:
-        """A stand-in that no hierarchy is likely to have, in the same letter case."""
+    def _mask(self, piece: str) -> str:
+        return _WORD_OR_NUMBER.sub(self._stand_in, unicodedata.normalize("NFKC", piece))
+
+    def _stand_in(self, match: re.Match[str]) -> str:
+        """One that no hierarchy is likely to have, in the same letter case."""
+        word = match[0]
+        if word.isdecimal():
+            is_serial = len(word) > self._longest_in_a_path and self.lexicon.means_nothing(word)
+            return "987654321987".ljust(self._longest_in_a_path + 1, "0") if is_serial else word
         if not self.lexicon.means_nothing(word):
             return word
-        if word.isdecimal():
-            digits = self.lexicon.policy["digits"]
-            are_serials = min(len(word), len(_SOME_SERIAL)) > max(digits["short"], digits["chained"])
-            return _SOME_SERIAL if are_serials else word
         if word.istitle():
             return "Ʒʒ"
         return "ʒʒ" if word.islower() else "ƷƷ"
@@ -138,12 +140,12 @@ class _Record:
     def bare_units(self, start: int, end: int) -> Iterator[_Unit]:
         for at in range(start, end):
             token, before, after = self.tokens[at], self.tokens[at - 1], self.tokens[at + 1]
-            if token.kind is Kind.WORD:
+            if token.is_word:
                 if self.lexicon.has(token.key):
                     yield _Unit(at, at, Mention(token.key))
-            elif token.is_number and before.kind is Kind.WORD and not token.gap and not self.may_precede(before):
+            elif token.is_number and before.is_word and not token.gap and not self.may_precede(before):
                 continue  # `Deck5`
-            elif token.is_number and at + 1 < end and after.kind is Kind.WORD and token.key not in self.terms:
+            elif token.is_number and at + 1 < end and after.is_word and token.key not in self.terms:
                 levels = self.lexicon.implied.get(after.key, ()) if after.is_close else ()
                 is_suffixed = levels or not (after.gap or self.lexicon.has(after.key))
                 yield _Unit(at, at + 1 if is_suffixed else at, Mention(token.key, levels))
@@ -169,7 +171,7 @@ class _Record:
     def unless_term(self, run: list[_Unit]) -> Iterator[list[_Unit]]:
         if len(run) == 1 and run[0].first == run[0].last:
             token = self.tokens[run[0].first]
-            if token.key in self.terms and token.kind is not Kind.NUMBER:
+            if token.key in self.terms and not token.is_cardinal:
                 return
         if run:
             yield run
@@ -178,20 +180,20 @@ class _Record:
         before, token = self.tokens[left.last], self.tokens[right.first]
         if left.last + 1 != right.first:
             return False
-        is_dotted = token.gap in (".", ":") and (before.kind is Kind.NUMBER or self.tokens[right.first + 1].gap == ".")
-        return is_link(token.gap) or (is_dotted and Kind.NUMBER in (before.kind, token.kind))
+        is_dotted = token.gap in (".", ":") and (before.is_cardinal or self.tokens[right.first + 1].gap == ".")
+        return token.is_linked or (is_dotted and (before.is_cardinal or token.is_cardinal))
 
     def add_single(self, unit: _Unit) -> None:
         token, is_known = self.tokens[unit.first], self.lexicon.has(*unit.mention)
-        is_ordinal = token.kind is Kind.ORDINAL and not token.is_spelt_out
+        is_ordinal = token.is_ordinal and not token.is_spelt_out
         if unit.mention.levels or (is_ordinal and is_known):
             self.add_sure(self.unfused([unit]))
-        elif token.kind is Kind.ORDINAL and not is_known and token.key + AND_SO_ON in self.components.terms:
+        elif token.is_ordinal and not is_known and token.key + AND_SO_ON in self.components.terms:
             self.terms.add(token.key + AND_SO_ON)
         elif is_ordinal and not self.tokens[unit.first - 1].text.islower():  # not `on the 25th`
             self.add_sure([unit])
         elif is_known:
-            is_clutter = self.is_initial(unit.first) if token.kind is Kind.LETTER else self.is_prose(unit.first)
+            is_clutter = self.is_initial(unit.first) if token.is_letter else self.is_prose(unit.first)
             if not is_clutter:
                 self.doubtful.append((unit.mention,))
 
@@ -206,7 +208,7 @@ class _Record:
 
     def add_disordered(self, run: list[_Unit]) -> None:
         """A chain that fits no component. If it has several letters, one may be an initial or clutter."""
-        letters = {unit for unit in run if unit.first == unit.last and self.tokens[unit.first].kind is Kind.LETTER}
+        letters = {unit for unit in run if unit.first == unit.last and self.tokens[unit.first].is_letter}
         suspects = letters if len(letters) > 1 else set()
         cuts = [(run[1:], run[0]), (run[:-1], run[-1])]
         for shorter, dropped in cuts if self.tokens[run[0].first].gap == " " else reversed(cuts):
@@ -221,7 +223,7 @@ class _Record:
         for unit in run:
             if not self.lexicon.has(*unit.mention):
                 end = unit.last + 1
-                if len(run) == 1 and self.tokens[end].kind is Kind.LETTER and not self.tokens[end].gap:
+                if len(run) == 1 and self.tokens[end].is_letter and not self.tokens[end].gap:
                     end += 1
                 self.unknown.append(joined(self.tokens[unit.first : end], "", Kind.WORD).text)
 
@@ -230,7 +232,7 @@ class _Record:
         for at, unit in enumerate(run[:2]):
             (digits, levels), (token, after) = unit.mention, self.tokens[unit.first : unit.first + 2]
             is_fused = (at > 0 and not token.gap) or (after.key in self.lexicon.implied and not after.gap)
-            may_be_two = token.kind is Kind.NUMBER and len(digits) <= self.most_digits["fused"]
+            may_be_two = token.is_cardinal and len(digits) <= self.most_digits["fused"]
             if is_fused and may_be_two and not self.lexicon.has(digits, levels):
                 halves = [(Mention(digits[:cut]), Mention(digits[cut:], levels)) for cut in range(1, len(digits))]
                 cuts = [[*run[:at], *(unit._replace(mention=half) for half in two), *run[at + 1 :]] for two in halves]
@@ -241,7 +243,7 @@ class _Record:
     def is_something_else(self, run: list[_Unit]) -> bool:
         bare = [self.tokens[unit.first] for unit in run if not unit.mention.levels]
         unknown = [token for token in bare if not self.lexicon.has(token.key)]
-        is_figures = len(bare) == len(run) and all(token.kind is Kind.NUMBER for token in bare)
+        is_figures = len(bare) == len(run) and all(token.is_cardinal for token in bare)
         if is_figures and len(run) == 2 and bare[1].gap in (".", ":"):
             return True  # `1.5`, `3:16`
         if not unknown:
@@ -252,7 +254,7 @@ class _Record:
         if len(unknown) == len(run) or longest > self.most_digits["chained"]:
             return True  # `36-123456`
         is_slashed = "/" in self.tokens[run[1].first].gap
-        if any(token.kind is Kind.LETTER for token in unknown):
+        if any(token.is_letter for token in unknown):
             return len(run) == 2 or not is_slashed  # `W/A`, `S02-18`
         return len(run) == 2 and not is_slashed  # `B-17`
 
@@ -265,11 +267,11 @@ class _Record:
         lexicon = self.lexicon
         for other in (at + step, at + 2 * step, at + 3 * step):
             token = self.tokens[other]
-            if token.kind is Kind.END:
+            if token.is_end:
                 return False
-            if token.kind is not Kind.LETTER:
+            if not token.is_letter:
                 is_meant = token.key in lexicon.level_words or token.key in lexicon.implied or token.key in self.terms
-                return token.kind is Kind.WORD and not (is_meant or lexicon.has(token.key))
+                return token.is_word and not (is_meant or lexicon.has(token.key))
         return True
 
     def is_prose(self, at: int) -> bool:
@@ -278,11 +280,11 @@ class _Record:
         is_in_a_sentence = self.has_capitals and before.text.islower() and before.key not in self.lexicon.phrases
         if is_in_a_sentence and not before.is_number and token.is_close and token.text == token.text.lower():
             return True
-        if token.kind is Kind.WORD:
+        if token.is_word:
             return False
-        counts = after.kind is Kind.WORD and after.gap == " " and after.key not in self.lexicon.phrases
-        is_item = at == 0 and (after.gap[:1] in (".", ")") or "#" in token.gap) and after.kind is not Kind.END
-        is_spelt_number = token.kind is Kind.NUMBER and token.is_spelt_out
+        counts = after.is_word and after.gap == " " and after.key not in self.lexicon.phrases
+        is_item = at == 0 and (after.gap[:1] in (".", ")") or "#" in token.gap) and not after.is_end
+        is_spelt_number = token.is_cardinal and token.is_spelt_out
         return (counts and (after.text.islower() or token.is_spelt_out)) or is_item or is_spelt_number
 
 
