@@ -124,7 +124,7 @@ def level_fields(index: Index, record: Mapping[str, Any]) -> dict[str, str | int
 
 @function()
 def unknown_designators(reading: Reading) -> list[str]:
-    return list(reading.unknown)
+    return [*reading.unknown]
 
 
 @function()

@@ -5,15 +5,16 @@ is, from the param `path_reading`, and the pairings that weigh the most together
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from operator import attrgetter
-from typing import NamedTuple
 
 from groundrules.packs.hard_cases.path_reader.components import Mention
 from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon
 from groundrules.packs.hard_cases.path_reader.tokens import Kind, Token
 
 
-class Pairing(NamedTuple):
+@dataclass(slots=True)
+class Pairing:
     """Tokens `first` to `last` make one mention, or with `None` a number that counts something else."""
 
     first: int
@@ -56,7 +57,8 @@ class _Line:
             elif token.is_word and (levels := lexicon.guess(token.key)):
                 for pairing in (*self.after(at, levels), *self.before(at, levels)):
                     if self.bears_out_guess(pairing):
-                        yield pairing._replace(weight=pairing.weight + self.adjustments["guessed"])
+                        pairing.weight += self.adjustments["guessed"]
+                        yield pairing
             elif token.key not in lexicon.phrases:
                 yield from self.other_things(at)
 
@@ -88,7 +90,7 @@ class _Line:
             weight += self.adjustments["ordinal_last"]
         if self.is_linked(word + 1, word + 2):
             weight += self.adjustments["in_a_chain"]
-        yield Pairing(word, word + 1, Mention(designator or token.key, levels), weight)
+        yield Pairing(word, word + 1, self.lexicon.mention(designator or token.key, levels), weight)
 
     def before(self, word: int, levels: tuple[str, ...]) -> Iterator[Pairing]:
         """`3rd Regt`, `A Co`, `Easy Company`, `3rd Infantry Regiment`."""
@@ -109,7 +111,7 @@ class _Line:
             else:
                 continue
             weight += self.adjustment_before(at, word)
-            yield Pairing(at, word, Mention(designator or token.key, levels), weight)
+            yield Pairing(at, word, self.lexicon.mention(designator or token.key, levels), weight)
 
     def adjustment_before(self, at: int, word: int) -> float:
         """For a designator that comes before its level word."""

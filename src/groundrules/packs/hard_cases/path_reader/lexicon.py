@@ -36,6 +36,7 @@ class Lexicon:
         )
         self.key = key = lru_cache(1 << 16, typed=True)(lambda value: self.spelling.key(written(value)))
         self.components = Components(hierarchy["components"], key)
+        self.mention = lru_cache(1 << 16)(Mention)
         self.has = lru_cache(1 << 16)(self._has)
         self.level_words = self._by_word(level_words)
         self.implied = self._by_word(notation["implied"].items())
@@ -94,7 +95,7 @@ class Lexicon:
     def means_nothing(self, word: str) -> bool:
         """Whether a word, or a long number, can be part of nothing that is known here."""
         key = word.casefold()
-        return key[:5] not in self._fragments and not self.spelling.is_special(word) and not self.guess(key)
+        return not (key[:5] in self._fragments or self._any_short_form.fullmatch(key) or self.spelling.is_special(word))
 
     def _has(self, designator: str, levels: tuple[str, ...] = ()) -> bool:
         return bool(self.components.holding(Mention(designator, levels)))

@@ -2,19 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from groundrules.packs.hard_cases.path_reader.components import AND_SO_ON, Chain, Mention, Reading
 from groundrules.packs.hard_cases.path_reader.labels import pairings
 from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon, written
 from groundrules.packs.hard_cases.path_reader.tokens import Kind, Token, joined
 
-_WORD_OR_NUMBER = re.compile(r"(?<![^\W_])(?<!['’])(?:[^\W\d_]{2,}+|[1-9][0-9]*+)(?![^\W_]|['’])")
+_WORD_OR_NUMBER = re.compile(r"(?<![^\W_])(?<!['’])(?:[^\W\d_]{2,}+|[0-9]++)(?![^\W_]|['’])")
 
 
-class _Unit(NamedTuple):
+@dataclass(slots=True, eq=False)
+class _Unit:
     """Tokens `first` to `last`, which may be a designator, with its level word if it has one."""
 
     first: int
@@ -28,7 +29,8 @@ class TextReader:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         digits = lexicon.policy["digits"]
-        self._longest_in_a_path = int(max(digits["short"], digits["chained"]))
+        self._shortest_serial = int(max(digits["short"], digits["chained"])) + 1
+        self._serial = "987654321987".ljust(self._shortest_serial, "0")
         self._masked = lru_cache(1 << 17)(self._mask)
         self._read_shape = lru_cache(1 << 17)(self.read_plainly)
 
@@ -40,15 +42,17 @@ class TextReader:
         return _Record(self.lexicon, text).reading()
 
     def _mask(self, piece: str) -> str:
-        return _WORD_OR_NUMBER.sub(self._stand_in, unicodedata.normalize("NFKC", piece))
+        word = piece.removesuffix(",")
+        if word.isascii() and (word.isalpha() or word.isdigit()):
+            return self._stand_in(word) + piece[len(word) :]
+        return _WORD_OR_NUMBER.sub(lambda word: self._stand_in(word[0]), unicodedata.normalize("NFKC", piece))
 
-    def _stand_in(self, match: re.Match[str]) -> str:
+    def _stand_in(self, word: str) -> str:
         """One that no hierarchy is likely to have, in the same letter case."""
-        word = match[0]
         if word.isdecimal():
-            is_serial = len(word) > self._longest_in_a_path and self.lexicon.means_nothing(word)
-            return "987654321987".ljust(self._longest_in_a_path + 1, "0") if is_serial else word
-        if not self.lexicon.means_nothing(word):
+            is_serial = len(word) >= self._shortest_serial and word[0] in "123456789"
+            return self._serial if is_serial and self.lexicon.means_nothing(word) else word
+        if len(word) == 1 or not self.lexicon.means_nothing(word):
             return word
         if word.istitle():
             return "Ʒʒ"
@@ -92,14 +96,14 @@ class _Record:
         self.tokens = lexicon.tokens(text)
         self.has_capitals = text != text.lower()
         self.pairings = pairings(lexicon, self.tokens)
-        self.terms = {token.key for token in self.tokens if token.key in self.components.terms}
+        self.terms = self.components.terms.keys() & [token.key for token in self.tokens]
         self.sure: list[Chain] = []
         self.doubtful: list[Chain] = []
         """What may as well be a name or clutter, and is kept only if it fits the rest."""
         self.unknown: list[str] = []
 
     def reading(self) -> Reading:
-        runs = list(self.runs())
+        runs = self.runs()
         if self.terms:
             used = {at for run in runs for unit in run for at in self.taken(unit)}
             used |= {pairing.last for pairing in self.pairings if not pairing.mention}
@@ -109,79 +113,78 @@ class _Record:
                 self.add_chain(run)
             else:
                 self.add_single(run[0])
-        possible = {chain for chain in set(self.doubtful) if self.admits(*self.sure, chain)}
-        fitting = [chain for chain in self.doubtful if chain in possible]
-        if fitting and self.admits(*self.sure, *fitting):
-            self.sure += fitting
-        return self.of(*self.sure)._replace(unknown=tuple(dict.fromkeys(self.unknown)))
-
-    def of(self, *chains: Chain) -> Reading:
-        labelled = {chain for chain in chains if chain[0].levels}
-        bare = [chain for chain in chains if not chain[0].levels]
-        return Reading(tuple(sorted([*labelled, *bare])), tuple(sorted(self.terms)))
+        if self.doubtful:
+            possible = {chain for chain in set(self.doubtful) if self.admits(*self.sure, chain)}
+            fitting = [chain for chain in self.doubtful if chain in possible]
+            if fitting and self.admits(*self.sure, *fitting):
+                self.sure += fitting
+        return Reading(_in_order(self.sure), tuple(sorted(self.terms)), tuple(dict.fromkeys(self.unknown)))
 
     def admits(self, *chains: Chain) -> bool:
-        return self.components.admits(self.of(*chains))
+        return bool(self.components.ways(_in_order(chains), tuple(sorted(self.terms))))
 
     def taken(self, unit: _Unit) -> list[int]:
         """The designator of a unit is not also a term. Words beside it are: `3rd Marine Regiment`."""
         designator = unit.mention.designator
         return [at for at in (unit.first, unit.last) if self.tokens[at].key.startswith(designator)][:1]
 
-    def units(self) -> Iterator[_Unit]:
-        at = 0
+    def units(self) -> list[_Unit]:
+        units, at = [], 0
         for pairing in self.pairings:
-            yield from self.bare_units(at, pairing.first)
+            units += self.bare_units(at, pairing.first)
             if pairing.mention:
-                yield _Unit(pairing.first, pairing.last, pairing.mention)
+                units.append(_Unit(pairing.first, pairing.last, pairing.mention))
             at = pairing.last + 1
-        yield from self.bare_units(at, len(self.tokens) - 1)
+        return units + self.bare_units(at, len(self.tokens) - 1)
 
-    def bare_units(self, start: int, end: int) -> Iterator[_Unit]:
+    def bare_units(self, start: int, end: int) -> list[_Unit]:
+        units, tokens, lexicon = [], self.tokens, self.lexicon
         for at in range(start, end):
-            token, before, after = self.tokens[at], self.tokens[at - 1], self.tokens[at + 1]
-            if token.is_word:
-                if self.lexicon.has(token.key):
-                    yield _Unit(at, at, Mention(token.key))
-            elif token.is_number and before.is_word and not token.gap and not self.may_precede(before):
-                continue  # `Deck5`
-            elif token.is_number and at + 1 < end and after.is_word and token.key not in self.terms:
-                levels = self.lexicon.implied.get(after.key, ()) if after.is_close else ()
-                is_suffixed = levels or not (after.gap or self.lexicon.has(after.key))
-                yield _Unit(at, at + 1 if is_suffixed else at, Mention(token.key, levels))
-            else:
-                yield _Unit(at, at, Mention(token.key))
+            token = tokens[at]
+            if token.is_word and token.key not in self.components.holders:
+                continue
+            last = at
+            levels: tuple[str, ...] = ()
+            if token.is_number:
+                before, after = tokens[at - 1], tokens[at + 1]
+                if before.is_word and not token.gap and not self.may_precede(before):
+                    continue  # `Deck5`
+                if at + 1 < end and after.is_word and token.key not in self.terms:
+                    levels = lexicon.implied.get(after.key, ()) if after.is_close else ()
+                    if levels or not (after.gap or lexicon.has(after.key)):
+                        last = at + 1
+            units.append(_Unit(at, last, lexicon.mention(token.key, levels)))
+        return units
 
     def may_precede(self, word: Token) -> bool:
         return word.key in self.lexicon.phrases or word.key in self.lexicon.implied
 
-    def runs(self) -> Iterator[list[_Unit]]:
+    def runs(self) -> list[list[_Unit]]:
         """Units that slashes or the like join. A term is a designator only where it has to be."""
-        run: list[_Unit] = []
+        runs: list[list[_Unit]] = []
         for unit in self.units():
-            token = self.tokens[unit.first]
-            if unit.first == unit.last and token.key in self.terms and not self.lexicon.has(token.key):
+            if self.terms and self.is_term(unit) and not self.lexicon.has(self.tokens[unit.first].key):
                 continue
-            if run and not self.are_linked(run[-1], unit):
-                yield from self.unless_term(run)
-                run = []
-            run.append(unit)
-        yield from self.unless_term(run)
+            if runs and self.are_linked(runs[-1][-1], unit):
+                runs[-1].append(unit)
+            else:
+                runs.append([unit])
+        if not self.terms:
+            return runs
+        return [
+            run for run in runs if len(run) > 1 or not self.is_term(run[0]) or self.tokens[run[0].first].is_cardinal
+        ]
 
-    def unless_term(self, run: list[_Unit]) -> Iterator[list[_Unit]]:
-        if len(run) == 1 and run[0].first == run[0].last:
-            token = self.tokens[run[0].first]
-            if token.key in self.terms and not token.is_cardinal:
-                return
-        if run:
-            yield run
+    def is_term(self, unit: _Unit) -> bool:
+        return unit.first == unit.last and self.tokens[unit.first].key in self.terms
 
     def are_linked(self, left: _Unit, right: _Unit) -> bool:
-        before, token = self.tokens[left.last], self.tokens[right.first]
         if left.last + 1 != right.first:
             return False
-        is_dotted = token.gap in (".", ":") and (before.is_cardinal or self.tokens[right.first + 1].gap == ".")
-        return token.is_linked or (is_dotted and (before.is_cardinal or token.is_cardinal))
+        before, token = self.tokens[left.last], self.tokens[right.first]
+        if token.gap in (".", ":"):
+            return before.is_cardinal or (token.is_cardinal and self.tokens[right.first + 1].gap == ".")
+        return token.is_linked
 
     def add_single(self, unit: _Unit) -> None:
         token, is_known = self.tokens[unit.first], self.lexicon.has(*unit.mention)
@@ -201,15 +204,15 @@ class _Record:
         run = self.unfused(run)
         if self.is_something_else(run):
             self.add_sure([unit for unit in run if unit.mention.levels], is_chain=False)
-        elif not all(self.lexicon.has(*unit.mention) for unit in run) or self.admits(_chain(run)):
+        elif self.admits(_chain(run)) or not all(self.lexicon.has(*unit.mention) for unit in run):
             self.add_sure(run, is_chain=not all(unit.mention.levels for unit in run))
         else:
             self.add_disordered(run)
 
     def add_disordered(self, run: list[_Unit]) -> None:
         """A chain that fits no component. If it has several letters, one may be an initial or clutter."""
-        letters = {unit for unit in run if unit.first == unit.last and self.tokens[unit.first].is_letter}
-        suspects = letters if len(letters) > 1 else set()
+        letters = [unit for unit in run if unit.first == unit.last and self.tokens[unit.first].is_letter]
+        suspects = dict.fromkeys(letters if len(letters) > 1 else ())
         cuts = [(run[1:], run[0]), (run[:-1], run[-1])]
         for shorter, dropped in cuts if self.tokens[run[0].first].gap == " " else reversed(cuts):
             if len(shorter) > 1 and dropped in suspects and self.admits(_chain(shorter)):
@@ -230,12 +233,15 @@ class _Record:
     def unfused(self, run: list[_Unit]) -> list[_Unit]:
         """`A2506INF` as `A/2/506INF`, if no component has a 2506 and there is one way to cut it that fits."""
         for at, unit in enumerate(run[:2]):
-            (digits, levels), (token, after) = unit.mention, self.tokens[unit.first : unit.first + 2]
+            if not (token := self.tokens[unit.first]).is_cardinal or self.lexicon.has(*unit.mention):
+                continue
+            (digits, levels), after = unit.mention, self.tokens[unit.first + 1]
             is_fused = (at > 0 and not token.gap) or (after.key in self.lexicon.implied and not after.gap)
-            may_be_two = token.is_cardinal and len(digits) <= self.most_digits["fused"]
-            if is_fused and may_be_two and not self.lexicon.has(digits, levels):
+            if is_fused and len(digits) <= self.most_digits["fused"]:
                 halves = [(Mention(digits[:cut]), Mention(digits[cut:], levels)) for cut in range(1, len(digits))]
-                cuts = [[*run[:at], *(unit._replace(mention=half) for half in two), *run[at + 1 :]] for two in halves]
+                cuts = [
+                    [*run[:at], *(_Unit(unit.first, unit.last, half) for half in two), *run[at + 1 :]] for two in halves
+                ]
                 if len(fitting := [cut for cut in cuts if self.admits(_chain(cut))]) == 1:
                     return fitting[0]
         return run
@@ -289,4 +295,12 @@ class _Record:
 
 
 def _chain(run: list[_Unit]) -> Chain:
-    return tuple(unit.mention for unit in run)
+    return tuple([unit.mention for unit in run])
+
+
+def _in_order(chains: Sequence[Chain]) -> tuple[Chain, ...]:
+    """A designator that comes twice with its level word is one. Two that are bare may be at two levels."""
+    if len(chains) < 2:
+        return tuple(chains)
+    labelled = {chain for chain in chains if chain[0].levels}
+    return tuple(sorted([*labelled, *(chain for chain in chains if not chain[0].levels)]))
