@@ -17,7 +17,7 @@ def upper(text: str) -> str:
     return text.upper()
 
 
-@function(total=True)
+@function(total=True, native=str.strip)
 def strip(text: str) -> str:
     return text.strip()
 

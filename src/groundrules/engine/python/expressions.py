@@ -308,6 +308,8 @@ class Compiler:
             return f"{{{', '.join(members)}}}"
         if node.type.kinds <= {"null", "boolean", "string"}:
             return self.value(node)
+        if node.type.kinds == {"array"} and node.type.item.kinds == {"string"}:
+            return f"[*{self.value(node)}]"
         is_scalar = node.type.kinds <= {"null", "boolean", "string", "number"}
         return self.apply(shortest if is_scalar else as_result, self.value(node))
 
