@@ -82,6 +82,35 @@ def test_a_mark_is_an_id_or_a_position(records, unknown):
     assert [text for rule, text in findings if rule == "unknown_citation"] == unknown
 
 
+NAMED = [{"id": id, "text": "It closes at six."} for id in ("hr/Leave.md", "gym", "a/fees.pdf", "b/fees.pdf")]
+
+
+@pytest.mark.parametrize("mark", ["HR/leave.MD", "leave.md", "Leave", "Gym", "Source: hr/Leave.md", "gym, leave"])
+def test_a_mark_may_spell_a_name_loosely(mark):
+    assert found(f'It "closes at six" [{mark}].', NAMED) == []
+
+
+@pytest.mark.parametrize("mark", ["[spa]", "[gym, spa]", "[fees.pdf]", "[Source: spa.md]", "[Spa (2020).PDF]"])
+@pytest.mark.parametrize("form", ["It closes {}.", "It closes [gym]{}. So it is [gym].", "It closes. {} So [gym]"])
+def test_a_name_that_is_invented_or_ambiguous_is_an_error(form, mark):
+    assert found(form.format(mark), NAMED) == [("unknown_citation", mark)]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "It [probably] closes [gym].",
+        "It clozes [gym] [sic].",
+        "Write to [EMAIL] [gym].",
+        "It is so [gym]. [Book](a/b) now [gym].",
+        "See [gym] for rows[key].",
+        "Ask [gym] or [us](a/b).",
+    ],
+)
+def test_other_words_in_brackets_are_no_marks(answer):
+    assert found(answer, NAMED) == []
+
+
 def test_a_finding_has_its_line_and_column_in_python_and_in_a_file(write, cli):
     answer = "It is open [1].\nIt is free [3]."
     [finding] = pickle.loads(pickle.dumps(PACK.checks["answer"](answer, records=RECORDS).findings))

@@ -36,6 +36,11 @@ class _Patterns:
         self.address = re.compile(r"(?<=\])\([^()\s]++\)|https?://[^\s\[\]<>\"]*[\w/]")
         self.bracket = re.compile(r"[\[【]\^?([^\[\]【】\n]{1,300})[\]】]")
         self.numbered = re.compile(r"(?i)(?:(?:source|doc|document|ref)s?[ .:]*)?(\d{1,3})(?: ?[-–] ?(\d{1,3}))?")
+        self.label = re.compile(r"(?i)\A(?:source|doc|document|ref)s?: *")
+        self.ending = re.compile(r"(?<=[\w)])\.(?:[a-z]{2,4}|[A-Z]{2,4})\Z")
+        # An editor's note and a placeholder such as `[EMAIL]` name no source.
+        self.word = re.compile(r"(?!(?:(?i:sic|redacted)|[A-Z\d_]+)\Z)[^\W\d_][\w-]+")
+        self.closing = re.compile(r"(?: ?\[[^\[\]\n]{1,300}\]){0,9}(?:[.!?](?!\S)|。|[ \t]*+$)", re.MULTILINE)
         self.locator = re.compile(r"(?i)[,:]? (?:pp?\.|pages?|§) ?\d+(?:[-–]\d+)?")
         self.line = re.compile(
             r"^[ \t>]*+(?:(?P<heading>#{1,6} |(?=\*\*[^*\n.!?]++\*\*:?[ \t]*+$))"
@@ -92,19 +97,31 @@ def _struck(match: re.Match[str]) -> str:
 def _marks(text: str, names: Sequence[str]) -> tuple[str, list[Mark]]:
     """The text with its marks masked, and each name that they cite."""
     marks: list[Mark] = []
-    known, shapes = set(names), {_shape(name) for name in names if not name.isdecimal()}
+    patterns, known = _patterns(), set(names)
+    worded = [name for name in names if not name.isdecimal()]
+    shapes, by_spelling = set(map(_shape, worded)), _by_spelling(worded)
+    has_words = any(spelling.isalpha() for spelling in by_spelling)
 
-    def cited(written: str) -> list[str]:
-        if written in known or _shape(written) in shapes:
+    def cited(written: str, may_be_word: bool) -> list[str]:
+        if written not in known:
+            written = patterns.label.sub("", written)
+        if written in known:
             return [written]
-        if not (numbered := _patterns().numbered.fullmatch(written)):
-            return []
+        if len(meant := by_spelling.get(written.casefold(), [])) == 1:
+            return meant
+        if _shape(written) in shapes:
+            return [written]
+        if not (numbered := patterns.numbered.fullmatch(written)):
+            return [written] if may_be_word and patterns.word.fullmatch(written) else []
         first, last = int(numbered[1]), int(numbered[2] or numbered[1])
         return list(map(str, range(first, last + 1) if 0 <= last - first < _LONGEST_RANGE else (first, last)))
 
     def masked(bracket: re.Match[str]) -> str:
-        inside = bracket[1] if bracket[1] in known else _patterns().locator.sub("", bracket[1])
-        parts = [cited(part.strip()) for part in ([inside] if inside in known else re.split("[,;]| and ", inside))]
+        inside = bracket[1] if bracket[1] in known else patterns.locator.sub("", bracket[1])
+        written = [inside] if inside in known else re.split("[,;]| and ", inside)
+        # Brackets round a word have other uses, so an unknown one is a mark only where a sentence has its marks.
+        may_be_word = has_words and _closes_sentence(bracket)
+        parts = [cited(part.strip(), may_be_word) for part in written]
         if not all(parts):
             return bracket[0]
         for name in dict.fromkeys(name for part in parts for name in part):
@@ -113,13 +130,34 @@ def _marks(text: str, names: Sequence[str]) -> tuple[str, list[Mark]]:
 
     shapes |= {"0"} if any(len(name) > 3 and name.isdecimal() for name in names) else set()
     # A mark may be a link, whose address goes with it.
-    text = _patterns().bracket.sub(masked, text)
+    text = patterns.bracket.sub(masked, text)
     return re.sub(rf"(?<={_MARK})\([^()\s]*[:/#][^()\s]*\)", lambda link: _MARK * len(link[0]), text), marks
+
+
+def _closes_sentence(bracket: re.Match[str]) -> bool:
+    before = bracket.string[max(bracket.start() - 2, 0) : bracket.start()]
+    # An index such as `rows[key]`, or the start of a line.
+    if re.search(r"(?:^|[A-Za-z\d\n])\Z", before):
+        return False
+    if before.rstrip(" ").endswith((".", "。")) and not bracket.string.startswith("(", bracket.end()):
+        return True
+    return _patterns().closing.match(bracket.string, bracket.end()) is not None
+
+
+def _by_spelling(names: Sequence[str]) -> dict[str, list[str]]:
+    """The names that each spelling may mean: in lower case, and for a file also without its folder or its ending."""
+    meant: dict[str, list[str]] = {}
+    for name in names:
+        whole = name.casefold()
+        file = whole.rpartition("/")[2]
+        for spelling in {whole, file, file.rpartition(".")[0]} if _patterns().ending.search(name) else {whole}:
+            meant.setdefault(spelling, []).append(name)
+    return meant
 
 
 def _shape(name: str) -> str:
     """What a made-up name shares with a real one: `doc7` with `doc1`, and one file's name with another's."""
-    return "a file" if re.search(r"\w\.[a-z]{2,4}\Z", name) else re.sub(r"\d+", "0", name)
+    return "a file" if _patterns().ending.search(name) else re.sub(r"\d+", "0", name)
 
 
 def _blocks(text: str) -> list[tuple[int, int, bool]]:
