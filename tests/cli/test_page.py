@@ -296,6 +296,7 @@ def test_a_contradiction_shows_both_items(visit, cli, write):
     tab = visit(cli("check", "evidence:case", write("a.json", json.dumps({"evidence": items})), "--format", "html"))
     assert list(map(json.loads, tab.locator(".finding mark").all_inner_texts())) == items[::-1]
     assert tab.inner_text(".related .label") == "the other item"
+    assert tab.inner_text(".says").startswith("Rule: ")
 
 
 def test_a_log_finding_shows_its_events_whole(visit, cli):
@@ -342,6 +343,13 @@ def test_a_value_that_runs_right_to_left_keeps_its_order(visit, notes, write, na
     tab = visit(notes(write(name, form % text)))
     places = ".excerpt", ".message", ".tiles dd", "th[scope=row]"
     assert [each for each in places if not runs_right_to_left(tab, each, text)] == []
+
+
+def test_on_a_phone_a_quote_that_runs_right_to_left_wraps_on_its_own(claims):
+    tab = claims("Nothing like it.", ("Return it.", "יש להחזיר את המוצר דרך Visa תוך שבועיים מיום הרכישה"))
+    tab.set_viewport_size({"width": 360, "height": 640})
+    assert tab.locator(".message code").evaluate("it => it.getClientRects().length") == 1
+    assert tab.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_backticks_in_a_quote_can_be_seen(claims):
