@@ -10,6 +10,7 @@ import pytest
 from groundrules import InputError
 from groundrules.analysis.changes import diff
 from groundrules.analysis.lint import lint
+from groundrules.analysis.tables import table
 
 SEEDS = range(int(os.environ.get("SEEDS", 25)))
 ABSENT = object()
@@ -112,7 +113,9 @@ def truth(load, decision, when, inputs):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_lint(seed, load):
+def test_lint(seed, load, monkeypatch):
+    if seed % 2:
+        monkeypatch.setattr(table, "_LARGE", 0)
     names, decision, inputs = random_pack(rng := random.Random(seed))
     when = condition(rng, names, 1)
     decision["invariants"] = [{"id": "inv", "when": when, "always": "out.v != 2"}]

@@ -1,3 +1,4 @@
+import os
 from random import Random
 
 import pytest
@@ -5,6 +6,8 @@ import pytest
 import groundrules
 from groundrules.analysis.lint import lint
 from groundrules.analysis.solver import search
+from groundrules.analysis.tables import table
+from groundrules.analysis.tables.conditions import Columns
 from groundrules.spec.roots import built_in_names
 
 NUMBER, INTEGER, STRING = {"type": "number"}, {"type": "integer"}, {"type": "string"}
@@ -218,6 +221,50 @@ def test_a_large_table_has_the_same_faults_as_a_small_one(remarks):
     assert summary(remarks(INTEGER, [*bands, "x == 55", "True"])) == [("unreachable", "r210", 55)]
     found = remarks(INTEGER, [*bands, "2099 <= x"], hit="unique", otherwise={"then": {"v": 0}})
     assert summary(found) == [("overlap", "r210", 2099)]
+
+
+FIELDS = {
+    "e": ({"enum": ["a", "b", "c", None]}, ["x.e == 'a'", "x.e != 'b'", "x.e in ['a', 'c']", "x.e"]),
+    "n": ({**INTEGER, "minimum": 1, "maximum": 9}, ["x.n < {i}", "x.n >= {i}", "{i} < x.n", "x.n == {i}.5"]),
+    "c": ({**NUMBER, "multipleOf": 0.5}, ["x.c <= {i}", "x.c >= {i}.5", "x.c not in [{i}, 0]"]),
+    "w": ({"type": ["number", "null"]}, ["x.w is None", "(x.w is not None and x.w > {i})", "(x.w or 0) <= {i}"]),
+    "s": (STRING, ["x.s == 'k{i}'", "starts_with(x.s, 'k')", "x.s < 'k{i}'", "not x.s"]),
+    "d": (DATE, ["x.d <= '2026-01-0{i}'", "x.d >= '2026-01-0{i}'"]),
+    "m": ({**INTEGER, "minimum": 0, "maximum": 4}, ["x.m * 2 > {i}", "x.m + 1 <= {i}", "x.m < 2"]),
+    "o": (
+        {"type": ["object", "null"], "properties": {"f": {"type": "boolean"}}},
+        ["x.o is None", "(x.o is not None and x.o.f)", "(x.o is not None and x.o.f == False)"],
+    ),
+}
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 6))))
+def test_the_boxes_agree_with_the_solver(seed, remarks, monkeypatch):
+    random = Random(seed)
+    names = random.sample(sorted(FIELDS), 2)
+    schema = {"type": "object", "required": names, "properties": {name: FIELDS[name][0] for name in names}}
+
+    def test():
+        return random.choice(["{}", "{}", "not ({})"]).format(
+            random.choice(FIELDS[random.choice(names)][1]).format(i=random.randint(1, 9))
+        )
+
+    def faults():
+        found = remarks(schema, conditions, hit=hit)
+        return {(each.code, each.rule) for each in found if each.code != "unproved"}
+
+    conditions = [random.choice(["{} and {}", "{} and {} and {}", "{} and ({} or {})"]) for _ in range(10)]
+    conditions = [each.format(test(), test(), test()) for each in conditions]
+    hit = random.choice(["first", "first", "unique"])
+    monkeypatch.setattr(table, "_LARGE", 0)
+    by_boxes = faults()
+    monkeypatch.setattr(Columns, "condition", lambda *_: None)
+    assert by_boxes == faults()
+
+
+def test_a_length_is_bounded_only_where_it_is_of_a_list(remarks):
+    schema = {"type": ["array", "string"], "maxItems": 2}
+    assert remarks(schema, ["is_list(x) and len(x) > 1", "is_string(x) and len(x) > 5", "True"]) == []
 
 
 def test_a_large_table_of_overlapping_rules(remarks):

@@ -12,7 +12,7 @@ import z3
 from groundrules.analysis.solver import lists, numbers
 from groundrules.analysis.solver.comparisons import equal, ordered, positions
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, both, either, implies, key_of, no
-from groundrules.analysis.solver.ranks import LAST_DAY
+from groundrules.analysis.solver.ranks import LAST_DAY, after_prefix
 from groundrules.analysis.solver.times import moment
 from groundrules.analysis.solver.values import (
     FAILED,
@@ -139,9 +139,8 @@ def _extreme(sign: str, world: World, items: Any, by: Any, default: Any = FAILED
 
 
 def _starts_with(world: World, text: Any, start: Any) -> Value | None:
-    if not (isinstance(start, str) and start and start[-1] < "\ud7ff"):
+    if not (isinstance(start, str) and (following := after_prefix(start))):
         return None
-    following = start[:-1] + chr(ord(start[-1]) + 1)
     return boolean(both(ordered(world, ">=", text, start), ordered(world, "<", text, following)))
 
 

@@ -1,7 +1,7 @@
 """When each rule of a decision gives the verdict."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, at_most_one, both, either, no
@@ -22,8 +22,13 @@ class Trial(NamedTuple):
 
 class Outcomes:
     def __init__(self, world: World, decision: TypedDecision, value: Callable[[Node], Value]) -> None:
-        self.world, self.decision = world, decision
-        self.trials = [_trial(rule, value) for rule in decision.every_rule]
+        self.world, self.decision, self.value = world, decision, value
+        self.trial = cache(partial(_trial, value=value))
+        """A rule is encoded when it is first asked for."""
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        return [*map(self.trial, self.decision.every_rule)]
 
     def stops(self, trial: Trial) -> Truth:
         """Whether the rules after this one go untried."""

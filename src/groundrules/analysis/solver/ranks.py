@@ -11,6 +11,11 @@ def day(number: int) -> str:
     return date.fromordinal(number).isoformat()
 
 
+def after_prefix(start: str) -> str | None:
+    """The first string after all those with this start, if that is simple to tell."""
+    return start[:-1] + chr(ord(start[-1]) + 1) if start and start[-1] < "\ud7ff" else None
+
+
 class Ranks:
     def __init__(self) -> None:
         self.texts, self.ranks = [""], [Fraction(0)]

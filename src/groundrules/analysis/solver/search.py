@@ -69,15 +69,15 @@ class Search:
         inputs = [self.inputs[name] for name in decision.inputs]
         return Encoder(self.world, decision.backend, {}).outcomes(decision.typed, inputs)
 
-    def is_possible(self, goal: Truth, shows: Callable[[Example], bool]) -> bool:
+    def is_possible(self, goal: Truth, shows: Callable[[Example], object]) -> bool:
         return self.check([goal]) if self.world.is_exact else self.confirmed(goal, shows) is not None
 
-    def example(self, goal: Truth, shows: Callable[[Example], bool]) -> Example | None:
+    def example(self, goal: Truth, shows: Callable[[Example], object]) -> Example | None:
         """A valid input that `shows` accepts, or `None` if it is proved that no input meets the goal."""
         found = self.confirmed(goal, shows)
-        return None if found is None else shrunk(found, lambda each: is_valid(self.slots, each) and shows(each))
+        return None if found is None else shrunk(found, lambda each: is_valid(self.slots, each) and bool(shows(each)))
 
-    def confirmed(self, goal: Truth, shows: Callable[[Example], bool]) -> Example | None:
+    def confirmed(self, goal: Truth, shows: Callable[[Example], object]) -> Example | None:
         world = self.world
         for _ in range(_MOST_ROUNDS):
             if not self.check([goal]):

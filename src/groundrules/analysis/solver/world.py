@@ -72,10 +72,12 @@ class World:
         """Yields a function that assumes something for this block only. What is learnt in it stays."""
         known_before = len(self.facts)
         self.solver.push()
-        yield self._add
-        self.solver.pop()
-        for fact in self.facts[known_before:]:
-            self._add(fact)
+        try:
+            yield self._add
+        finally:
+            self.solver.pop()
+            for fact in self.facts[known_before:]:
+                self._add(fact)
 
     def learn(self, fact: Truth) -> None:
         """Assume a fact that may have been assumed before."""

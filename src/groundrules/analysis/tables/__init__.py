@@ -1,0 +1,1 @@
+"""Proving a decision's table."""

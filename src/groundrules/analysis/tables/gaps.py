@@ -1,0 +1,69 @@
+"""The inputs that no rule of a table holds for."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+from groundrules.analysis.remarks import Remark
+from groundrules.analysis.solver.logic import any_of, both, either, no
+from groundrules.analysis.solver.search import Example
+from groundrules.analysis.solver.world import Unproved
+from groundrules.analysis.tables.boxes import Box
+from groundrules.analysis.tables.ranges import Range, Ranges
+from groundrules.analysis.tables.table import Table
+from groundrules.engine.language.tree import Node
+from groundrules.engine.python.decisions import gap_error
+
+_MOST_GAPS = 20
+_STEPS_A_BOX = 50
+_EFFORT = 300_000
+"""Questions to the solver, times rules. Past this a range is still all gap, but may not be the widest."""
+
+
+def gaps(table: Table) -> Iterator[Remark]:
+    if table.typed.hit == "all" or table.typed.otherwise:
+        return
+    shown: list[Range] = []
+    for example, found in _gaps_by_boxes(table, shown) if table.is_large else _gaps_by_solver(table, shown):
+        if len(shown) == _MOST_GAPS:
+            raise Unproved(f"the search stopped at the first {_MOST_GAPS} gaps")
+        if found and any(found.text == each.text for each in shown):
+            return
+        where = "for some inputs" if not found else f"when `{found.text}`" if found.text else "for any input"
+        message = f"no rule of `{table.typed.name}` holds {where}, and it has no `otherwise`"
+        yield table.remark("gap", "error", None, message, table.path, example)
+        if not found:
+            return
+        shown.append(found)
+
+
+def _is_in_a_gap(table: Table, example: Example) -> bool:
+    return str(table.error(example)) == str(gap_error(table.typed.name))
+
+
+def _gaps_by_boxes(table: Table, shown: list[Range]) -> Iterator[tuple[Example, Range | None]]:
+    """An input outside the ranges that are `shown` by then, and the range around it."""
+    boxes, around_shown = table.boxes, list[Box]()
+    ranges = cache(lambda: Ranges(table.decision, lambda tests: not boxes.meeting(boxes.around(tests))))
+    every = sum(boxes.bits[rule] for rule in table.rules if rule in boxes.plain and rule not in table.dead)
+    for point in boxes.uncovered([{}], every, _STEPS_A_BOX * (1 + len(boxes.ranked)), around_shown):
+        example = table.input_at(point) if boxes.is_whole and not boxes.columns.computed else None
+        if example is None or not _is_in_a_gap(table, example):
+            yield from _gaps_by_solver(table, shown)
+            return
+        yield example, ranges().around(list(table.values(example).values()))
+        around_shown += boxes.around(shown[-1].tests)
+
+
+def _gaps_by_solver(table: Table, shown: list[Range]) -> Iterator[tuple[Example, Range | None]]:
+    trials = (table.trial(rule) for rule in table.rules if not table.is_idle(rule))
+    is_covered = table.search.world.named(any_of(either(trial.holds, trial.fails) for trial in trials))
+
+    def is_all_gap(tests: list[Node]) -> bool:
+        return table.search.is_impossible(is_covered, table.truth(tests))
+
+    ranges = cache(lambda: Ranges(table.decision, is_all_gap, _EFFORT // max(1, len(table.typed.rules))))
+    while True:
+        goal = both(no(is_covered), *(no(table.truth(each.tests)) for each in shown))
+        if (example := table.search.example(goal, partial(_is_in_a_gap, table))) is None:
+            return
+        yield example, ranges().around(list(table.values(example).values()))
