@@ -177,3 +177,9 @@ def test_an_example_that_a_built_in_pack_gained_fails_no_stored_snapshots(pack_f
 def test_lint_says_how_to_change_a_borrowed_vocabulary(load):
     [remark] = style_remarks(load("extends: hard_cases\nterms: {principle: {fifth: Be brief.}}"))
     assert remark.message.endswith("to change that of `grounding`, add `grounding` to `extends`")
+
+
+def test_an_inherited_example_that_fails_says_how_to_replace_it(pack_file, cli):
+    pack = pack_file({"extends": "grounding", "checks": {"answer": {"rules": [{"id": "uncited", "drop": True}]}}})
+    result = cli("test", f"{pack}:answer")
+    assert (result.exit_code, "replace it by giving `examples` under `checks.answer`" in result.output) == (1, True)

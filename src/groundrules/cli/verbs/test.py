@@ -65,7 +65,11 @@ class _Run:
         self.tally["failed" if failures else "passed"] += 1
         line = example.span.line if example.span else None
         data = {"example": example.id, "ok": not failures, "failures": failures, "file": name, "line": line}
-        errors = [Diagnostic("error", failure, example.span, rule=example.id) for failure in failures]
+        help = None
+        if outcome.failures and example.is_built_in and name not in built_in_names():
+            entry = f"{example.entry.section}.{example.entry.name}"
+            help = f"this example is inherited; if the edit is right, replace it by giving `examples` under `{entry}`"
+        errors = [Diagnostic("error", failure, example.span, rule=example.id, help=help) for failure in failures]
         self.writer.write(data, [*errors, *patches])
 
     def coverage(self, name: str, missed: list[str], total: int) -> None:
