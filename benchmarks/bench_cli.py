@@ -1,6 +1,7 @@
-"""The command line: a cold start, and a million lines."""
+"""The command line: a cold start, a million lines, and what a finding, a fix and an explanation cost."""
 
 import compileall
+import gc
 import json
 import os
 import random
@@ -8,15 +9,45 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from functools import partial
 from pathlib import Path
 
-from timing import report
+import yaml
+from timing import race, report
 
 import groundrules
+from groundrules.cli import main
 
 GROUNDRULES = [sys.executable, "-m", "groundrules"]
 LIBRARIES = "import click, jiter, jsonschema_rs, orjson, pydantic, yaml\nclass Model(pydantic.BaseModel): x: int"
 CASE = Path(__file__).parent.parent / "examples" / "evidence" / "missing-cake.yaml"
+ITEMS = 5000
+CLAIMS = """
+format: 1
+pack: claims
+version: 1.0.0
+schemas:
+  claim:
+    type: object
+    required: [id, who, amount, note]
+    properties: {id: {type: integer}, who: {type: string}, amount: {type: number}, note: {type: string}}
+checks:
+  row:
+    schema: claim
+    rules: [{id: cap, require: doc.amount <= 100, at: doc.amount, fix: [{set: doc.amount, to: 100}]}]
+  list:
+    schema: {type: array, items: {$ref: claim}}
+    rules: [{id: cap, each: c in doc, require: c.amount <= 100, at: c.amount, fix: [{set: c.amount, to: 100}]}]
+decisions:
+  route:
+    inputs: {claim: claim}
+    outputs: {route: {type: string}}
+    rules:
+      - {id: large, when: claim.amount > 400 and claim.note != '', then: {route: finance}}
+      - {id: own, when: claim.who == 'e1' or claim.amount < 110, then: {route: pay}}
+    otherwise: {id: rest, then: {route: manager}}
+"""
 
 
 def run(command: list) -> tuple[float, float]:
@@ -39,6 +70,38 @@ def cold_start(folder: Path) -> None:
     }
     rounds = [{name: run(command)[0] for name, command in commands.items()} for _ in range(15)]
     report("A cold start", {name: min(each[name] for each in rounds) for name in commands})
+
+
+def in_process(command: str) -> None:
+    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere), redirect_stderr(nowhere):
+        try:
+            main(command.split())
+        except SystemExit as exit:
+            assert exit.code in (0, 1), command
+
+
+def an_item() -> None:
+    """In this process, so that starting Python does not count."""
+    gc.set_threshold(200_000)  # As the command line does.
+    Path("pack.yaml").write_text(CLAIMS)
+    for name, least in ("good", 0), ("bad", 101):
+        rows = [{"id": n, "who": f"e{n % 50}", "amount": least + n % 100, "note": "a lunch"} for n in range(ITEMS)]
+        Path(f"{name}.json").write_text(json.dumps(rows, indent=2))
+        Path(f"{name}.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+        Path(f"{name}.yaml").write_text(yaml.dump(rows))
+    Path("inputs.jsonl").write_text("".join(f"{json.dumps({'claim': row})}\n" for row in rows))
+    for check, ending in ("row", "jsonl"), ("list", "json"), ("list", "yaml"):
+        commands = {
+            "with no finding": f"good.{ending}",
+            "with a finding, in text": f"bad.{ending}",
+            "with a finding, in SARIF": f"bad.{ending} --format sarif",
+            "with a finding and its `--fix`": f"bad.{ending} --fix out.{ending}",
+        }
+        runs = {name: partial(in_process, f"check pack.yaml:{check} {rest}") for name, rest in commands.items()}
+        report(f"An item of a `.{ending}` file through `check`", race(runs, rounds=3), per=ITEMS)
+    commands = {"alone": "", "with `--explain`": "--explain"}
+    runs = {name: partial(in_process, f"decide pack.yaml inputs.jsonl {rest}") for name, rest in commands.items()}
+    report("A line through `decide`", race(runs, rounds=3), per=ITEMS)
 
 
 def write_lines(path: Path, count: int, wrapped: bool) -> Path:
@@ -66,3 +129,5 @@ if __name__ == "__main__":
         Path(folder, "message.txt").write_text("It is down again.")
         cold_start(Path(folder))
         many_lines(Path(folder))
+        with chdir(folder):
+            an_item()

@@ -23,7 +23,7 @@ class Source:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return [0, *map(re.Match.end, re.finditer("\n", self.text))]
 
     def span(self, line: int, column: int = 1) -> "Span":
         """The character at a line and column of `text`, both counted from 1."""

@@ -12,6 +12,7 @@ from groundrules.documents.editing.changes import Change
 from groundrules.documents.editing.copies import Original, repaired_copy
 from groundrules.documents.editing.texts import Repaired
 from groundrules.documents.files import read_stream
+from groundrules.documents.json import member_at, members_at
 from groundrules.documents.values import follow, identity
 from groundrules.engine.language.schema_types import schema_type
 from groundrules.engine.run import fixes
@@ -163,3 +164,26 @@ def test_a_table_keeps_the_rows_that_no_fix_touches():
         [again] = read_stream(io.BytesIO(copy), "a.csv", shape)
         assert again.value == new, seed
         assert all(row in copy.decode() for n, row in enumerate(rows) if n not in (gone, touched)), seed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"a": 1, "k": 2}',
+        '{"a": "\\"k\\": 0", "b": "k", "k": true}',
+        '{"a": {"k": 1}, "k": null}',
+        '{"a": ["k"], "k": "x,y"}',
+        '{"\\u006b": 1.5e3, "a": "k"}',
+        '{"k": {"k": 1}}',
+        '{"a": 1}, {"k": 2}',
+        '["k"]',
+    ],
+)
+def test_a_member_is_found_where_a_whole_scan_finds_it(text):
+    assert member_at(text, 0, "k", {}) == members_at(text, 0).get("k")
+
+
+def test_one_is_not_true_in_a_long_list():
+    old = [{"a": 1} for _ in range(50)]
+    new = [*old[:7], {"a": True}, *old[8:-1], {"a": 2}]
+    assert Change(old, new, {}).scalars_set() == [((7, "a"), True), ((49, "a"), 2)]

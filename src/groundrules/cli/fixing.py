@@ -85,6 +85,9 @@ class _Fixing:
         for document in self.original.read(stream):
             report = self.job.judge(document)
             self.reports.append("".join(self.job.rendered(name, document, report, self.tally)))
+            if not report.findings:
+                yield Repaired(document, Change(document.value, document.value, {}))
+                continue
             fixes, after = report.repair or ([], report)
             self.left["fixes"] += len(fixes)
             for finding in after.findings:

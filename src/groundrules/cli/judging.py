@@ -75,11 +75,10 @@ class Judging:
         if document.line is not None:
             tally["rows"] += 1
         if report.findings:
-            severities = [finding.severity for finding in report.findings]
-            for severity in severities:
-                tally[severity] += 1
-            if not self.format.subject.fail_on.isdisjoint(severities):
+            if not self.format.subject.passes(report):
                 tally["not_ok"] += 1
+            for finding in report.findings:
+                tally[finding.severity] += 1
         return self.format.pieces(file, document, report)
 
     def print(self, files: tuple[str, ...], jobs: int) -> Tally:

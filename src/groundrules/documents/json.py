@@ -31,9 +31,12 @@ _INSIDE_STRING = r'[^"\\]*+(?:\\.[^"\\]*+)*+'
 _VALUE = rf'("{_INSIDE_STRING}"|[-+.\w]++|(?=[\[{{]))'
 _ITEM = re.compile(rf"[\s,]*+{_VALUE}")
 _FIELD = re.compile(rf'[\s,]*+"({_INSIDE_STRING})"\s*+:\s*+{_VALUE}')
+_SCALAR_FIELDS = re.compile(rf'\{{(?:\s*+"{_INSIDE_STRING}"\s*+:\s*+(?:"{_INSIDE_STRING}"|[-+.\w]++)\s*+,)*+\s*+')
+_NEAR = 1000
 
-Members = dict[str | int, tuple[int, int, int]]
-"""For each member of a container: its start, with its key; the start of its value; and its end."""
+Member = tuple[int, int, int]
+"""A member of a container: its start, with its key; the start of its value; and its end."""
+Members = dict[str | int, Member]
 
 
 def parse_bytes(data: bytes) -> Any:
@@ -130,7 +133,7 @@ def _fault(error: str, data: bytes, source: Source, start: int) -> Fault:
 
 
 class JsonLocator:
-    """Finds paths in valid JSON text. Each container is scanned once, when a path first enters it."""
+    """Finds paths in valid JSON text. A container is scanned at most once."""
 
     def __init__(self, source: Source, start: int = 0) -> None:
         self.source = source
@@ -142,12 +145,22 @@ class JsonLocator:
         start = offset = space.end() if space else self.start
         end = start + 1
         for key in path:
-            if offset not in self.members:
-                self.members[offset] = members_at(self.source.text, offset)
-            if key not in self.members[offset]:
+            if (member := member_at(self.source.text, offset, key, self.members)) is None:
                 break
-            start, offset, end = self.members[offset][key]
+            start, offset, end = member
         return Span(self.source, start, end)
+
+
+def member_at(text: str, offset: int, key: str | int, scanned: dict[int, Members]) -> Member | None:
+    """One member of the value at an offset. `scanned` keeps those of the containers that had to be scanned whole."""
+    if offset not in scanned:
+        # Most often a scalar is wanted, and only a few other scalars come before it.
+        start = text.find(f'"{key}"', offset, offset + _NEAR)
+        field = start > 0 and _SCALAR_FIELDS.fullmatch(text, offset, start) and _FIELD.match(text, start)
+        if field and field[2] and field[1] == key and "\\" not in field[1]:
+            return start, field.start(2), field.end()
+        scanned[offset] = members_at(text, offset)
+    return scanned[offset].get(key)
 
 
 def members_at(text: str, offset: int) -> Members:

@@ -21,7 +21,7 @@ from groundrules.documents.document import (
 )
 from groundrules.documents.json import JsonLocator, parse_bytes, parse_json
 from groundrules.documents.values import Path
-from groundrules.errors import Fault, Span
+from groundrules.errors import Fault, Source, Span
 
 _LINES_A_BLOCK = 128
 
@@ -136,13 +136,13 @@ def _odd_line(line: bytes, name: str, number: int) -> Iterator[Document]:
         if (text := (source := decode(line.rstrip(b"\r\n"), name, number)).text.strip()) in ("[", "{"):
             raise Fault("this value goes on past its line", source.span(1), "for one value, name the file `.json`")
         if text:
-            yield Document(parse_json(source), partial(_locate, line, name, number), (), number)
+            yield Document(parse_json(source), partial(_locate, source.text.encode(), name, number), (), number)
     except Fault as fault:
         yield Document.unreadable(fault, number)
 
 
 def _locate(line: bytes, name: str, number: int, path: Path) -> Span:
-    source = decode(line, name, number)
+    source = Source(name, line.decode().rstrip("\r\n"), number)
     span = JsonLocator(source)(path)
     return span if path else Span(source, span.start, len(source.text.rstrip()))
 

@@ -58,6 +58,13 @@ class MarkedList(list[Any]):
         del self[index], self.spans[index]
 
 
+def unmarked(value: Any) -> Any:
+    """A copy made of ordinary dicts and lists, in which nothing is shared."""
+    if type(value) is MarkedDict:
+        return {key: unmarked(item) for key, item in value.items()}
+    return list(map(unmarked, value)) if type(value) is MarkedList else value
+
+
 def rewritten(value: Any, pattern: str, replacement: str) -> Any:
     """A copy with a pattern replaced in every text but the keys. What YAML aliases share is copied once."""
     copies: dict[int, Any] = {}

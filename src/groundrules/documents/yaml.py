@@ -11,9 +11,8 @@ import yaml
 
 from groundrules.documents.document import UNREADABLE, Document
 from groundrules.documents.json import not_finite
-from groundrules.documents.marked import MarkedDict, MarkedList, locate
+from groundrules.documents.marked import MarkedDict, MarkedList, locate, unmarked
 from groundrules.documents.numbers import read_number
-from groundrules.documents.plain import plain
 from groundrules.documents.values import MAX_DEPTH, TOO_DEEP
 from groundrules.errors import Fault, Source, Span
 
@@ -130,7 +129,7 @@ class _Loader:
                 with_nan = value if len(self.faults) == self.nans else None
                 yield Document(UNREADABLE, partial(locate, value), self.faults, line, with_nan=with_nan)
             else:
-                yield Document(plain(value), partial(locate, value), (), line)
+                yield Document(unmarked(value), partial(locate, value), (), line)
 
     def span(self, event: Any) -> Span:
         # A named tuple's own constructor is Python, and a fifth of the time that a load takes.

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from groundrules.cli.output import writer_for
@@ -15,6 +16,7 @@ from groundrules.engine.run.report import Finding, Report
 from groundrules.errors import Span, counted, shortened
 from groundrules.spec.model import SEVERITIES
 
+_SEVERITY = attrgetter("severity")
 _FINDINGS_A_PIECE = 1000
 _SUMMARY_WIDTH = 100
 _SUMMARY_ROWS = 8
@@ -36,7 +38,7 @@ class Subject(NamedTuple):
     fail_on: Set[str] = frozenset({"error"})
 
     def passes(self, report: Report) -> bool:
-        return not any(finding.severity in self.fail_on for finding in report.findings)
+        return self.fail_on.isdisjoint(map(_SEVERITY, report.findings))
 
 
 class Format:

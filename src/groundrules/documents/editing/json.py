@@ -3,48 +3,48 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from groundrules.documents.editing.brackets import regrouped
 from groundrules.documents.editing.changes import (
-    BYTE_ORDER_MARK,
     Change,
     Edit,
     additions,
-    edited,
     indent_before,
     is_same,
+    scalar_text,
+    spliced,
     unfaithful,
 )
-from groundrules.documents.json import members_at, parse_bytes
+from groundrules.documents.json import Member, Members, member_at, members_at, parse_bytes
 
 _INDENT = re.compile(r"\n([ \t]+)\S")
 _COLON = re.compile(r'"(: ?)')
-_scalar = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def edited_json(written: str, change: Change) -> str:
+    """`written` has no byte-order mark, and any line ends in it are `\\n`."""
     if change.is_empty:
         return written
-    written = edited(written, lambda text: json_edits(text, change))
-    with suppress(ValueError):
-        if is_same(parse_bytes(written.removeprefix(BYTE_ORDER_MARK).encode()), change.new):
-            return written
-    raise unfaithful()
+    written = spliced(written, json_edits(written, change))
+    try:
+        read_back = parse_bytes(written.encode())
+    except ValueError:
+        raise unfaithful() from None
+    if not is_same(read_back, change.new):
+        raise unfaithful()
+    return written
 
 
-def json_edits(text: str, change: Change, start: int = 0, end: int | None = None) -> list[Edit]:
-    """The edits to the one value in a text, or in a range of it."""
-    value = text[start:end]
-    edits = _Editor(value).edits(len(value) - len(value.lstrip()), len(value.rstrip()), change, indent="")
-    return [Edit(start + edit.start, start + edit.end, edit.text) for edit in edits] if start else list(edits)
+def json_edits(text: str, change: Change, scanned: dict[int, Members] | None = None) -> Iterator[Edit]:
+    """The edits to the one value in a text. `scanned` are the containers whose members have been found already."""
+    return _Editor(text, scanned or {}).edits(len(text) - len(text.lstrip()), len(text.rstrip()), change, indent="")
 
 
 class _Editor:
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, scanned: dict[int, Members]) -> None:
+        self.text, self.scanned = text, scanned
 
     @cached_property
     def step(self) -> str | None:
@@ -59,7 +59,7 @@ class _Editor:
     def written(self, value: Any, indent: str | None) -> str:
         """A new value, laid out as the text is. `indent` is that of its line, if it has one to itself."""
         if not isinstance(value, dict | list):
-            return _scalar(value)
+            return scalar_text(value)
         if indent is None or self.step is None:
             return json.dumps(value, ensure_ascii=False, separators=self.separators)
         text = json.dumps(value, ensure_ascii=False, separators=(",", self.separators[1]), indent=self.step)
@@ -75,15 +75,15 @@ class _Editor:
         if not kept:
             yield Edit(start, end, self.written(new, indent))
             return
-        members = members_at(self.text, start)
         for key, inner in change.differences(kept).items():
-            key_start, value_start, value_end = members[key]
+            key_start, value_start, value_end = cast(Member, member_at(self.text, start, key, self.scanned))
             if isinstance(inner.new, dict | list):
                 yield from self.edits(value_start, value_end, inner, indent_before(self.text, key_start))
             else:
-                yield Edit(value_start, value_end, _scalar(inner.new))
+                yield Edit(value_start, value_end, scalar_text(inner.new))
         if len(old) == len(kept) == len(new):
             return
+        members = self.scanned.get(start) or members_at(self.text, start)
         ranges = [(first, last) for first, _, last in members.values()]
         positions = {position for position, key in enumerate(members) if key in kept}
         indent = indent_before(self.text, ranges[max(positions)][0])

@@ -63,9 +63,11 @@ def _rewrites(artifacts: Iterator[Repaired]) -> Iterator[_Rewrite | None]:
 
 
 def _rewritten(line: str, rewrite: _Rewrite, line_end: str) -> str:
+    before, change, after = rewrite
     mark = BYTE_ORDER_MARK if line.startswith(BYTE_ORDER_MARK) else ""
     value = line.removeprefix(mark).rstrip("\r\n")
     ending = line[len(mark) + len(value) :]
-    own = [edited_json(value, rewrite.change)] if rewrite.change else []
-    values = [*map(to_json, rewrite.before), *own, *map(to_json, rewrite.after)]
+    values = [edited_json(value, change)] if change else []
+    if before or after:
+        values = [*map(to_json, before), *values, *map(to_json, after)]
     return mark + line_end.join(values) + ending if values else mark

@@ -9,7 +9,7 @@ from groundrules.documents.editing.csv import csv_edits
 from groundrules.documents.editing.json import json_edits
 from groundrules.documents.editing.outline import outlines
 from groundrules.documents.editing.yaml import YamlEditor, inline
-from groundrules.documents.json import scan
+from groundrules.documents.json import JsonLocator, scan
 from groundrules.documents.values import Path
 
 
@@ -27,11 +27,14 @@ Editor = Callable[[str, Sequence[Repaired], Shape], Iterator[Edit]]
 
 
 def edit_json(text: str, artifacts: Sequence[Repaired], shape: Shape) -> Iterator[Edit]:
-    [artifact] = artifacts
-    yield from json_edits(text, artifact.change)
+    [(document, change)] = artifacts
+    yield from json_edits(text, change, document.locate.members if isinstance(document.locate, JsonLocator) else None)
 
 
 def edit_yaml(text: str, artifacts: Sequence[Repaired], shape: Shape) -> Iterator[Edit]:
+    if (edits := _scalar_edits(text, artifacts)) is not None:
+        yield from edits
+        return
     documents = list(outlines(text))
     # A document with nothing in it, as after a last `---`, is no artifact.
     roots = [(position, root) for position, (_, root) in enumerate(documents) if root.end > root.start]
@@ -52,6 +55,21 @@ def edit_yaml(text: str, artifacts: Sequence[Repaired], shape: Shape) -> Iterato
             continue
         yield from YamlEditor(text).edits(root, change.inside(old, kept[old]))
         yield Edit(end, end, "".join(f"---\n{inline(item)}\n" for item in added.get(old, ())))
+
+
+def _scalar_edits(text: str, artifacts: Sequence[Repaired]) -> list[Edit] | None:
+    """Most fixes only set ordinary scalars. The reader knows where those are, which saves parsing the text again."""
+    if "&" in text and "*" in text:
+        return None  # An alias may repeat one.
+    edits = []
+    for document, change in artifacts:
+        if (scalars := [] if change.is_empty else change.scalars_set()) is None:
+            return None
+        for path, value in scalars:
+            if not (span := document.locate(path)) or not span.text or span.text[0] in "&!|>":
+                return None
+            edits.append(Edit(span.start, span.end, inline(value, span.text[0])))
+    return edits
 
 
 def edit_csv(text: str, artifacts: Sequence[Repaired], shape: Shape) -> Iterator[Edit]:
@@ -89,4 +107,6 @@ def edit_text(text: str, artifacts: Sequence[Repaired], shape: Shape) -> Iterato
 def edit_reply(text: str, artifacts: Sequence[Repaired], shape: Shape) -> Iterator[Edit]:
     """The JSON value among a model's words."""
     [artifact] = artifacts
-    yield from json_edits(text, artifact.change, start := artifact.offset(), scan(text, start)[1])
+    start = artifact.offset()
+    for edit in json_edits(text[start : scan(text, start)[1]], artifact.change):
+        yield Edit(start + edit.start, start + edit.end, edit.text)

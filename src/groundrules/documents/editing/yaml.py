@@ -3,7 +3,6 @@
 An alias stays for as long as it gives the right value. One whose anchor has changed or gone is written out.
 """
 
-import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -17,6 +16,7 @@ from groundrules.documents.editing.changes import (
     is_same,
     line_start,
     next_line,
+    scalar_text,
 )
 from groundrules.documents.editing.outline import Node
 
@@ -41,7 +41,7 @@ def inline(value: Any, quote: str = "") -> str:
         return "'" + value.replace("'", "''") + "'"
     if isinstance(value, str) and quote != '"' and _PLAIN.fullmatch(value):
         return value
-    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", scalar_text(value))
 
 
 class _Member(NamedTuple):
@@ -94,8 +94,9 @@ class YamlEditor:
             else:
                 members.append(_Member(child.start, None, child))
             end = child.end
+        changed = change.differences(kept)
         for old, new in kept.items():
-            if members[old].node.is_linked or not is_same(change.old[old], change.new[new]):
+            if members[old].node.is_linked or old in changed:
                 yield from self.edits(members[old].node, change.inside(old, new), members[old].lead)
         mark = "- " if node.style == "block" else ""
         added = {at: [mark + inline(item) for item in items] for at, items in additions(kept, change.new).items()}
@@ -108,6 +109,7 @@ class YamlEditor:
             for key, value in zip(keys, values, strict=True)
         ]
         kept, own, inherited = set(), set(), {}
+        changed = change.differences({key: key for key in change.old if key in change.new})
         for position, (key, member) in enumerate(zip(keys, members, strict=True)):
             if key.text == "<<" and not key.style:
                 merged = self.merged(member.node)
@@ -117,7 +119,8 @@ class YamlEditor:
             elif key.text in change.new:
                 kept.add(position)
                 own.add(key.text)
-                yield from self.edits(member.node, change.inside(key.text, key.text), member.lead)
+                if member.node.is_linked or key.text in changed:
+                    yield from self.edits(member.node, change.inside(key.text, key.text), member.lead)
         if not kept:
             yield from self.replaced(node, change.new, lead) if members or change.new else ()
             return

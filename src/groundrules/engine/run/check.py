@@ -82,7 +82,7 @@ class BoundCheck:
 
     def _repair(self, value: Any, wanted: list[list[fixes.Change]]) -> Repair | None:
         rounds: list[list[fixes.Fix]] = []
-        repair, largest = None, MB + _MOST_GROWTH * len(to_json(value))
+        repair, original = None, value
         for _ in range(MAX_FIX_ROUNDS):
             try:
                 value, changed = fixes.apply(value, fixes.choose(wanted))
@@ -94,7 +94,7 @@ class BoundCheck:
             report, wanted = judge(self.check.typed, self.rules, Document(value))
             report.rounds = rounds
             repair = Repair([fix for made in rounds for fix in made], report)
-            if not wanted or len(to_json(value)) > largest:
+            if not wanted or len(to_json(value)) > MB + _MOST_GROWTH * len(to_json(original)):
                 break
         return repair
 

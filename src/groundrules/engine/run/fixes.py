@@ -51,8 +51,10 @@ def _position_at_first(position: int, gone: list[int]) -> int:
     return position + bisect_right(range(len(gone)), position, key=lambda n: gone[n] - n)
 
 
-def choose(fixes: Iterable[Sequence[Change]]) -> list[Change]:
+def choose(fixes: Sequence[Sequence[Change]]) -> list[Change]:
     """The changes to make. A finding's fix is made whole or not at all, and the first wins a conflict."""
+    if len(fixes) == 1 and len(fixes[0]) == 1:
+        return list(fixes[0])
     chosen: dict[Path, Change] = {}
     above: set[Path] = set()
 
