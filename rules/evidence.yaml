@@ -42,6 +42,10 @@ params:
     presence: [slice, semantic]
     physical: [item, window, place, methodTag, found]
     motive: [motiveHint]
+  # These are one slip from such a field, and are no typos.
+  real_words:
+    [factor, chime, crimp, grime, prime, devise, bound, fond, fund, hound, mound, pound, round, sound, wound, stem, lace,
+     pace, palace, peace, placed, plane, plate, sliced, slick, slide, slime, sluice, spice, splice, tape, typed, typo, widow]
 
   # The first and last tick of each window, which is cut into equal slices.
   windows: {W1: [0, 15], W2: [16, 30], W3: [31, 45], W4: [46, 60], W5: [61, 75], W6: [76, 90]}
@@ -337,8 +341,8 @@ checks:
         let: {meant: "k.typos[written]"}
         when: meant is not None
         at: value
-        # Beside the known field, it hides nothing.
-        severity: ${'warning' if meant in keys(holder or {}) else 'error'}
+        # Beside the known field, it hides nothing. A plural may as well be a field of its own.
+        severity: ${'warning' if meant in keys(holder or {}) or written == meant + 's' else 'error'}
         message: no rule reads the field `${written}`; is it meant to be `${meant}`?
         data: *typo
       - id: unknown_slice
@@ -416,7 +420,7 @@ checks:
           holders: >-
             [doc] if kind == 'case' else [doc.crime] if kind == 'crime' else
             [item for item in doc.evidence if item.kind == kind]
-          typos: slips(field_names(holders), known)
+          typos: slips(field_names(holders), known, params.real_words)
     let:
       facts: facts_of(doc.evidence)
       ids: counts(item.id for item in doc.evidence)
@@ -822,7 +826,8 @@ define:
   # The name that comes most often. A tie shows nothing, so the order of the items never decides.
   prevailing(names): sole_item(commonest(names))
   commonest(names): most_counted(counts(name for name in names if name is not None))
-  most_counted(tally): "[name for name, count in items(tally) if count == max(values(tally))]"
+  most_counted(tally): with_count(tally, max(values(tally), default=0))
+  with_count(tally, wanted): "[name for name, count in items(tally) if count == wanted]"
   sole_item(list): list[0] if len(list) == 1 else None
 
 schemas:

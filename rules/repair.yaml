@@ -31,8 +31,12 @@ params:
   known_fields:
     event: [session_id, turn_sequence, source, pld, payload, ux]
     pld: [confidence]
-    payload: [level, trigger, critical, acknowledgement, role, rule]
+    payload: [level, trigger, critical, acknowledgement, role]
     ux: [user_visible_state_change]
+  # These are one slip from a known name or field, and are no typos.
+  real_words:
+    [burn, turf, turns, into, use, used, users, uses, usher, agents, assistants, humans,
+     lever, hole, mole, pole, robe, roll, rope, rose, rote, rule, sole, sourced]
   # The `trigger` that is logged for a reset that was asked for, where any other has the code of its drift.
   request_trigger: reset_requested
   # What the user is asked after a reset that leaves nothing to confirm.
@@ -342,8 +346,8 @@ checks:
         let: {meant: "p.typos[written]"}
         when: meant is not None
         at: value
-        # Beside the known field, it hides nothing.
-        severity: ${'warning' if meant in keys(holder or {}) else 'error'}
+        # Beside the known field, it hides nothing. A plural may as well be a field of its own.
+        severity: ${'warning' if meant in keys(holder or {}) or written == meant + 's' else 'error'}
         message: no rule reads the field `${written}`; is it meant to be `${meant}`?
         data: *typo
       - id: unknown_drift
@@ -411,12 +415,12 @@ checks:
         fields:
           field: name
           holders: objects_by_part[part] or []
-          typos: slips(field_values(holders, [name]), known_names[name] or [])
+          typos: slips(field_values(holders, [name]), known_names[name] or [], params.real_words)
       event_parts:
         each: part, known in items(params.known_fields)
         fields:
           holders: objects_by_part[part] or []
-          typos: slips(field_names(holders), known)
+          typos: slips(field_names(holders), known, params.real_words)
     let:
       logged: "[e for e in doc if e.event_type is not None]"
       events: >-

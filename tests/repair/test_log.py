@@ -182,6 +182,12 @@ def test_a_lone_event_is_a_log(cli, write):
     assert found({"events": [HARD]}) == [("schema", 0)]
 
 
+def test_a_real_word_is_no_typo_and_a_plural_fails_nothing():
+    log = [event("turns", "D0_none", rule="a", rules=["a"], roll=4), {"event_type": "turn", "sources": ["a.md"]}]
+    findings = CHECK(log).findings
+    assert [(each.severity, each.pointer) for each in findings] == [("warning", "/1/sources")]
+
+
 def test_a_misspelt_reset_is_audited_once_it_is_fixed():
     report = CHECK([*DUE, hard("r5-hard-reset", acknowledgement="")])
     assert found(report.fixed) == [("silent_reset", 2)]

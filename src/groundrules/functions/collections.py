@@ -20,7 +20,7 @@ def identities(values: list[Any]) -> list[Any]:
 
 def _column(items: Sequence[Any], key: Key) -> list[Any]:
     field = key.field
-    values = list(items) if field is None else [item.get(field) for item in items]
+    values = list(items) if field is None else list(map(dict.get, items, repeat(field)))
     return identities(list(map(key.conversion, values)) if key.conversion else values)
 
 
@@ -41,10 +41,10 @@ def pairs(items: list[T], by: Fields = ()) -> Iterator[tuple[T, T]]:
         return iter(())
     # Each group is a stack with its first item on top. An item leaves it, and is paired with all that remain.
     groups: dict[Any, list[T]] = defaultdict(list)
-    stacks = [groups[key] for key in keys]
+    stacks = list(map(groups.__getitem__, keys))
     for item, stack in zip(reversed(items), reversed(stacks), strict=True):
         stack.append(item)
-    return chain.from_iterable(zip(repeat(stack.pop()), reversed(stack)) for stack in stacks)
+    return chain.from_iterable(map(zip, map(repeat, map(list.pop, stacks)), map(reversed, stacks)))
 
 
 @function(total=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from groundrules.documents.spelling import is_within
@@ -30,14 +30,16 @@ def respellings(names: Iterable[str | None], known: list[str]) -> Mapping[str, s
 
 
 @function(total=True)
-def slips(names: Iterable[str | None], known: list[str]) -> Mapping[str, str]:
+def slips(names: Iterable[str | None], known: list[str], words: Sequence[str] = ()) -> Mapping[str, str]:
     """Each unknown name that is a known one but for case, spacing and one letter, with the name that it was meant for.
 
     Short names are one letter from too many others, and a word with a digit, such as `D0` or `line2`, is an identifier.
+    `words` are meant as they stand, in any letter case.
     """
     choices, exempt = tuple(known), {*known, None}
     unknown = (name for name in dict.fromkeys(names) if name is not None and name not in exempt)
-    return {name: meant for name in unknown if (meant := _meant(name, choices))}
+    slipped = {name: meant for name in unknown if (meant := _meant(name, choices))}
+    return {name: meant for name, meant in slipped.items() if _letters(name) not in map(_letters, words)}
 
 
 @function(total=True)
