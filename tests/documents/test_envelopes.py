@@ -256,7 +256,7 @@ def test_a_list_of_blocks_is_one_message(load, schema, value):
 @pytest.mark.parametrize("message", [chat(ANSWER), chat(ANSWER).choices[0].message, anthropic(text(ANSWER)).content[0]])
 def test_a_message_is_found_anywhere_in_a_list(load, message):
     pays = {"type": "array", "items": PAY}
-    rows, check = [{"pay": 1}] * 300, load({"checks": {"c": {"schema": pays}}}).checks["c"]
+    rows, check = [{"pay": 1, "role": "cook"}] * 300, load({"checks": {"c": {"schema": pays}}}).checks["c"]
     lines = [json.dumps(row) for row in [*rows, message.model_dump()]]
     texts = {"a.jsonl": "\n".join(lines), "a.json": "[" + ",\n".join(lines) + "]", "a.yaml": "\n--- ".join(lines)}
     for name, written in texts.items():

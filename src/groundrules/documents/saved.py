@@ -12,6 +12,8 @@ from groundrules.documents.unmarked import BLOCK_BODIES, TURN_BODIES, Unmarked, 
 from groundrules.errors import Fault
 
 _ANY_SIGN = SIGNS | TURN_BODIES
+_OTHER_ROLES = ("user", "system", "developer", "tool", "function")
+"""A list with their turns too is a chat log."""
 _JSON_KEY = re.compile(r'"([^"\\]++)"\s*+:')
 
 
@@ -41,8 +43,7 @@ def opened_value(value: Any, shape: Shape, copy_of: Callable[[Any], Any]) -> Any
     elif type(value) is Document:
         return opened(value, shape) if value.is_reply else value
     elif type(value) in (list, tuple):
-        has_models = any(hasattr(kind, "model_dump") for kind in set(map(type, value)))
-        may_be_message = has_models or may_hold_message(_keys_of(value), shape)
+        may_be_message = _may_be_among(value, shape)
     else:
         may_be_message = hasattr(value, "model_dump")
     try:
@@ -53,11 +54,10 @@ def opened_value(value: Any, shape: Shape, copy_of: Callable[[Any], Any]) -> Any
 
 def first_message(rows: Sequence[Any], shape: Shape) -> int | None:
     """The position of the first row that is a saved API message, of which the list's schema knows nothing."""
-    if not wants_array(shape) or not may_hold_message(_keys_of(rows), shape):
+    if not wants_array(shape) or not _may_be_among(rows, shape):
         return None
     objects = {position: row for position, row in enumerate(rows) if type(row) is dict}
-    # A chat log has the turns of others too.
-    may_be_log = not _names(shape) or any(row.get("role", "assistant") != "assistant" for row in objects.values())
+    may_be_log = not _names(shape) or any(row.get("role") in _OTHER_ROLES for row in objects.values())
     is_candidate = envelope_of if may_be_log else _may_be_message
     return next((position for position, row in objects.items() if is_candidate(row) and _message(row, shape)), None)
 
@@ -77,9 +77,12 @@ def _may_be_message(keys: Collection[str]) -> bool:
     return not _ANY_SIGN.isdisjoint(keys) or ("type" in keys and may_be_unmarked(keys))
 
 
-def _keys_of(rows: Sequence[Any]) -> set[str]:
-    objects = rows if set(map(type, rows)) == {dict} else [row for row in rows if type(row) is dict]
-    return set().union(*objects)
+def _may_be_among(rows: Sequence[Any], shape: Shape) -> bool:
+    if (kinds := set(map(type, rows))) != {dict}:
+        if any(hasattr(kind, "model_dump") for kind in kinds):
+            return True
+        rows = [row for row in rows if type(row) is dict] if dict in kinds else ()
+    return may_hold_message(set().union(*rows), shape)
 
 
 def _names(shape: Shape) -> Collection[str]:
@@ -104,9 +107,10 @@ def _unless_data(found: Unmarked, names: set[str]) -> Message | None:
         return found.message
     if holds_answer or (found.is_turn and (found.has_blocks or is_only_api)):
         body = min(found.keys & (TURN_BODIES | BLOCK_BODIES), default="content")
+        how = "use `--as reply` or `read_reply`" if "role" in found.keys else "give that alone"
         return Message(
-            failure="this may be a model's reply or a row of a chat log; to judge its answer, use `--as reply` or "
-            f"`read_reply`; to judge the row, name `{body}` in the schema"
+            failure=f"this may be a model's reply or a row of a chat log; to judge its answer, {how}; "
+            f"to judge the row, name `{body}` in the schema"
         )
     return None
 

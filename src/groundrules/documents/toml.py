@@ -28,9 +28,10 @@ def read_toml(source: Source) -> Document:
     except RecursionError:
         raise Fault(TOO_DEEP, source.span(1)) from None
     except ValueError as error:
-        if placed := _PLACED.fullmatch(str(error)):
-            raise Fault(f"invalid TOML: {placed[1]}", source.span(int(placed[2]), int(placed[3]))) from None
-        raise Fault(f"invalid TOML: {error}", source.span(len(source.line_starts))) from None
+        message = f"invalid TOML: {str(error)[:1].lower()}{str(error)[1:]}"
+        if placed := _PLACED.fullmatch(message):
+            raise Fault(placed[1], source.span(int(placed[2]), int(placed[3]))) from None
+        raise Fault(message, source.span(len(source.line_starts))) from None
     if not value:
         raise Fault("the file is empty", source.span(1))
     return Document(value, TomlLocator(source))
