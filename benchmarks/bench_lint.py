@@ -1,15 +1,19 @@
-"""Dead rules and gaps in a table of 1,500 rules and 7 columns, beside a bare z3 loop; larger tables; the packs."""
+"""`lint` of 1,500 rules beside a bare z3 loop, of 8,000 in several shapes, and of the packs; and `test`."""
 
 import random
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
+from functools import partial
 
 import tables
 import z3
+from click.testing import CliRunner
 from timing import race, report
 
 from groundrules.analysis.lint import lint
+from groundrules.cli import main as cli
 from groundrules.spec.roots import built_in_names
 
 ENUMS = {name: [f"{name}{n}" for n in range(size)] for name, size in {"a": 8, "b": 6, "c": 5, "d": 4}.items()}
@@ -60,18 +64,68 @@ def main() -> None:
     assert all(answer == answers[0] for answer in answers)
     report(f"Lint 1,500 rules of 7 columns ({len(answers[0][0])} are dead)", seconds)
 
-    print("\nLint 8,000 rules, with loading, in seconds of CPU")
-    large = [written(random_rule(rng)) for _ in range(8000)]
-    bands = [f"{10 * n} <= row.z < {10 * n + 10 - (n % 100 == 0)}" for n in range(8000)]
-    for label, own_columns, conditions in [
-        ("random", columns, large),
-        ("80 rules, each 100 times", columns, large[:80] * 100),
-        ("bands of one number, with gaps", {"z": {"type": "integer", "minimum": 0}}, bands),
-    ]:
-        start = time.process_time()
-        remarks = lint(tables.load(tables.table(own_columns, conditions)))
-        print(f"  {f'{label} ({len(remarks):,} remarks)':<52}{time.process_time() - start:>12.2f} s")
+    large_tables(columns)
+    examples()
+    cold_starts()
 
+
+def large_tables(columns: dict) -> None:
+    rng, rows, countries = random.Random(2), range(8000), [f"c{n}" for n in range(60)]
+    overlapping = [written(random_rule(rng)) for _ in rows]
+    nullable = ["row.o is None", "row.o is not None and row.o > 50", "(row.o is None or row.o < 20)"]
+    whole, text = {"type": "integer", "minimum": 0}, {"type": "string"}
+    shapes = {
+        "random ranges and enums": tables.table(columns, overlapping),
+        "the same under `hit: unique`": tables.table(columns, overlapping, hit="unique"),
+        "the same under `hit: all`": tables.table(columns, overlapping, hit="all"),
+        "the same with a field that may be null": tables.table(
+            columns | {"o": {"type": ["integer", "null"]}},
+            [f"{each} and {rng.choice(nullable)}" for each in overlapping],
+        ),
+        "80 rules, each 100 times": tables.table(columns, overlapping[:80] * 100),
+        "bands of one number, with gaps": tables.table(
+            {"z": whole}, [f"{10 * n} <= row.z < {10 * n + 10 - (n % 100 == 0)}" for n in rows]
+        ),
+        "lists of countries, and a band": tables.table(
+            {"country": {"enum": countries}, "z": whole},
+            [f"row.country in {rng.sample(countries, 4)} and {n} <= row.z < {n + rng.randint(1, 99)}" for n in rows],
+        ),
+        "lists of codes, under `hit: unique`": tables.table(
+            {"code": text}, [f"row.code in {[f'{n}-{m}' for m in range(4)]}" for n in rows], hit="unique"
+        ),
+        "steps of a sum of two fields": tables.table(
+            {"x": whole, "y": whole}, [f"row.x + row.y <= {n}" for n in rows], otherwise={"then": {"n": 0}}
+        ),
+    }
+    print(f"\n{'Lint 8,000 rules, in seconds of CPU':<54}{'load':>8}{'lint':>8}")
+    for label, body in shapes.items():
+        start = time.process_time()
+        pack = tables.load(body)
+        loaded = time.process_time()
+        label += f" ({len(lint(pack)):,} remarks)"
+        print(f"  {label:<56}{loaded - start:>4.1f}{time.process_time() - loaded:>8.1f}")
+
+
+def examples() -> None:
+    for title, is_locked in ("without snapshots", False), ("with snapshots", True):
+        with ExitStack() as files:
+            runs = {}
+            for size in 40, 400:
+                given = [{"given": {"row": {"z": 10 * n}}, "rule": f"r{n}"} for n in range(size)]
+                conditions = [f"{10 * n} <= row.z < {10 * n + 10}" for n in range(size)]
+                body = tables.table({"z": {"type": "integer"}}, conditions, examples=given)
+                path = files.enter_context(tables.written(body))
+                if is_locked:
+                    run_test("--update", path)
+                runs[f"{size} rules"] = partial(run_test, path)
+            report(f"`groundrules test`, with an example for each rule, {title}", race(runs, 3))
+
+
+def run_test(*arguments: object) -> None:
+    assert CliRunner().invoke(cli, ["test", *map(str, arguments)]).exit_code == 0
+
+
+def cold_starts() -> None:
     print("\n`groundrules lint`, from a cold start")
     for name in built_in_names():
         start = time.perf_counter()

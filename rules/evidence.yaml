@@ -723,6 +723,8 @@ checks:
           crime: *crime
           events: [{type: NPC_MOVE, actor: ines, window: W7, place: moon}]
         finds: [unknown_window, unknown_place, unknown_neighbour]
+      - doc: {suspects: [theo], places: [{id: kitchen, adjacent: []}], crime: *crime, events: []}
+        finds: []
 
   tier:
     about: Gives what the cases of a tier are generated from. All tiers share one house.

@@ -28,6 +28,7 @@ def test_the_order_of_a_mapping_counts(load):
         (deciding("${[1]}"), deciding("${[True]}"), "verdict"),
         (deciding(), deciding(says="Thus."), "decision"),
         (deciding(params={"for_python": 1}), deciding(params={"for_python": 2}), "param"),
+        (*(deciding("${params.a.read}", params={"a": {"read": 1, "unread": n}}) for n in (1, 2)), "param"),
     ],
 )
 def test_small_changes(load, old, new, change):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import Any
 
 from groundrules.analysis.canonical import canonical_pair
@@ -54,7 +55,9 @@ def diff(old: Pack, new: Pack, *, only: str | None = None) -> list[Change]:
 
     `only` names the one entry to compare, beside the schemas.
     """
-    return list(_Diff(old, new, only).changes())
+    comparison = _Diff(old, new, only)
+    changes = list(comparison.changes())
+    return changes if only else [*changes, *comparison.unread_constants(is_by_part=not changes)]
 
 
 def _come_and_gone(noun: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
@@ -77,7 +80,6 @@ class _Diff:
         yield from self.schemas()
         yield from self.entries("prompt", self.prompt)
         if self.only is None:
-            yield from self.unread_constants()
             yield from self.other_fields("pack", self.new.name, self.old.program, self.new.program)
 
     def entries(self, noun: str, compare: Callable[[str], Iterator[Change]]) -> Iterator[Change]:
@@ -187,20 +189,32 @@ class _Diff:
             yield Change("prompt", name, "what counts as a right answer changed")
         yield from self.other_fields("prompt", name, *(pack.program.prompts[name] for pack in self.packs))
 
-    def unread_constants(self) -> Iterator[Change]:
-        """What a rule or a template reads shows in its results. Anything else is there for a program to read."""
-        changed = [
-            (noun, section, name, to_json(before[name], indent=2), to_json(after[name], indent=2))
-            for noun, section in (("param", "params"), ("vocabulary", "terms"))
-            for before, after in [[getattr(pack, section) for pack in self.packs]]
-            for name in after
-            if name in before and to_json(before[name]) != to_json(after[name])
-        ]
-        if changed:
-            read = {label for pack in self.packs for label in pack.program.used | check_prompts(pack.prompts, [])}
-            for noun, section, name, old, new in changed:
-                if f"{section}.{name}" not in read:
-                    yield Change(noun, name, "it changed, and no rule or template reads it", old, new)
+    def unread_constants(self, *, is_by_part: bool) -> Iterator[Change]:
+        """What a rule or a template reads shows in its results. Anything else is there for a program to read.
+
+        Only if nothing else has changed is it plain that no rule reads a whole mapping, as well as some of its keys.
+        """
+
+        @cache
+        def read() -> set[str]:
+            return {label for pack in self.packs for label in pack.program.used | check_prompts(pack.prompts, [])}
+
+        def unread(label: str, old: Any, new: Any) -> Iterator[tuple[str, Any, Any]]:
+            if to_json(old) == to_json(new):
+                return
+            if label not in read():
+                yield label, old, new
+            elif is_by_part and isinstance(old, dict) and isinstance(new, dict) and f"{label}.*" not in read():
+                parts = {f"{label}.{key}": (old.get(key), new.get(key)) for key in {**old, **new}}
+                for part, pair in parts.items() if read() & parts.keys() else ():
+                    yield from unread(part, *pair)
+
+        for noun, section in ("param", "params"), ("vocabulary", "terms"):
+            before, after = (getattr(pack, section) for pack in self.packs)
+            for name in (name for name in after if name in before):
+                for label, old, new in unread(f"{section}.{name}", before[name], after[name]):
+                    texts = to_json(old, indent=2), to_json(new, indent=2)
+                    yield Change(noun, label.partition(".")[2], "it changed, and no rule or template reads it", *texts)
 
 
 def _only_one_is_valid(old: Report, new: Report) -> bool:

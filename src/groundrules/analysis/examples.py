@@ -2,19 +2,24 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
 from groundrules.documents.plain import plain
 from groundrules.documents.values import identity, to_json
+from groundrules.engine.language.slots import accept_inputs
 from groundrules.engine.run.check import Check
-from groundrules.engine.run.decision import Decision
+from groundrules.engine.run.decision import Decision, Verdict
+from groundrules.engine.run.explain import Explainer
 from groundrules.errors import InputError, Span, listing
 from groundrules.pack import Pack
 from groundrules.prompts.prompt import Prompt
 from groundrules.spec import model
 from groundrules.spec.roots import built_in_names, built_in_path
+
+_LONG_TABLE = 50
+"""With an example for each rule, whole explanations grow with the square of the number of rules."""
 
 
 @dataclass
@@ -25,11 +30,21 @@ class Outcome:
     reached: set[str] = field(default_factory=set)
     """The rules that gave its verdict or its findings."""
     describe: Callable[[], str] = str
+    abridge: Callable[[], str] | None = None
 
     @cached_property
     def text(self) -> str:
-        """What a snapshot locks: the prompt, the findings, or an explanation, which goes through every earlier rule."""
+        """The prompt, the findings, or an explanation, which goes through every earlier rule."""
         return self.describe()
+
+    @cached_property
+    def snapshot(self) -> str:
+        """What `test --update` writes: the text, but for a long table only what it says of the rules that held."""
+        return self.abridge() if self.abridge else self.text
+
+    def matches(self, locked: str | None) -> bool:
+        """A snapshot from when a table was shorter, or from an earlier release, has the whole text."""
+        return locked is not None and (locked == self.snapshot or locked == self.text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +106,8 @@ def _decide(decision: Decision, example: model.DecisionExample) -> Outcome:
     verdicts = result if isinstance(result, list) else [result]
     rules = [verdict.rule for verdict in verdicts]
     outcome = Outcome(reached=set(rules), describe=lambda: str(decision.explain(**given)))
+    if len(decision.rules) > _LONG_TABLE:
+        outcome.abridge = partial(_explained_by_its_own, decision, given, result)
     if example.rule is None and example.then is None:
         outcome.failures.append("this example expects nothing: give it `rule`, `then` or both")
     if example.rule is not None and example.rule != rules:
@@ -104,6 +121,13 @@ def _decide(decision: Decision, example: model.DecisionExample) -> Outcome:
         for then, verdict in zip(expected, verdicts, strict=False):
             outcome.failures += _differences("out.", then, verdict.out)
     return outcome
+
+
+def _explained_by_its_own(decision: Decision, given: dict[str, Any], result: Verdict | list[Verdict]) -> str:
+    """An explanation that leaves out the rules which did not hold."""
+    held = {verdict.rule for verdict in (result if isinstance(result, list) else [result])}
+    own = replace(decision.typed, rules=tuple(rule for rule in decision.typed.rules if rule.id in held))
+    return str(Explainer(decision.backend, own).explain(accept_inputs(decision.inputs, given), lambda: result))
 
 
 def _check(check: Check, example: model.CheckExample) -> Outcome:

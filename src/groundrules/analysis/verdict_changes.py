@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
+from groundrules.analysis.focus import focus_of
 from groundrules.analysis.fuzzing import Fuzzer
 from groundrules.analysis.solver.comparisons import equal
 from groundrules.analysis.solver.logic import Truth, any_of, both, no
@@ -87,8 +88,10 @@ class _Comparison:
         """Valid inputs on which the versions disagree."""
         slots = self.search.slots
         seeds = [each for each in self.examples if is_valid(slots, each)]
-        code = tree.nodes_in([rule.branches for each in self.decisions for rule in each.typed.every_rule])
-        valid = (each for each in (*seeds, *Fuzzer(slots, seeds, code).inputs(_MUTANTS)) if is_valid(slots, each))
+        code = [tree.nodes_in([rule.branches for rule in each.typed.every_rule]) for each in self.decisions]
+        focus = focus_of([each.backend.program for each in self.decisions], code)
+        fuzzer = Fuzzer(slots, seeds, [*code[0], *code[1]], focus)
+        valid = (each for each in (*seeds, *fuzzer.inputs(_MUTANTS)) if is_valid(slots, each))
         return [each for each in valid if operator.ne(*self.given(each))]
 
     def fuzzed(self, rule: str | None, shown: list[Example]) -> Example | None:

@@ -20,7 +20,7 @@ from groundrules.errors import Fault, PackError, shortened, suggest
 from groundrules.pack import Pack, load_from
 from groundrules.spec.model import SEVERITIES
 from groundrules.spec.params import Typed
-from groundrules.spec.roots import built_in_names, packs_in
+from groundrules.spec.roots import built_in_names, packs_in, packs_under
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -84,8 +84,15 @@ def files(metavar: str = "FILE...") -> Callable[[F], F]:
     )
 
 
-def each_pack(names: tuple[str, ...], packs_of: Callable[[str], list[Path]] = packs_in) -> list[str]:
-    """A folder stands for its packs, which by default are those in its `rules/`."""
+recursive = click.option("-r", "--recursive", is_flag=True, help="Take every pack under a folder, however deep.")
+
+
+def each_pack(names: tuple[str, ...], *, is_recursive: bool) -> list[str]:
+    """A folder stands for the packs in its `rules/`. One that has none there stands for every pack under it."""
+
+    def packs_of(folder: str) -> list[Path]:
+        return (not is_recursive and packs_in(folder)) or packs_under(folder)
+
     own = {name: [str(path) for path in packs_of(name)] for name in names if name not in built_in_names()}
     return [each for name in names for each in own.get(name) or [name]]
 

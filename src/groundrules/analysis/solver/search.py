@@ -56,10 +56,15 @@ class Search:
         self.world, self.slots = World(steps, spare_cells), slots
         self.inputs = {name: unknown(self.world, slot.type, name) for name, slot in slots.items()}
         self.allow(SECONDS_A_QUESTION)
-        for name, slot in slots.items():
-            if is_conditional(slot.schema.json):
-                is_left_out = slot.optional and self.inputs[name].exactly(None)
-                self.world.assume(either(is_left_out, conforms(self.world, slot.schema.json, self.inputs[name])))
+        self.unheeded = [name for name, slot in slots.items() if is_conditional(slot.schema.json)]
+        """The inputs whose schemas say more than their types. That is slow to encode, and many proofs do without."""
+
+    def heed_schemas(self) -> None:
+        while self.unheeded:
+            slot, value = self.slots[self.unheeded[-1]], self.inputs[self.unheeded[-1]]
+            is_left_out = slot.optional and value.exactly(None)
+            self.world.assume(either(is_left_out, conforms(self.world, slot.schema.json, value)))
+            self.unheeded.pop()
 
     def allow(self, seconds: float) -> None:
         self.seconds = seconds
@@ -70,6 +75,7 @@ class Search:
         return Encoder(self.world, decision.backend, {}).outcomes(decision.typed, inputs)
 
     def is_possible(self, goal: Truth, shows: Callable[[Example], object]) -> bool:
+        self.heed_schemas()
         return self.check([goal]) if self.world.is_exact else self.confirmed(goal, shows) is not None
 
     def example(self, goal: Truth, shows: Callable[[Example], object]) -> Example | None:
@@ -118,4 +124,7 @@ class Search:
             # A table that is too hard for one question is likely too hard for its next thousand.
             self.allow(max(self.seconds / 2, 0.05))
             raise Unproved("the solver could not finish in its time")
+        if answer == z3.sat and self.unheeded:
+            self.heed_schemas()
+            return self.check(goals)
         return bool(answer == z3.sat)

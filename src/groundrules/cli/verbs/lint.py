@@ -16,7 +16,6 @@ from groundrules.cli.output.blocks import Block, Diagnostic, Styled, verdict
 from groundrules.cli.output.json import json_text
 from groundrules.cli.output.writer import emit
 from groundrules.errors import PackError, counted
-from groundrules.spec.roots import packs_in, packs_under
 
 _MOST_SHOWN = 200
 
@@ -54,13 +53,13 @@ def _results(name: str, remarks: list[Remark], format: str, fail_on: set[str]) -
 
 @click.command("lint")
 @click.argument("packs", metavar="PACK...", nargs=-1, required=True)
-@click.option("-r", "--recursive", is_flag=True, help="Take every pack under a folder, however deep.")
+@options.recursive
 @options.params
 @options.fail_on
 @options.formats("github", "sarif")
 def command(packs: tuple[str, ...], recursive: bool, params: dict[str, str], fail_on: set[str], format: str) -> None:
     """Prove packs: dead rules, gaps, overlaps, invariants and checks that nothing can pass."""
-    found = {name: _remarks(name, params) for name in options.each_pack(packs, packs_under if recursive else packs_in)}
+    found = {name: _remarks(name, params) for name in options.each_pack(packs, is_recursive=recursive)}
     results = (result for name, remarks in found.items() for result in _results(name, remarks, format, fail_on))
     every = [remark for remarks in found.values() for remark in remarks]
     says = {remark.code: f"What `groundrules lint` reports as `{remark.code}`." for remark in every}

@@ -40,7 +40,7 @@ class _Run:
         stale = sorted(snapshots.texts.keys() - {example.id for example in every}) if is_whole else []
         if self.update:
             # A wrong verdict's text is never approved.
-            approved = {each.id: outcome.text for each, outcome in results.items() if not outcome.failures}
+            approved = {each.id: outcome.snapshot for each, outcome in results.items() if not outcome.failures}
             self.tally["updated"] += sum(snapshots.texts.get(id) != text for id, text in approved.items())
             snapshots.write({id: text for id, text in snapshots.texts.items() if id not in stale} | approved)
         elif stale:
@@ -58,10 +58,10 @@ class _Run:
         patches: list[Block] = []
         # A built-in pack gains examples from one release to the next, and no stored file can have those.
         is_new = locked is None and example.is_built_in
-        if not failures and not self.update and snapshots.exists and locked != outcome.text and not is_new:
+        if not failures and not self.update and snapshots.exists and not is_new and not outcome.matches(locked):
             cause = "it has no snapshot" if locked is None else "its text differs from its snapshot"
             failures = [f"{cause}; if that is right, run --update"]
-            patches.append(Patch(locked or "", outcome.text))
+            patches.append(Patch(locked or "", outcome.snapshot))
         self.tally["failed" if failures else "passed"] += 1
         line = example.span.line if example.span else None
         data = {"example": example.id, "ok": not failures, "failures": failures, "file": name, "line": line}
@@ -84,14 +84,17 @@ class _Run:
 
 @click.command("test")
 @click.argument("packs", metavar="PACK[:NAME]...", nargs=-1, required=True)
+@options.recursive
 @click.option("-k", "--filter", "wanted", default="", metavar="TEXT", help="Run the examples whose ids hold this text.")
 @click.option("--update", is_flag=True, help="Approve the texts of the examples whose verdicts are right.")
 @options.params
 @options.formats()
-def command(packs: tuple[str, ...], wanted: str, update: bool, params: dict[str, str], format: str) -> None:
+def command(
+    packs: tuple[str, ...], recursive: bool, wanted: str, update: bool, params: dict[str, str], format: str
+) -> None:
     """Run the examples of packs, and compare their prompts and explanations with snapshots."""
     run = _Run(params, wanted, update, writer_for(format))
-    for target in options.each_pack(packs):
+    for target in options.each_pack(packs, is_recursive=recursive):
         run.pack(target)
     totals = f"{run.tally['passed']:,} passed, {run.tally['failed']:,} failed"
     if update:
