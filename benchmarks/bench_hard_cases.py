@@ -1,4 +1,4 @@
-"""`assess` on 100,000 and a million records, through Python and the command line.
+"""`assess` on 100,000 and a million records, through Python and the command line; and on cluttered ones.
 
 python benchmarks/bench_hard_cases.py [RECORDS]
 """
@@ -24,6 +24,7 @@ STYLES = [
     "Sgt {name} Bn {battalion} {term}",
     "{name}, {initial}. {serial}",
 ]
+CLUTTER = ["HQ", "BM", "Dk4", "Hold2", "FMF", "Pvt", "CPL", "S/Sgt", *"ABCDEFGH"]
 
 
 def divisions(rng):
@@ -46,6 +47,13 @@ def records(rng, components, count):
         rows += [{"soldier_id": f"s{soldier['serial']}", "text": text} for text in texts]
     rng.shuffle(rows)
     return rows[:count]
+
+
+def cluttered(rng, rows):
+    """With their names masked too, hardly two of these are alike."""
+    parts = ([row["text"], *rng.sample(CLUTTER, 3)] for row in rows)
+    texts = (rng.choice([" ", "  ", ",", ", "]).join(rng.sample(each, 4)) for each in parts)
+    return [row | {"text": text} for row, text in zip(rows, texts, strict=True)]
 
 
 def command_line(hierarchy, rows):
@@ -79,6 +87,8 @@ def main(most=1_000_000):
         rows, name = records(rng, list(hierarchy["components"].values()), count), f"{count:,} records"
         in_python |= race({name: lambda rows=rows: assess(rows, hierarchy=hierarchy)}, rounds=1)
         from_files[name] = command_line(hierarchy, rows)
+    odd = cluttered(rng, records(rng, list(hierarchy["components"].values()), most // 10))
+    in_python |= race({f"{len(odd):,} cluttered records": lambda: assess(odd, hierarchy=hierarchy)}, rounds=1)
     report("assess, in Python", in_python)
     report("groundrules check hard_cases:assess, from JSON Lines", from_files)
 

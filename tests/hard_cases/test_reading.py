@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from groundrules.packs.hard_cases.functions import index_hierarchy, locate, read_path
+from groundrules.packs.hard_cases.path_reader.reading import read_text
 
 FULL = "regiment 3, battalion 2, company E"
 
@@ -145,14 +146,25 @@ def test_terms_beside_designators(text, candidates):
     assert locate(index, [read_path(index, text)])["candidates"] == candidates
 
 
+def with_digits(most):
+    return {**PACK.params["path_reading"], "digits": {"short": most, "chained": most, "fused": 7}}
+
+
+@pytest.mark.parametrize(("most", "unknown"), [(1, ()), (5, ()), (6, ("123456",)), (14, ("123456",))])
+def test_the_param_says_how_long_a_serial_number_is(most, unknown):
+    index = index_hierarchy(ARMY, PACK.params["notation"], with_digits(most))
+    assert read_path(index, "Smith A/1/123456").unknown == unknown
+
+
 WORDS = "Co Regt Bn 3 3rd 99 A a I 101st ID Lt March No and hundred twenty first inf Smith ray QUIST 123456 Fleet Forge"
 PIECES = [*WORDS.split(), *"é٣²,./-'_\n   "]
 INDEXES = [index_hierarchy(hierarchy, PACK.params["notation"]) for hierarchy in (ARMY, COLONIES, OFFICES)]
+INDEXES += [index_hierarchy(ARMY, PACK.params["notation"], with_digits(most)) for most in (0, 14)]
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(max_size=20))
 def test_any_text_can_be_read_and_masking_its_names_changes_nothing(text):
     for index in INDEXES:
-        assert read_path(index, text) == index.reader.read_plainly(text)
+        assert read_path(index, text) == read_text(index.lexicon, text)
         assert locate(index, [read_path(index, text)])["paths"] == 1

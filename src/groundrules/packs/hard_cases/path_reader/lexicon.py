@@ -10,6 +10,8 @@ from groundrules.packs.hard_cases.path_reader.components import Components, Ment
 from groundrules.packs.hard_cases.path_reader.params import Notation, PathReading
 from groundrules.packs.hard_cases.path_reader.tokens import Kind, Spelling, Token, joined, joint
 
+_TELLING_START = 5
+"""A word is known to be in no phrase if this many of its first letters are in none."""
 _ACRONYM = re.compile(r"(?<![^\W\d])[^\W\d_](?:\.[^\W\d_])+(?![^\W\d])")
 
 
@@ -70,7 +72,7 @@ class Lexicon:
             word[start : start + length]
             for word in (*self._listed, *self.code_words, *self.number_signs)
             for start in range(len(word))
-            for length in (2, 3, 4, 5)
+            for length in range(1, _TELLING_START + 1)
         }
 
     def _by_word(self, words_by_level: Iterable[tuple[str, list[str]]]) -> dict[str, tuple[str, ...]]:
@@ -88,14 +90,17 @@ class Lexicon:
 
     def _may_pair(self, key: str) -> bool:
         """Whether a word may take a designator or a number that stands beside it."""
-        return bool(self.guess(key)) or any(
-            key in each for each in (self.level_words, self.months, self.numbered, self.counted)
-        )
+        listed = self.level_words, self.months, self.numbered, self.counted
+        return any(key in words for words in listed) or bool(self.guess(key))
 
     def means_nothing(self, word: str) -> bool:
         """Whether a word, or a long number, can be part of nothing that is known here."""
         key = word.casefold()
-        return not (key[:5] in self._fragments or self._any_short_form.fullmatch(key) or self.spelling.is_special(word))
+        return not (
+            key[:_TELLING_START] in self._fragments
+            or self._any_short_form.fullmatch(key)
+            or self.spelling.is_special(word)
+        )
 
     def _has(self, designator: str, levels: tuple[str, ...] = ()) -> bool:
         return bool(self.components.holding(Mention(designator, levels)))

@@ -1,17 +1,12 @@
 """From the text of a record to what it says of a path, leaving out names, initials, dates and clutter."""
 
-import re
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from groundrules.packs.hard_cases.path_reader.components import AND_SO_ON, Chain, Mention, Reading
 from groundrules.packs.hard_cases.path_reader.labels import pairings
-from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon, written
+from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon
 from groundrules.packs.hard_cases.path_reader.tokens import Kind, Token, joined
-
-_WORD_OR_NUMBER = re.compile(r"(?<![^\W_])(?<!['’])(?:[^\W\d_]{2,}+|[0-9]++)(?![^\W_]|['’])")
 
 
 @dataclass(slots=True, eq=False)
@@ -23,70 +18,8 @@ class _Unit:
     mention: Mention
 
 
-class TextReader:
-    """Records differ mostly in names and serial numbers. With those masked, each shape of text is read once."""
-
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
-        digits = lexicon.policy["digits"]
-        self._shortest_serial = int(max(digits["short"], digits["chained"])) + 1
-        self._serial = "987654321987".ljust(self._shortest_serial, "0")
-        self._masked = lru_cache(1 << 17)(self._mask)
-        self._read_shape = lru_cache(1 << 17)(self.read_plainly)
-
-    def read(self, text: str) -> Reading:
-        reading = self._read_shape(" ".join(map(self._masked, text.split(" "))))
-        return self.read_plainly(text) if reading.unknown else reading
-
-    def read_plainly(self, text: str) -> Reading:
-        return _Record(self.lexicon, text).reading()
-
-    def _mask(self, piece: str) -> str:
-        word = piece.removesuffix(",")
-        if word.isascii() and (word.isalpha() or word.isdigit()):
-            return self._stand_in(word) + piece[len(word) :]
-        return _WORD_OR_NUMBER.sub(lambda word: self._stand_in(word[0]), unicodedata.normalize("NFKC", piece))
-
-    def _stand_in(self, word: str) -> str:
-        """One that no hierarchy is likely to have, in the same letter case."""
-        if word.isdecimal():
-            is_serial = len(word) >= self._shortest_serial and word[0] in "123456789"
-            return self._serial if is_serial and self.lexicon.means_nothing(word) else word
-        if len(word) == 1 or not self.lexicon.means_nothing(word):
-            return word
-        if word.istitle():
-            return "Ʒʒ"
-        return "ʒʒ" if word.islower() else "ƷƷ"
-
-
-def with_fields(lexicon: Lexicon, reading: Reading, path: Mapping[str, str | float | None]) -> Reading:
-    """A parsed path has a designator, or nothing, for each level. The text adds what it says of other levels."""
-    chains, unknown = list[Chain](), []
-    for name, value in path.items():
-        if value is not None and (designator := lexicon.key(value)):
-            mention = Mention(designator, lexicon.level_words.get(lexicon.key(name), (name,)))
-            if lexicon.has(*mention):
-                chains.append((mention,))
-            elif designator not in lexicon.ignored:
-                chains.append((mention,))
-                unknown.append(f"{name} {written(value)}")
-    if not chains:
-        return reading
-    parsed = [mention for [mention] in chains]
-    more = [rest for chain in reading.chains if (rest := _beyond(parsed, chain))]
-    if not all(lexicon.has(*mention) for chain in more for mention in chain):
-        unknown += reading.unknown
-    return Reading(tuple(sorted({*chains, *more})), reading.terms, tuple(unknown))
-
-
-def _beyond(parsed: list[Mention], chain: Chain) -> Chain:
-    """What a chain says that is not at a parsed level, and is not a parsed designator written bare."""
-    levels = {level for mention in parsed for level in mention.levels}
-    rest = [mention for mention in chain if levels.isdisjoint(mention.levels)]
-    for mention in parsed:
-        if (bare := Mention(mention.designator)) in rest:
-            rest.remove(bare)
-    return tuple(rest)
+def read_text(lexicon: Lexicon, text: str) -> Reading:
+    return _Record(lexicon, text).reading()
 
 
 class _Record:
