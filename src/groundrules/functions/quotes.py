@@ -9,6 +9,7 @@ from itertools import cycle, islice, pairwise
 from typing import TypedDict
 
 from groundrules.functions.folding import fold_letters
+from groundrules.functions.lookups import Lookup
 from groundrules.functions.matching.boundaries import is_quote_boundary
 from groundrules.functions.matching.characters import word_count
 from groundrules.functions.matching.corpus import Corpus
@@ -17,7 +18,6 @@ from groundrules.functions.matching.gaps import objections
 from groundrules.functions.matching.nearest import Nearest, nearest_to, places_among, places_of, seeds_of
 from groundrules.functions.matching.negations import negations_in
 from groundrules.functions.registry import function
-from groundrules.functions.spellings import Lookup
 from groundrules.functions.terms import Matches, spans_in_any
 
 _ELLIPSIS = re.compile(r"\[\.{3,4}\]|\(\.{3,4}\)|\.{3,}")

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
-from groundrules.functions.spellings import Lookup
+from groundrules.functions.lookups import Lookup
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache, cached_property
 from typing import NoReturn
 
+from groundrules.functions.lookups import Cuts, Lookup, Names, Spans
 from groundrules.functions.matching.boundaries import is_boundary
 from groundrules.functions.matching.canonical import canonical, canonical_each
 from groundrules.functions.matching.corpus import Corpus, Named
@@ -13,7 +14,6 @@ from groundrules.functions.matching.finding import Found, agreeing, find
 from groundrules.functions.matching.glance import at_a_glance
 from groundrules.functions.matching.lexicon import Lexicon
 from groundrules.functions.registry import function
-from groundrules.functions.spellings import Cuts, Lookup, Names, Spans
 
 
 class Matches(dict[str, Found]):

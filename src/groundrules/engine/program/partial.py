@@ -30,8 +30,8 @@ from groundrules.engine.program.unknowns import (
     forced,
     literal_pattern,
 )
+from groundrules.functions.lookups import Lookup, Names, substrings
 from groundrules.functions.regex import compiled
-from groundrules.functions.spellings import Lookup, Names, substrings
 
 Compile = Callable[[Node, Iterable[Variable]], Callable[..., Any]]
 """Gives an expression as a function of its variables. All that is known is computed by a back end, through this."""

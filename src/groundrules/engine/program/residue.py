@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from groundrules.documents.values import identity
-from groundrules.functions.spellings import Names, Spans
+from groundrules.functions.lookups import Names, Spans
 
 Place = tuple[str | None, ...]
 """The keys that lead to a value. `ITEM` leads to any one item of a list."""

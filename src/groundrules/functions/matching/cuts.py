@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping
 
+from groundrules.functions.lookups import EMPHASIS, Cuts
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.finding import Found
-from groundrules.functions.spellings import EMPHASIS, Cuts
 
 Allows = Callable[[Corpus, int], bool]
 Search = Callable[[Iterable[str]], Mapping[str, Found]]

@@ -8,7 +8,7 @@ from itertools import groupby
 from math import inf
 from typing import Any, NamedTuple, Protocol
 
-from groundrules.functions.spellings import EMPHASIS, Spans
+from groundrules.functions.lookups import EMPHASIS, Spans
 from groundrules.llm.decoding.regex import LAST, Ranges, Regex, Unsupported
 
 Move = tuple[int, int, Any]

@@ -20,7 +20,7 @@ from groundrules.engine.program.residue import (
     Residue,
     Test,
 )
-from groundrules.functions.spellings import Names, Spans
+from groundrules.functions.lookups import Names, Spans
 from groundrules.llm.decoding.automata import are_contradictory
 from groundrules.llm.decoding.shapes import HIGHEST, LOWEST, Choice, Shape, TextTest, passes, union
 

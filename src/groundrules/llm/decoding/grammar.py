@@ -10,7 +10,7 @@ from math import inf, isinf
 from typing import NamedTuple
 
 from groundrules.engine.program.residue import Cut, Matches
-from groundrules.functions.spellings import Spans
+from groundrules.functions.lookups import Spans
 from groundrules.llm.decoding.automata import (
     MOST_STATES,
     Complement,

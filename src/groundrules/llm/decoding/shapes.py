@@ -6,8 +6,8 @@ from math import ceil, floor, inf, isinf
 from typing import Any
 
 from groundrules.engine.program.residue import Cut, Matches
+from groundrules.functions.lookups import Names, Spans
 from groundrules.functions.regex import matches
-from groundrules.functions.spellings import Names, Spans
 
 TextTest = Matches | Spans | Names
 
