@@ -34,14 +34,19 @@ def main(path: Path) -> None:
     # The dotted lines of a table of contents are no quotes.
     lines = [line for page in extract(path) for line in page.splitlines() if len(line) > 60 and ". . ." not in line]
     quotes = [" ".join(line.split()[1:-1]) for line in rng.sample(lines, CLAIMS)]
-    reply = {"claims": [{"claim": quote, "provenance": "observed", "quote": quote} for quote in quotes]}
+    # In every fifth quote, the first word comes last.
+    altered = [" ".join(quote.split(" ", 1)[::-1]) if n % 5 == 0 else quote for n, quote in enumerate(quotes)]
     check = groundrules.load("grounding").checks["claims"]
+
+    def checked(quotes: list[str]) -> object:
+        reply = {"claims": [{"claim": quote, "provenance": "observed", "quote": quote} for quote in quotes]}
+        return check(reply, records=groundrules.read_documents(path))
+
     contenders = {
         "pypdfium2, text alone": lambda: extract(path),
         "read_documents": lambda: groundrules.read_documents(path),
-        f"read_documents, and a check of {CLAIMS} claims": lambda: check(
-            reply, records=groundrules.read_documents(path)
-        ),
+        f"read_documents, and a check of {CLAIMS} claims": lambda: checked(quotes),
+        "the same, a fifth of them near misses": lambda: checked(altered),
     }
     report(f"A PDF of {len(extract(path))} pages", race(contenders, rounds=5))
 

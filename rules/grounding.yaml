@@ -576,9 +576,18 @@ checks:
         severity: warning
         message: "`${c.quote}` is too slight to show anything"
         data: {quote: "${c.quote}"}
+      - id: cut_negation
+        says: Do not start or end a quote just short of a word such as "not".
+        each: c in quoted_claims
+        let: {negation: "cut_negation(found, c.quote, c.passage.record, c.item.claim)"}
+        when: negation is not None
+        at: c.item.quote
+        severity: warning
+        message: the quote${whereabouts(documents, c.passage)} leaves out the `${negation}` that stands beside it
+        data: {quote: "${c.item.quote}", negation: "${negation}"}
       - id: unsupported_figure
         says: The quote of an observed claim gives each number and date that the claim states.
-        each: c in quoted_claims for figure in missing_figures(c.item.claim, [c.evidence])
+        each: c in quoted_claims for figure in missing_figures(c.item.claim, [c.passage.text])
         at: c.item.claim[figure.start:figure.end]
         severity: warning
         message: the quote${whereabouts(documents, c.passage)} does not give `${figure.text}`
@@ -628,7 +637,7 @@ checks:
       quoted_claims:
         each: c in claims
         when: c.passage is not None and c.item.provenance == 'observed'
-        fields: {item: c.item, passage: c.passage, evidence: c.passage.text}
+        fields: {item: c.item, quote: c.quote, passage: c.passage}
       found_quotes:
         each: n, c in enumerate(claims)
         when: c.passage is not None
@@ -678,6 +687,13 @@ checks:
           quotes:
             - &on_page_two {claim: 0, record: 0, id: null, span: [18, 31], quote: closes at six, page: 2}
             - {<<: *on_page_two, claim: 1}
+      - name: a quote that starts after a negation
+        given: {records: Dogs are not allowed in the pool.}
+        doc:
+          claims:
+            - {claim: Dogs may swim., provenance: observed, quote: allowed in the pool}
+            - {claim: Dogs may not swim., provenance: observed, quote: allowed in the pool}
+        finds: [cut_negation]
       - name: wrong sources
         given:
           records: &notices [{id: gym, text: The gym never closes.}, {id: pool, text: *notice}]
@@ -716,6 +732,15 @@ checks:
         severity: *by_length
         message: "`${q.text}` is in `[${marks[q.holders[0]]}]`, which this sentence does not cite"
         data: {quote: "${q.text}", span: "${[q.start, q.end]}", source: "${marks[q.holders[0]]}"}
+      - id: cut_negation
+        says: Do not start or end a quotation just short of a word such as "not".
+        each: q in quotes if q.holders
+        let: {record: "(q.cited_holders or q.holders)[0]", negation: "cut_negation(found, q.text, record, q.sentence)"}
+        when: negation is not None
+        at: doc[q.start:q.end]
+        severity: warning
+        message: the quotation leaves out the `${negation}` that stands beside it in `[${marks[record]}]`
+        data: {quote: "${q.text}", span: "${[q.start, q.end]}", negation: "${negation}"}
       - id: unsupported_figure
         says: Each number and date in a sentence is given by a document that the sentence cites.
         each: s in statements for figure in missing_figures(s.words, [texts[n] for n in s.cited] or texts)
@@ -757,6 +782,7 @@ checks:
           text: q.text
           start: q.start
           end: q.end
+          sentence: s.words
           cited: s.cited
           holders: holders(found, q.text)
           cited_holders: "[n for n in s.cited if n in holders]"
@@ -791,6 +817,10 @@ checks:
           Entry is free [3]. The gym "shuts at ten sharp" [gym].
           It "closes at six" [gym], or at 7 [gym]. Bring a towel.
         finds: [unknown_citation, ungrounded, citation_lacks_term, unsupported_figure, uncited]
+      - name: a quotation that starts after a negation
+        given: {records: *notices}
+        doc: The gym "closes" [gym]. It does not say when it "closes" [gym].
+        finds: [cut_negation]
 
   resolver_signals:
     about: Lists the signals that the patterns and the vocabulary of a resolver give to `classify`.

@@ -35,11 +35,20 @@ exceptions: [but, only, solely, if, other than, apart from, aside from, save for
 qualifiers: [may, might, could, can, should, would, allegedly, reportedly, supposedly, possibly, perhaps, probably, sometimes,
              almost, nearly, partly, partially, formerly, less than, fewer than, more than, up to, at least, at most, minus,
              half, kann, könnte, peut, pourrait, puede, podría]
-# After a comma, one of these starts a clause that may have a subject of its own.
+# After a comma, or between two verbs, one of these starts a clause that may have a subject of its own.
 conjunctions: [and, but, while, whereas, yet, so, although, though, und, aber, während, et, mais, pero, mientras]
+# Those of them that always do.
+contrasts: [while, whereas, although, though, während, mientras]
 # An ellipsis that joins two sentences beside one of these gives a verb to the wrong subject.
 auxiliaries: [is, are, was, were, be, been, has, have, had, do, does, did, will, shall, must, may, might, can, could, should,
               would, ist, sind, wird, werden, muss, müssen, darf, dürfen, est, sont, doit, doivent, debe, deben]
+# These two lists need what follows them. No sentence may be broken off after one, and `[30]` after one is a value.
+articles: [a, an, the, this, these, those, each, every, its, their, der, die, das, ein, eine, le, la, les, une, el, los, las]
+links: [that, whether, of, to, in, 'on', at, by, for, from, with, within, into, as, than, about, after, before, between, over,
+        under, per, until, dass, von, für, que, pour, para]
+# A phrase that starts with one of these and ends with a comma comes before the subject of its sentence.
+openers: [after, before, once, when, since, because, although, though, while, despite, during, in, 'on', at, for, by, with, as,
+          however, moreover, furthermore, therefore, thus, nevertheless, meanwhile, finally, overall, also, then, similarly]
 
 # The parts of a bracketed reference, such as `(see Figure 2)` or `(van Dam et al., 2019, p. 4)`.
 pointers: [figure, figures, fig, figs, table, tables, plate, plates, section, sections, chapter, appendix, annex, exhibit,
@@ -50,7 +59,28 @@ reference_words: [see, also, cf, e, g, eg, for, a, an, example, details, review,
 not_authors: [january, february, march, april, may, june, july, august, september, october, november, december, jan, feb,
               mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, spring, summer, autumn, fall, winter, in, from, since,
               until, till, before, after, by, only, about, over, under, max, min, expired, expires, repealed, revoked,
-              withdrawn, retracted, discontinued, effective, revised, usd, eur, gbp, chf, jpy, cny, inr, cad, aud]
+              withdrawn, retracted, discontinued, effective, revised, draft, estimate, estimated, forecast, projected,
+              provisional, preliminary, amended, updated, closed, cancelled, deceased, died, born, founded, fiscal, fy, year,
+              usd, eur, gbp, chf, jpy, cny, inr, cad, aud]
+# These make a year a place and a time, as in `(Germany, 2019)`.
+places: [africa, america, americas, asia, europe, oceania, eu, uk, us, usa, uae, united, republic, islands, global, worldwide,
+         afghanistan, albania, algeria, angola, argentina, armenia, australia, austria, azerbaijan, bahrain, bangladesh, belarus,
+         belgium, benin, bhutan, bolivia, bosnia, botswana, brazil, britain, bulgaria, burkina, burundi, cambodia, cameroon,
+         canada, chile, china, colombia, congo, rica, croatia, cuba, cyprus, czechia, denmark, ecuador, egypt, england, eritrea,
+         estonia, ethiopia, fiji, finland, france, gabon, gambia, georgia, germany, ghana, greece, guatemala, guinea, haiti,
+         honduras, hungary, iceland, india, indonesia, iran, iraq, ireland, israel, italy, jamaica, japan, kazakhstan, kenya,
+         korea, kosovo, kuwait, kyrgyzstan, laos, latvia, lebanon, liberia, libya, lithuania, luxembourg, madagascar, malawi,
+         malaysia, mali, malta, mexico, moldova, mongolia, montenegro, morocco, mozambique, myanmar, namibia, nepal, netherlands,
+         zealand, nicaragua, niger, nigeria, macedonia, norway, oman, pakistan, palestine, panama, paraguay, peru, philippines,
+         poland, portugal, qatar, romania, russia, rwanda, arabia, scotland, senegal, serbia, singapore, slovakia, slovenia,
+         somalia, spain, lanka, sudan, sweden, switzerland, syria, taiwan, tajikistan, tanzania, thailand, togo, tunisia, turkey,
+         türkiye, uganda, ukraine, uruguay, uzbekistan, venezuela, vietnam, wales, yemen, zambia, zimbabwe,
+         deutschland, österreich, schweiz, españa, italia, california, texas, florida, ontario, beijing, brussels, geneva, moscow,
+         madrid, paris, rome, tokyo, berlin, london]
+# Before one of these, or one of the `units` or `scales`, `[30]` is a value.
+measures: ['%', °, percent, per, times, second, seconds, minute, minutes, hour, hours, day, days, week, weeks, month, months,
+           year, years, business, working, calendar, euro, euros, dollar, dollars, pounds, cents, usd, eur, gbp, mg, g, kg, ml,
+           mm, cm, m, km, kb, mb, gb, units, people, shares]
 # Brackets that are always a reference.
 editorial_marks: [citation needed, sic, edit, ibid]
 

@@ -265,7 +265,7 @@ def test_each_claim_is_whole_beside_its_passage(claims):
         "It is busy.",
     ]
     assert pairs[0].locator(".differs").all_inner_texts() == ["ten", "nine"]
-    assert pairs[0].locator("figcaption").inner_text() == "Nearest passage · records, page 2"
+    assert pairs[0].locator("figcaption").inner_text() == "Nearest passage · source.txt, page 2"
     assert [pair.locator("mark").all_inner_texts() for pair in pairs[1:]] == [["3", found], [found], []]
     claim, passage = (pairs[0].locator(part).bounding_box() for part in (".claim", ".passages"))
     assert claim["y"] == passage["y"]

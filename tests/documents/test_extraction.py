@@ -35,6 +35,35 @@ def test_pdf(text_of, pages, text):
     assert text_of("a.PDF", pdf(*pages)) == text
 
 
+def typeset(*pieces):
+    """Each piece is a line, with a raised figure between `^` and `|`; or the size of the lines that follow."""
+    content, size = "BT 12 TL 70 700 Td ", 10
+    for piece in pieces:
+        if isinstance(piece, int):
+            size = piece
+        else:
+            text = piece.replace("^", f") Tj /F {0.7 * size} Tf 4 Ts (").replace("|", f") Tj /F {size} Tf 0 Ts (")
+            content += f"/F {size} Tf ({text}) Tj T* "
+    return content + "ET"
+
+
+@pytest.mark.parametrize("turn", ["", "0 1 -1 0 800 0 cm "])
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [("It is 10^2| or 102", "It is 10² or 102"), ("It is 10^-12|", "It is 10⁻¹²"), ("Pay 250^3| now", "Pay 250³ now")],
+)
+def test_a_raised_figure_stays_raised(text_of, turn, line, text):
+    assert text_of("a.pdf", pdf(turn + typeset(line))).split() == text.split()
+
+
+@pytest.mark.parametrize("label", ["^1|", "1 "])
+def test_a_footnote_between_two_columns_comes_last(text_of, label):
+    page = typeset("Dogs^1| may", "come to the", 8, f"{label}If they are", "quiet.", 10, "hall on", "1 May")
+    body, notes = text_of("a.pdf", pdf(page)).split("\n\n")
+    assert " ".join(body.split()) == "Dogs¹ may come to the hall on 1 May"
+    assert "".join(notes.split()) == "¹Iftheyarequiet."
+
+
 def test_a_filled_in_field_is_text(text_of):
     field = "<< /Type /Annot /Subtype /Widget /FT /Tx /T (rent) /V (950) /DA (/F 10 Tf) /F 4 /Rect [70 500 200 520] >>"
     form = "/AcroForm << /Fields [] /NeedAppearances true /DR << /Font << /F 3 0 R >> >> >>"
@@ -178,13 +207,22 @@ def test_a_missing_file_and_an_empty_folder_are_refused(tmp_path):
         read_documents(tmp_path)
 
 
-@pytest.mark.parametrize(("records", "id"), [("in", "a.pdf"), ("in/a.pdf", "a.pdf"), ("in/b.md", None)])
+@pytest.mark.parametrize(("records", "id"), [("in", "a.pdf"), ("in/a.pdf", "a.pdf"), ("in/b.md", "b.md")])
 def test_an_input_is_read_in_the_same_way(write, cli, records, id):
     write("in/a.pdf", pdf(PAGE))
     write("in/b.md", "The pool closes at six.")
     write("reply.json", {"claims": [{"claim": "Early.", "provenance": "observed", "quote": "pool closes at six"}]})
     [row] = cli("check", "grounding:claims", "reply.json", "-i", f"records={records}", "--format", "json").rows
     assert [quote["id"] for quote in row["summary"]["quotes"]] == [id]
+
+
+def test_a_lone_text_file_is_cited_by_its_name_or_as_its_prompt_says(write, cli):
+    records = "records=" + str(write("leave.md", "Staff get 25 days."))
+    answer = write("answer.md", "It is 25 days [leave.md]. So it is [1]. It is paid [pay.md].")
+    [row] = cli("check", "grounding:answer", answer, "-i", records, "--format", "json").rows
+    assert [each["message"] for each in row["findings"]] == ["`[pay.md]` names no document"]
+    [row] = cli("render", "grounding:claims", "-i", records, "--format", "json").rows
+    assert row["user"].startswith("<document>\nStaff")
 
 
 def test_the_cover_of_a_long_pdf_may_be_a_picture(text_of):

@@ -1,5 +1,7 @@
 """What a quote may leave out, what it may not, and what is said of one that is not found."""
 
+from itertools import pairwise
+
 import pytest
 
 import groundrules
@@ -48,6 +50,10 @@ IN_MARGIN = "\f".join(
             )
         ],
         ("Parking is free", "Parking (van Dam & O’Neill, 2019a, p. 4; see also Ito et al. 2020) is free"),
+        ("Parking is free. Ito, K. (2019)", "Parking (Ito 2019) is free. Ito, K. (2019)"),
+        ("Ito agrees. K. Ito", "Ito (2019) agrees. K. Ito"),
+        ("Parking is free[121]", "Parking [120] is free[121]"),
+        ("It is free. Days pass", "It is free.[500] Days pass"),
         ("Ito et al. agree", "Ito et al. (2020) agree"),
         ("It is free. The pool", "It is free.3 The pool"),
         ("beds (two a room) are", "beds (two a room; see Fig. 3b) are"),
@@ -72,6 +78,19 @@ IN_MARGIN = "\f".join(
         ("The hall ... is shut", "The hall, which may flood, is shut"),
         ("We sell figs ... plums by the box", "We sell figs, pears, and plums by the box"),
         ("The fee ... is due", "The fee (i.e. rent; also power) is due"),
+        ("Cats ... are welcome", "Cats and dogs are welcome"),
+        (
+            "We took the height of each ... in the field",
+            "We took the height of each mound, ditch, and wall in the field",
+        ),
+        (
+            "The hall was built of brick ... the roof was then painted red",
+            "The hall was built of brick in a year. Once it was dry, the roof was then painted red",
+        ),
+        (
+            "Two maps were drawn by hand ... road from the mill to the sea",
+            "Two maps were drawn by hand in May. The maps show a road from the mill to the sea",
+        ),
         ("会議は…始まる", "会議は明日の朝に始まる"),
     ],
 )
@@ -104,6 +123,7 @@ def test_what_a_writer_puts_round_a_quote_is_no_part_of_it(quote):
         ),
         (OVERLEAF, paged(header="Preface {}\n").replace("11", "iv").replace("12", "v").replace("13", "vi")),
         ("open to all", "It is open to\n1\fall."),
+        ("It is open to all", "It is open¹ to\n1\n\nof a long note.\n¹ Not on Sundays.\fall."),
         ("open to all", "It is open to\fHouse rules, page 2\nall."),
         ("the Y bus leaves from the square at noon", IN_MARGIN),
     ],
@@ -114,12 +134,32 @@ def test_page_furniture_does_not_break_a_sentence(quote, text):
     assert CLAIMS(report.fixed, records=text).findings == []
 
 
+def test_omissions_are_found_all_through_a_long_text():
+    def page(n):
+        return (
+            f"Rules {n}\nfor wing {names[n]} alone.\n{prose(n, 9 + n % 7)}\nthe gate {names[n]} (see Table 2) is open"
+        )
+
+    names = [letter * 2 for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
+    quotes = [f"the gate {name} is open for wing {following} alone" for name, following in pairwise(names)]
+    numbered = "\f".join(page(n) for n in range(len(names)))
+    assert CLAIMS(reply(*quotes), records=numbered).ok
+    assert len(CLAIMS(reply(*(quote.replace(" is", "") for quote in quotes)), records=numbered).errors) == len(quotes)
+
+
 @pytest.mark.parametrize(
     ("quote", "text"),
     [
         *[("The fee is due", f"The fee ({remark}) is due") for remark in ("2.7%", "500", "2020", "not VAT", "Ohio")],
         *[("It is due", f"It ({remark}) is due") for remark in ("March 2020", "USD 2000", "Except Ohio, 2020")],
         *[("It is due", f"It {remark} is due") for remark in ("[not]", "(see below if late)", "(Table 2 excluded)")],
+        *[("Sales rose", f"Sales ({where}) rose") for where in ("Germany 2019", "Germany, 2019", "Leeds 2019", "2019")],
+        *[("Sales rose", f"Sales ({when}) rose") for when in ("Windows 2000", "Draft, 2019", "Ito, 2019; Spain, 2020")],
+        *[("The limit applies", f"The limit{value} applies") for value in (" [500]", "[500]", " [0, 1]", " = [5]")],
+        ("Pay within days", "Pay within [30] days"),
+        ("Take mg daily", "Take [10-20] mg daily"),
+        ("The fee is in all", "The fee is [50] in all"),
+        ("It costs $ a day", "It costs $[50] a day"),
         ("is 10 metres", "is 10² metres"),
         ("is 50 m wide", "is 50 m² wide"),
         ("is 10 metres", "is 10<sup>2</sup> metres"),
@@ -129,6 +169,7 @@ def test_page_furniture_does_not_break_a_sentence(quote, text):
         ("within days", "within\n\n30\n\ndays"),
         ("within days", "It is due within\n30\fdays."),
         ("it is allowed", "it is\nnot\fallowed"),
+        ("It is open to all", "It is open to\n\n¹⁴C labs, not\fall."),
         ("above 20 m", "above\n> 20 m"),
         ("the gate A is open alone", paged(footer="\n{}\n")),
         ("pets are allowed", "pets are\nnot\nallowed\n" + f"{prose(1)}\ncars are\nnot\nallowed"),
@@ -164,6 +205,24 @@ def test_page_furniture_does_not_break_a_sentence(quote, text):
             "The tenants of the hall ... must pay a fee each day",
             "The tenants of the hall go free; guests must pay a fee each day",
         ),
+        *[
+            ("The new drug was given to all ... died within a week of it", f"The new drug was given to all adults{gap}")
+            for gap in (
+                f"{joint} untreated mice died within a week of it"
+                for joint in (". Some", ". some", "; some", ", and", " while", "\n\nSome", "\n- some", ". The new")
+            )
+        ],
+        ("Ana was ... convicted", "Ana was cleared and Bo was convicted"),
+        (
+            "The court has now found that ... Bo took the money",
+            "The court has now found that Ana lied. Bo took the money",
+        ),
+        (
+            "The long report clearly shows ... smoking is safe",
+            "The long report clearly shows fraud. Smoking is safe, ads say",
+        ),
+        ("The firm will pay ... All costs of repair", "The firm will pay rent. All costs of repair fall on you"),
+        ("Rent ... 20", "| Rent | 500 |\n| Fee | 20 |"),
         ("gives 5 mW at most", "gives 5 MW at most"),
         ("at 10MB/s", "at 10 Mb/s"),
         ("from 5 mW to 7 MW", "from 5 MW to 7 mW"),
@@ -188,6 +247,22 @@ def test_an_altered_quote_is_refused(quote, text):
 )
 def test_a_refusal_names_the_words_that_change_the_sense(quote, text, said):
     assert CLAIMS(reply(quote), records=text).errors[0].message.endswith(said)
+
+
+@pytest.mark.parametrize(
+    ("quote", "text", "negation"),
+    [
+        ("allowed here", "Dogs are **not** allowed here", "not"),
+        ("allowed here", "Dogs aren’t\nallowed here", "aren’t"),
+        ("Tenants may", "Tenants may never smoke", "never"),
+        ("Dogs are allowed", "Cats are not. Dogs are allowed", None),
+        ("It is safe", "It is safe not only here", None),
+        ("allowed here", "Dogs are not allowed here. Cats are allowed here", None),
+    ],
+)
+def test_a_quote_that_stops_short_of_a_negation_is_found_with_a_warning(quote, text, negation):
+    report = CLAIMS(reply(quote), records=text)
+    assert report.ok and [each.data["negation"] for each in report.findings] == ([negation] if negation else [])
 
 
 def test_the_longest_gap_is_a_param():

@@ -10,7 +10,7 @@ import click
 
 from groundrules.cli import user_functions
 from groundrules.documents.document import Document, Shape
-from groundrules.documents.extraction import read_as_input
+from groundrules.documents.extraction import read_as_input, with_name
 from groundrules.documents.files import FORMATS, STDIN, files_in, format_of, read_file
 from groundrules.documents.values import dotted
 from groundrules.engine.language.slots import InputsRow, Slot
@@ -185,6 +185,11 @@ def read_inputs(
         is_meant = file == STDIN or not (any(others) or STDIN in files.values() or format_of(file))
         values[name] = read_input(file, slots[name], read_as if is_meant else None)
     return values
+
+
+def named_inputs(values: Mapping[str, Any], files: Mapping[str, str], slots: Mapping[str, Slot]) -> dict[str, Any]:
+    """For a check, a lone text file is a record with a name. A prompt gets bare text: journals know it by its words."""
+    return {name: with_name(value, files[name], slots[name].given_type) for name, value in values.items()}
 
 
 def read_input(file: str, slot: Slot, format: str | None = None) -> Any:

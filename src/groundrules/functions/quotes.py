@@ -1,30 +1,35 @@
 """Finding quotes in texts. A quote is a term that may leave some things out, and that has a passage of its own."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
-from itertools import cycle, islice, pairwise
+from itertools import cycle, islice
 from typing import TypedDict
 
 from groundrules.functions.folding import fold_letters
 from groundrules.functions.lookups import Lookup
 from groundrules.functions.matching.boundaries import is_quote_boundary
-from groundrules.functions.matching.characters import word_count
+from groundrules.functions.matching.canonical import canonical
 from groundrules.functions.matching.corpus import Corpus
+from groundrules.functions.matching.ellipses import ELLIPSIS, Chain, chains_of, edge_hides_negation, parts_of, span_of
 from groundrules.functions.matching.finding import Found, agreeing, by_text, find
-from groundrules.functions.matching.gaps import objections
-from groundrules.functions.matching.nearest import Nearest, nearest_to, places_among, places_of, seeds_of
-from groundrules.functions.matching.negations import negations_in
+from groundrules.functions.matching.gaps import Join, objections
+from groundrules.functions.matching.nearest import (
+    Nearest,
+    nearest_to,
+    places_among,
+    places_of,
+    seeds_of,
+    with_more_words,
+)
+from groundrules.functions.matching.negations import negation_beside, negations_in
 from groundrules.functions.registry import function
 from groundrules.functions.terms import Matches, spans_in_any
 
-_ELLIPSIS = re.compile(r"\[\.{3,4}\]|\(\.{3,4}\)|\.{3,}")
 _WORD = re.compile(r"[^\W_]+")
 _BEFORE_UNIT, _MOST_UNITS = re.compile(r"\d( ?)(?=[a-zμ]{1,3}\b)"), 6
-# How far from an ellipsis at a quote's edge a negation still bears on the quote.
-_CLAUSE_BEFORE, _CLAUSE_AFTER = r"(?:[^\0 .,;:!?]++ ?){1,3}$", r" ?[^\0 .,;:!?]+"
+_CHARACTERS_A_WORD = 50
 
 
 class Passage(TypedDict):
@@ -47,17 +52,17 @@ class Quotations(Matches):
 
     def _search(self) -> dict[str, Found]:
         self.needles = {quote: _trimmed(whole) or whole for quote, whole in self.canonical.items()}
-        parts = {needle: _parts(needle) for needle in self.needles.values() if "..." in needle}
-        found = self._find({*self.needles.values(), *(part for each in parts.values() for part in each)})
+        parts = {part for needle in self.needles.values() if "..." in needle for part in parts_of(needle)}
+        self.by_needle = self._find({*self.needles.values(), *parts})
         every = {}
         for quote, needle in self.needles.items():
-            matches = found[needle]
-            if not matches and len(parts.get(needle, ())) > 1:
-                matches = self._chained(parts[needle], found)
-            if "..." in self.canonical[quote]:
-                kept = (span for span in matches.spans if not self._edge_hides_negation(quote, *span))
+            whole, matches = self.canonical[quote], self.by_needle[needle]
+            if "..." in whole:
+                lead, _, tail = whole.partition(needle)
+                spans = matches.spans or map(span_of, self._chains(quote, self._may_be_left_out))
+                kept = (span for span in spans if not edge_hides_negation(self.corpus, lead, tail, *span))
                 matches = by_text(self.corpus, kept)
-            every[quote] = agreeing(self.corpus, quote, self.canonical[quote], needle, matches)
+            every[quote] = agreeing(self.corpus, quote, whole, needle, matches)
         return every
 
     def _find(self, needles: set[str]) -> dict[str, Found]:
@@ -68,32 +73,24 @@ class Quotations(Matches):
                 found[needle] = by_text(self.corpus, {span for each in spellings for span in more[each].spans})
         return found
 
-    def _chained(self, parts: list[str], found: dict[str, Found]) -> Found:
-        """Where the parts follow one another, across gaps that an ellipsis may stand for."""
-        chains = found[parts[0]].spans
-        for previous, part in pairwise(parts):
-            # Of the chains that reach a part, the one that starts last leaves out the least.
-            ends = sorted((end, start) for start, end in chains)
-            chains = []
-            for start, end in found[part].spans:
-                if before := bisect_left(ends, (start + 1, 0)):
-                    gap_start, first = ends[before - 1]
-                    if self._may_be_left_out(gap_start, start, previous, part):
-                        chains.append((first, end))
-        shortest = dict(reversed(chains))
-        return by_text(self.corpus, shortest.items())
+    def _chains(self, quote: str, allows: Callable[[Join], bool]) -> list[Chain]:
+        parts = parts_of(self.needles[quote])
+        return chains_of(quote, parts, self.by_needle, allows) if len(parts) > 1 else []
 
-    def _may_be_left_out(self, start: int, end: int, before: str, after: str) -> bool:
-        if end - start > 50 * (self.longest_gap + 1) or "\0" in (gap := self.corpus.joined[start:end]):
-            return False
-        return word_count(gap) <= self.longest_gap and not objections(self.corpus, (start, end), before, after)
+    def _is_within_reach(self, join: Join) -> bool:
+        start, end = join.gap
+        return end - start <= _CHARACTERS_A_WORD * (self.longest_gap + 1) and "\0" not in self.corpus.joined[start:end]
 
-    def _edge_hides_negation(self, quote: str, start: int, end: int) -> bool:
-        lead, _, tail = self.canonical[quote].partition(self.needles[quote])
-        text = self.corpus.joined
-        before = "..." in lead and re.search(_CLAUSE_BEFORE, text[max(start - 40, 0) : start])
-        after = "..." in tail and re.match(_CLAUSE_AFTER, text[end : end + 20])
-        return any(near and negations_in(near[0], self.corpus.words) for near in (before, after))
+    def _may_be_left_out(self, join: Join) -> bool:
+        return self._is_within_reach(join) and not objections(self.corpus, join, self.longest_gap)
+
+    def with_refused_gap(self, quote: str) -> Nearest | None:
+        """The shortest passage that has all the parts of a quote, with the words that its ellipses may not hide."""
+        if self[quote] or not (chains := self._chains(quote, self._is_within_reach)):
+            return None
+        chain = min(chains, key=lambda chain: span_of(chain)[1] - span_of(chain)[0])
+        hidden = [span for join in chain for span in objections(self.corpus, join, self.longest_gap)]
+        return with_more_words(self.corpus, span_of(chain), hidden) if hidden else None
 
     @cached_property
     def seeds(self) -> dict[str, list[int]]:
@@ -127,7 +124,7 @@ def _trimmed(whole: str) -> str:
     """Without the quotation marks, the ellipsis and the closing stop that a writer puts round a quote."""
     needle = whole.rstrip("'.,")
     if "..." in whole:
-        needle = re.sub(rf"^'?(?:{_ELLIPSIS.pattern})|(?:{_ELLIPSIS.pattern})$", "", needle).rstrip("'.,")
+        needle = re.sub(rf"^'?(?:{ELLIPSIS.pattern})|(?:{ELLIPSIS.pattern})$", "", needle).rstrip("'.,")
     # A mark after a number, which closes no quotation, is a unit.
     if needle[-1:].isdecimal() and "'" not in needle and f"{needle}'" in whole:
         return f"{needle}'"
@@ -149,10 +146,6 @@ def _unbracketed(needle: str) -> set[str]:
     return {re.sub(r"\[([^\W\d])\](?=\w)", r"\1", spaced)} - {needle}
 
 
-def _parts(needle: str) -> list[str]:
-    return [part for each in _ELLIPSIS.split(needle) if (part := each.strip(".,;:'"))]
-
-
 @function(gathers="quotes")
 def search_quotes(corpus: Corpus, quotes: Iterable[str], longest_gap: int) -> Quotations:
     """As `search`, for quotes. An ellipsis may stand for up to `longest_gap` words."""
@@ -172,6 +165,8 @@ def passages(found: Quotations, quotes: Sequence[str], citations: Sequence[str |
 @function()
 def nearest(found: Quotations, quote: str, share: float, citation: str | int | None = None) -> Nearest | None:
     """The passage that is most like a quote, if it has this share of its words. A cited text is tried first."""
+    if near := found.with_refused_gap(quote):
+        return near
     corpus, needle = found.corpus, found.needles[quote]
     seeds = seeds_of(needle)
     places = places_of(corpus, seeds) if found[quote] else found.seeds
@@ -180,6 +175,18 @@ def nearest(found: Quotations, quote: str, share: float, citation: str | int | N
         if near := nearest_to(corpus, quote, needle, in_cited, share, found.longest_gap):
             return near
     return nearest_to(corpus, quote, needle, places, share, found.longest_gap)
+
+
+@function()
+def cut_negation(found: Quotations, quote: str, position: int, context: str) -> str | None:
+    """The negation that a quote stops just short of, wherever one text has it, unless the context has one too."""
+    corpus, matches, negation = found.corpus, found[quote], None
+    for start, end in matches.ends.items():
+        if corpus.starts[position] <= start < corpus.starts[position + 1]:
+            span = corpus.written_span(position, start, end)
+            if not (negation := negation_beside(corpus.texts[position], *span, corpus.words)):
+                return None
+    return negation if negation and not negations_in(canonical(context), corpus.words) else None
 
 
 @function(total=True)

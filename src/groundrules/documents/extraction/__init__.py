@@ -3,7 +3,7 @@
 import os
 import pathlib
 from collections.abc import Callable
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from groundrules.documents.document import (
     MAX_DOCUMENT_BYTES,
@@ -78,13 +78,24 @@ def read_documents(path: str | os.PathLike[str]) -> list[Record]:
 def read_as_input(path: str, shape: Shape, format: str | None) -> Document | None:
     """The value of an input, if its file or folder is one that `read_documents` is needed for."""
     extractor = _EXTRACTORS.get(_ending(path))
-    wants_records = "array" in shape.kinds and "text" in shape.item.names
-    if wants_records and (os.path.isdir(path) or (not format and extractor not in (None, _plain))):
+    if _takes_records(shape) and (os.path.isdir(path) or (not format and extractor not in (None, _plain))):
         return Document(_records(path))
     # HTML is text already, and a rule on a string may be about its markup.
     if wants_text(shape) and extractor in (_pdf, _docx) and os.path.isfile(path):
         return Document(_records(path)[0]["text"])
     return None
+
+
+def with_name(value: Any, path: str, shape: Shape) -> Any:
+    """The text of a Markdown or text file as a record that has the file's name, if the input may be either."""
+    is_plain = _ending(path) and _EXTRACTORS.get(_ending(path)) is _plain
+    if is_plain and isinstance(value, str) and _takes_records(shape) and "id" in shape.item.names:
+        return [Record(id=os.path.basename(path), text=value)]
+    return value
+
+
+def _takes_records(shape: Shape) -> bool:
+    return "array" in shape.kinds and "text" in shape.item.names
 
 
 def _records(path: str) -> list[Record]:

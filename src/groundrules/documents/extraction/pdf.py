@@ -4,12 +4,15 @@ import re
 import threading
 from collections import Counter
 from contextlib import closing
+from ctypes import PYFUNCTYPE, c_int, c_void_p, cast
+from itertools import repeat
 from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from groundrules.documents.document import MB
+from groundrules.documents.extraction.pdf_small_type import PageText
 from groundrules.errors import Fault
 
 MAX_PAGES = 20_000
@@ -22,8 +25,10 @@ _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _WRITTEN_ON_THE_PAGE = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP)
 # What a font's codes come out as when it does not say which characters they are.
 _NO_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff\ufffd]")
-# PDFium joins the halves of a word that is broken at a line's end, and puts this for the hyphen.
-_BROKEN_WORD = "\ufffe"
+
+# These are called for every piece of text on every page. With bare addresses, they take half the time.
+_object_at = cast(raw.FPDFPage_GetObject, PYFUNCTYPE(c_void_p, c_void_p, c_int))
+_render_mode = cast(raw.FPDFTextObj_GetTextRenderMode, PYFUNCTYPE(c_int, c_void_p))
 
 _STAMP_LENGTH = 200
 """A scan may bear this many characters of true text, as a stamp, a watermark or a page number."""
@@ -73,7 +78,7 @@ def _flattened(document: Any, index: int) -> tuple[Any, list[str]]:
     """
     page, undrawn, is_written_on = document[index], [], False
     for number in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, number)
+        annotation = raw.FPDFPage_GetAnnot(page.raw, number)
         kind = raw.FPDFAnnot_GetSubtype(annotation)
         if kind in _WRITTEN_ON_THE_PAGE and not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
             is_written_on = True
@@ -101,17 +106,18 @@ def _page_text(page: Any, number: int, of_pages: int) -> str:
         text: str = characters.get_text_range()
         if len(text) <= _STAMP_LENGTH and not may_be_cover and _is_scanned(page, characters):
             raise Fault(f"page {number} of this PDF is scanned: it is a picture, with no text to read", help=_OCR)
+        text = PageText(text, characters).as_read()
     if _NO_CHARACTER.search(text):
         if len(_NO_CHARACTER.findall(text)) > len(text) / 3 > 10:
             raise Fault(f"page {number} of this PDF has a font whose characters cannot be read", help=_OCR)
         text = text.replace("\f", " ")
-    return text.replace("\r\n", "\n").replace(_BROKEN_WORD, "-\n")
+    return text
 
 
 def _drop_invisible_text(page: Any) -> None:
     """Invisible text stays only where it stands for a picture of that text, as OCR writes it."""
-    handle, mode_of, object_at = page.raw, raw.FPDFTextObj_GetTextRenderMode, raw.FPDFPage_GetObject
-    modes = [mode_of(object_at(handle, n)) for n in range(raw.FPDFPage_CountObjects(handle))]
+    objects = map(_object_at, repeat(cast(page.raw, c_void_p)), range(raw.FPDFPage_CountObjects(page)))
+    modes = list(map(_render_mode, objects))
     if raw.FPDF_TEXTRENDERMODE_INVISIBLE not in modes or raw.FPDF_TEXTRENDERMODE_FILL not in modes:
         return
     pictures = _pictures(page)

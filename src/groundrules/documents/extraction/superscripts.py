@@ -1,7 +1,8 @@
 """Raised figures, which plain text would run into the figure before them."""
 
+RAISED_FIGURES = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _FIGURES = "0123456789+-−"
-_RAISED = str.maketrans(_FIGURES, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_RAISED = str.maketrans(_FIGURES, f"{RAISED_FIGURES}⁺⁻⁻")
 
 
 def raised(text: str) -> str:

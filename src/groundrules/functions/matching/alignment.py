@@ -4,35 +4,18 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
-from groundrules.functions.matching.boundaries import is_boundary
-from groundrules.functions.matching.characters import MARKS, SEPARATOR, UNSPACED, is_in_word, kind
+from groundrules.functions.matching.characters import MARKS, RAISED, SEPARATOR, UNSPACED, is_in_word, kind
 from groundrules.functions.matching.corpus import Corpus, Span, starts_when_joined
-from groundrules.functions.matching.furniture import furniture
-from groundrules.functions.matching.markup import optional_markup
-from groundrules.functions.matching.references import footnote_marks, references
+from groundrules.functions.matching.omissions import LONGEST, Omissions, omissions_in
 from groundrules.functions.matching.substrings import starts_of
 
 _MOST_ANCHORS, _MOST_IN_A_ROW = 6, 50
-_LONGEST_FURNITURE = 1000
 # What no omission can split: a word, a number, or one character of a script without spaces.
 _ANCHOR = rf"[^\W\d_A-Z{UNSPACED}](?:[^\W\d_A-Z{UNSPACED}]|[{MARKS}])*+|\d++|[{UNSPACED}]"
 _ASCII_ANCHOR = "[a-z]++|[0-9]++"
-
-
-class Omissions(NamedTuple):
-    """What a copy of one text may leave out."""
-
-    ends: dict[int, list[tuple[int, bool]]]
-    """By where each starts: where it ends, and whether the word before it goes on after it."""
-    by_end: list[Span]
-    """The end and the start of each, in order."""
-
-    def within(self, start: int, end: int) -> list[Span]:
-        """Those that end between two places."""
-        first, last = bisect_left(self.by_end, (start, 0)), bisect_left(self.by_end, (end + 1, 0))
-        return [(each_start, each_end) for each_end, each_start in self.by_end[first:last]]
+# Every omission starts and ends at something else: a bracket, a digit, a line's end or a wide space.
+_PLAIN_PROSE = re.compile(rf"(?:[^\W\d_{RAISED}]|[,.'’\"“”]| (?! ))*+")
 
 
 def aligned(corpus: Corpus, needles: dict[str, set[int]], as_quotes: bool) -> Iterator[tuple[str, int, int]]:
@@ -48,25 +31,28 @@ def aligned(corpus: Corpus, needles: dict[str, set[int]], as_quotes: bool) -> It
 
     for needle, offsets in anchors.items():
         # Furniture may have split one word. So one may be missing, and one of the two rarest must be there.
-        words = sorted(offsets, key=lambda word: len(places[word]))
+        words, reach = sorted(offsets, key=lambda word: len(places[word])), len(needle) + LONGEST
         for n in set[int]().union(*map(holders, words[:2])):
             position, base = corpus.irregular[n], bases[n]
             if position in needles[needle]:
                 continue
             here = [_between(places[word], base, bases[n + 1]) for word in words]
-            if here.count([]) <= 1:
-                first, omissions = corpus.starts[position], omissions_in(corpus, position, as_quotes)
-                starts = {
-                    start
-                    for word, anchored in zip(words[:2], here, strict=False)
-                    for at in anchored
-                    for start in _starts(corpus.joined, needle, offsets[word], at - base + first, first, omissions)
-                }
-                yield from ((needle, *span) for span in _followed(corpus, position, needle, starts, omissions))
+            if here.count([]) > 1:
+                continue
+            omissions, starts = omissions_in(corpus, position, as_quotes), set[int]()
+            for word, anchored in zip(words[:2], here, strict=False):
+                for at in anchored:
+                    if sum(not _has_between(each, at - reach, at + reach) for each in here) <= 1:
+                        starts.update(_starts(omissions, needle, offsets[word], at - base + corpus.starts[position]))
+            yield from ((needle, *span) for span in _followed(corpus.joined, needle, starts, omissions))
 
 
 def _between(places: list[int], start: int, end: int) -> list[int]:
     return places[bisect_left(places, start) : bisect_left(places, end)]
+
+
+def _has_between(places: list[int], start: int, end: int) -> bool:
+    return bisect_left(places, start) < bisect_left(places, end)
 
 
 def _anchors(needle: str) -> dict[str, int]:
@@ -76,10 +62,32 @@ def _anchors(needle: str) -> dict[str, int]:
     return {word: words[word] for word in sorted(words, key=len, reverse=True)[:_MOST_ANCHORS]}
 
 
-def _starts(text: str, needle: str, offset: int, anchor: int, first: int, omissions: Omissions) -> Iterator[int]:
+def _may_be_resumed(corpus: Corpus, needle: str, offset: int, anchor: int, step: int) -> bool:
+    """A cheap test, to one side of an anchor: where the text parts from the needle in plain prose, that is final."""
+    text, n, at = corpus.joined, offset, anchor
+    while 0 <= n < len(needle) and needle[n] == text[at]:
+        n, at = n + step, at + step
+    if not 0 <= n < len(needle):
+        return True
+    if text[at] == SEPARATOR:
+        at -= step
+    elif text[at] == " ":
+        at += step
+    return not _PLAIN_PROSE.fullmatch(corpus.written(min(anchor, at), max(anchor, at) + 1))
+
+
+def _starts(omissions: Omissions, needle: str, offset: int, anchor: int) -> Iterator[int]:
     """Where a match may start, if the word at `offset` in the needle is at `anchor` in the text."""
+    corpus = omissions.corpus
+    if not all(_may_be_resumed(corpus, needle, offset, anchor, step) for step in (1, -1)):
+        return
+    text, first = corpus.joined, corpus.starts[omissions.position]
+    if offset <= anchor and text.startswith(needle[:offset], anchor - offset):
+        yield anchor - offset
+        return
     # The needle may have a hyphen where the text has broken a word.
     earliest, latest = anchor - offset, anchor - offset + needle.count("-", 0, offset)
+    omissions.cover(earliest - LONGEST, anchor)
     last, counted = bisect_right(omissions.by_end, (anchor + 1, 0)), anchor
     for n in range(last - 1, max(last - offset - _MOST_IN_A_ROW, -1), -1):
         end, start = omissions.by_end[n]
@@ -95,12 +103,13 @@ def _starts(text: str, needle: str, offset: int, anchor: int, first: int, omissi
         at = text.find(needle[0], at + 1, latest + 1)
 
 
-def _followed(corpus: Corpus, position: int, needle: str, starts: set[int], omissions: Omissions) -> Iterator[Span]:
+def _followed(text: str, needle: str, starts: set[int], omissions: Omissions) -> Iterator[Span]:
     """Follow the needle through the text from each start, trying each omission both ways."""
-    text, skips, length = corpus.joined, omissions.ends, len(needle)
+    skips, length = omissions.ends, len(needle)
     ways, tried = [(start, 1, start + 1) for start in sorted(starts)], set()
     while ways:
         start, n, at = ways.pop()
+        omissions.cover(at, at + length - n)
         while n < length:
             wanted = needle[n]
             if at in skips:
@@ -113,7 +122,7 @@ def _followed(corpus: Corpus, position: int, needle: str, starts: set[int], omis
                         ways.append((start, n + (wanted == " "), end))
             if wanted == text[at]:
                 n, at = n + 1, at + 1
-            elif wanted == "-" and at in corpus.breaks(position):
+            elif wanted == "-" and at in omissions.breaks:
                 n += 1
             else:
                 break
@@ -121,59 +130,3 @@ def _followed(corpus: Corpus, position: int, needle: str, starts: set[int], omis
             yield start, at
             while ways and ways[-1][0] == start:
                 ways.pop()
-
-
-def continues_word(corpus: Corpus, at: int) -> bool:
-    """Whether a place is on the far side of furniture that has split a word."""
-    position = corpus.position(at)
-    text = corpus.texts[position]
-    start, _ = corpus.written_span(position, at, at + 1)
-    before = text[max(start - _LONGEST_FURNITURE, 0) : start]
-    if not before.rstrip(" \t").endswith(("\n", "\f")):
-        return False
-    if not re.search(r"-[ \t]*[\r\n\f]", before):
-        return False
-    omissions = omissions_in(corpus, position, as_quotes=True)
-    return any((at, True) in omissions.ends[start] for start, _ in omissions.within(at, at))
-
-
-def omissions_in(corpus: Corpus, position: int, as_quotes: bool) -> Omissions:
-    if (position, as_quotes) not in corpus.omissions:
-        text, ends = corpus.joined, dict[int, list[tuple[int, bool]]]()
-        by_end = set()
-        for start, end, may_join in _omissible(corpus, position, as_quotes):
-            if start >= end:
-                continue
-            # The spaces on both sides go with it.
-            end += text[end] == " "
-            by_end.add((end, start))
-            for at in (start, start + 1) if text[start] == " " else (start,):
-                ends.setdefault(at, []).append((end, may_join))
-        corpus.omissions[position, as_quotes] = Omissions(ends, sorted(by_end))
-    omissions: Omissions = corpus.omissions[position, as_quotes]
-    return omissions
-
-
-def _omissible(corpus: Corpus, position: int, as_quotes: bool) -> Iterator[tuple[int, int, bool]]:
-    written, text = corpus.texts[position], corpus.joined
-
-    def placed(span: Span) -> Span:
-        return corpus.place(position, span[0]), corpus.place(position, span[1])
-
-    for span in optional_markup(written):
-        yield *placed(span), False
-    if not as_quotes:
-        return
-    on_pages = furniture(written, corpus.words)
-    for start, end in map(placed, on_pages):
-        yield start, end, start in corpus.breaks(position)
-        if text[start - 1] == "-" and kind(text[start - 2]) == "letter":
-            yield start - 1, end, True
-    for span in references(written, corpus.words, on_pages):
-        yield *placed(span), False
-    for start, end in map(placed, footnote_marks(written)):
-        if is_boundary(corpus, start) and is_boundary(corpus, end):
-            yield start, end, False
-    # A broken word, in a text whose line breaks have become spaces.
-    for hyphen in re.finditer(r"-(?<=[^\W\d]{2}-) (?=[^\W\dA-Z])", written):
-        yield *placed(hyphen.span()), True

@@ -3,6 +3,7 @@
 import re
 import string
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -18,6 +19,11 @@ from groundrules.functions.matching.characters import (
     UNSPACED,
     kind,
 )
+
+Change = tuple[int, int, int]
+"""The start and end of a piece of text, and the length of what took its place."""
+
+_compiled = cache(re.compile)
 
 
 class Rewriting(NamedTuple):
@@ -88,9 +94,10 @@ _SIGNS = frozenset("".join(each.signs for each in _REWRITINGS))
 # These put one character for another: the first ahead of NFKC, and the last once the marks of numbers are known.
 _LETTERS = {"İ": "i", "ı": "i", "″": "'", "´": "'", "ʼ": "'"}
 _DASHES = dict.fromkeys(f"‐‑‒–−{_PDF_HYPHENS}", "-") | {"⁄": "/", "∕": "/", "٫": ".", "٬": ","}
+_SPACES = "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029"
 _PUNCTUATION = (
     dict.fromkeys('"`‘’‚‛“”„‟«»‹›′「」『』', "'")
-    | dict.fromkeys("\t\n\v\f\r\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029", " ")
+    | dict.fromkeys(_SPACES, " ")
     | {"—": "-", "―": "-", "。": ".", "、": ",", "،": ","}
 )
 
@@ -107,35 +114,58 @@ _SIMPLE = re.compile("[A-Za-z0-9]++(?:[ /-][A-Za-z0-9]++)*+")
 """A text whose canonical form is its lower case."""
 
 
+class Folding(NamedTuple):
+    """A text halfway to its canonical form. From here on, it only loses spaces."""
+
+    steps: list[list[Change]]
+    rewritten: str
+    folded: str
+
+
+class Canonical(NamedTuple):
+    joined: str
+    """The canonical texts, with a separator on both sides of each."""
+    signs: set[str]
+    """Those that they were written with."""
+    folding: Folding | None
+
+
 def canonical(text: str) -> str:
-    return text.lower() if _SIMPLE.fullmatch(text) else canonical_all([text])[0][1:-1]
+    return text.lower() if _SIMPLE.fullmatch(text) else canonical_all([text]).joined[1:-1]
 
 
 def canonical_each(texts: Sequence[str]) -> list[str]:
-    return canonical_all(texts)[0].split(SEPARATOR)[1:-1]
+    return canonical_all(texts).joined.split(SEPARATOR)[1:-1]
 
 
-def canonical_all(texts: Sequence[str]) -> tuple[str, set[str]]:
-    """The canonical texts, with a separator on both sides of each; and the signs that they were written with."""
-    joined = SEPARATOR.join(["", *map(str.strip, texts), ""])
-    if joined.count(SEPARATOR) > len(texts) + 1:
-        joined = SEPARATOR.join(["", *(without_separator(text).strip() for text in texts), ""])
+def canonical_all(texts: Sequence[str]) -> Canonical:
+    joined = joined_as_written(texts)
     signs = written_signs = signs_in(joined)
     for sign, loose in _LOOSE.items():
         if sign in signs and not loose.search(joined):
             signs.remove(sign)
     if not signs and "  " not in joined:
-        return joined.lower(), signs
-    rewritten, _ = rewrite(joined, signs)
-    folded = fold_letters(same_letters(rewritten))
-    if rewritten is not joined or not joined.isascii():
+        return Canonical(joined.lower(), signs, None)
+    folding = folding_of(joined, signs)
+    if folding.steps or not joined.isascii():
         # Either may have left a space at the edge of a text.
-        signs = signs_in(folded) | {SEPARATOR}
-    return _tightened(*_respelt(folded, signs)), written_signs
+        signs = signs_in(folding.folded) | {SEPARATOR}
+    return Canonical(_tightened(*_respelt(folding.folded, signs)), written_signs, folding)
 
 
-def without_separator(text: str) -> str:
-    return text.replace(SEPARATOR, "\ufffd")
+def joined_as_written(texts: Sequence[str]) -> str:
+    joined = SEPARATOR.join(["", *map(str.strip, texts), ""])
+    if joined.count(SEPARATOR) == len(texts) + 1:
+        return joined
+    return SEPARATOR.join(["", *(text.replace(SEPARATOR, "\ufffd").strip() for text in texts), ""])
+
+
+def folding_of(text: str, signs: set[str]) -> Folding:
+    text, steps = _rewritten(text, signs)
+    if not text.isascii():
+        for old, new in _LETTERS.items():
+            text = text.replace(old, new)
+    return Folding(steps, text, fold_letters(text))
 
 
 def signs_in(text: str) -> set[str]:
@@ -144,30 +174,31 @@ def signs_in(text: str) -> set[str]:
     return set(rest.decode(errors="surrogatepass"))
 
 
-def rewrite(text: str, signs: set[str]) -> tuple[str, list[tuple[Rewriting, str]]]:
-    """The text after all the steps; and each step that applied, with the text as it found it."""
-    applied = []
+def _rewritten(text: str, signs: set[str]) -> tuple[str, list[list[Change]]]:
+    """The text after all the steps, and the changes of each step that made any."""
+    steps = []
     for step in _REWRITINGS if not signs.isdisjoint(_SIGNS) else ():
-        if not signs.isdisjoint(step.signs):
-            rewritten, count = re.subn(step.pattern, step.replacement, text)
-            if count:
-                applied.append((step, text))
-                text = rewritten
-                signs = signs_in(text) if step.pattern in (markup.TAG, markup.ENTITY) else signs
-    return text, applied
-
-
-def same_letters(text: str) -> str:
-    if not text.isascii():
-        for old, new in _LETTERS.items():
-            text = text.replace(old, new)
-    return text
+        if signs.isdisjoint(step.signs):
+            continue
+        pieces, changes, at = list[str](), list[Change](), 0
+        for match in _compiled(step.pattern).finditer(text):
+            if (new := step.replacement(match)) != match[0]:
+                start, end = match.span()
+                pieces += text[at:start], new
+                changes.append((start, end, len(new)))
+                at = end
+        if changes:
+            steps.append(changes)
+            text = "".join([*pieces, text[at:]])
+            if step.pattern in (markup.TAG, markup.ENTITY):
+                signs = signs.union(*pieces[1::2])
+    return text, steps
 
 
 def with_plain_spaces(folded: str) -> str:
     """A folded text that differs from its canonical form, place by place, only by the spaces that it has more."""
-    for sign in signs_in(folded) & _PUNCTUATION.keys():
-        folded = folded.replace(sign, _PUNCTUATION[sign])
+    for space in _SPACES:
+        folded = folded.replace(space, " ")
     return folded
 
 
@@ -191,14 +222,15 @@ def _replaced(text: str, signs: set[str], table: dict[str, str]) -> tuple[str, s
 
 def _tightened(text: str, signs: set[str]) -> str:
     """A space is left only where it parts two words."""
-    while "  " in text:
-        text = text.replace("  ", " ")
-    is_long = len(text) > _LONG_TEXT
-    for sign in signs:
-        if sign == " " or kind(sign) != "other":
-            continue
-        # In a long text, `re` sees that there is nothing to do several times sooner than `replace`.
-        if not is_long or re.search(f"{re.escape(sign)}(?: |(?<= .))", text):
+    marks = [sign for sign in signs if sign != " " and kind(sign) == "other"]
+    if len(text) > _LONG_TEXT:
+        # One pass costs a pattern to compile, which only a long text pays for.
+        mark = f"[{re.escape(''.join(sorted(marks)))}\0]"
+        text = re.sub(f" (?:(?<={mark} ) *|(?={mark}| ))", "", text)
+    else:
+        while "  " in text:
+            text = text.replace("  ", " ")
+        for sign in marks:
             text = text.replace(" " + sign, sign).replace(sign + " ", sign)
     if not text.isascii() and _has_unspaced(signs):
         text = re.sub(f" (?:(?<=[{UNSPACED}] )|(?=[{UNSPACED}]))", "", text)

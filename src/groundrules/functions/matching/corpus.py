@@ -8,7 +8,7 @@ from itertools import accumulate, compress, count, repeat
 from operator import add
 from typing import Any, NotRequired, TypedDict
 
-from groundrules.functions.matching.canonical import BROKEN_WORD, canonical, canonical_all
+from groundrules.functions.matching.canonical import canonical, canonical_all
 from groundrules.functions.matching.characters import RAISED, SEPARATOR
 from groundrules.functions.matching.lexicon import Lexicon, Words
 from groundrules.functions.matching.offsets import Offsets
@@ -32,16 +32,16 @@ class Corpus:
         self.records, self.words = records, Words(lexicon)
         self.are_strings = set(map(type, records)) == {str}
         self.texts: Sequence[str] = records if self.are_strings else list(map(_text_of, records))  # type: ignore[assignment]
-        self.joined, self.signs = canonical_all(self.texts)
+        self.joined, self.signs, folding = canonical_all(self.texts)
+        self._folding = folding if len(self.texts) == 1 else None
         # Most ASCII only gets shorter. So if the whole is as long as it was, each text is, and none need be cut out.
         self.is_in_step = "&" not in self.signs and all(map(str.isascii, self.signs))
         self.starts = starts_when_joined(self.texts) if self.is_in_step else []
         if self.starts[-1:] != [len(self.joined)]:
             self.is_in_step, self.starts = False, starts_when_joined(self.canonical)
         self._offsets: dict[int, Offsets] = {}
-        self._breaks: dict[int, set[int]] = {}
         self.omissions: dict[tuple[int, bool], Any] = {}
-        """What `alignment` has found that each text may be copied without."""
+        """What `omissions` has found that each text may be copied without."""
 
     @cached_property
     def canonical(self) -> list[str]:
@@ -103,15 +103,8 @@ class Corpus:
 
     def offsets(self, position: int) -> Offsets:
         if position not in self._offsets:
-            self._offsets[position] = Offsets(self.texts[position], self.canonical[position])
+            self._offsets[position] = Offsets(self.texts[position], self.canonical[position], self._folding)
         return self._offsets[position]
-
-    def breaks(self, position: int) -> set[int]:
-        """Where a word was broken at a line's end. The hyphen there may be the word's own."""
-        if position not in self._breaks:
-            hyphens = re.finditer(BROKEN_WORD, self.texts[position])
-            self._breaks[position] = {self.place(position, hyphen.start()) for hyphen in hyphens}
-        return self._breaks[position]
 
 
 def _text_of(record: str | Named) -> str:

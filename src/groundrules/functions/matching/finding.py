@@ -63,7 +63,8 @@ def find(corpus: Corpus, canonical: Collection[str], as_quotes: bool = False) ->
 
 
 def _with_aligned(corpus: Corpus, found: dict[str, Found], as_quotes: bool) -> dict[str, Found]:
-    from groundrules.functions.matching.alignment import aligned, continues_word
+    from groundrules.functions.matching.alignment import aligned
+    from groundrules.functions.matching.omissions import continues_word
 
     allows, irregular = is_quote_boundary if as_quotes else is_boundary, set(corpus.irregular)
     needles = {

@@ -1,14 +1,16 @@
-"""Page numbers, running headers and running footers, which a quote may leave out.
+"""Page numbers, running headers and footers, and the footnotes at a page's end, which a quote may leave out.
 
 A line is furniture only on evidence: it says that it is a page's number, or it comes back page after page.
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise, product, takewhile
+from itertools import chain, pairwise, product, takewhile
 from typing import NamedTuple
 
+from groundrules.functions.matching.characters import RAISED
 from groundrules.functions.matching.corpus import Span
 from groundrules.functions.matching.lexicon import Words
 
@@ -17,14 +19,15 @@ _MOST_LINES = 4
 _LONGEST_LINE, _LONGEST_TITLE, _LONGEST_NUMBER = 160, 80, 30
 _SHORTEST_PAGE = 200
 """Where no form feeds show the pages, what comes back sooner than this is a part of the text."""
+_GROUP, _NEIGHBOURS = 6, 6
 _MARGIN, _LINES_OF_MARGIN, _WORDS_OF_PROSE = 40, 8, 6
-_LINE = r"\S(?:[^\n\r\f]*\S)?"
+_LINE = re.compile(r"\S(?:[^\n\r\f]*\S)?")
 _ROMAN = {
     tens + ones: 10 * many + more
     for many, tens in enumerate(["", "x", "xx", "xxx"])
     for more, ones in enumerate(["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"])
 }
-_NUMBER = r"\d(?<![\d.,]\d)\d{0,3}(?![.,]?\d)"
+_NUMBER = re.compile(r"\d(?<![\d.,]\d)\d{0,3}(?![.,]?\d)")
 
 Key = tuple[str, int]
 """A line's text, perhaps less one number; and how far that number is from the page's."""
@@ -36,38 +39,77 @@ class Line(NamedTuple):
     text: str
 
 
-def furniture(text: str, words: Words) -> list[Span]:
-    if "\n" not in text and "\f" not in text:
-        return []
-    page, of = ("|".join(map(re.escape, words[name])) or "(?!)" for name in ("page_words", "page_of"))
-    label = re.compile(rf"(?i)\b(?:{page})\.? ?(\d{{1,4}})(?: ?(?:/|{of}) ?\d{{1,4}})?\b")
-    numbers = [line for line in _short_lines(text) if _is_page_number(line.text, label)]
-    if "\f" in text:
-        pages = [_near_edges(text, *page.span()) for page in re.finditer(r"[^\f]+|(?<=\f)(?=\f)", text)]
-        lines, edges = [line for lines in pages for line in lines], _at_page_breaks(pages, label)
-    else:
-        lines = _lines(text, 0, len(text))
-        edges = _between_paragraphs(text, lines, set(numbers))
-    return [*(line[:2] for line in numbers), *edges, *_in_margins(text, lines, words)]
+class Page(NamedTuple):
+    lines: list[Line]
+    """The first and the last, without the footnotes."""
+    end: int
+    keys: dict[Line, list[Key]]
+    """Of the lines that may be a header or a footer."""
+
+
+class Furniture:
+    """That of one text. If it has pages, they are read a few at a time, and only when asked for."""
+
+    def __init__(self, text: str, words: Words) -> None:
+        self.text, self.words = text, words
+        page, of = ("|".join(map(re.escape, words[name])) or "(?!)" for name in ("page_words", "page_of"))
+        self.label = re.compile(rf"(?i)\b(?:{page})\.? ?(\d{{1,4}})(?: ?(?:/|{of}) ?\d{{1,4}})?\b")
+        self.page_starts = [0, *(feed.end() for feed in re.finditer("\f", text))]
+        self._groups: dict[int, list[Span]] = {}
+        self._pages: dict[int, Page] = {}
+
+    def starting(self, start: int, end: int) -> list[Span]:
+        """The spans that start between two places."""
+        if "\n" not in self.text and "\f" not in self.text:
+            return []
+        lines = _lines(self.text, max(start - _LONGEST_NUMBER, 0), end + _LONGEST_NUMBER)
+        spans = [line[:2] for line in self._page_numbers(lines) if start <= line.start < end]
+        first, last = ((bisect_right(self.page_starts, at) - 1) // _GROUP for at in (start, end))
+        for group in range(first, last + 1):
+            if group not in self._groups:
+                self._groups[group] = sorted(self._in_group(group))
+            found = self._groups[group]
+            spans += found[bisect_left(found, (start,)) : bisect_left(found, (end,))]
+        return spans
+
+    def _in_group(self, group: int) -> list[Span]:
+        """In a group of pages, by the evidence of those and their neighbours."""
+        text, starts = self.text, self.page_starts
+        if len(starts) == 1:
+            lines = _lines(text, 0, len(text))
+            edges = _between_paragraphs(text, lines, set(self._page_numbers(lines)))
+            return [*edges, *_in_margins(text, lines, self.words)]
+        first, last = group * _GROUP, (group + 1) * _GROUP
+        around = range(max(first - _NEIGHBOURS, 0), min(last + _NEIGHBOURS, len(starts)))
+        self._pages |= {index: self._page(index) for index in around if index not in self._pages}
+        pages = [self._pages[index] for index in around]
+        lines = [line for page in pages for line in page.lines]
+        spans = [*_at_page_breaks(pages, self.label), *_in_margins(text, lines, self.words)]
+        return [span for span in spans if first < bisect_right(starts, span[0]) <= last]
+
+    def _page(self, index: int) -> Page:
+        start, following = self.page_starts[index], self.page_starts[index + 1 : index + 2]
+        page = self.text[start : following[0] - 1 if following else None]
+        found = list(_LINE.finditer(self.text, start, start + _footnotes_start(page)))
+        del found[_LINES_OF_MARGIN:-_LINES_OF_MARGIN]
+        lines = [Line(*line.span(), line[0]) for line in found]
+        keys = {line: _keys(line.text, index + 1) for line in (*lines[:_MOST_LINES], *lines[-_MOST_LINES:])}
+        return Page(lines, start + len(page.rstrip()), keys)
+
+    def _page_numbers(self, lines: list[Line]) -> Iterator[Line]:
+        return (line for line in lines if len(line.text) < _LONGEST_NUMBER and _is_page_number(line.text, self.label))
 
 
 def _lines(text: str, start: int, end: int) -> list[Line]:
-    return [Line(*line.span(), line[0]) for line in re.compile(_LINE).finditer(text, start, end)]
+    return [Line(*line.span(), line[0]) for line in _LINE.finditer(text, start, end)]
 
 
-def _near_edges(text: str, start: int, end: int) -> list[Line]:
-    """The first and the last lines of a page."""
-    found = list(re.compile(_LINE).finditer(text, start, end))
-    del found[_LINES_OF_MARGIN:-_LINES_OF_MARGIN]
-    return [Line(*line.span(), line[0]) for line in found]
-
-
-def _short_lines(text: str) -> Iterator[Line]:
-    at = 0
-    for line in text.splitlines(keepends=True):
-        if 0 < len(bare := line.strip()) < _LONGEST_NUMBER:
-            yield Line(start := at + line.index(bare), start + len(bare), bare)
-        at += len(line)
+def _footnotes_start(page: str) -> int:
+    """They follow the last blank line, and one of them starts with a mark that the page has had."""
+    body, _, notes = page.rpartition("\n\n")
+    if body and any(mark in body for mark in re.findall(f"(?m)^[{RAISED}]+", notes)):
+        return len(body)
+    return len(page)
 
 
 def _is_page_number(line: str, label: re.Pattern[str]) -> bool:
@@ -75,11 +117,10 @@ def _is_page_number(line: str, label: re.Pattern[str]) -> bool:
     return bool(label.fullmatch(line.strip("-–—=[]() ")) or re.fullmatch(r"[-–—] ?\d{1,4} ?[-–—]", line))
 
 
-def _at_page_breaks(pages: list[list[Line]], label: re.Pattern[str]) -> Iterator[Span]:
+def _at_page_breaks(pages: list[Page], label: re.Pattern[str]) -> Iterator[Span]:
     """From a line of each footer to a line of the next header: only a quote that turns the page can skip them."""
-    edges = [{*lines[:_MOST_LINES], *lines[-_MOST_LINES:]} for lines in pages]
-    keys = {line: _keys(line.text, number) for number, lines in enumerate(edges, 1) for line in lines}
-    counts = Counter(key for lines in edges for key in {key for line in lines for key in keys[line]})
+    keys = {line: each for page in pages for line, each in page.keys.items()}
+    counts = Counter(key for page in pages for key in set(chain(*page.keys.values())))
     enough = 2 if len(pages) <= 6 else 3
     numbered_titles = {*_numbered_alike(pages, keys, 0), *_numbered_alike(pages, keys, -1)}
 
@@ -96,17 +137,17 @@ def _at_page_breaks(pages: list[list[Line]], label: re.Pattern[str]) -> Iterator
             and any("#" in text and not off for text, off in keys[line])
         )
 
-    for page, following in pairwise(filter(None, pages)):
+    for (page, page_end, _), (following, _, _) in pairwise(each for each in pages if each.lines):
         footer = list(takewhile(is_running, page[: -_MOST_LINES - 1 : -1]))
         header = list(takewhile(is_running, following[:_MOST_LINES]))
-        starts, ends = [page[-1].end, *(line.start for line in footer)], [page[-1].end, *(line.end for line in header)]
+        starts, ends = [page[-1].end, *(line.start for line in footer)], [page_end, *(line.end for line in header)]
         yield from ((start, end) for start, end in product(starts, ends) if start < end)
 
 
-def _numbered_alike(pages: list[list[Line]], keys: dict[Line, list[Key]], edge: int) -> Iterator[Line]:
+def _numbered_alike(pages: list[Page], keys: dict[Line, list[Key]], edge: int) -> Iterator[Line]:
     """A chapter's header may be seen only once, but it has the page's number where many other pages have theirs."""
     alike: dict[tuple[bool, int], list[Line]] = {}
-    for line in (page[edge] for page in pages if page):
+    for line in (lines[edge] for lines, _, _ in pages if lines):
         for text, off in keys[line][1:]:
             if len(text) < _LONGEST_TITLE and (text.startswith("# ") or text.endswith(" #")):
                 alike.setdefault((text.startswith("#"), off), []).append(line)
@@ -117,11 +158,13 @@ def _keys(line: str, page: int) -> list[Key]:
     """What a line has in common with itself on another page: all of it, or all but a number that counts the pages."""
     if len(line := " ".join(line.split())) > _LONGEST_LINE:
         return []
-    numbers = [(*each.span(), int(each[0])) for each in re.finditer(_NUMBER, line)]
+    numbers = [(*each.span(), int(each[0])) for each in _NUMBER.finditer(line)]
     # A preface counts its pages in Roman numerals.
-    numbers += [
-        (*each.span(), _ROMAN[each[0]]) for each in re.finditer(r"^[ivx]+\b|\b[ivx]+$", line) if each[0] in _ROMAN
-    ]
+    first, last = line.partition(" ")[0], line.rpartition(" ")[2]
+    if first in _ROMAN:
+        numbers.append((0, len(first), _ROMAN[first]))
+    if last in _ROMAN and last != line:
+        numbers.append((len(line) - len(last), len(line), _ROMAN[last]))
     return [(line, -1), *((f"{line[:start]}#{line[end:]}", 2 * (number - page)) for start, end, number in numbers)]
 
 
@@ -146,7 +189,7 @@ def _recurring(lines: list[Line], times: int) -> set[Line]:
     """Those that come back, never twice on a page, with at most one number changed, and that by a page or two."""
     alike: dict[str, list[Line]] = {}
     for line in lines:
-        alike.setdefault(re.sub(_NUMBER, "#", line.text), []).append(line)
+        alike.setdefault(_NUMBER.sub("#", line.text), []).append(line)
     found = set()
     for group in alike.values():
         if len(group) >= times:
@@ -157,7 +200,7 @@ def _recurring(lines: list[Line], times: int) -> set[Line]:
 
 
 def _follows(first: Line, second: Line) -> bool:
-    numbers = zip(re.findall(_NUMBER, first.text), re.findall(_NUMBER, second.text), strict=False)
+    numbers = zip(_NUMBER.findall(first.text), _NUMBER.findall(second.text), strict=False)
     steps = [int(new) - int(old) for old, new in numbers if old != new]
     return second.start - first.end >= _SHORTEST_PAGE and steps in ([], [1], [2])
 

@@ -1,43 +1,49 @@
 """What an ellipsis may not stand for: words that change the sense of what the quote keeps."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
-from groundrules.functions.matching.characters import word_count, words_in
+from groundrules.functions.matching.characters import word_count
+from groundrules.functions.matching.clauses import breaks_in, ends_clause, words_of
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.negations import negations_in
 
 # So many words before the quote goes on, a qualifier still bears on it.
 _REACH = 3
-# A piece with fewer words says nothing by itself, so it is read as one sentence with the next.
+# A part with fewer words says nothing by itself, so it is read as one sentence with the next.
 _SHORTEST_CLAUSE, _SHORTEST_SENTENCE = 5, 3
-_BRACKETS_OR_STOP = r"\([^()]*\)|[.!?;]|,(\w+) "
+_LONGEST_SUBJECT = 3
 
 
-def objections(corpus: Corpus, gap: Span, before: str, after: str) -> list[Span]:
-    """The words of a gap that may not be left out. The quote has `before` and `after` on its two sides."""
-    start, end = gap
+class Join(NamedTuple):
+    """The parts of a text that a quote has on the two sides of an ellipsis."""
+
+    before: Span
+    after: Span
+    runs_on: bool
+    """Whether the quote goes on in lower case."""
+
+    @property
+    def gap(self) -> Span:
+        return self.before[1], self.after[0]
+
+
+def objections(corpus: Corpus, join: Join, longest_gap: int) -> list[Span]:
+    """The words of a gap that may not be left out."""
+    start, end = join.gap
+    if word_count(corpus.joined[start:end]) > longest_gap:
+        return [join.gap]
     found = [(start + first, start + last) for first, last in negations_in(corpus.joined[start:end], corpus.words)]
-    breaks = list(_breaks(corpus, start, end))
+    breaks = breaks_in(corpus, join.gap, (join.before[0], join.after[1]))
     # A whole sentence in between limits only itself.
     head, tail = (start, breaks[0][0] if breaks else end), (breaks[-1][1] if breaks else start, end)
     for part in {head, tail}:
         found += _phrases(corpus, "exceptions", *part)
     qualifiers = _phrases(corpus, "qualifiers", *tail) + _phrases(corpus, "scales", *tail)
     found += [each for each in qualifiers if _are_near(corpus.joined[each[1] : end])]
-    if not found and breaks and _splices(corpus, head, tail, before, after):
-        return [gap]
+    if not found and breaks and not (_starts_afresh(corpus, join, tail) and _stands_alone(corpus, join, head, tail)):
+        return [join.gap]
     return sorted(set(found))
-
-
-def _breaks(corpus: Corpus, start: int, end: int) -> Iterator[Span]:
-    """Where one sentence, or one main clause, gives way to the next."""
-    for mark in re.compile(_BRACKETS_OR_STOP).finditer(corpus.joined, start, end):
-        if mark[0] == ".":
-            if not corpus.written(mark.end(), mark.end() + 1).islower():
-                yield mark.span()
-        elif mark[0] in "!?;" or mark[1] in corpus.words["conjunctions"]:
-            yield mark.span()
 
 
 def _phrases(corpus: Corpus, name: str, start: int, end: int) -> list[Span]:
@@ -54,12 +60,32 @@ def _are_near(between: str) -> bool:
     return word_count(between) < _REACH and not re.search("[,)]", between)
 
 
-def _splices(corpus: Corpus, head: Span, tail: Span, before: str, after: str) -> bool:
-    """Whether the start of one sentence and the end of another would be read as one."""
-    ends_sentence, starts_sentence = (not word_count(corpus.joined[slice(*part)]) for part in (head, tail))
-    if starts_sentence:
-        return not ends_sentence and word_count(after) < _SHORTEST_SENTENCE
-    if min(word_count(before), word_count(after)) < _SHORTEST_CLAUSE:
+def _starts_afresh(corpus: Corpus, join: Join, tail: Span) -> bool:
+    """Whether the second part is still said of its own subject, though its sentence has lost the `tail` of the gap."""
+    if not (lost := words_of(corpus, tail)):
         return True
-    touching = {list(words_in(before))[-1][0], next(words_in(after))[0]}
-    return not touching.isdisjoint(corpus.words["auxiliaries"])
+    before, after = words_of(corpus, join.before), words_of(corpus, join.after)
+    if min(len(before), len(after)) < _SHORTEST_CLAUSE or after[0] in corpus.words["auxiliaries"]:
+        return False
+    if lost[0] in corpus.words["openers"] and corpus.joined[tail[1] - 1] == ",":
+        return True
+    # The subject is that of the first part again, as in `Two maps were made. The maps show a`.
+    articles = corpus.words["articles"]
+    return len(lost) == 4 and {lost[0], lost[3]} <= articles and lost[1] in before[:_LONGEST_SUBJECT]
+
+
+def _stands_alone(corpus: Corpus, join: Join, head: Span, tail: Span) -> bool:
+    """Whether the second part will not be taken for the `head` of the gap, which the first part has lost."""
+    if not words_of(corpus, head):
+        return True
+    before, after = (corpus.joined[slice(*part)] for part in (join.before, join.after))
+    last = set(words_of(corpus, join.before)[-1:])
+    is_dangling = any(last & corpus.words[name] for name in ("auxiliaries", "articles", "links"))
+    if is_dangling or word_count(after) < _SHORTEST_SENTENCE:
+        return False
+    if ends_clause(corpus, join.before[1]):
+        return True
+    if not join.runs_on:
+        return word_count(before) >= _SHORTEST_CLAUSE or ends_clause(corpus, join.after[1])
+    hides_capital = not words_of(corpus, tail) and corpus.written(join.after[0], join.after[0] + 1).isupper()
+    return not hides_capital and word_count(before) >= _SHORTEST_CLAUSE and ends_clause(corpus, join.after[1])

@@ -13,7 +13,9 @@ _ATTRIBUTE = r"""\s++[\w:-]++=(?:"[^"<\0]*+"|'[^'<\0]*+'|[^\s"'<>\0]++)"""
 TAG = rf"(?i)<sup>([-+−]?[0-9]++)</sup>|</?(?:({_BLOCKS})|{_INLINE})(?:{_ATTRIBUTE})*+\s*+/?>"
 ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
 ESCAPE = r"""\\(?=[-*_`#$%&.!()\[\]"'|])"""
-STARS, UNDERSCORES, BACKTICKS = r"\*\**+", "__*+", "``*+"
+STARS, BACKTICKS = r"\*\**+", "``*+"
+# Those inside a name, as in `snake_case`, are no markup.
+UNDERSCORES = "_(?<!__)(?!(?<=[A-Za-z0-9]_)_*+[A-Za-z0-9])_*+"
 
 _LINK = r"(!?\[)[^\[\]\0]{1,500}+(\]\((?:[^()\s]|\([^()\s]*+\)){0,2000}+(?: \"[^\"\n]*+\")?\))"
 # Before a number, `>` may be a comparison that a line's end put there.
@@ -35,14 +37,14 @@ def unescaped(entity: re.Match[str]) -> str:
 
 
 def without_emphasis(marks: re.Match[str]) -> str:
-    """Nothing, unless the marks are an operator or a part of a name: `2*3`, `a * b`, `snake_case`."""
+    """Nothing, unless the marks are an operator: `2*3`, `a * b`."""
     text, (start, end) = marks.string, marks.span()
     before, after = text[start - 1 : start].strip("\0"), text[end : end + 1].strip("\0")
     if not before.strip() and not after.strip():
         return marks[0]
     if not ((around := before + after).isalnum() and len(around) == 2):
         return ""
-    if around.isdecimal() or (marks[0][0] == "_" and around.isascii()):
+    if around.isdecimal():
         return marks[0]
     if len(marks[0]) > 1 or not around.isascii():
         return ""

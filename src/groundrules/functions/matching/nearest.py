@@ -7,12 +7,11 @@ from difflib import Match, SequenceMatcher
 from itertools import accumulate, islice, pairwise
 from typing import TypedDict
 
-from groundrules.functions.matching.alignment import omissions_in
 from groundrules.functions.matching.boundaries import is_quote_boundary
 from groundrules.functions.matching.characters import is_in_word, kind, word_count, words_in
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.finding import other_units
-from groundrules.functions.matching.gaps import objections
+from groundrules.functions.matching.omissions import omissions_in
 from groundrules.functions.matching.substrings import starts_of
 
 _MOST_PAIRS, _MOST_PLACES, _MOST_WORDS, _MOST_GAPS = 8, 12, 1000, 3
@@ -162,6 +161,19 @@ def nearest_to(
     return {"record": position, "span": span, "text": text, "differences": differences}
 
 
+def with_more_words(corpus: Corpus, passage: Span, more: list[Span]) -> Nearest:
+    """A passage that has all the words of a quote, and these too."""
+    position = corpus.position(passage[0])
+    text, (first, last) = corpus.texts[position], corpus.written_span(position, *passage)
+    differences: list[Difference] = []
+    for start, end in more:
+        while corpus.joined[start] == " ":
+            start += 1
+        span = corpus.written_span(position, start, start + len(corpus.joined[start:end].rstrip()))
+        differences.append({"quote": "", "source": " ".join(text[slice(*span)].split()), "span": list(span)})
+    return {"record": position, "span": [first, last], "text": text[first:last], "differences": differences}
+
+
 def _whole_words(corpus: Corpus, position: int, start: int, end: int) -> Span:
     text, first, last = corpus.joined, corpus.starts[position], corpus.starts[position + 1] - 1
     start, end = max(start, first), min(end, last)
@@ -226,12 +238,9 @@ def _differences(
         a, b, a_end, b_end = before.a + before.size, before.b + before.size, after.a, after.b
         if a == a_end and b == b_end:
             continue
-        if "..." in (said := "".join(ours.words[a:a_end])) and not word_count(said):
-            start, end = theirs.span(b, b_end)
-            hidden = objections(corpus, (start, end), *_beside_ellipsis(ours, a, a_end))
-            if hidden or word_count(corpus.joined[start:end]) <= longest_gap:
-                yield from ((ours.span(a, a), words) for words in hidden)
-                continue
+        is_ellipsis = "..." in (said := "".join(ours.words[a:a_end])) and not word_count(said)
+        if is_ellipsis and word_count(corpus.joined[slice(*theirs.span(b, b_end))]) <= longest_gap:
+            continue
         # Show whole words: `non-refundable`, and not `non-`.
         while a > max(before.a, shown) and (ours.is_tied(a) or theirs.is_tied(b)):
             a, b = a - 1, b - 1
@@ -239,9 +248,3 @@ def _differences(
             a_end, b_end = a_end + 1, b_end + 1
         shown = a_end
         yield ours.span(a, a_end), theirs.span(b, b_end)
-
-
-def _beside_ellipsis(ours: _Stretch, first: int, last: int) -> tuple[str, str]:
-    """The parts of a quote on the two sides of the ellipsis that these of its words are."""
-    before, after = " ".join(ours.words[:first]), " ".join(ours.words[last:])
-    return before.rpartition("...")[2] or before, after.partition("...")[0] or after

@@ -8,42 +8,41 @@ from unicodedata import category, combining, is_normalized, normalize
 
 from groundrules.functions.folding import fold_letters
 from groundrules.functions.matching.canonical import (
-    Rewriting,
-    rewrite,
-    same_letters,
+    Change,
+    Folding,
+    folding_of,
+    joined_as_written,
     signs_in,
     with_plain_spaces,
-    without_separator,
 )
-
-Change = tuple[int, int, int]
-"""The start and end of a piece of text, and the length of what took its place."""
 
 _BLOCK = 128
 
 
 class Offsets:
-    def __init__(self, written: str, canonical: str) -> None:
-        written = without_separator(written)
-        text, applied = rewrite(written, signs_in(written))
-        self.steps = [_Edits(_changes(before, step)) for step, before in applied]
-        folded = fold_letters(text := same_letters(text))
-        if len(folded) != len(text) or not is_normalized("NFKC", text):
-            self.steps.append(_Edits(_respellings(text)))
-        self.spaced, self.tight = _NonSpaces(with_plain_spaces(folded)), _NonSpaces(canonical)
+    def __init__(self, written: str, canonical: str, folding: Folding | None = None) -> None:
+        """`folding` is that of this text alone, if it is at hand. It has a separator in place of the leading space."""
+        self.first, self.last = len(written) - len(written.lstrip()), len(written.rstrip())
+        if folding is None:
+            folding = folding_of(joined := joined_as_written([written]), signs_in(joined))
+        self.steps = list(map(_Edits, folding.steps))
+        if len(folding.folded) != len(folding.rewritten) or not is_normalized("NFKC", folding.rewritten):
+            self.steps.append(_Edits(_respellings(folding.rewritten)))
+        self.spaced, self.tight = _NonSpaces(with_plain_spaces(folding.folded)), _NonSpaces(canonical)
 
     def written(self, start: int, end: int) -> tuple[int, int]:
         """A span of the canonical text, as one of the written text."""
-        start, end = self.spaced.past(self.tight.before(start) + 1) - 1, self.spaced.past(self.tight.before(end))
+        start, end = self.spaced.past(self.tight.before(start) + 2) - 1, self.spaced.past(self.tight.before(end) + 1)
         for step in reversed(self.steps):
             start, end = step.undo(start, end)
-        return start, end
+        return start + self.first - 1, end + self.first - 1
 
     def canonical(self, at: int) -> int:
         """A place in the written text, as the one just past all that comes before it in the canonical text."""
+        at = max(min(at, self.last) - self.first, 0) + 1
         for step in self.steps:
             at = step.redo(at)
-        return self.tight.past(self.spaced.before(at))
+        return self.tight.past(self.spaced.before(at) - 1)
 
 
 class _NonSpaces:
@@ -66,16 +65,11 @@ class _NonSpaces:
         return at
 
 
-def _changes(text: str, step: Rewriting) -> Iterator[Change]:
-    for match in re.finditer(step.pattern, text):
-        if (new := step.replacement(match)) != match[0]:
-            yield *match.span(), len(new)
-
-
 def _respellings(text: str) -> Iterator[Change]:
     shifting = re.escape("".join(filter(_may_shift, sorted(signs_in(text)))))
-    for run in re.finditer(f"[^{shifting}]?[{shifting}]+", text) if shifting else ():
-        start, end = run.span()
+    for run in re.finditer(f"[{shifting}]+", text) if shifting else ():
+        # The first may join the character before it.
+        start, end = max(run.start() - 1, 0), run.end()
         for cut in range(start + 1, end + 1):
             if cut == end or _stands_apart(text, start, cut):
                 if (length := len(fold_letters(text[start:cut]))) != cut - start:

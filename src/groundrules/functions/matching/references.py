@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from groundrules.functions.folding import fold_letters
 from groundrules.functions.matching.characters import CURRENCIES, RAISED
@@ -9,8 +10,17 @@ from groundrules.functions.matching.corpus import Span
 from groundrules.functions.matching.lexicon import Words
 
 _BRACKETS = r"\([^()\0]{1,1500}+\)|\[[^\[\]\0]{1,300}+\]|【[^【】\0]{1,30}+】"
-_NUMBERED = r"\^[\w-]+|[a-z]|\d{1,3}(?:\s*[-–,;]\s*\d{1,3})*"
+_NUMBERS = r"\d{1,3}(?:\s*[-–,;]\s*\d{1,3})*"
+_NUMBERED = rf"\^[\w-]+|[a-z]|{_NUMBERS}"
+_MANY, _NEAR, _CONTEXT = 100, 3, 40
+_BEFORE_VALUES, _AFTER_VALUES = ("auxiliaries", "articles", "links", "pointers"), ("measures", "units", "scales")
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
+_SURELY_CITES = r"\bet\s+al\b|\d{4}[a-z]\b"
+_NAME = r"[^\W\d_a-z][\w'’]++"
+_AUTHOR = (
+    rf"(?m)\b({_NAME})(?=,? [A-Z]{{1,2}}[.,]| [A-Z]{{1,2}} \(|\s+et\s+al\b)|\b[A-Z]\.\s({_NAME})"
+    rf"|^[ \t]*+({_NAME}), {_NAME}(?=.{{,200}}{_YEAR})"
+)
 # A number, a letter or a Roman numeral that picks out a figure or a page.
 _LABEL = r"[a-z]?\d+[a-z]?|[a-z]|[ivx]+"
 _RAISED_MARK = rf"[{RAISED}†‡][{RAISED}†‡]*+(?:[,˒⁻–-][{RAISED}]++)*+"
@@ -28,62 +38,95 @@ def footnote_marks(text: str) -> Iterator[Span]:
     yield from (mark.span(1) for mark in re.finditer(_FLATTENED_MARK, text))
 
 
-def references(text: str, words: Words, furniture: list[Span]) -> Iterator[Span]:
-    """Brackets that hold nothing but pointers to other places. A running header may lie inside one."""
-    text = _blanked(text, furniture)
-    for brackets in re.finditer(_BRACKETS, text):
-        inside, start = brackets[0][1:-1].strip(), brackets.start()
-        is_square = brackets[0][0] != "("
-        if (
-            (is_square and re.fullmatch(_NUMBERED, inside))
-            or fold_letters(inside).rstrip(".") in words["editorial_marks"]
-            or (re.match(_YEAR, inside) and _is_year_of(text[max(start - 40, 0) : start], inside, words))
-            or all(_is_reference(part, words) for part in inside.split(";"))
-        ):
-            yield brackets.span()
-        elif ";" in inside and _is_reference(last := brackets[0][:-1].rpartition(";")[2], words):
-            # The end of a remark, as in `(two to a room; see Table 3)`.
-            yield brackets.end() - len(last) - 2, brackets.end() - 1
+class References:
+    """Brackets that hold nothing but pointers to other places. What is in doubt needs evidence from the whole text."""
 
+    def __init__(self, text: str, words: Words) -> None:
+        self.text, self.words = text, words
 
-def _blanked(text: str, spans: list[Span]) -> str:
-    pieces, at = list[str](), 0
-    for start, end in sorted(spans):
-        if end > at:
-            pieces += text[at:start], " " * (end - max(start, at))
-            at = end
-    return "".join(pieces) + text[at:]
+    def within(self, part: str) -> Iterator[Span]:
+        """Those in a part of the text."""
+        for brackets in re.finditer(_BRACKETS, part):
+            inside, (start, end) = brackets[0][1:-1].strip(), brackets.span()
+            before = part[max(start - _CONTEXT, 0) : start]
+            if brackets[0][0] != "(" and re.fullmatch(_NUMBERED, inside):
+                if not self._is_value(before, inside, part[end : end + _CONTEXT]):
+                    yield start, end
+            elif (
+                fold_letters(inside).rstrip(".") in self.words["editorial_marks"]
+                or (re.match(_YEAR, inside) and self._is_year_of(before, inside))
+                or all(map(self._is_reference, inside.split(";")))
+            ):
+                yield start, end
+            elif ";" in inside and self._is_reference(last := brackets[0][:-1].rpartition(";")[2]):
+                # The end of a remark, as in `(two to a room; see Table 3)`.
+                yield end - len(last) - 2, end - 1
 
-
-def _is_year_of(before: str, inside: str, words: Words) -> bool:
-    """As in `Okafor et al. (2019)`."""
-    author = " ".join(re.findall(r"\w+", before)[-3:])
-    name = re.search(r"\w+(?: et al)?$", author)
-    return name is not None and _is_reference(f"{name[0]} {inside}", words)
-
-
-def _is_reference(part: str, words: Words) -> bool:
-    """Names and a year, or a pointer and its number. Any other word or sign makes it a remark."""
-    if re.search(rf"[%<>=+±]|[{CURRENCIES}](?!\w*[^\W\d])", part):
-        return False
-    has_name = is_pointing = is_reference = False
-    for written in re.findall(r"[^\s,.:&–-]+", part):
-        word = fold_letters(written)
-        if word in words["pointers"]:
-            is_pointing = True
-        elif (has_name and re.fullmatch(_YEAR, word)) or (is_pointing and re.fullmatch(_LABEL, word)):
-            is_reference = True
-        elif word in words["reference_words"]:
-            continue
-        elif _may_be_name(written, words):
-            has_name = True
-        else:
+    def _is_value(self, before: str, inside: str, after: str) -> bool:
+        """Whether a bracketed number is a part of its sentence, as in `within [30] days`."""
+        if inside[0] == "^":
             return False
-    return is_reference
+        numbers = [int(number) for number in re.findall(r"\d+", inside)]
+        if 0 in numbers or re.search(rf"[{CURRENCIES}=<≤≥±×+#§]\s*$", before):
+            return True
+        if re.search(r"[^\d\s][.,;:!?”\"')\]]$|[。、，]$", before):
+            return False
+        previous = re.search(r"(?<!\S)(\w+)\s+$", fold_letters(before))
+        if previous and any(previous[1] in self.words[name] for name in _BEFORE_VALUES):
+            return True
+        following = re.match(r"\s*+([%°]|\w++(?=[\s.,;:/)]|$))", fold_letters(after))
+        if following and any(following[1] in self.words[name] for name in _AFTER_VALUES):
+            return True
+        # References are counted from 1, so a high one has neighbours.
+        lowest = min(numbers, default=1)
+        return lowest >= _MANY and self._numbers.isdisjoint({*range(lowest - _NEAR, lowest + _NEAR + 1)} - {lowest})
 
+    @cached_property
+    def _numbers(self) -> set[int]:
+        marks = re.findall(rf"[\[【]({_NUMBERS})[\]】]", self.text)
+        return {int(number) for mark in marks for number in re.findall(r"\d+", mark)}
 
-def _may_be_name(written: str, words: Words) -> bool:
-    """It has a capital. A PDF may have put other signs for its accents."""
-    word = fold_letters(written)
-    is_barred = word in words["not_authors"] or word in words["negations"]
-    return any(map(str.isupper, written)) and not any(map(str.isdecimal, written)) and not is_barred
+    def _is_year_of(self, before: str, inside: str) -> bool:
+        """As in `Okafor et al. (2019)`."""
+        name = re.search(r"\w+(?: et al)?$", " ".join(re.findall(r"\w+", before)[-3:]))
+        return name is not None and self._is_reference(f"{name[0]} {inside}")
+
+    def _is_reference(self, part: str) -> bool:
+        """Authors and a year, or a pointer and its number. Any other word or sign makes it a remark."""
+        if re.search(rf"[%<>=+±]|[{CURRENCIES}](?!\w*[^\W\d])", part):
+            return False
+        names, has_year, is_pointing, has_label = list[str](), False, False, False
+        for written in re.findall(r"[^\s,.:&–-]+", part):
+            word = fold_letters(written)
+            if word in self.words["pointers"]:
+                is_pointing = True
+            elif names and re.fullmatch(_YEAR, word):
+                has_year = True
+            elif is_pointing and re.fullmatch(_LABEL, word):
+                has_label = True
+            elif word in self.words["reference_words"]:
+                continue
+            elif self._may_be_name(written):
+                names.append(written)
+            else:
+                return False
+        return has_label or (has_year and self._are_authors(names, part))
+
+    def _may_be_name(self, written: str) -> bool:
+        """It has a capital. A PDF may have put other signs for its accents."""
+        word = fold_letters(written)
+        is_barred = word in self.words["not_authors"] or word in self.words["negations"]
+        return any(map(str.isupper, written)) and not any(map(str.isdecimal, written)) and not is_barred
+
+    def _are_authors(self, names: list[str], part: str) -> bool:
+        """A name and a year may as well say where and when, as `(Berlin 2019)` does."""
+        if re.search(_SURELY_CITES, part):
+            return True
+        if not self.words["places"].isdisjoint(map(fold_letters, names)):
+            return False
+        return bool(re.search(rf",\s*{_YEAR}|&|\sand\s", part)) or not self._authors.isdisjoint(names)
+
+    @cached_property
+    def _authors(self) -> set[str]:
+        """The names that the text has with an initial or with `et al.`, or at the head of a line of a bibliography."""
+        return {"".join(names) for names in re.findall(_AUTHOR, self.text)}

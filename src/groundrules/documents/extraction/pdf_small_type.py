@@ -1,0 +1,142 @@
+"""What a PDF shows only by the size and place of its type: raised figures, and the footnotes that they mark."""
+
+import re
+from collections.abc import Iterator
+from ctypes import c_double
+from itertools import groupby
+from math import hypot
+from typing import Any
+
+import pypdfium2.raw as raw
+
+from groundrules.documents.extraction.superscripts import RAISED_FIGURES, raised
+
+_FIGURES = re.compile("[0-9][0-9]*")
+# Of the size of the type beside it: how far a raised figure is above that, at least and at most, and how large it is.
+_LEAST_RISE, _MOST_RISE, _LARGEST = 0.2, 0.75, 0.9
+# How far before a number its base may be: nowhere after a space, and before a sign and a line break.
+_REACH = {" ": 0, "+": 4, "-": 4, "−": 4}
+_SAME_SIZE, _LEVEL = 0.03, 0.1
+# PDFium joins the halves of a word that is broken at a line's end, and puts this for the hyphen.
+_BROKEN_WORD = "\ufffe"
+_LINE_ENDS = f"\n{_BROKEN_WORD}"
+_LINE = re.compile(rf"\S[^{_LINE_ENDS}]*[{_LINE_ENDS}]?")
+_LABEL = re.compile(rf"([0-9{RAISED_FIGURES}]{{1,3}})\s*+(?=\S)")
+_MARK = re.compile(rf"[{RAISED_FIGURES}](?<![{_LINE_ENDS}].)[{RAISED_FIGURES}]*")
+# While the text is edited, its characters keep their places, and this stands for one that is to go.
+_GONE = "\uffff"
+
+Raised = tuple[int, int, int]
+"""The end of what some figures are raised above, and their own start and end."""
+
+
+class PageText:
+    """The text of a page as PDFium gives it, with the way to each character's type."""
+
+    def __init__(self, text: str, characters: Any) -> None:
+        self.text, self.handle = text, characters.raw
+        # PDFium may count characters that it leaves out of the text.
+        self.is_in_step = raw.FPDFText_CountChars(self.handle) == len(text)
+        self._x, self._y, self._matrix = c_double(), c_double(), raw.FS_MATRIX()
+
+    def as_read(self) -> str:
+        """`10²` is not 102. Footnotes come last, after a blank line, and not between two columns."""
+        if not (spans := list(self._raised_spans())):
+            return _in_lines(self.text)
+        letters = list(self.text)
+        for base_end, start, end in spans:
+            letters[base_end:end] = _GONE * (start - base_end) + raised(self.text[start:end])
+        body, notes = self._without_footnotes("".join(letters))
+        text = f"{_in_lines(body).rstrip()}\n\n{_in_lines(notes).rstrip()}" if notes else _in_lines(body)
+        return text.replace(_GONE, "")
+
+    def _raised_spans(self) -> Iterator[Raised]:
+        text, handle, pieces = self.text, self.handle, raw.FPDFText_CountRects
+        for figures in _FIGURES.finditer(text):
+            start, end = figures.span()
+            if not start or text[start - 1] in _LINE_ENDS:
+                span = self._raised_at_line_start(start, end)
+            else:
+                # One call rules out most numbers: they are drawn in one piece with what they touch.
+                first = max(start - _REACH.get(text[start - 1], 1), 0)
+                is_in_pieces = end - first > 1 and pieces(handle, self._index(first), end - first) > 1
+                span = self._raised_end(end) if is_in_pieces else None
+            if span:
+                yield span
+
+    def _raised_end(self, end: int) -> Raised | None:
+        """The last figures of a number, with their sign, if they stand above what is before them."""
+        text, place, start = self.text, self._place(end - 1), end - 1
+        while start and text[start - 1] in "0123456789+-−" and abs((self._place(start - 1) - place).imag) < _LEVEL:
+            start -= 1
+        base_end = start - 2 if text.endswith("\r\n", 0, start) else start
+        return (base_end, start, end) if base_end and self._is_above(end - 1, base_end - 1, end - start) else None
+
+    def _raised_at_line_start(self, start: int, end: int) -> Raised | None:
+        """It may be the label of a footnote. Or PDFium has taken the way up to a power for the end of a line."""
+        if self.text[end : end + 1].isalpha() and self._is_above(end - 1, end, 1):
+            return start, start, end
+        is_smaller = self._size(end - 1) < _LARGEST * self._size(start - 3 if start > 2 else start)
+        if is_smaller or raw.FPDFText_CountRects(self.handle, self._index(start), end - start) > 1:
+            return self._raised_end(end)
+        return None
+
+    def _is_above(self, at: int, other: int, characters_apart: int) -> bool:
+        if (step := self._place(at) - self._place(other)).imag <= 0:
+            return False
+        size = self._size(other)
+        is_beside = abs(step.real) < (characters_apart + 1) * size
+        return is_beside and _LEAST_RISE * size < step.imag < _MOST_RISE * size and self._size(at) < _LARGEST * size
+
+    def _without_footnotes(self, text: str) -> tuple[str, str]:
+        """The rest, and the footnotes: small type, from a line that starts with a mark that the page has had."""
+        marks = {mark[0]: mark.start() for mark in reversed(list(_MARK.finditer(text)))}
+        lines = list(_LINE.finditer(text))
+        labels = {
+            line: label
+            for line in lines
+            if (label := _LABEL.match(text, line.start())) and marks.get(raised(label[1]), len(text)) < line.start()
+        }
+        if not labels:
+            return text, ""
+        sizes = {line: self._size(labels[line].end() if line in labels else line.start()) for line in lines}
+        # A footnote is in smaller type than the line that has its mark.
+        marked_at = max(marks[raised(label[1])] for label in labels.values())
+        usual = next(sizes[line] for line in lines if marked_at < line.end())
+        small = {size for line in labels if (size := sizes[line]) < (1 - _SAME_SIZE) * usual}
+        body, notes = list[str](), list[str]()
+        for size, alike in groupby(lines, sizes.__getitem__):
+            run = list(alike)
+            # A footnote that goes on from the column before has no label.
+            starts = (n for n, line in enumerate(run) if line in labels or (n == 0 and line[0][0].islower()))
+            first = next(starts, len(run)) if size in small else len(run)
+            body += (line[0] for line in run[:first])
+            notes += (_with_raised_label(line, labels.get(line)) for line in run[first:])
+        return "".join(body), "".join(notes)
+
+    def _index(self, at: int) -> int:
+        if self.is_in_step:
+            return at
+        index: int = raw.FPDFText_GetCharIndexFromTextIndex(self.handle, len(self.text[:at].encode("utf-16-le")) // 2)
+        return index
+
+    def _place(self, at: int) -> complex:
+        """Measured along its line and up from that, since the text may be turned on the page."""
+        raw.FPDFText_GetCharOrigin(self.handle, index := self._index(at), self._x, self._y)
+        raw.FPDFText_GetMatrix(self.handle, index, self._matrix)
+        way = complex(self._matrix.a, self._matrix.b) or 1
+        return complex(self._x.value, self._y.value) / way * abs(way)
+
+    def _size(self, at: int) -> float:
+        raw.FPDFText_GetMatrix(self.handle, index := self._index(at), self._matrix)
+        size: float = raw.FPDFText_GetFontSize(self.handle, index) * hypot(self._matrix.c, self._matrix.d)
+        return round(abs(size), 1)
+
+
+def _in_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace(_BROKEN_WORD, "-\n")
+
+
+def _with_raised_label(line: re.Match[str], label: re.Match[str] | None) -> str:
+    text = line[0] if label is None else raised(label[1]) + line[0][len(label[1]) :]
+    return text if text[-1] in _LINE_ENDS else f"{text}\n"

@@ -1,0 +1,126 @@
+"""What a copy of a text may leave out. In a long text, that is worked out only where a match may be."""
+
+import re
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from groundrules.functions.matching.boundaries import is_boundary
+from groundrules.functions.matching.canonical import BROKEN_WORD
+from groundrules.functions.matching.characters import kind
+from groundrules.functions.matching.corpus import Corpus, Span
+from groundrules.functions.matching.furniture import Furniture
+from groundrules.functions.matching.markup import optional_markup
+from groundrules.functions.matching.references import References, footnote_marks
+
+LONGEST = 6000
+"""Of one omission, in characters: a page's footnotes, its footer and the next header."""
+_BLOCK, _BEFORE, _AFTER = 4000, 200, 2600
+# A broken word, in a text whose line breaks have become spaces.
+_SPACED_HYPHEN = r"-(?<=[^\W\d]{2}-) (?=[^\W\dA-Z])"
+_HYPHEN_AT_LINE_END = r"-[ \t]*[\r\n\f]"
+
+
+class Omissions:
+    """Those of one text of a corpus. `ends` and `breaks` have the parts that `cover` was asked for."""
+
+    def __init__(self, corpus: Corpus, position: int, as_quotes: bool) -> None:
+        self.corpus, self.position, self.as_quotes, self.text = corpus, position, as_quotes, corpus.texts[position]
+        self.ends: dict[int, list[tuple[int, bool]]] = {}
+        """By where each starts: where it ends, and whether the word before it goes on after it."""
+        self.by_end: list[Span] = []
+        """The end and the start of each, in order."""
+        self.breaks: set[int] = set()
+        """Where a word was broken at a line's end. The hyphen there may be the word's own."""
+        self._unread = set(range(len(self.text) // _BLOCK + 1))
+
+    def cover(self, start: int, end: int) -> None:
+        """Find those that start between two places."""
+        if self._unread:
+            first, last = self.corpus.starts[self.position], self.corpus.starts[self.position + 1] - 1
+            start, end = self.corpus.written_span(self.position, min(max(start, first), last - 1), min(end + 1, last))
+            for block in self._unread.intersection(range(max(start - _BEFORE, 0) // _BLOCK, end // _BLOCK + 1)):
+                self._read(block * _BLOCK, (block + 1) * _BLOCK)
+                self._unread.discard(block)
+
+    def within(self, start: int, end: int) -> list[Span]:
+        """Those that end between two places."""
+        self.cover(start - LONGEST, end)
+        first, last = bisect_left(self.by_end, (start, 0)), bisect_left(self.by_end, (end + 1, 0))
+        return [(each_start, each_end) for each_end, each_start in self.by_end[first:last]]
+
+    @cached_property
+    def furniture(self) -> Furniture:
+        return Furniture(self.text, self.corpus.words)
+
+    @cached_property
+    def _references(self) -> References:
+        return References(self.text, self.corpus.words)
+
+    def _read(self, first: int, last: int) -> None:
+        text = self.corpus.joined
+        for start, end, may_join in self._starting(first, last):
+            if start < end:
+                # The spaces on both sides go with it.
+                end += text[end] == " "
+                insort(self.by_end, (end, start))
+                for at in (start, start + 1) if text[start] == " " else (start,):
+                    self.ends.setdefault(at, []).append((end, may_join))
+
+    def _starting(self, first: int, last: int) -> Iterator[tuple[int, int, bool]]:
+        """Those that start in a written span, which is read with some text on both sides."""
+        corpus, text, base = self.corpus, self.corpus.joined, max(first - _BEFORE, 0)
+        part = self.text[base : last + _AFTER]
+
+        def placed(spans: Iterable[Span]) -> Iterator[Span]:
+            for start, end in spans:
+                if first <= base + start < last:
+                    yield corpus.place(self.position, base + start), corpus.place(self.position, base + end)
+
+        hyphens = (base + hyphen.start() for hyphen in re.finditer(BROKEN_WORD, part))
+        self.breaks.update(corpus.place(self.position, at) for at in hyphens if at < last)
+        yield from ((*span, False) for span in placed(optional_markup(part)))
+        if not self.as_quotes:
+            return
+        on_pages = [(start - base, end - base) for start, end in self.furniture.starting(base, last + _AFTER)]
+        for start, end in placed(on_pages):
+            yield start, end, start in self.breaks
+            if text[start - 1] == "-" and kind(text[start - 2]) == "letter":
+                yield start - 1, end, True
+        # A running header may lie inside a reference.
+        yield from ((*span, False) for span in placed(self._references.within(_blanked(part, on_pages))))
+        for start, end in placed(footnote_marks(part)):
+            if is_boundary(corpus, start) and is_boundary(corpus, end):
+                yield start, end, False
+        yield from ((*span, True) for span in placed(each.span() for each in re.finditer(_SPACED_HYPHEN, part)))
+
+
+def omissions_in(corpus: Corpus, position: int, as_quotes: bool) -> Omissions:
+    if (position, as_quotes) not in corpus.omissions:
+        corpus.omissions[position, as_quotes] = Omissions(corpus, position, as_quotes)
+    omissions: Omissions = corpus.omissions[position, as_quotes]
+    return omissions
+
+
+def continues_word(corpus: Corpus, at: int) -> bool:
+    """Whether a place is on the far side of furniture that has split a word."""
+    position = corpus.position(at)
+    text, (start, _) = corpus.texts[position], corpus.written_span(position, at, at + 1)
+    previous_end = max(start - _BEFORE, 0) + len(text[max(start - _BEFORE, 0) : start].rstrip())
+    if not re.search("[\n\f]", text[previous_end:start]) or not text[start].isalpha():
+        return False
+    earliest = max(start - LONGEST, 0)
+    if not re.compile(_HYPHEN_AT_LINE_END).search(text, earliest, start):
+        return False
+    spans = omissions_in(corpus, position, as_quotes=True).furniture.starting(earliest, start)
+    befores = (text[max(first - _BEFORE, 0) : first].rstrip() for first, last in spans if last == previous_end)
+    return any(before.endswith("-") and before[-2:-1].isalpha() for before in befores)
+
+
+def _blanked(text: str, spans: list[Span]) -> str:
+    pieces, at = list[str](), 0
+    for start, end in sorted(spans):
+        if end > at:
+            pieces += text[at:start], " " * (end - max(start, at))
+            at = end
+    return "".join(pieces) + text[at:]
