@@ -137,7 +137,11 @@ def too_large(name: str, limit: int, line: int = 1) -> Fault:
 
 
 def read_source(stream: BinaryIO, name: str, limit: int = MAX_DOCUMENT_BYTES, start: bytes = b"") -> Source:
-    """The text of a stream, after the bytes `start` that were already taken from it."""
+    return decode(read_encoded(stream, name, limit, start), name)
+
+
+def read_encoded(stream: BinaryIO, name: str, limit: int = MAX_DOCUMENT_BYTES, start: bytes = b"") -> bytes:
+    """The bytes of a stream of text, after the bytes `start` that were already taken from it."""
     if stream.seekable():
         position = stream.tell()
         if stream.seek(0, os.SEEK_END) > limit:
@@ -147,4 +151,4 @@ def read_source(stream: BinaryIO, name: str, limit: int = MAX_DOCUMENT_BYTES, st
     if len(data) > limit:
         raise too_large(name, limit)
     refuse_binary(data, name)
-    return decode(data, name)
+    return data

@@ -16,13 +16,14 @@ from groundrules.documents.document import (
     UNREADABLE,
     Document,
     Shape,
+    read_encoded,
     read_source,
     wants_array,
     wants_lines,
     wants_text,
 )
 from groundrules.documents.envelopes import message_in
-from groundrules.documents.json import read_json
+from groundrules.documents.json import read_encoded_json, read_json
 from groundrules.documents.lines import InFile, Keep, gather_lines, holds_lines, raw_lines, read_lines, utf8_stream
 from groundrules.documents.reply import read_message, read_prose, read_value
 from groundrules.documents.saved import first_message, opened
@@ -39,7 +40,7 @@ Reader = Callable[[BinaryIO, str, Shape], Iterable[Document]]
 
 
 def _json(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
-    yield opened(read_json(read_source(stream, name)), shape)
+    yield opened(read_encoded_json(read_encoded(stream, name), name), shape)
 
 
 def _json_lines(stream: BinaryIO, name: str, shape: Shape, keep: Keep | None = None) -> Iterator[Document]:

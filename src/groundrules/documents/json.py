@@ -4,12 +4,13 @@ import json
 import math
 import re
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import jiter
 import orjson
 
-from groundrules.documents.document import UNREADABLE, Document
+from groundrules.documents.document import UNREADABLE, Document, decode
 from groundrules.documents.numbers import may_hold_long_number, read_number
 from groundrules.documents.values import TOO_DEEP, Path, too_deep
 from groundrules.errors import Fault, Source, Span
@@ -78,6 +79,12 @@ def _with_all_digits(text: str) -> float:
 
 def not_finite(number: str, span: Span) -> Fault:
     return Fault(f"`{number[:40]}` is not a number that JSON can hold", span)
+
+
+def read_encoded_json(data: bytes, name: str) -> Document:
+    with suppress(ValueError):
+        return Document(parse_bytes(data), _EncodedLocator(data, name))
+    return read_json(decode(data, name))
 
 
 def read_json(source: Source) -> Document:
@@ -161,6 +168,18 @@ def member_at(text: str, offset: int, key: str | int, scanned: dict[int, Members
             return start, field.start(2), field.end()
         scanned[offset] = members_at(text, offset)
     return scanned[offset].get(key)
+
+
+class _EncodedLocator(JsonLocator):
+    """The bytes become text only if a place in it is needed."""
+
+    def __init__(self, data: bytes, name: str) -> None:
+        self.data, self.name, self.start, self.members = data, name, 0, {}
+
+    @cached_property
+    def source(self) -> Source:  # type: ignore[override]
+        data, self.data = self.data, b""
+        return decode(data, self.name)
 
 
 def members_at(text: str, offset: int) -> Members:
