@@ -191,6 +191,7 @@ def test_counting_a_sighting_as_a_claim_makes_two_witnesses_hard(load):
     [
         (INTEGER, ["x < 5", "5 < x < 20", "x > 22"], {"x == 5", "20 <= x <= 22"}),
         (NUMBER, ["0 <= x <= 5", "6 <= x < 9"], {"x < 0", "5 < x < 6", "x >= 9"}),
+        (TIME, ["x < '2026-01-01'", "x > '2026-02-01T09:00:00Z'"], {"'2026-01-01' <= x <= '2026-02-01T09:00:00Z'"}),
         ({"enum": ["a", "b", "c"]}, ["x == 'a'"], {"x in ['b', 'c']"}),
         (STRING, ["x in ['a', 'b']"], {"x not in ['a', 'b']"}),
         (COUNTS, ["x[0] < len(x)", "len(x) > 3"], {"not x[0] < len(x) and len(x) <= 3"}),
@@ -230,6 +231,7 @@ FIELDS = {
     "w": ({"type": ["number", "null"]}, ["x.w is None", "(x.w is not None and x.w > {i})", "(x.w or 0) <= {i}"]),
     "s": (STRING, ["x.s == 'k{i}'", "starts_with(x.s, 'k')", "x.s < 'k{i}'", "not x.s"]),
     "d": (DATE, ["x.d <= '2026-01-0{i}'", "x.d >= '2026-01-0{i}'"]),
+    "t": (TIME, ["x.t <= '2026-01-0{i}'", "x.t > '2026-01-0{i}T01:00:00+01:00'", "x.t == '2026-01-0{i}'"]),
     "m": ({**INTEGER, "minimum": 0, "maximum": 4}, ["x.m * 2 > {i}", "x.m + 1 <= {i}", "x.m < 2"]),
     "o": (
         {"type": ["object", "null"], "properties": {"f": {"type": "boolean"}}},

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from groundrules.analysis.remarks import Remark
+from groundrules.analysis.solver.logic import any_of
 from groundrules.analysis.solver.search import Example
 from groundrules.analysis.solver.world import Unproved
 from groundrules.analysis.tables.gaps import gaps
@@ -36,7 +37,16 @@ def prove_decision(decision: Decision, examples: list[Example]) -> Iterator[Rema
 def _suspects(table: Table) -> list[DecisionRule]:
     """The rules that may fail if they are tried. To ask whether one is tried would slow every later question."""
     rules = (rule for rule in table.typed.every_rule if rule in table.boxes.fallible or rule is table.typed.otherwise)
-    return [rule for rule in rules if not table.search.is_impossible(table.trial(rule).fails)]
+    return [rule for rule in rules if not _never_fails(table, rule)]
+
+
+def _never_fails(table: Table, rule: DecisionRule) -> bool:
+    with table.search.world.supposing():
+        # The outputs alone are far less to encode, and mostly cannot fail for any input.
+        of_outputs = (table.outcomes.value(branch.out).fails for branch in rule.branches)
+        if rule in table.boxes.plain and table.search.is_impossible(any_of(of_outputs)):
+            return True
+        return table.search.is_impossible(table.trial(rule).fails)
 
 
 def _failure(table: Table, rule: DecisionRule) -> Iterator[Remark]:

@@ -95,7 +95,7 @@ class BlackBox:
 
         def make() -> Value | None:
             self.world.take_steps(prod(sizes) / 4)
-            rows = product(*map(_listed, operands))
+            rows = product(*(_listed(self.world, operand) for operand in operands))
             cases = [(all_of(guard for guard, _ in row), self.run(*(atom for _, atom in row))) for row in rows]
             return None if any(atom is UNTOLD for _, atom in cases) else Value(cases)
 
@@ -190,20 +190,20 @@ def _count(atom: Any) -> float:
     return float("inf") if isinstance(atom, Symbol) else 1
 
 
-def _listed(value: Value) -> Iterator[Case]:
+def _listed(world: World, value: Value) -> Iterator[Case]:
     for guard, atom in value:
         if isinstance(atom, Number):
-            yield from ((both(guard, atom.term == each), each) for each in atom.domain or ())
+            yield from ((both(guard, atom.term == world.term(each)), each) for each in atom.domain or ())
         elif isinstance(atom, Items):
-            yield from ((both(guard, inner), items) for inner, items in _every_list(atom))
+            yield from ((both(guard, inner), items) for inner, items in _every_list(world, atom))
         else:
             yield guard, atom
 
 
-def _every_list(items: Items) -> list[Case]:
+def _every_list(world: World, items: Items) -> list[Case]:
     found: list[Case] = [(True, [])]
     for guard, cell in items.cells:
-        longer = [(both(g, guard, its), [*start, atom]) for g, start in found for its, atom in _listed(cell)]
+        longer = [(both(g, guard, its), [*start, atom]) for g, start in found for its, atom in _listed(world, cell)]
         found = [*((both(g, no(guard)), start) for g, start in found if guard is not True), *longer]
         found = [(g, each) for g, each in found if FAILED not in each]
     return list(Value(found))

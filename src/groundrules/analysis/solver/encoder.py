@@ -163,6 +163,8 @@ class Encoder:
                 return world.once(key, lambda: self.comparison(node, *operands))
             case tree.Convert(conversion=conversion):
                 return self.by_cases(node, operands, partial(converted, conversion))
+            case tree.Arithmetic() if numbers.is_linear(node):
+                return self.by_cases(node, operands, lambda *atoms: self.on_atoms(node, atoms))
         box = BlackBox.of_operands(world, self.backend, node)
         return box.tabulated(operands) or self.by_cases(node, operands, lambda *atoms: self.on_atoms(node, atoms))
 

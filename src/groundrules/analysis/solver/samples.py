@@ -3,6 +3,7 @@
 import string
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
@@ -31,6 +32,11 @@ _CATEGORIES = {"DIGIT": string.digits, "WORD": string.ascii_letters + string.dig
 
 def of_format(format: str, number: int) -> str:
     return _FORMATS.get(format, "example{}").format(number)
+
+
+def of_moment(seconds: float) -> str:
+    since_1970 = timedelta(seconds=max(-6e10, min(seconds, 2.5e11)))
+    return (datetime.fromtimestamp(0, UTC) + since_1970).isoformat().replace("+00:00", "Z")
 
 
 @lru_cache(maxsize=1024)

@@ -1,7 +1,7 @@
 """From one solution of the formulas to plain values."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -82,8 +82,7 @@ class Solution:
             return self.texts.setdefault(rank, day(max(1, min(int(rank), LAST_DAY))))
         below, above = self.world.ranks.around(rank)
         if ("format", "date-time") in text.limits and not (below == above and admits(text.limits, below)):
-            seconds = max(-6e10, min(float(self.exact(text.moment)), 2.5e11))
-            return (datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)).isoformat().replace("+00:00", "Z")
+            return samples.of_moment(float(self.exact(text.moment)))
         if ("format", "time") in text.limits and not (below == above and admits(text.limits, below)):
             return _time_of_day(float(self.exact(text.moment)))
         if below == above:

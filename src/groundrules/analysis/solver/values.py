@@ -39,7 +39,7 @@ class Symbol:
 @dataclass(eq=False)
 class Number(Symbol):
     term: Any
-    domain: Sequence[int] | None = None
+    domain: Sequence[float] | None = None
     """Its values, if they are few."""
     may_be_negative: bool = True
     kind = "number"

@@ -15,8 +15,7 @@ from typing import Any
 
 from groundrules.analysis.solver.findings import can_fail
 from groundrules.analysis.tables.cells import UNSAMPLED, Cells, runs
-from groundrules.analysis.tables.conditions import SCALARS, Column, Columns, Condition, Test, Tests
-from groundrules.documents.plain import plain
+from groundrules.analysis.tables.conditions import Column, Columns, Condition, Test, Tests
 from groundrules.documents.values import kind_of
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Const, Node
@@ -62,13 +61,6 @@ class Boxes:
         self.everything = {column: cells.possible for column, cells in self.cells.items()}
         self.origin = self.corner(self.everything)
 
-    @cached_property
-    def is_flat(self) -> bool:
-        """Whether each column is a field that can be set without touching another."""
-        paths = [column.path for column in self.cells]
-        are_owned = all(self.type_at(path[:end]).kinds == {"object"} for path in paths for end in range(1, len(path)))
-        return are_owned and all(path and self.type_at(path).kinds <= SCALARS for path in paths)
-
     def condition(self, operator: str, tests: Sequence[Node]) -> Condition:
         parts = [*map(self.columns.condition, tests)]
         return parts[0] if len(parts) == 1 else Tests(operator, parts)
@@ -88,7 +80,7 @@ class Boxes:
     def boxes(self, condition: Condition, holds: bool = True) -> tuple[list[Box], bool]:
         """Boxes around where a condition holds, or where it does not; and whether they have nothing else."""
         match condition:
-            case Test(column, sign, constant):
+            case Test(column, sign, constant) if column in self.cells and self.cells[column].knows(sign, constant):
                 found = self.cells[column].where(sign, constant)
                 cells = self.cells[column].possible & (found if holds else ~found)
                 return [{column: cells}] if cells else [], True
@@ -102,7 +94,7 @@ class Boxes:
         return [{}], False
 
     def around(self, tests: Sequence[Node]) -> list[Box]:
-        """Where all of some tests hold, which have the rules' own fields and constants."""
+        """Boxes around where all of some tests hold."""
         return self.boxes(self.condition("and", tests))[0]
 
     def meeting(self, boxes: Iterable[Box], rivals: int = -1) -> int:
@@ -144,22 +136,6 @@ class Boxes:
 
     def corner(self, box: Box) -> dict[Column, int]:
         return {column: self.cells[column].first(cells) for column, cells in box.items()}
-
-    def put(self, point: Point, example: dict[str, Any]) -> dict[str, Any]:
-        """A copy of an input, with the values that a point has for fields."""
-        copy: dict[str, Any] = plain(example)
-        fields = ((column.path, value) for column, value in point.items() if column.path)
-        # An object that is to be absent has the last word on its fields.
-        for (*outer, key), value in sorted(fields, key=lambda each: len(each[0]), reverse=True):
-            owner = copy
-            for step in outer:
-                if not isinstance(owner.get(step), dict):
-                    owner[step] = {}
-                owner = owner[step]
-            owner[key] = value
-            if value is None and outer and not self.type_at(outer).requires(key):
-                del owner[key]
-        return copy
 
 
 def _computed_cells(column: Column, is_impossible: Callable[[Node], bool]) -> Cells:

@@ -19,6 +19,8 @@ _EMPTY = object()
 """In place of a cell's sample: it is certain that no valid value is in the cell."""
 UNSAMPLED = object()
 """In place of a cell's sample: none is known."""
+CONTAINER = object()
+"""In place of a cell's sample: any list or object will do."""
 
 
 class Cells:
@@ -29,7 +31,7 @@ class Cells:
         bounds = [limit for each in type.scalars for keyword, limit in each.limits if keyword in BOUNDS]
         listed = [value for each in type.scalars for value in each.values or ()]
         points = [*constants, *bounds, *listed, 0, ""]
-        self.samples: list[Any] = [UNSAMPLED if type.kinds & {"array", "object"} else _EMPTY]
+        self.samples: list[Any] = [CONTAINER if type.kinds & {"array", "object"} else _EMPTY]
         self.positions: dict[Any, int] = {}
         self.of_kind: dict[str, int] = {}
         for value in None, False, True:
@@ -48,6 +50,9 @@ class Cells:
     def add(self, value: Any, members: list[Scalar]) -> None:
         self.positions[identity(value)] = len(self.samples)
         self.samples.append(value if any(_has(each, value) for each in members) else _EMPTY)
+
+    def knows(self, sign: str, constant: Any) -> bool:
+        return all(identity(each) in self.positions for each in (constant if sign == "in" else [constant]))
 
     def where(self, sign: str, constant: Any) -> int:
         """The cells whose values stand in this relation to a constant. `in` takes a list of them."""

@@ -1,6 +1,7 @@
 """The conditions of a table, as comparisons of its columns with constants."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -13,10 +14,13 @@ from groundrules.engine.language.unparse import unparse
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 _FALSY = None, False, 0, ""
-_MOST_COMPUTED = 16
+_MOST_COMPUTED = 64
 _LARGEST = 2**53
 """Past this, Python does not compare a float with an integer as the engine does."""
 SCALARS = frozenset(["null", "boolean", "number", "string"])
+
+FieldPath = tuple[str, ...]
+"""An input, and the keys that lead into it."""
 
 
 @dataclass(eq=False)
@@ -24,8 +28,8 @@ class Column:
     """A field, or something computed from fields, that rules compare with constants."""
 
     node: Node
-    path: tuple[str, ...]
-    """An input and the keys that lead into it; empty if the column is computed."""
+    path: FieldPath
+    """Empty if the column is computed."""
     constants: list[Any] = field(default_factory=list)
     types: list[Type] = field(default_factory=list)
     """What a computed column is taken for, wherever it is read."""
@@ -48,28 +52,45 @@ Condition = Test | Tests | None
 """`None` is any other test."""
 
 
-def compared(test: Node) -> tuple[Node, str, Any] | None:
-    """What a test compares with a constant, the sign, and that constant. `==` is `in` a list of one."""
+class Comparison(NamedTuple):
+    subject: Node
+    sign: str
+    """`==` is `in` a list of one."""
+    constant: Any
+    written: Any
+    """The constant as the pack has it, where a moment stands for its seconds."""
+
+
+def compared(test: Node) -> Comparison | None:
+    """`None` unless a test compares something with a constant."""
     if not isinstance(test, tree.Compare):
         return None
     subject, sign, other = test.left, test.operator, test.right
-    if isinstance(subject, Const) and sign in _MIRRORED:
+    if _constant(subject) and sign in _MIRRORED:
         subject, sign, other = other, _MIRRORED[sign], subject
-    if not isinstance(other, Const) or (sign == "in" and not isinstance(other.value, list)):
+    if (forms := _constant(other)) is None or (sign == "in" and not isinstance(forms[0], list)):
         return None
-    return (subject, "in", [other.value]) if sign == "==" else (subject, sign, other.value)
+    return Comparison(subject, "in", [forms[0]], [forms[1]]) if sign == "==" else Comparison(subject, sign, *forms)
+
+
+def _constant(node: Node) -> tuple[Any, Any] | None:
+    """What is compared, and what was written."""
+    if isinstance(node, tree.Convert) and isinstance(node.value, Const) and node.type.kinds == {"number"}:
+        with suppress(ValueError):
+            return node.conversion(node.value.value), node.value.value
+    return (node.value, node.value) if isinstance(node, Const) else None
 
 
 class Columns:
     """Gathers the columns of the conditions that it reads."""
 
     def __init__(self) -> None:
-        self.fields: dict[tuple[str, ...], Column] = {}
+        self.fields: dict[FieldPath, Column] = {}
         self.computed: dict[Hashable, Column] = {}
 
     def condition(self, node: Node) -> Condition:
         if found := compared(node):
-            subject, sign, constant = found
+            subject, sign, constant, _ = found
             is_plain = all(map(_is_plain, constant)) if sign == "in" else _is_ordered(constant)
             return self.test(subject, sign, constant) if is_plain else None
         match node:
@@ -105,6 +126,18 @@ class Columns:
         return column
 
 
+def paths_read(node: Node) -> list[FieldPath]:
+    """The fields of the inputs that an expression reads, in order."""
+    free = tree.free_variables(node)
+
+    def read(node: Node) -> list[FieldPath]:
+        if path := _path(node):
+            return [path] if tree.free_variables(node) <= free else []
+        return [path for child in tree.children(node) for path in read(child)]
+
+    return read(node)
+
+
 def _key(node: Node) -> Hashable:
     """Nodes alone would take `True` for `1`, and the length of a list for that of a string under another guard."""
     operations = (each for each in tree.walk(node) if not isinstance(each, tree.Get))
@@ -120,7 +153,7 @@ def _is_ordered(constant: Any) -> bool:
     return type(constant) is str or (type(constant) in (int, float) and abs(constant) < _LARGEST)
 
 
-def _path(node: Node) -> tuple[str, ...]:
+def _path(node: Node) -> FieldPath:
     if isinstance(node, tree.Get):
         return (owner := _path(node.target)) and (*owner, node.key)
     if isinstance(node, tree.Named):

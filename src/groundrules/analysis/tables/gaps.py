@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from groundrules.analysis.remarks import Remark
-from groundrules.analysis.solver.logic import any_of, both, either, no
+from groundrules.analysis.solver.logic import Truth, any_of, both, either, no
 from groundrules.analysis.solver.search import Example
 from groundrules.analysis.solver.world import Unproved
 from groundrules.analysis.tables.boxes import Box
@@ -46,20 +46,27 @@ def _gaps_by_boxes(table: Table, shown: list[Range]) -> Iterator[tuple[Example, 
     ranges = cache(lambda: Ranges(table.decision, lambda tests: not boxes.meeting(boxes.around(tests))))
     every = sum(boxes.bits[rule] for rule in table.rules if rule in boxes.plain and rule not in table.dead)
     for point in boxes.uncovered([{}], every, _STEPS_A_BOX * (1 + len(boxes.ranked)), around_shown):
-        example = table.input_at(point) if boxes.is_whole and not boxes.columns.computed else None
-        if example is None or not _is_in_a_gap(table, example):
+        guesses = table.inputs_at(point) if len(boxes.plain) == len(table.typed.rules) else ()
+        confirmed = (each for each in guesses if point and table.is_at(point, each) and _is_in_a_gap(table, each))
+        example = next(confirmed, None)
+        if example is None or not (found := ranges().around(list(table.values(example).values()))):
             yield from _gaps_by_solver(table, shown)
             return
-        yield example, ranges().around(list(table.values(example).values()))
-        around_shown += boxes.around(shown[-1].tests)
+        yield example, found
+        around_shown += boxes.around(found.tests)
 
 
 def _gaps_by_solver(table: Table, shown: list[Range]) -> Iterator[tuple[Example, Range | None]]:
     trials = (table.trial(rule) for rule in table.rules if not table.is_idle(rule))
     is_covered = table.search.world.named(any_of(either(trial.holds, trial.fails) for trial in trials))
 
+    truths: dict[int, tuple[Node, Truth]] = {}
+    """A range is widened one test at a time, so most tests come again. Each is kept, so that its `id` stays its own."""
+
     def is_all_gap(tests: list[Node]) -> bool:
-        return table.search.is_impossible(is_covered, table.truth(tests))
+        for test in (test for test in tests if id(test) not in truths):
+            truths[id(test)] = test, table.truth([test])
+        return table.search.is_impossible(is_covered, *(truths[id(test)][1] for test in tests))
 
     ranges = cache(lambda: Ranges(table.decision, is_all_gap, _EFFORT // max(1, len(table.typed.rules))))
     while True:

@@ -39,6 +39,7 @@ class Subject:
     node: Node
     compute: Callable[..., Any]
     constants: dict[Any, Any] = field(default_factory=dict)
+    written: dict[Any, Any] = field(default_factory=dict)
     is_ordered: bool = False
 
     @property
@@ -50,6 +51,9 @@ class Subject:
         """The constants in order, by their kind."""
         kinds = ("number", "string") if self.is_ordered else ()
         return {kind: sorted(each for each in self.constants.values() if kind_of(each) == kind) for kind in kinds}
+
+    def shown(self, constant: Any) -> str:
+        return repr(self.written.get(identity(constant), constant))
 
     def among(self, values: list[Any], *, is_refused: bool = False) -> Node:
         test = tree.Compare(BOOLEAN, "in", self.node, Const(ANY, values))
@@ -73,12 +77,12 @@ class Ranges:
         variables, subjects = decision.typed.variables.values(), dict[Any, Subject]()
         conditions = (branch.when for rule in decision.typed.rules for branch in rule.branches)
         for test in (test for when in conditions for test in _tests(when)):
-            node, sign, constant = compared(test) or (test, "in", [])
-            constants = constant if sign == "in" else [constant]
+            node, sign, constant, written = compared(test) or (test, "in", [], [])
+            constants, written = (constant, written) if sign == "in" else ([constant], [written])
             if (subject := subjects.get(key := (node, bool(constants)))) is None:
                 subject = subjects[key] = Subject(node, decision.backend.function_of(node, variables))
-            for each in constants:
-                subject.constants[identity(each)] = each
+            for each, its_text in zip(constants, written, strict=True):
+                subject.constants[identity(each)], subject.written[identity(each)] = each, its_text
             subject.is_ordered |= sign != "in"
         self.subjects = list(subjects.values())
 
@@ -182,16 +186,16 @@ def _interval_text(subject: Subject, kind: str, low: Bound | None, high: Bound |
         high = Bound("<=", floor(high.limit) if high.sign == "<=" else ceil(high.limit) - 1)
     if low and high:
         if low.limit == high.limit:
-            return f"{name} == {low.limit!r}"
-        return f"{low.limit!r} {low.sign.replace('>', '<')} {name} {high.sign} {high.limit!r}"
+            return f"{name} == {subject.shown(low.limit)}"
+        return f"{subject.shown(low.limit)} {low.sign.replace('>', '<')} {name} {high.sign} {subject.shown(high.limit)}"
     bound = low or high
-    return f"{name} {bound.sign} {bound.limit!r}" if bound else f"is_{kind}({unparse(subject.node)})"
+    return f"{name} {bound.sign} {subject.shown(bound.limit)}" if bound else f"is_{kind}({unparse(subject.node)})"
 
 
 def _listed(subject: Subject, values: list[Any], *, is_refused: bool = False) -> str:
     if values == [None]:
         return f"{subject.name} is not None" if is_refused else f"{subject.name} is None"
     if len(values) == 1:
-        return f"{subject.name} {'!=' if is_refused else '=='} {values[0]!r}"
-    shown = [*map(repr, values[:_MOST_LISTED]), *(["…"] if values[_MOST_LISTED:] else [])]
+        return f"{subject.name} {'!=' if is_refused else '=='} {subject.shown(values[0])}"
+    shown = [*map(subject.shown, values[:_MOST_LISTED]), *(["…"] if values[_MOST_LISTED:] else [])]
     return f"{subject.name} {'not in' if is_refused else 'in'} [{', '.join(shown)}]"

@@ -7,10 +7,11 @@ from functools import partial
 from itertools import islice
 
 from groundrules.analysis.remarks import Remark, switches
-from groundrules.analysis.solver.logic import both, key_of, no
+from groundrules.analysis.solver.logic import both, no
 from groundrules.analysis.solver.search import Example
 from groundrules.analysis.solver.world import Unproved
 from groundrules.analysis.tables.boxes import Point
+from groundrules.analysis.tables.cells import CONTAINER
 from groundrules.analysis.tables.table import Table, verdicts
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Const
@@ -56,10 +57,10 @@ def _repeats(table: Table) -> Iterator[Remark]:
 
 def _condition_key(table: Table, rule: DecisionRule) -> Hashable:
     """Equal for rules with the same condition, and false for one that plainly never holds."""
-    if rule in table.boxes.plain:
-        return frozenset(frozenset(box.items()) for box in table.boxes.of_rule[rule])
-    _, holds, fails, _ = table.trial(rule)
-    return holds is not False and (key_of(holds), key_of(fails))
+    boxes = frozenset(frozenset(box.items()) for box in table.boxes.of_rule[rule])
+    if rule in table.boxes.plain or not boxes:
+        return boxes
+    return tuple(table.canonical(branch.when) for branch in rule.branches)
 
 
 def _fires(table: Table, rule: DecisionRule, example: Example) -> bool:
@@ -89,18 +90,17 @@ def _settle_by_boxes(table: Table, reached: set[str]) -> list[DecisionRule]:
 def _is_reached_at(table: Table, rule: DecisionRule, point: Point) -> bool:
     """Whether an input turns up that has the values of a point, and for which a rule fires."""
     boxes, search = table.boxes, table.search
-    example = table.input_at(point)
-    if example is not None and ((boxes.is_whole and boxes.is_flat) or _fires(table, rule, example)):
-        return True
-    if not table.is_large:
+    tests = [] if rule in boxes.plain and not boxes.columns.computed else tree.conjuncts(rule.branches[0].when)
+    for example in table.inputs_at(point, tests):
+        if (boxes.is_whole and table.is_at(point, example)) or _fires(table, rule, example):
+            return True
+    if not (table.is_large and boxes.is_whole) or CONTAINER in point.values():
         return False
     # Only the solver can work back from a computed column to the fields.
-    tests = (tree.Compare(BOOLEAN, "==", column.node, Const(ANY, value)) for column, value in point.items())
+    tests = [tree.Compare(BOOLEAN, "==", column.node, Const(ANY, value)) for column, value in point.items()]
     with search.world.supposing() as suppose, suppress(Unproved):
         suppose(table.truth(tests))
-        if boxes.is_whole:
-            return search.is_possible(True, partial(_fires, table, rule))
-        return search.confirmed(table.trial(rule).holds, partial(_fires, table, rule)) is not None
+        return search.is_possible(True, partial(table.is_at, point))
     return False
 
 
@@ -127,10 +127,8 @@ def _unreachable(table: Table, rule: DecisionRule, *, is_explained: bool) -> Rem
     example, severity, message = None, "error", f"`{rule.id}` can never fire"
     names = switches([rule.branches[0].when])
     if names and table.search.is_impossible(table.trial(rule).holds):
-        severity, message = (
-            "warning",
-            f"{message}: no valid input meets its condition, with {listing(names)} as set",
-        )
+        severity = "warning"
+        message += f": no valid input meets its condition, with {listing(names)} as set"
     elif is_explained:
         cause = "no input gets as far as its verdict"
         with suppress(Unproved):

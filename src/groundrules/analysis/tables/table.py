@@ -1,15 +1,18 @@
 """A decision, with the three things that answer questions about it: its boxes, the solver and the real engine."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from groundrules.analysis.canonical import Canonical
 from groundrules.analysis.remarks import Remark
-from groundrules.analysis.solver.logic import Truth, all_of
-from groundrules.analysis.solver.search import Example, Search, is_valid
+from groundrules.analysis.solver.logic import Truth, all_of, no
+from groundrules.analysis.solver.search import Example, Search
 from groundrules.analysis.solver.world import Unproved
 from groundrules.analysis.tables.boxes import Boxes, Point
+from groundrules.analysis.tables.cells import CONTAINER
+from groundrules.analysis.tables.points import inputs_at
 from groundrules.documents.values import Path
 from groundrules.engine.language import tree
 from groundrules.engine.language.slots import accept_inputs
@@ -17,6 +20,7 @@ from groundrules.engine.language.tree import Node
 from groundrules.engine.program.model import DecisionRule
 from groundrules.engine.run.decision import Decision, Verdict
 from groundrules.errors import InputError
+from groundrules.functions.operators import same
 
 _LARGE = 200
 """Up to so many rules, the solver is quick. It makes better use of a schema than the boxes do."""
@@ -40,7 +44,9 @@ class Table:
         """Without those that have been reported as repeats."""
         self.positions = {rule.id: at for at, rule in enumerate(self.typed.every_rule)}
         self.dead: set[DecisionRule] = set()
-        self._conditions: dict[DecisionRule, list[Callable[..., Any]]] = {}
+        self.canonical = Canonical(decision.backend.program, {})
+        self.canonical.enter(self.typed.variables.values())
+        self._functions: dict[int, Callable[..., Any]] = {}
 
     @property
     def is_large(self) -> bool:
@@ -58,12 +64,16 @@ class Table:
     def values(self, example: Example) -> dict[tree.Variable, Any]:
         return dict(zip(self.typed.variables.values(), accept_inputs(self.typed.inputs, example), strict=True))
 
+    def function(self, node: Node) -> Callable[..., Any]:
+        """One of the decision's own expressions, compiled."""
+        if id(node) not in self._functions:
+            self._functions[id(node)] = self.decision.backend.function_of(node, self.typed.variables.values())
+        return self._functions[id(node)]
+
     def holds(self, rule: DecisionRule, example: Example) -> bool:
-        values = self.values(example)
-        if rule not in self._conditions:
-            self._conditions[rule] = [self.decision.backend.function_of(each.when, values) for each in rule.branches]
+        values = self.values(example).values()
         with suppress(Exception):
-            return any(condition(*values.values()) for condition in self._conditions[rule])
+            return any(self.function(branch.when)(*values) for branch in rule.branches)
         return False
 
     def error(self, example: Example) -> InputError | None:
@@ -79,13 +89,24 @@ class Table:
 
     @cached_property
     def any_input(self) -> Example | None:
-        with suppress(Unproved):
-            return self.search.confirmed(True, lambda _: True)
+        """If possible, one in which no list or object that the rules test is missing."""
+        containers = (column for column, cells in self.boxes.cells.items() if cells.samples[0] is CONTAINER)
+        are_there = all_of(no(self.outcomes.value(column.node).exactly(None)) for column in containers)
+        for goal in are_there, True:
+            with suppress(Unproved):
+                if (example := self.search.confirmed(goal, lambda _: True)) is not None:
+                    return example
         return None
 
-    def input_at(self, point: Point | None) -> Example | None:
-        """A valid input with the values of a point, if that is simple to make."""
-        if point is None or self.any_input is None:
-            return None
-        example = self.boxes.put(point, self.any_input)
-        return example if is_valid(self.typed.inputs, example) else None
+    def inputs_at(self, point: Point | None, tests: Sequence[Node] = ()) -> Iterable[Example]:
+        return () if point is None or self.any_input is None else inputs_at(self.boxes, point, self.any_input, tests)
+
+    def is_at(self, point: Point, example: Example) -> bool:
+        """Whether the engine gives each column the value that a point has."""
+        values = self.values(example).values()
+        with suppress(Exception):
+            pairs = ((self.function(column.node)(*values), wanted) for column, wanted in point.items())
+            return all(
+                isinstance(own, dict | list) if wanted is CONTAINER else same(own, wanted) for own, wanted in pairs
+            )
+        return False
