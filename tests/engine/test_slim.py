@@ -126,3 +126,14 @@ def test_a_log_is_audited_as_a_whole_one_is(seed):
     whole, slimmed, has_dropped = reports(built_in("repair").checks["log"], dirty_lines(rng, events))
     assert slimmed == whole and has_dropped
     assert {"legacy_label", "misspelt_name", "misspelt_field", "silent_reset"} <= {each["rule"] for each in whole[0]}
+
+
+@pytest.mark.parametrize("mark_and_ending", [("", "\n"), ("\ufeff", "\r\n")])
+def test_the_command_line_prints_the_same(cli, tmp_path, monkeypatch, mark_and_ending):
+    (mark, ending), file = mark_and_ending, tmp_path / "events.jsonl"
+    reset = {"event_id": "e", "event_type": "repair_triggered", "pld": {"code": "Repair-Reset"}}
+    file.write_bytes((mark + dirty_lines(random.Random(0), [reset] * 140).replace("\n", ending)).encode())
+    slimmed = cli("check", "repair:log", file, "--format", "json")
+    monkeypatch.setattr(slim, "WORTH_SLIMMING", 1000)
+    assert slimmed.stdout == cli("check", "repair:log", file, "--format", "json").stdout
+    assert [each["line"] for each in slimmed.rows[0]["findings"] if each["rule"] == "legacy_label"][-1] == 140

@@ -93,13 +93,14 @@ class Lexicon:
         listed = self.level_words, self.months, self.numbered, self.counted
         return any(key in words for words in listed) or bool(self.guess(key))
 
+    def may_be_in_a_phrase(self, key: str) -> bool:
+        return key[:_TELLING_START] in self._fragments
+
     def means_nothing(self, word: str) -> bool:
-        """Whether a word, or a long number, can be part of nothing that is known here."""
+        """Whether a word can be part of nothing that is known here."""
         key = word.casefold()
         return not (
-            key[:_TELLING_START] in self._fragments
-            or self._any_short_form.fullmatch(key)
-            or self.spelling.is_special(word)
+            self.may_be_in_a_phrase(key) or self._any_short_form.fullmatch(key) or self.spelling.is_special(word)
         )
 
     def _has(self, designator: str, levels: tuple[str, ...] = ()) -> bool:

@@ -18,7 +18,8 @@ class TextReader:
         self.lexicon = lexicon
         digits = lexicon.policy["digits"]
         self._shortest_serial = int(max(digits["short"], digits["chained"])) + 1
-        self._masked = lru_cache(1 << 17)(self._mask)
+        self._some_serial = _SOME_DIGITS.ljust(self._shortest_serial, "0")
+        self._masked = lru_cache(1 << 15)(self._mask)
         self._of_shape = lru_cache(1 << 17)(self._read_shape)
 
     def read(self, text: str) -> Reading:
@@ -41,8 +42,7 @@ class TextReader:
         """A name keeps its letter case, and a serial number stays too long for a path."""
         if word.isdecimal():
             is_serial = len(word) >= self._shortest_serial and word[0] in "123456789"
-            is_masked = is_serial and self.lexicon.means_nothing(word)
-            return _SOME_DIGITS.ljust(self._shortest_serial, "0") if is_masked else word
+            return self._some_serial if is_serial and not self.lexicon.may_be_in_a_phrase(word) else word
         if len(word) == 1 or not self.lexicon.means_nothing(word):
             return word
         if word.istitle():
