@@ -145,7 +145,8 @@ class Editor:
                 for change in shown:
                     assert _result(self.original, change) != _result(edited, change), (edit, change)
                 return "input"
-        if is_reported or diff(self.original, whole := _typed(content)):
+        # Only a whole comparison knows that a decision which a check calls is proved the same.
+        if (is_reported and edit.path[0] != "decisions") or diff(self.original, whole := _typed(content)):
             return "no input"
         return "same" if example_results(whole) == example_results(self.original) else "missed"
 

@@ -100,6 +100,21 @@ def test_a_changed_decision_leads_to_an_artifact_for_the_check_that_calls_it(loa
     assert change.example["doc"] in [[{"id": "k123456", "a": "w", "b": "x", "c": "y", "d": last}] for last in "zq"]
 
 
+def test_a_decision_that_is_proved_the_same_changes_no_check_that_calls_it(load):
+    def pack(when):
+        rules = [{"id": "long", "says": "So.", "when": when, "then": {}}]
+        decision = {"inputs": {"n": {"type": "integer"}}, "outputs": {}, "rules": rules, "otherwise": {"then": {}}}
+        rule = {
+            "id": "r",
+            "says": "So.",
+            "require": "{word: d(n=len(word)).rule for word in split(doc)}['a'] != 'long'",
+        }
+        return load({"decisions": {"d": decision}, "checks": {"c": {"schema": {"type": "string"}, "rules": [rule]}}})
+
+    assert diff(pack("n > 5"), pack("n >= 6")) == []
+    assert {change.change for change in diff(pack("n > 0"), pack("n > 1"))} == {"verdict", "check"}
+
+
 def test_an_example_keeps_its_rows_apart(load):
     def pack(least):
         row = {"type": "object", "required": ["id"], "properties": {"id": {"type": "string"}}}

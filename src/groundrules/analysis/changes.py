@@ -16,7 +16,7 @@ from groundrules.analysis.witnesses import as_shown, examples_of, replay
 from groundrules.documents.plain import plain
 from groundrules.documents.values import dotted, to_json
 from groundrules.engine.language.slots import Slot
-from groundrules.engine.program.model import Program, TypedPrompt
+from groundrules.engine.program.model import Program, TypedDecision, TypedPrompt
 from groundrules.engine.run.decision import Decision
 from groundrules.engine.run.report import Report
 from groundrules.errors import InputError
@@ -104,7 +104,11 @@ class _Diff:
             yield Change("decision", name, "`hit` went from `{}` to `{}`, and only `all` gives a list".format(*hits))
         shown = set()
         if self.forms[0].decision(name) != self.forms[1].decision(name):
-            for way in ways_to_differ(before, after, self.given_in_examples("decisions", name)):
+            ways = list(ways_to_differ(before, after, self.given_in_examples("decisions", name)))
+            if not ways and self.frame_of(0, before.typed) == self.frame_of(1, after.typed):
+                # From now on, a call of the one is the same as a call of the other.
+                self.forms[1].decisions[name] = self.forms[0].decisions[name]
+            for way in ways:
                 if isinstance(way, Unproved):
                     yield Change("unproved", name, f"cannot tell whether {way}")
                 else:
@@ -116,6 +120,12 @@ class _Diff:
         old, new = _sentences(before), _sentences(after)
         for rule in (rule for rule in new if rule in old and rule not in shown and old[rule] != new[rule]):
             yield Change("decision", name, f"the sentence of `{rule}` changed", old[rule], new[rule])
+
+    def frame_of(self, side: int, decision: TypedDecision) -> Any:
+        """All that a caller can tell of a decision, but for which of its rules hold."""
+        form = self.forms[side]
+        outs = {rule.id: [form(branch.out) for branch in rule.branches] for rule in decision.every_rule}
+        return decision.hit, form(decision.inputs), outs
 
     def check(self, name: str) -> Iterator[Change]:
         checks = self.old.checks[name], self.new.checks[name]

@@ -53,9 +53,14 @@ class Fuzzer:
         self.numbers = list(dict.fromkeys([0, 1, *(each for each in constants if type(each) in (int, float))]))
         self.words = list(dict.fromkeys(["a", *(each for each in constants if isinstance(each, str))]))
         self.seen: dict[tuple[str, str], list[Any]] = defaultdict(list)
-        """The values of the seeds, by the name of their field and their kind."""
+        """The values of the seeds, and the strings that rules compare a field with: by its name and their kind."""
         for _, name, value in _places(seeds):
             self.seen[name, kind_of(value)].append(value)
+        for test in (node for node in nodes if isinstance(node, tree.Compare)):
+            if isinstance(test.left, tree.Get) and isinstance(test.right, tree.Const):
+                for value in islice(_parts(test.right.value), _MOST_OF_A_CONSTANT):
+                    self.seen[test.left.key, kind_of(value)] += [value] if isinstance(value, str) else []
+        self.places: list[Place] = []
         self.texts: list[str] = []
         """The strings of the input that is being mutated. Rules often ask whether two are the same."""
 
@@ -126,7 +131,7 @@ class Fuzzer:
         return name in self.focus.fields or (isinstance(value, dict) and not self.focus.fields.isdisjoint(value))
 
     def mutate(self, example: dict[str, Any], faults: Collection[Path]) -> None:
-        places = _places(example)
+        self.places = places = _places(example)
         self.texts = [value for _, _, value in places if isinstance(value, str)]
         path, name, value = self.pick([place for place in places if place[0] in faults] or places)
         type = self.type_at(path)
@@ -216,6 +221,10 @@ class Fuzzer:
         member = random.choice(ANY.members if type.is_unchecked or not type.members else type.members)
         seen = self.seen.get((name, member.kind))
         if isinstance(member, Scalar):
+            # Rules often join two objects by a field that both have.
+            own = [value for _, its, value in self.places if its == name and kind_of(value) == member.kind]
+            if own and member.values is None and random.random() < 0.4:
+                return random.choice(own)
             return self.scalar(member, seen or [])
         if seen and depth and random.random() < 0.5:
             return random.choice(seen)
@@ -224,7 +233,8 @@ class Fuzzer:
             size = min(int(dict(member.limits).get("minItems", 0)), _LONGEST) + (0 if is_deep else random.randint(0, 2))
             return [self.made(item, name, depth + 1) for item in member.shape or [member.item] * size]
         if isinstance(member, Record) and depth < 2 * _DEEPEST:
-            names = [key for key in member.fields if key in member.required or (not is_deep and random.random() < 0.4)]
+            chances = {key: 0 if is_deep else 0.6 if key in self.read else 0.3 for key in member.fields}
+            names = [key for key, chance in chances.items() if key in member.required or random.random() < chance]
             return {key: self.made(member.fields[key], key, depth + 1) for key in names}
         return None
 

@@ -63,10 +63,12 @@ def as_shown(example: Example) -> dict[str, Any]:
 
 
 def _behaviour(reports: list[Report]) -> tuple[Hashable, set[Path]]:
-    """Roughly how often each rule reports, and where."""
+    """Roughly how often each rule reports and which entries of the summary are empty; and where the findings are."""
     findings = [finding for report in reports for finding in report.findings]
     counts = Counter(finding.rule for finding in findings)
-    return frozenset((rule, min(n, 3)) for rule, n in counts.items()), {("doc", *each.path) for each in findings}
+    filled = frozenset(key for report in reports for key, value in report.summary.items() if value)
+    reported = frozenset((rule, min(n, 3)) for rule, n in counts.items())
+    return (reported, filled), {("doc", *each.path) for each in findings}
 
 
 class Witnesses:
