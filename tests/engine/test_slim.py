@@ -7,6 +7,7 @@ import random
 import pytest
 
 from groundrules.documents.files import read_stream
+from groundrules.engine.columns.needs import ListNeeds
 from groundrules.engine.program.reads import fields_read
 from groundrules.engine.run import slim
 from groundrules.packs import built_in
@@ -126,6 +127,10 @@ def test_a_log_is_audited_as_a_whole_one_is(seed):
     whole, slimmed, has_dropped = reports(built_in("repair").checks["log"], dirty_lines(rng, events))
     assert slimmed == whole and has_dropped
     assert {"legacy_label", "misspelt_name", "misspelt_field", "silent_reset"} <= {each["rule"] for each in whole[0]}
+
+
+def test_a_log_is_not_tried_by_columns_since_polars_would_add_a_quarter_to_its_memory():
+    assert ListNeeds(built_in("repair").checks["log"].typed).is_every_row
 
 
 @pytest.mark.parametrize("mark_and_ending", [("", "\n"), ("\ufeff", "\r\n")])

@@ -13,6 +13,7 @@ from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Loop, Node, Variable
 from groundrules.engine.language.types import BOOLEAN, NUMBER
 from groundrules.engine.program.model import Binding, CheckRule, SummaryEntry, TypedCheck
+from groundrules.engine.program.reads import follows_sequences
 
 _ALWAYS, _NEVER = tree.Const(BOOLEAN, True), tree.Const(BOOLEAN, False)
 
@@ -50,6 +51,9 @@ class ListNeeds:
 
     @property
     def is_every_row(self) -> bool:
+        """Or nearly: a log that is followed from event to event may be filtered, but only of what is no event."""
+        if follows_sequences(self.original):
+            return True
         return any(need.condition is _ALWAYS and not any(loop.conditions for loop in need.loops) for need in self.needs)
 
     def _let(self, binding: Binding) -> Binding:

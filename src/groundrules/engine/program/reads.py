@@ -43,6 +43,11 @@ def fields_read(check: TypedCheck) -> Wanted | None:
     return None if reader.wanted.is_whole else reader.wanted
 
 
+def follows_sequences(check: TypedCheck) -> bool:
+    """Whether it looks from one item of a list to those before or after it."""
+    return any(isinstance(node, tree.Call) and node.built_in in ("previous", "next", "runs") for node in _nodes(check))
+
+
 def _nodes(check: TypedCheck) -> Iterator[Node]:
     parts = [check.lets, *check.summary.values(), *(tuple(vars(rule).values()) for rule in check.rules)]
     return (node for whole in tree.nodes_in(parts) for node in tree.walk(whole))
