@@ -47,6 +47,7 @@ def solver_alone(monkeypatch):
     """Fuzzing would find most of these by chance."""
     for module in check_changes, check_proofs:
         monkeypatch.setattr(module, "_FEW_MUTANTS", 0)
+    monkeypatch.setattr(check_proofs, "is_small", lambda *_: True)
 
 
 def condition(rng, each, depth=1):

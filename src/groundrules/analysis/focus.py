@@ -1,4 +1,4 @@
-"""What an edit touched, so that the search for an input which shows it can start there."""
+"""Where the search for an input should start: for `diff`, at what the edit touched."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -20,6 +20,8 @@ class Focus(NamedTuple):
     """The strings and numbers that only one version has, and the keys that they are under."""
     neighbours: frozenset[str] = frozenset()
     """The strings beside those, as in the same list of words, in lower case."""
+    input: str | None = None
+    """The input to change most."""
 
 
 def focus_of(programs: Sequence[Program], code: Sequence[Sequence[Node]]) -> Focus:

@@ -37,10 +37,10 @@ class Fuzzer:
         slots: Mapping[str, Slot],
         seeds: list[dict[str, Any]],
         code: Iterable[tree.Node],
-        focus: Focus | None = None,
+        focus: Focus,
     ) -> None:
         """`code` is what the inputs are for. Its constants are likely values, and its fields are mutated most."""
-        self.focus = focus or Focus()
+        self.focus = focus
         required = frozenset(name for name, slot in slots.items() if not slot.optional)
         self.type = Type([Record({name: slot.given_type for name, slot in slots.items()}, required, NEVER)])
         self.types: dict[Path, Type] = {(): self.type}
@@ -133,6 +133,8 @@ class Fuzzer:
     def mutate(self, example: dict[str, Any], faults: Collection[Path]) -> None:
         self.places = places = _places(example)
         self.texts = [value for _, _, value in places if isinstance(value, str)]
+        if self.focus.input and self.random.random() < 0.75:
+            places = [place for place in places if place[0][:1] == (self.focus.input,)] or places
         path, name, value = self.pick([place for place in places if place[0] in faults] or places)
         type = self.type_at(path)
         if isinstance(value, dict):

@@ -92,9 +92,10 @@ class Witnesses:
 
     def tried(self, code: list[Node], count: int) -> Iterator[Tried]:
         yield from self.seeds
-        yield from self.fuzzed(code, count)
+        # Other inputs must be prepared anew whenever they change, which may take far longer than judging.
+        yield from self.fuzzed(code, count, Focus(input="doc"))
 
-    def fuzzed(self, code: list[Node], count: int, focus: Focus | None = None) -> Iterator[Tried]:
+    def fuzzed(self, code: list[Node], count: int, focus: Focus) -> Iterator[Tried]:
         """The valid ones among `count` mutants."""
         fuzzer = Fuzzer(self.slots, [example for example, _ in self.seeds], code, focus)
         for example, reports in self.seeds:
@@ -107,7 +108,7 @@ class Witnesses:
 
     def grafted(self, donors: list[Example], count: int) -> Iterator[Tried]:
         """The `donors` are inputs of decisions. A check that calls one mostly passes it parts of the artifact."""
-        fuzzer = Fuzzer(self.slots, [example for example, _ in self.seeds], [])
+        fuzzer = Fuzzer(self.slots, [example for example, _ in self.seeds], [], Focus())
         for example in fuzzer.grafts(donors, count):
             if is_valid(self.slots, example):
                 yield example, self.reports(example)
