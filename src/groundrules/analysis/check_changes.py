@@ -11,7 +11,7 @@ from typing import Any
 from groundrules.analysis.canonical import Canonical
 from groundrules.analysis.focus import focus_of
 from groundrules.analysis.solver.comparisons import equal
-from groundrules.analysis.solver.findings import CheckEncoder, can_fail, lets_read
+from groundrules.analysis.solver.findings import CheckEncoder, can_fail, is_prepared, lets_read
 from groundrules.analysis.solver.logic import Truth, any_of, both, no, same
 from groundrules.analysis.solver.search import Example, Search, common_slots
 from groundrules.analysis.solver.values import known
@@ -27,7 +27,9 @@ from groundrules.schemas.validator import Schema
 _STEPS_A_PART = 8000
 _STEPS_A_CHECK = 12_000
 """How much may go into parts that the solver then cannot settle, before it is asked no more."""
-_FEW_MUTANTS, _MANY_MUTANTS = 100, 600
+_FEW_MUTANTS, _MANY_MUTANTS = 100, 2000
+_MANY_SLOW_MUTANTS = 600
+"""For a check that builds an index or the like, and so takes several times as long to run."""
 _HAS_OWN_PART = {"name", "schema", "inputs", "doc", "variables", "lets", "rules", "summary"}
 """The fields of a check that are compared below, or as schemas. Any other is compared whole."""
 
@@ -111,7 +113,8 @@ def _changed_rules(old: Check, new: Check, forms: Forms, examples: list[Example]
                 steps -= _STEPS_A_PART - int(search.world.steps)
     parts = [part for part in parts if not part.is_same]
     unshown = [part for part in parts if part.example is None]
-    mutants = chain(witnesses.grafted(donors, _MANY_MUTANTS), _mutants(unshown, witnesses, _MANY_MUTANTS))
+    count = _MANY_SLOW_MUTANTS if any(map(is_prepared, new.typed.lets)) else _MANY_MUTANTS
+    mutants = chain(witnesses.grafted(donors, count), _mutants(unshown, witnesses, count))
     _offer(unshown, mutants, until=lambda part: part.example is not None)
     for part in parts:
         if part.example is not None:
@@ -122,7 +125,7 @@ def _changed_rules(old: Check, new: Check, forms: Forms, examples: list[Example]
 def _is_prepared_otherwise(part: Part, checks: tuple[Check, Check], forms: Forms) -> bool:
     """Whether the versions read different indexes or the like, so that the solver can relate none of their results."""
     old, new = (
-        {form(value) for variable, value in lets_read(check.typed, code) if "opaque" in variable.type.kinds}
+        {form(let.value) for let in lets_read(check.typed, code) if is_prepared(let)}
         for check, form, code in zip(checks, forms, part.code, strict=True)
     )
     return not (old <= new or new <= old)

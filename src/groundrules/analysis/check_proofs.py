@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from groundrules.analysis.remarks import Remark, switches
-from groundrules.analysis.solver.findings import CheckEncoder, can_fail, expressions, is_small
+from groundrules.analysis.solver.findings import CheckEncoder, can_fail, expressions, is_prepared, is_small
 from groundrules.analysis.solver.logic import Truth, any_of, both, no
 from groundrules.analysis.solver.search import Example, Search, common_slots
 from groundrules.analysis.solver.world import Unproved
@@ -145,7 +145,7 @@ class _CheckProver:
         """By the id under which it would fail: each part, where it is written, and when it fails."""
         parts: dict[str, tuple[Any, Path, Callable[[CheckEncoder], Truth]]] = {}
         # A function that prepares an input for others, such as an index, is there to refuse a bad one.
-        for let in (let for let in self.typed.lets if "opaque" not in let.variable.type.kinds):
+        for let in (let for let in self.typed.lets if not is_prepared(let)):
             section = "views" if isinstance(let.value, tree.Comprehension) and let.value.is_view else "let"
             path = *self.path, section, let.variable.name
             parts[f"let.{let.variable.name}"] = let, path, partial(CheckEncoder.let_fails, let=let)

@@ -63,6 +63,11 @@ def can_fail(part: Any) -> bool:
     return any(may_fail(node) for whole in expressions(part) for node in tree.walk(whole))
 
 
+def is_prepared(let: Binding) -> bool:
+    """Whether a `let` is something that one function makes for others, such as an index."""
+    return "opaque" in let.variable.type.kinds
+
+
 def is_small(check: TypedCheck, part: Any) -> bool:
     """Whether a part and all that it reads are quick to encode, and likely to give a real solution."""
     code = [*expressions(part), *(let.value for let in lets_read(check, part))]
