@@ -13,7 +13,7 @@ import groundrules
 pl = pytest.importorskip("polars")
 
 from groundrules.cli import columns, streaming  # noqa: E402
-from groundrules.documents.frames import chunks  # noqa: E402
+from groundrules.documents.frames import chunks, plain_csv  # noqa: E402
 from groundrules.documents.frames.frame import Frame  # noqa: E402
 from groundrules.engine.run.screening import Screening  # noqa: E402
 
@@ -145,6 +145,7 @@ def test_files(seed, load, write, cli, monkeypatch):
         ],
     ]
     monkeypatch.setattr(chunks, "CHUNK_BYTES", 6000 if ending == "csv" else 12_000)
+    monkeypatch.setattr(plain_csv, "_CELLS_A_PATTERN", 7)
     monkeypatch.setattr(columns, "_is_worth_it", lambda *_: True)
     for command in commands:
         monkeypatch.setattr(streaming, "WORTH_COLUMNS", {})

@@ -44,6 +44,10 @@ def is_simple(data: bytes) -> bool:
         return False
 
 
+def tested(lines: pl.Series, test: pl.Expr) -> pl.Series:
+    return lines.to_frame().lazy().select(test).collect(engine="streaming").to_series()
+
+
 def kept_lines(chunk: Chunk, is_kept: pl.Series) -> bytes:
     """Some lines of a chunk, after a blank one."""
     assert chunk.lines is not None

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
@@ -16,7 +16,7 @@ from groundrules.documents.csv import Limits, Numbers, cells_reader, find_layout
 from groundrules.documents.document import MB, Document, Shape, decode, refuse_binary
 from groundrules.documents.frames import chunks
 from groundrules.documents.frames.batches import Batch
-from groundrules.documents.frames.chunks import Chunk, Chunks, is_simple, kept_lines
+from groundrules.documents.frames.chunks import Chunk, Chunks, is_simple, kept_lines, tested
 from groundrules.documents.frames.copies import text_columns, titled
 from groundrules.documents.frames.frame import Frame
 from groundrules.documents.frames.patterns import INTEGER, LONG_DECIMAL, SHORT_DECIMAL, short_decimal
@@ -25,7 +25,9 @@ from groundrules.documents.table import TOP_ROWS, Row, Table
 from groundrules.errors import Fault, Source
 
 _MOST_COLUMNS = 200
-"""The pattern of a line grows with them."""
+"""The time to match a line grows with their square."""
+_CELLS_A_PATTERN = 20
+"""Polars' regular expressions are twenty times as slow once they outgrow a cache."""
 _HEAD_BYTES = 4 * MB
 _TRUE, _FALSE = ["true", "True", "TRUE"], ["false", "False", "FALSE"]
 _YES, _NO = ["yes", "Yes", "YES"], ["no", "No", "NO"]
@@ -93,8 +95,7 @@ class _File:
     def _points_may_group(self) -> bool:
         numeric = [position in self.numbers.positions for position in range(self.numbers.width)]
         cells = [f"(?:{_quoted(LONG_DECIMAL)}|{_quoted(SHORT_DECIMAL)})" if each else self.any_text for each in numeric]
-        pattern = self.line_pattern([f"{cell}?" for cell in cells])
-        splits = self.splits(0, 1, lambda lines: lines.str.contains(pattern))
+        splits = self.splits(0, 1, self.has_cells([f"{cell}?" for cell in cells]))
         return self.numbers.points_may_group(row for split in splits for row in split.others)
 
     def batches(self) -> Iterator[Batch]:
@@ -141,13 +142,14 @@ class _File:
             return pl.DataFrame(schema=schema)
         return pl.read_csv(text, has_header=False, skip_lines=1, separator=self.separator, schema=schema)
 
-    def splits(self, start: int, first_line: int, test: Callable[[pl.Series], pl.Series]) -> Iterator[_Split]:
+    def splits(self, start: int, first_line: int, test: pl.Expr) -> Iterator[_Split]:
         size = chunks.CHUNK_BYTES
         while start < self.text.size:
             chunk = self.text.at(start, size)
             if chunk.lines is None:
                 raise Fault("the file changed while it was being read", Source(self.name).span(1))
-            is_plain, others = self.split(chunk.lines, test(chunk.lines), first_line, chunk.end == self.text.size)
+            is_last = chunk.end == self.text.size
+            is_plain, others = self.split(chunk.lines, tested(chunk.lines, test), first_line, is_last)
             if is_plain.is_empty():
                 size *= 2
                 continue
@@ -211,10 +213,17 @@ class _File:
             return _Plan(_quoted(f"{pattern}|{LONG_DECIMAL}"), "float", is_rounded=True)
         return _Plan(_quoted(pattern), "float")
 
-    def line_pattern(self, cells: Sequence[str]) -> str:
-        return "^" + pl.escape_regex(self.separator).join(cells) + "$"
+    def has_cells(self, cells: Sequence[str]) -> pl.Expr:
+        """Whether a line is one cell for each pattern. Some are matched at a time, and those before them skipped."""
+        mark = pl.escape_regex(self.separator)
+        skipped = f'(?:(?:"(?:[^"]|"")*"|[^"{mark}]*){mark})'
+        tests = []
+        for start in range(0, len(cells), _CELLS_A_PATTERN):
+            some = mark.join(cells[start : (end := start + _CELLS_A_PATTERN)])
+            tests.append(pl.first().str.contains(f"^{skipped}{{{start}}}{some}{mark if end < len(cells) else '$'}"))
+        return pl.all_horizontal(tests)
 
-    def plain_test(self, plans: Sequence[_Plan]) -> Callable[[pl.Series], pl.Series]:
+    def plain_test(self, plans: Sequence[_Plan]) -> pl.Expr:
         # A column of numbers could not hold the empty text that an empty cell may be.
         is_needed = [
             column is not None and column.required and plan.kind in _DTYPES and "null" not in column.shape.kinds
@@ -223,7 +232,7 @@ class _File:
         cells = [
             plan.pattern if each else f'(?:{plan.pattern}|"")?' for plan, each in zip(plans, is_needed, strict=True)
         ]
-        test = pl.first().str.contains(self.line_pattern(cells))
+        test = self.has_cells(cells)
         mark = pl.escape_regex(self.separator)
         # A line with a number in it is no header, no fence and not blank.
         words = [] if any(is_needed) else [*self.header.titles, *filter(None, self.header.row.cells)]
@@ -231,8 +240,7 @@ class _File:
         if words:
             choices = "|".join(pl.escape_regex(word.replace('"', '""')) for word in sorted(words))
             test &= ~pl.first().str.contains(f'(?i)(?:^|{mark})"?(?:{choices})"?(?:{mark}|$)|^["{mark}]*$|^"?```')
-        test &= pl.first().str.len_bytes() < csv.field_size_limit()
-        return lambda lines: lines.to_frame().lazy().select(test).collect(engine="streaming").to_series()
+        return test & (pl.first().str.len_bytes() < csv.field_size_limit())
 
     def frame(self, split: _Split, plans: Sequence[_Plan]) -> Frame:
         schema = {str(position): _DTYPES.get(plan.kind, pl.String) for position, plan in enumerate(plans)}

@@ -15,7 +15,7 @@ import polars as pl
 from groundrules.documents.document import Document, Shape, wants_array
 from groundrules.documents.frames import chunks
 from groundrules.documents.frames.batches import Batch
-from groundrules.documents.frames.chunks import Chunks, kept_lines
+from groundrules.documents.frames.chunks import Chunks, kept_lines, tested
 from groundrules.documents.frames.frame import Frame, by_position
 from groundrules.documents.frames.patterns import INTEGER, LONG_DECIMAL, SHORT_DECIMAL
 from groundrules.documents.frames.samples import first_objects
@@ -65,18 +65,15 @@ def read_batches(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Batch]:
             rows = read_lines(raw_lines(io.BytesIO(chunk.data[1:])), name, first_line)
             yield Batch.of_documents(as_read(rows), row_shape)
         else:
-            test = pl.first().str.contains(pattern)
-            is_plain = chunk.lines.to_frame().lazy().select(test).collect(engine="streaming").to_series()
+            is_plain = tested(chunk.lines, pl.first().str.contains(pattern))
             data = pl.DataFrame(schema=schema)
             if is_plain.any():
                 data = pl.read_ndjson(kept_lines(chunk, is_plain), schema=schema)
             frame = Frame(by_position(data), [(key,) for key in members], row_shape, keeps_nulls=True, rounded=rounded)
             lines, others = (mask.arg_true().cast(pl.Int64) + first_line for mask in (is_plain, ~is_plain))
             yield Batch(frame, lines, partial(documents, start, first_line), documents(start, first_line, others))
-        start, first_line = (
-            chunk.end,
-            first_line + (chunk.data.count(b"\n", 1) if chunk.lines is None else len(chunk.lines)),
-        )
+        start = chunk.end
+        first_line += chunk.data.count(b"\n", 1) if chunk.lines is None else len(chunk.lines)
 
 
 def _members(objects: Sequence[dict[str, Any]], shape: Shape, depth: int) -> dict[str, _Layout]:

@@ -7,7 +7,7 @@ from groundrules.documents.document import Shape
 from groundrules.documents.lines import raw_lines, read_lines
 from groundrules.documents.saved import may_hold_message
 
-SAMPLE_LINES = 1000
+SAMPLE_LINES = 300
 
 
 def first_objects(stream: BinaryIO, name: str, shape: Shape) -> list[dict[str, Any]]:
