@@ -135,10 +135,12 @@ def pack(random, is_nested):
     decision = {
         "inputs": {"r": row, **inputs},
         "outputs": outputs,
+        "let": {"words": "split(r.code)", "part": some("n")},
         "hit": random.choice(["first", "first", "all", "unique"]),
         "rules": [{"id": f"r{number}", "when": some("b"), "then": then} for number, then in enumerate(thens)],
         "otherwise": {"id": "rest", "then": {"size": 0, "label": "z"}},
     }
+    decision["rules"][0]["when"] += random.choice(["", " and 'c' in words", " or len(words[1:]) > part"])
     one = {"schema": row, "inputs": inputs, "let": lets, "rules": [rule()]}
     if is_nested and random.random() < 0.3:
         one["rules"] = [rule(each="line in r.lines", require=f"line.price < {some('n')}")]

@@ -76,12 +76,12 @@ def fault_in_answer(document: Document) -> Span | None:
 
 
 def diagnostic_of(finding: Finding, where: str, document: Document | None = None) -> Diagnostic:
-    rule, message = finding.rule, finding.message
+    rule, message, (path, _, span) = finding.rule, finding.message, finding.where
     in_answer = fault_in_answer(document) if rule == "syntax" and document else None
-    if rule == "schema" and finding.path:
-        message = f"`{dotted(finding.path)}`: {message}"
+    if rule == "schema" and path:
+        message = f"`{dotted(path)}`: {message}"
     related = [(each.label, each.span) for each in others if each.span] if (others := finding.related) else ()
-    return Diagnostic(finding.severity, message, finding.span, where, rule, None, None, related, in_answer)
+    return Diagnostic(finding.severity, message, span, where, rule, None, None, related, in_answer)
 
 
 def _in_batches(findings: list[Finding]) -> Iterator[list[Finding]]:

@@ -74,6 +74,10 @@ class Finding:
         return Finding, (self.rule, self.severity, self.message, self.data, self._where(self._at), tuple, self.related)
 
     @property
+    def where(self) -> Where:
+        return self._where(self._at)
+
+    @property
     def path(self) -> Path:
         return self._where(self._at)[0]
 
