@@ -185,6 +185,7 @@ NOON = datetime(2031, 5, 2, 12, tzinfo=UTC)
         (pl.Series([timedelta(1, 3605)]), {"format": "duration"}, "P1DT1H0M5S"),
         (pl.Series([Decimal("19.90")]), {"type": "number"}, 19.9),
         (pl.Series([Decimal("19.90")]), {"type": "string", "format": "decimal"}, "19.90"),
+        (pl.Series([Decimal("19.90")], dtype=pl.Object), {"type": "string", "format": "decimal"}, "19.90"),
         (pl.Series([0.1], dtype=pl.Float32), {"type": "number"}, 0.1),
         (pl.Series([2**64 - 1], dtype=pl.UInt64), {"type": "integer", "minimum": 0}, 2**64 - 1),
         (pl.Series(["a"], dtype=pl.Enum(["a"])), {"enum": ["a"]}, "a"),
@@ -282,12 +283,24 @@ def test_the_usual_form_of_a_format_is_valid(format):
     assert list(filterfalse(Schema({"format": format}).is_valid, cleared)) == []
 
 
-def test_pandas_objects_of_one_type_become_a_column():
-    pandas = pytest.importorskip("pandas")
-    same, mixed = [Decimal("1.50"), None, Decimal("-2.00")], [Decimal("1.5"), Decimal("NaN"), Decimal("1e-30")]
-    table = pandas.DataFrame({"a": same, "b": [["x"], [], None], "c": mixed, "d": [["x"], [1], None]})
-    assert to_polars(table).dtypes == [pl.Decimal(38, 2), pl.List(pl.String), pl.Object, pl.Object]
-    assert to_polars(table).select("a", "b").to_dict(as_series=False) == {"a": same, "b": [["x"], [], None]}
+@pytest.mark.parametrize(
+    ("values", "dtype"),
+    [
+        ([Decimal("1.50"), None, Decimal("-2.00")], pl.Decimal(38, 2)),
+        ([["x"], [], None], pl.List(pl.String)),
+        ([{"a": [1], "b": 0.5}, None, {"a": [], "b": 2.0}], pl.Struct({"a": pl.List(pl.Int64), "b": pl.Float64})),
+        ([Decimal("1.5"), Decimal("1e-30")], pl.Object),
+        ([[True], [1]], pl.Object),
+        ([[2**64]], pl.Object),
+        ([{"a": 1}, {"a": None}], pl.Object),
+        ([{"a": 1}, {}], pl.Object),
+        ([["\ud800"]], pl.Object),
+    ],
+)
+def test_pandas_objects_get_a_type_only_if_it_holds_them_as_they_are(values, dtype):
+    pytest.importorskip("pyarrow")
+    [column] = to_polars(pytest.importorskip("pandas").DataFrame({"x": values}))
+    assert (column.dtype, column.to_list()) == (dtype, values)
 
 
 def test_a_related_place_is_in_its_own_row(load):

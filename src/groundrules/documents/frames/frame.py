@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import polars as pl
@@ -179,7 +179,7 @@ def _converter(dtype: pl.DataType, shape: Shape) -> Callable[[Any], Any] | None:
         case pl.Duration():
             return stand_in_for if "duration" in shape.formats else duration_text
         case pl.Object():
-            return _from_object
+            return partial(_from_object, wants_text=holds_decimal_text(shape))
         case pl.List() | pl.Array():
             item = _converter(inner_type(dtype), shape.item)
             return item and (lambda cells: [None if cell is None else item(cell) for cell in cells])
@@ -198,5 +198,7 @@ def _from_decimal(number: Decimal) -> float:
     return int(number) if number == int(number) else read_number(f"{number:f}")
 
 
-def _from_object(value: Any) -> Any:
+def _from_object(value: Any, *, wants_text: bool) -> Any:
+    if wants_text and isinstance(value, Decimal):
+        return f"{value:f}"
     return None if isinstance(value, float) and math.isnan(value) else value

@@ -1,5 +1,6 @@
 """The tables of pandas, Polars and Arrow, to and from Polars."""
 
+import math
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
@@ -11,6 +12,9 @@ from typing import Any
 import polars as pl
 
 _SCALARS = {str: pl.String, bool: pl.Boolean, int: pl.Int64, float: pl.Float64, date: pl.Date}
+_LISTS = {"list", "ndarray"}
+"""Arrow gives pandas each list as an array."""
+_DEEPEST = 6
 _HALF_THE_DIGITS = 19
 """Of those that a column of decimals has."""
 
@@ -52,36 +56,47 @@ def _from_arrow(column: Any) -> pl.Series:
 
 def _from_pandas(column: Any) -> pl.Series:
     # Arrow would make one type of a column of objects, such as a number of `True`, and a number of a period.
-    if column.dtype != object and not column.dtype.name.startswith("period"):
-        try:
+    is_typed = column.dtype != object and not column.dtype.name.startswith("period")
+    # It may lack the type, or PyArrow may not be installed.
+    with suppress(ImportError, ValueError, TypeError, OverflowError, NotImplementedError, pl.exceptions.PolarsError):
+        if is_typed or _are_alike_containers(column.dropna().tolist()):
             return pl.Series(pl.from_pandas(column))
-        except (ImportError, ValueError, TypeError, NotImplementedError, pl.exceptions.PolarsError):
-            pass  # Without PyArrow, or of a type that Arrow lacks.
     values = [None if is_missing else value for value, is_missing in zip(column.tolist(), column.isna(), strict=True)]
     # An integer may be past 64 bits, and a text may have half of a surrogate pair.
     with suppress(OverflowError, TypeError, UnicodeError):
-        if (typed := _of_one_type(values)) is not None:
-            return typed
+        return pl.Series(values, dtype=_scalar_type([value for value in values if value is not None]))
     return pl.Series(values, dtype=pl.Object)
 
 
-def _of_one_type(values: list[Any]) -> pl.Series | None:
-    """Python objects as a column of their own type, if it holds each of them as it is."""
-    given = [value for value in values if value is not None]
-    if len(classes := set(map(type, given))) != 1:
-        return None
-    [own] = classes
-    if own in _SCALARS:
-        return pl.Series(values, dtype=_SCALARS[own])
-    if own is Decimal and len(exponents := {value.as_tuple().exponent for value in given}) == 1:
+def _scalar_type(values: list[Any]) -> Any:
+    """The type of a column that holds each of some Python objects as it is."""
+    if len(classes := set(map(type, values))) != 1:
+        return pl.Object
+    if classes == {Decimal} and len(exponents := {value.as_tuple().exponent for value in values}) == 1:
         [exponent] = exponents
-        if exponent in range(-_HALF_THE_DIGITS, 1) and max(map(abs, given)) < 10**_HALF_THE_DIGITS:
-            return pl.Series(values, dtype=pl.Decimal(scale=-exponent))
-    # Arrow gives pandas each list as an array.
-    are_lists = own is list or (own.__name__ == "ndarray" and all(value.ndim == 1 for value in given))
-    if are_lists and set(map(type, chain.from_iterable(given))) <= {str}:
-        return pl.Series([None if value is None else list(value) for value in values], dtype=pl.List(pl.String))
-    return None
+        if exponent in range(-_HALF_THE_DIGITS, 1) and max(map(abs, values)) < 10**_HALF_THE_DIGITS:
+            return pl.Decimal(scale=-exponent)
+    return _SCALARS.get(classes.pop(), pl.Object)
+
+
+def _are_alike_containers(values: list[Any]) -> bool:
+    return bool(values) and type(values[0]).__name__ in ("dict", *_LISTS) and _are_alike(values, _DEEPEST)
+
+
+def _are_alike(values: list[Any], depth: int) -> bool:
+    """Whether some values have one layout, one type at each place in it, and no gaps."""
+    names = {each.__name__ for each in set(map(type, values))}
+    if not names or not depth:
+        return not names
+    if names <= _LISTS:
+        return _are_alike(list(chain.from_iterable(values)), depth - 1)
+    if names == {"dict"}:
+        keys = values[0].keys()
+        has_same_keys = set(map(type, keys)) == {str} and all(value.keys() == keys for value in values)
+        return has_same_keys and all(_are_alike([value[key] for value in values], depth - 1) for key in keys)
+    if names <= {"float", "float64"}:
+        return all(map(math.isfinite, values))
+    return names in ({"str"}, {"bool"}, {"int"}, {"int64"})
 
 
 def like(table: Any, data: pl.DataFrame) -> Any:
