@@ -1,21 +1,26 @@
 """`over`: a decision or a check on a table of pandas, Polars or Arrow."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import polars as pl
+
 from groundrules.documents.document import Document, Shape, wants_array
 from groundrules.documents.frames.frame import Frame
 from groundrules.documents.frames.libraries import like, to_polars
-from groundrules.documents.values import Path, pointer
+from groundrules.documents.values import pointer
 from groundrules.engine.language.slots import InputsRow, accept_inputs
 from groundrules.engine.run.check import BoundCheck
 from groundrules.engine.run.decision import Decision
-from groundrules.engine.run.report import Repair, Report
+from groundrules.engine.run.fixes import Fix
+from groundrules.engine.run.report import Finding, Repair, Report
 from groundrules.engine.run.screening import Screening, Selection
 from groundrules.engine.run.verdicts import group_rows, spread, verdict_table
 from groundrules.errors import Fault, InputError, listing
+
+_ROWS_AT_ONCE = 10_000
 
 
 def _frame(table: Any, shape: Shape) -> Frame:
@@ -47,31 +52,34 @@ def _as_list(bound: BoundCheck, frame: Frame) -> Report:
 
 def _by_row(bound: BoundCheck, frame: Frame) -> Report:
     positions = Screening.of(bound).suspects(frame).arg_true()
-    picked = frame.take(positions)
-    # A document is taken as it is, where any other value is first copied to see that it is JSON.
-    rows = map(Document, picked.rows()) if picked.is_json else picked.rows()
-    reports = dict(zip(positions.to_list(), map(bound.as_it_stands, rows), strict=True))
-    report = _joined(reports)
-    if any(each._repair for each in reports.values()):
-        report._repair = partial(_repair, frame, reports)
+    report = Report([], {}, None)
+    for row, own in _reports(bound, frame, positions):
+        report.findings += _in_table(row, own)
+        if own._repair and not report._repair:
+            report._repair = partial(_repair, bound, frame, positions)
     return report
 
 
-def _joined(reports: Mapping[int, Report]) -> Report:
-    findings = [each.moved(partial(_in_row, row)) for row, report in reports.items() for each in report.findings]
-    return Report(findings, {}, None)
+def _reports(bound: BoundCheck, frame: Frame, positions: pl.Series) -> Iterator[tuple[int, Report]]:
+    for start in range(0, len(positions), _ROWS_AT_ONCE):
+        picked = frame.take(some := positions.slice(start, _ROWS_AT_ONCE))
+        # A document is taken as it is, where any other value is first copied to see that it is JSON.
+        rows = map(Document, picked.rows()) if picked.is_json else picked.rows()
+        yield from zip(some.to_list(), map(bound.as_it_stands, rows), strict=True)
 
 
-def _in_row(row: int, path: Path) -> Path:
-    return (row, *path)
+def _in_table(row: int, report: Report) -> list[Finding]:
+    return [finding.moved(lambda path: (row, *path)) for finding in report.findings]
 
 
-def _repair(frame: Frame, reports: Mapping[int, Report]) -> Repair | None:
-    repairs = {row: report.repair for row, report in reports.items() if report.repair}
-    after = _joined({**reports, **{row: repair.report for row, repair in repairs.items()}})
-    after.value = [repairs[row].report.value if row in repairs else value for row, value in enumerate(frame.rows())]
-    fixes = [fix._replace(pointer=pointer((row,)) + fix.pointer) for row in repairs for fix in repairs[row].fixes]
-    return Repair(fixes, after) if repairs else None
+def _repair(bound: BoundCheck, frame: Frame, positions: pl.Series) -> Repair | None:
+    fixes, after = list[Fix](), Report([], {}, frame.rows())
+    for row, report in _reports(bound, frame, positions):
+        if repair := report.repair:
+            fixes += [fix._replace(pointer=pointer((row,)) + fix.pointer) for fix in repair.fixes]
+            after.value[row] = repair.report.value
+        after.findings += _in_table(row, repair.report if repair else report)
+    return Repair(fixes, after) if fixes else None
 
 
 def decide_over(decision: Decision, table: Any, inputs: Mapping[str, Any]) -> Any:

@@ -113,15 +113,13 @@ class Finding:
 
     def moved(self, move: Callable[[Path], Path]) -> "Finding":
         """The same finding in a larger artifact, where its path is another."""
-        others = self._others and move
-        return Finding(self.rule, self.severity, self.message, self.data, move, self._moved, others, self._moved_others)
-
-    def _moved(self, move: Callable[[Path], Path]) -> Where:
-        path, _, span = self._where(self._at)
-        return (path := move(path)), pointer(path), span
-
-    def _moved_others(self, move: Callable[[Path], Path]) -> list[Related]:
-        return [Related(label, move(path), pointer(move(path)), span) for label, path, _, span in self.related]
+        # It keeps nothing of the smaller one alive, since a table may give a great many findings.
+        path, _, span = self.where
+        where = (path := move(path)), pointer(path), span
+        others = self._others and [
+            Related(label, move(at), pointer(move(at)), span) for label, at, _, span in self.related
+        ]
+        return Finding(self.rule, self.severity, self.message, self.data, where, tuple, others)
 
     def as_json(self) -> dict[str, Any]:
         _, pointer, span = self._where(self._at)
