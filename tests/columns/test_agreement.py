@@ -68,7 +68,8 @@ def said(findings, start=""):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_frames(seed, load):
+def test_frames(seed, load, monkeypatch):
+    monkeypatch.setattr("groundrules.engine.columns.query._EARLY_ROWS", 5)
     random = Random(seed)
     pack = seeded_pack(random, load, is_nested := seed % 2)
     frame, one, whole, decision = seeded_frame(random, is_nested), *pack.checks.values(), pack.decisions["sort"]

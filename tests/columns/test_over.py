@@ -109,6 +109,11 @@ def test_pandas_keeps_its_index_and_its_habits(load):
         pack.checks["claim"].over(table.rename(columns={"total": "tax"}))
 
 
+def test_a_rule_that_only_a_late_row_takes(load, monkeypatch):
+    monkeypatch.setattr("groundrules.engine.columns.query._EARLY_ROWS", 2)
+    assert load(CLAIMS).decisions["route"].over(pl.DataFrame(COLUMNS), limit=5).to_dict(as_series=False) == VERDICTS
+
+
 def test_a_lazy_or_empty_frame(load):
     pack, frame = load(CLAIMS), pl.DataFrame(COLUMNS)
     assert pack.decisions["route"].over(frame.lazy(), limit=5).collect().to_dict(as_series=False) == VERDICTS

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import polars as pl
 
@@ -112,26 +112,20 @@ def groups(keys: list[pl.Series], is_alone: pl.Series) -> tuple[pl.Series, pl.Se
     """The first row of each group that agrees in some keys, in order, and for every row the position of its group."""
     codes = keys[0] if len(keys) == 1 and keys[0].dtype == pl.UInt16 else _codes(keys, len(is_alone))
     alone = is_alone.arg_true()
+    if len(alone) == len(codes):
+        return alone, alone
     if len(alone):
         codes = codes.clone().scatter(alone, None)
-    shared = _first_of_each(codes)
-    firsts = pl.concat([shared, alone]).sort()
-    if shared.is_empty():
-        return firsts, firsts
-    own_codes = codes.gather(shared)
-    by_code = pl.zeros(own_codes.sort()[-1] + 1, pl.UInt32, eager=True).scatter(own_codes, firsts.search_sorted(shared))
-    of_row = by_code.gather(codes)
-    return firsts, of_row.scatter(alone, firsts.search_sorted(alone)) if len(alone) else of_row
-
-
-def _first_of_each(codes: pl.Series) -> pl.Series:
-    """Where each code first stands. Hashing is slow, and usually the first rows have every code up to the greatest."""
+    # Hashing every code is slow, and usually the early rows have them all.
     for some in codes.head(_EARLY_ROWS), codes:
-        firsts = some.arg_unique()
-        firsts = firsts.filter(codes.gather(firsts).is_not_null())
-        if len(firsts) - 1 == codes.max():
+        shared = some.arg_unique()
+        shared = shared.filter(~is_alone.gather(shared))
+        firsts = pl.concat([shared, alone]).sort()
+        unseen = pl.repeat(len(firsts), cast(int, codes.max()) + 1, dtype=pl.UInt32, eager=True)
+        of_row = unseen.scatter(codes.gather(shared), firsts.search_sorted(shared)).gather(codes)
+        if of_row.max() != len(firsts):
             break
-    return firsts
+    return firsts, of_row.scatter(alone, firsts.search_sorted(alone)) if len(alone) else of_row
 
 
 def _codes(keys: list[pl.Series], height: int) -> pl.Series:
