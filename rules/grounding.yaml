@@ -249,8 +249,8 @@ checks:
         fields: {term: m.item.pattern, label: m.label, support: m.support, precision: m.precision, tier: m.tier}
     let:
       corpus: searchable(records, params.matching)
-      labels: "[label_of(record) for record in records]"
-      known_labels: "{name_key(label): label for label in unique([label for label in labels if label is not None])}"
+      labels: "[] if are_strings(corpus) else [label_of(record) for record in records]"
+      known_labels: "{name_key(label): label for label in unique(labels) if label is not None}"
       found: search(corpus, [p.pattern for p in doc.patterns + (doc.ambiguous_patterns or [])])
       doubtful: miscited(claims)
     examples:

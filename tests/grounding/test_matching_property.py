@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 import groundrules
+from groundrules.functions.matching.canonical import canonical, canonical_each
 from groundrules.functions.matching.glance import at_a_glance
 from groundrules.functions.terms import appears, search, searchable
 
@@ -107,6 +108,12 @@ def test_form_never_matters_and_text_always_does(script, omissions):
         assert [each.rule for each in report.errors] == ["ungrounded"] * len(altered)
         if not omissions:
             assert appears(quote, text) and not any(appears(each, text) for each in altered), seed
+
+
+def test_a_long_text_has_the_canonical_form_of_its_parts():
+    writer = random.Random(2)
+    texts = ["".join(writer.choices([*"ab1 é.,-/(’\n\t", "  "], k=30)) for _ in range(1000)]
+    assert canonical_each(texts) == list(map(canonical, texts))
 
 
 def test_a_glance_agrees_with_a_search():

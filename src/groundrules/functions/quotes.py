@@ -180,13 +180,12 @@ def nearest(found: Quotations, quote: str, share: float, citation: str | int | N
 @function()
 def cut_negation(found: Quotations, quote: str, position: int, context: str) -> str | None:
     """The negation that a quote stops just short of, wherever one text has it, unless the context has one too."""
-    corpus, matches, negation = found.corpus, found[quote], None
-    for start, end in matches.ends.items():
-        if corpus.starts[position] <= start < corpus.starts[position + 1]:
-            span = corpus.written_span(position, start, end)
-            if not (negation := negation_beside(corpus.texts[position], *span, corpus.words)):
-                return None
-    return negation if negation and not negations_in(canonical(context), corpus.words) else None
+    corpus, negation = found.corpus, None
+    for start, end in found[quote].ends.items():
+        is_in_text = corpus.starts[position] <= start < corpus.starts[position + 1]
+        if is_in_text and not (negation := negation_beside(corpus, start, end)):
+            return None
+    return corpus.written(*negation) if negation and not negations_in(canonical(context), corpus.words) else None
 
 
 @function(total=True)

@@ -23,7 +23,7 @@ class Matches(dict[str, Found]):
 
     def __init__(self, corpus: Corpus, terms: Iterable[str]) -> None:
         self.corpus = corpus
-        terms = list(terms)
+        terms = list(dict.fromkeys(terms))
         self.canonical = dict(zip(terms, canonical_each(terms), strict=True))
         super().__init__(self._search())
 
@@ -40,11 +40,11 @@ class Matches(dict[str, Found]):
         return Matches(self.corpus, terms)
 
     def _search(self) -> dict[str, Found]:
-        needles = {term: _needle(whole) for term, whole in self.canonical.items()}
-        found = find(self.corpus, {*needles.values()})
+        needles = list(map(_needle, self.canonical.values()))
+        found, corpus = find(self.corpus, set(needles)), self.corpus
         return {
-            term: agreeing(self.corpus, term, self.canonical[term], needle, found[needle])
-            for term, needle in needles.items()
+            term: agreeing(corpus, term, whole, needle, found[needle])
+            for (term, whole), needle in zip(self.canonical.items(), needles, strict=True)
         }
 
 
@@ -90,6 +90,12 @@ def searchable(records: Sequence[str | Named], lexicon: Lexicon | None = None) -
     return Corpus(records, lexicon)
 
 
+@function(total=True)
+def are_strings(corpus: Corpus) -> bool:
+    """Whether no record has fields. The corpus knows, so that a rule need not look at each."""
+    return corpus.are_strings
+
+
 @function(gathers="terms")
 def search(corpus: Corpus, terms: Iterable[str]) -> Matches:
     """Look for all the terms at once. A blank term is never found."""
@@ -121,6 +127,8 @@ def cited(corpus: Corpus, citation: str | int) -> list[int]:
 def cited_holder(matches: Matches, term: str, citation: str | int) -> int | None:
     """The position of a text that the citation names, and that holds the term."""
     corpus, holding = matches.corpus, matches[term]
+    if not holding:
+        return None
     if named := corpus.by_id.get(name := str(citation)):
         for position in named if len(named) < len(holding) else holding:
             if position in named and position in holding:

@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 from unicodedata import normalize
@@ -89,7 +89,7 @@ _REWRITINGS = (
     Rewriting(_COMPOSITE, f"[{_COMPOSITE}]", _set_apart),
     Rewriting("-", "---*", lambda _: "—"),
 )
-_SIGNS = frozenset("".join(each.signs for each in _REWRITINGS))
+_STEPS_BY_SIGN = {sign: number for number, step in enumerate(_REWRITINGS) for sign in step.signs}
 
 # These put one character for another: the first ahead of NFKC, and the last once the marks of numbers are known.
 _LETTERS = {"İ": "i", "ı": "i", "″": "'", "´": "'", "ʼ": "'"}
@@ -108,8 +108,10 @@ _NUMBER_MARKS = (
 )
 _LONG_TEXT = 20_000
 _LETTERS_AND_DIGITS = f"{string.ascii_letters}{string.digits} {SEPARATOR}".encode()
-# No step changes a hyphen or a slash between two of ASCII's letters or digits, so only a loose one counts as a sign.
-_LOOSE = {sign: re.compile(f"{sign}(?!(?<=[A-Za-z0-9].)[A-Za-z0-9])") for sign in "-/"}
+# No step changes one space, hyphen or slash between two of ASCII's letters or digits.
+_SHAPES = bytes(
+    ord("a" if each.isalnum() else " " if each in f" -/{SEPARATOR}" else "!") for each in map(chr, range(256))
+)
 _SIMPLE = re.compile("[A-Za-z0-9]++(?:[ /-][A-Za-z0-9]++)*+")
 """A text whose canonical form is its lower case."""
 
@@ -126,7 +128,7 @@ class Canonical(NamedTuple):
     joined: str
     """The canonical texts, with a separator on both sides of each."""
     signs: set[str]
-    """Those that they were written with."""
+    """Those that they were written with, if any matters."""
     folding: Folding | None
 
 
@@ -140,12 +142,9 @@ def canonical_each(texts: Sequence[str]) -> list[str]:
 
 def canonical_all(texts: Sequence[str]) -> Canonical:
     joined = joined_as_written(texts)
+    if joined.isascii() and b"!" not in (shape := joined.encode().translate(_SHAPES)) and b"  " not in shape:
+        return Canonical(joined.lower(), set(), None)
     signs = written_signs = signs_in(joined)
-    for sign, loose in _LOOSE.items():
-        if sign in signs and not loose.search(joined):
-            signs.remove(sign)
-    if not signs and "  " not in joined:
-        return Canonical(joined.lower(), signs, None)
     folding = folding_of(joined, signs)
     if folding.steps or not joined.isascii():
         # Either may have left a space at the edge of a text.
@@ -176,10 +175,10 @@ def signs_in(text: str) -> set[str]:
 
 def _rewritten(text: str, signs: set[str]) -> tuple[str, list[list[Change]]]:
     """The text after all the steps, and the changes of each step that made any."""
-    steps = []
-    for step in _REWRITINGS if not signs.isdisjoint(_SIGNS) else ():
-        if signs.isdisjoint(step.signs):
-            continue
+    steps, pending = [], _steps_for(signs)
+    while pending:
+        pending.remove(number := min(pending))
+        step = _REWRITINGS[number]
         pieces, changes, at = list[str](), list[Change](), 0
         for match in _compiled(step.pattern).finditer(text):
             if (new := step.replacement(match)) != match[0]:
@@ -191,8 +190,12 @@ def _rewritten(text: str, signs: set[str]) -> tuple[str, list[list[Change]]]:
             steps.append(changes)
             text = "".join([*pieces, text[at:]])
             if step.pattern in (markup.TAG, markup.ENTITY):
-                signs = signs.union(*pieces[1::2])
+                pending |= {later for later in _steps_for("".join(pieces[1::2])) if later > number}
     return text, steps
+
+
+def _steps_for(signs: Iterable[str]) -> set[int]:
+    return {_STEPS_BY_SIGN[sign] for sign in signs if sign in _STEPS_BY_SIGN}
 
 
 def with_plain_spaces(folded: str) -> str:

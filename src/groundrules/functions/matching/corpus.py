@@ -36,8 +36,8 @@ class Corpus:
         self._folding = folding if len(self.texts) == 1 else None
         # Most ASCII only gets shorter. So if the whole is as long as it was, each text is, and none need be cut out.
         self.is_in_step = "&" not in self.signs and all(map(str.isascii, self.signs))
-        self.starts = starts_when_joined(self.texts) if self.is_in_step else []
-        if self.starts[-1:] != [len(self.joined)]:
+        self.starts = starts_when_joined(self.texts) if self.is_in_step else ()
+        if self.starts[-1:] != (len(self.joined),):
             self.is_in_step, self.starts = False, starts_when_joined(self.canonical)
         self._offsets: dict[int, Offsets] = {}
         self.omissions: dict[tuple[int, bool], Any] = {}
@@ -49,7 +49,8 @@ class Corpus:
 
     @cached_property
     def by_text(self) -> dict[str, int]:
-        positions = dict(zip(reversed(self.canonical), reversed(range(len(self.texts))), strict=True))
+        backwards = self.joined.split(SEPARATOR)[-2:0:-1]
+        positions = dict(zip(backwards, reversed(range(len(self.texts))), strict=True))
         positions.pop("", None)
         return positions
 
@@ -111,6 +112,6 @@ def _text_of(record: str | Named) -> str:
     return record if isinstance(record, str) else record["text"]
 
 
-def starts_when_joined(texts: Iterable[str]) -> list[int]:
+def starts_when_joined(texts: Iterable[str]) -> tuple[int, ...]:
     """Where each would start with a separator on both sides, and where one more would."""
-    return list(accumulate(map(add, map(len, texts), repeat(1)), initial=1))
+    return tuple(accumulate(map(add, map(len, texts), repeat(1)), initial=1))

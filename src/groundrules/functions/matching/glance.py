@@ -7,8 +7,8 @@ _PLAIN = re.compile(r"[ -%'-)+-;=-\[\]a-~«»£€–—‘-„À-įĴ-ľŁ-ňŊ
 _WORD = re.compile(r"[^\W\d]+|\d+")
 _DIGIT = re.compile(r"\d")
 # The edges at which no dash can tie a prefix or a suffix on, and no number can go on.
-_SURE_START = re.compile(r"(?:^|(?<=[^\W\d] )|(?<=[^\W\d][.,;:] ))\w")
-_SURE_END = re.compile(r"(?<=\w)(?:[.,;:!?)]?(?:$| [^\W\d]))|(?<=[^\W\d]) \d")
+_SURE_START = re.compile(r"(?:^|(?<=[^\W\d] )|(?<=[^\W\d][.,;:] ))\w|(?:(?<=[a-z])|(?<=[a-z\d]-))\d|(?<=\d)[a-z]")
+_SURE_END = re.compile(r"(?<=\w)(?:[.,;:!?)]?(?:$| [^\W\d])|-\d)|(?<=[^\W\d]) ?\d|(?<=\d)[a-z]")
 
 
 def at_a_glance(term: str, text: str) -> bool | None:

@@ -3,11 +3,11 @@
 import re
 
 from groundrules.functions.matching.characters import kind, words_in
-from groundrules.functions.matching.corpus import Span
+from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.lexicon import Words
 
 _LONGEST_WORD = 30
-_NEXT_WORD = re.compile(r"[\s*_]++([^\W\d_]++)")
+_WORD = re.compile(r"\w+(?:'\w+)?")
 
 
 def negations_in(canonical: str, words: Words) -> list[Span]:
@@ -22,22 +22,21 @@ def negations_in(canonical: str, words: Words) -> list[Span]:
     return sorted({word.span() for word in found})
 
 
-def negation_beside(written: str, start: int, end: int, words: Words) -> str | None:
+def negation_beside(corpus: Corpus, start: int, end: int) -> Span | None:
     """One that is the word before a span, or that follows the auxiliary verb with which the span ends."""
-    if word := _word_before(written, start):
-        folded = word.casefold()
-        if folded in words["negations"] or folded.replace("’", "'").partition("'")[2] in words["contractions"]:
-            return word
-    following = _NEXT_WORD.match(written, end)
-    if following and following[1].casefold() in words["negations"]:
-        return following[1] if _word_before(written, end).casefold() in words["auxiliaries"] else None
+    text, words = corpus.joined, corpus.words
+    if text[start - 1] in " '(":
+        word = _last_word(text, start - 1)
+        if word in words["negations"] or word.partition("'")[2] in words["contractions"]:
+            return start - 1 - len(word), start - 1
+    if text[end] == " " and (following := _WORD.match(text, end + 1)) and following[0] in words["negations"]:
+        return following.span() if _last_word(text, end) in words["auxiliaries"] else None
     return None
 
 
-def _word_before(written: str, at: int) -> str:
-    """With any stop or comma that follows it."""
-    before = written[max(at - _LONGEST_WORD, 0) : at].rsplit(None, 1)
-    return before[-1].strip("*_(") if before else ""
+def _last_word(text: str, end: int) -> str:
+    backwards = _WORD.match(text[max(end - _LONGEST_WORD, 0) : end][::-1])
+    return backwards[0][::-1] if backwards else ""
 
 
 def _is_part_of_words(negation: str) -> bool:

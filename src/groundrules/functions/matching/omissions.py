@@ -5,6 +5,7 @@ from bisect import bisect_left, insort
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from groundrules.functions.blanking import blanked
 from groundrules.functions.matching.boundaries import is_boundary
 from groundrules.functions.matching.canonical import BROKEN_WORD
 from groundrules.functions.matching.characters import kind
@@ -88,7 +89,7 @@ class Omissions:
             if text[start - 1] == "-" and kind(text[start - 2]) == "letter":
                 yield start - 1, end, True
         # A running header may lie inside a reference.
-        yield from ((*span, False) for span in placed(self._references.within(_blanked(part, on_pages))))
+        yield from ((*span, False) for span in placed(self._references.within(blanked(part, on_pages, " "))))
         for start, end in placed(footnote_marks(part)):
             if is_boundary(corpus, start) and is_boundary(corpus, end):
                 yield start, end, False
@@ -115,12 +116,3 @@ def continues_word(corpus: Corpus, at: int) -> bool:
     spans = omissions_in(corpus, position, as_quotes=True).furniture.starting(earliest, start)
     befores = (text[max(first - _BEFORE, 0) : first].rstrip() for first, last in spans if last == previous_end)
     return any(before.endswith("-") and before[-2:-1].isalpha() for before in befores)
-
-
-def _blanked(text: str, spans: list[Span]) -> str:
-    pieces, at = list[str](), 0
-    for start, end in sorted(spans):
-        if end > at:
-            pieces += text[at:start], " " * (end - max(start, at))
-            at = end
-    return "".join(pieces) + text[at:]

@@ -1,7 +1,9 @@
 """Finding many substrings in one pass."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+from groundrules.functions.matching.characters import SEPARATOR
 
 Occurrence = tuple[int, int, int]
 """A needle's number, and a start and an end in the text."""
@@ -10,11 +12,11 @@ Occurrence = tuple[int, int, int]
 _FEW_NEEDLES, _LITTLE_WORK = 6, 50_000
 # A scan compares a needle afresh at each place, which for a long one in a text that repeats itself is quadratic.
 _LONG_NEEDLE = 500
-_HEAD = 12
+_HEAD, _PIECE = 12, 20_000
 
 
 def occurrences(text: str, needles: list[str]) -> Iterable[Occurrence]:
-    """Wherever each needle is in the text, a needle's own from left to right."""
+    """Wherever each needle is in the text, a needle's own from left to right. No needle has a separator."""
     is_little = len(needles) <= _FEW_NEEDLES or len(needles) * len(text) <= _LITTLE_WORK
     if is_little and max(map(len, needles), default=0) < _LONG_NEEDLE:
         return _scan(text, needles)
@@ -35,15 +37,27 @@ def starts_of(text: str, needles: Iterable[str]) -> dict[str, list[int]]:
     return starts
 
 
-def _by_automaton(text: str, needles: list[str]) -> list[Occurrence]:
+def _by_automaton(text: str, needles: list[str]) -> Iterator[Occurrence]:
     from ahocorasick_rs import AhoCorasick, BytesAhoCorasick, Implementation
 
     # A DFA is faster, but has a table for each character of the needles: only a far longer text pays for that.
     kind = Implementation.DFA if len(text) > 100 * sum(map(len, needles)) else Implementation.ContiguousNFA
-    if text.isascii():
-        in_bytes = BytesAhoCorasick([needle.encode() for needle in needles], implementation=kind)
-        return in_bytes.find_matches_as_indexes(text.encode(), overlapping=True)
-    return AhoCorasick(needles, implementation=kind).find_matches_as_indexes(text, overlapping=True)
+    if is_ascii := text.isascii():
+        in_bytes = BytesAhoCorasick(
+            [needle.encode() for needle in needles], implementation=kind
+        ).find_matches_as_indexes
+    else:
+        in_text = AhoCorasick(needles, implementation=kind).find_matches_as_indexes
+    # A few texts at a time: the garbage collector would go through a list of all the matches again and again.
+    first = 0
+    while first < len(text):
+        last = text.find(SEPARATOR, first + _PIECE) + 1 or len(text)
+        piece = text[first:last]
+        for number, start, end in (
+            in_bytes(piece.encode(), overlapping=True) if is_ascii else in_text(piece, overlapping=True)
+        ):
+            yield number, first + start, first + end
+        first = last
 
 
 def _scan(text: str, needles: list[str]) -> list[Occurrence]:

@@ -6,14 +6,13 @@ from fractions import Fraction
 from functools import lru_cache
 
 from groundrules.functions.written.figure import Figure, Ordinal
-from groundrules.functions.written.languages import LEXICON, one_of, scales
+from groundrules.functions.written.languages import LEXICON, RANGE_TO, one_of, scales
 
 Number = int | Fraction
 
 CURRENCY = rf"(?:[A-Z]{{0,2}}[$£¥€₠-₿]|{one_of(LEXICON['currencies'].split())}\.?)"
 _NEARBY = 14
 _LETTERS = {letter: Fraction(scale) for letter, scale in LEXICON["scale_letters"].items()}
-_TO = rf"(?:\s?[-–]\s?|\s+{one_of(LEXICON['range'])}\s+)"
 _BEFORE = re.compile(
     rf"(?:(?P<half>\b(?i:{one_of(LEXICON['half_of'])})\s)|(?P<bracket>\()|(?P<dash>(?<![\w%)\]/+–-])[-–])"
     rf"|(?P<minus>(?<!\d)−\s?|\b(?i:{one_of(LEXICON['minus'])})\s))?"
@@ -33,7 +32,7 @@ def _after(languages: tuple[str, ...]) -> re.Pattern[str]:
         rf"|\s?(?P<percent>[%％٪]|(?i:{one_of(LEXICON['percent'])})\b)"
         rf"|(?P<letter> ?{one_of(_LETTERS)}(?:\b|(?={CURRENCY})))(?P<currency>(?=\s?{CURRENCY}))?"
         rf"|(?P<ordinal>{one_of(LEXICON['ordinal_endings'])})(?!\w)"
-        rf"|(?={_TO}{CURRENCY}?[\d.,]{{1,20}}\s?(?:(?P<shared>{scale})\b|(?P<shared_percent>%)))"
+        rf"|(?={RANGE_TO}{CURRENCY}?[\d.,]{{1,20}}\s?(?:(?P<shared>{scale})\b|(?P<shared_percent>%)))"
         r")?"
     )
 

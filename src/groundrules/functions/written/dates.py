@@ -7,7 +7,7 @@ from datetime import date
 from text_to_num import alpha2digit
 
 from groundrules.functions.written.figure import Day, Figure, without
-from groundrules.functions.written.languages import LEXICON, MONTHS, WORD, one_of
+from groundrules.functions.written.languages import LEXICON, MONTHS, RANGE_TO, WORD, one_of
 
 _ANY_MONTH = {name: number for names in MONTHS.values() for name, number in names.items()}
 _NEARBY = 40
@@ -17,9 +17,8 @@ _LAST_SHORT_YEAR = 68
 _START, _END = r"(?<!\d)(?<!\d[.,:/])", r"(?![.,:]?\d|\s?%)"
 _ENDING = rf"(?:\.?{one_of(LEXICON['ordinal_endings'])})?"
 _OF = rf"(?:{one_of(LEXICON['of'])}\s+)?"
-_TO = rf"(?:\s?[-–]\s?|\s+{one_of(LEXICON['range'])}\s+)"
 _YEAR = r"(?P<year>\d{4})"
-_DAYS = rf"(?:(?P<first>\d\d?){_ENDING}\.?{_TO})?(?P<day>\d\d?){_ENDING}"
+_DAYS = rf"(?:(?P<first>\d\d?){_ENDING}\.?{RANGE_TO})?(?P<day>\d\d?){_ENDING}"
 _SPELT_DAY = r"\b(?P<spelt>(?:(?:twenty|thirty)[- ])?[a-z]+(?:st|nd|rd|th))"
 # `3 Mar 25` is a date, and `3 May 25 people` has none with a year.
 _AFTER_SHORT_NAME = r"(?<=\b\w{3}) (?=\d\d(?! (?-i:[a-z])))"
@@ -64,6 +63,8 @@ def _year(digits: str) -> int:
 def _in_digits(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
     """`03/04/2025` is read in the order that the text's other dates or its language show, or else in both."""
     found = [(match, orders) for match in _IN_DIGITS.finditer(text) if (orders := _orders(*match.groups()))]
+    if not found:
+        return
     shown = {order for _, orders in found if len(orders) == 1 for order in orders} & {"day first", "month first"}
     if not shown and languages and "en" not in languages:
         shown = {"day first"}
@@ -96,6 +97,8 @@ def _east_asian(text: str) -> Iterator[Figure]:
 
 
 def _with_names(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
+    if _ANY_MONTH.keys().isdisjoint(WORD.findall(text.lower())):
+        return
     taken = 0
     for word in WORD.finditer(text):
         if word[0].lower() in _ANY_MONTH:

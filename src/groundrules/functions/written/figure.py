@@ -1,7 +1,9 @@
 """A number or a date, at its place in a text."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
+
+from groundrules.functions.blanking import blanked
 
 
 class Day(NamedTuple):
@@ -27,11 +29,6 @@ class Figure(NamedTuple):
     """False for what is seldom meant as a figure: `one`, `first`, or the number in a name such as `COVID-19`."""
 
 
-def without(text: str, figures: Iterable[Figure]) -> str:
+def without(text: str, figures: Sequence[Figure]) -> str:
     """The text with some figures struck out, and all else in its place."""
-    pieces, position = [], 0
-    for start, end in sorted(figure[:2] for figure in figures):
-        if end > position:
-            pieces += [text[position:start], "\0" * (end - max(start, position))]
-            position = end
-    return "".join([*pieces, text[position:]])
+    return blanked(text, (figure[:2] for figure in figures), "\0") if figures else text

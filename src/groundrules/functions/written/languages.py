@@ -7,7 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import yaml
+from groundrules.documents.yaml import load_yaml
+from groundrules.errors import Source
 
 # The vowel signs of Hindi are no letters to `\w`.
 WORD = re.compile(r"[^\W\d_]+(?:[\u0900-\u0963]+[^\W\d_]*)*")
@@ -15,8 +16,8 @@ _SAMPLE = 20_000
 
 
 def _load(name: str) -> Any:
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    return yaml.load(Path(__file__).with_name(name).read_text("utf-8"), loader)
+    path = Path(__file__).with_name(name)
+    return load_yaml(Source(str(path), path.read_text("utf-8")), [])
 
 
 LEXICON = _load("languages.yaml")
@@ -39,10 +40,16 @@ def one_of(phrases: Iterable[str]) -> str:
     return "(?:{})".format("|".join(r"\s+".join(map(re.escape, phrase.split())) for phrase in longest_first))
 
 
+RANGE_TO = rf"(?:\s?[-–]\s?|\s+{one_of(LEXICON['range'])}\s+)"
+"""Between the two ends of a range."""
+
+
 def languages_of(text: str) -> tuple[str, ...]:
     """The languages whose common words a text has, the likeliest first. A few words alone may show none."""
-    votes = [language for word in text[:_SAMPLE].lower().split() for language in _COMMON_IN.get(word, ())]
-    scores = {language: votes.count(language) for language in LANGUAGES if language in votes}
+    votes = [language for word in text[:_SAMPLE].lower().split() if word in _COMMON_IN for language in _COMMON_IN[word]]
+    if len(voted := set(votes)) < 2:
+        return tuple(voted)
+    scores = {language: votes.count(language) for language in LANGUAGES if language in voted}
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     return tuple(language for language in ranked if scores[language] > scores[ranked[0]] / 2)
 

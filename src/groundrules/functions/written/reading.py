@@ -17,9 +17,9 @@ _OVERHEAD = 1000
 
 class Reading:
     def __init__(self, text: str) -> None:
-        for mark, plain in _PLAIN_MARKS.items():
-            text = text.replace(mark, plain)
-        if "，" in text:
+        if not text.isascii():
+            for mark, plain in _PLAIN_MARKS.items():
+                text = text.replace(mark, plain)
             text = re.sub(r"(?<=\d)，(?=\d{3}(?!\d))", ",", text)
         self.text, self.languages = text, languages_of(text)
 
@@ -51,9 +51,12 @@ class Reading:
         return _values(self.words)
 
     def gives(self, value: Hashable) -> bool:
+        """A fraction is slow to hash, so an empty set is not asked."""
+        if self.dates and value in self.of_dates:
+            return True
         if isinstance(value, Day):
-            return value in self.of_dates
-        return value in self.of_dates or value in self.of_numerals or value in self.of_words
+            return False
+        return bool((self.numerals and value in self.of_numerals) or (self.words and value in self.of_words))
 
     def stated(self) -> list[Figure]:
         figures = [*self.dates, *self.numerals, *self.words]

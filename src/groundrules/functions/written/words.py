@@ -28,12 +28,11 @@ class _Word(Token):  # type: ignore[misc]
 
 def words_in(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
     """A text that shows no language is read in all of them."""
-    amounts = Amounts(text, languages)
-    # The `cent` of `pour cent` is no hundred.
-    text = _PERCENT.sub(lambda match: "%" * len(match[0]), text)
-    found = [(*match.span(), "12", False) for match in _DOZEN.finditer(text)]
+    found = [(*match.span(), "12", False) for match in _DOZEN.finditer(text)] if "dozen" in text else []
     clauses: dict[str, list[int]] = {}
-    for clause in _CLAUSE.finditer(text):
+    # The `cent` of `pour cent` is no hundred.
+    without_percent = _PERCENT.sub(lambda match: "%" * len(match[0]), text) if "cent" in text.lower() else text
+    for clause in _CLAUSE.finditer(without_percent):
         clauses.setdefault(clause[0], []).append(clause.start())
     for language in languages or LANGUAGES:
         homographs = () if languages else LANGUAGES[language].get("english", "").split()
@@ -46,7 +45,11 @@ def words_in(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
         if start < position:
             continue
         value = Fraction(digits.replace(",", "."))
-        figure = Figure(start, end, [Ordinal(int(value))]) if is_ordinal else amounts.figure(start, end, [value])
+        figure = (
+            Figure(start, end, [Ordinal(int(value))])
+            if is_ordinal
+            else Amounts(text, languages).figure(start, end, [value])
+        )
         position = figure.end
         yield figure._replace(is_stated=False) if is_ordinal or list(figure.readings) in ([0], [1]) else figure
 
