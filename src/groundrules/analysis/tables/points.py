@@ -28,8 +28,12 @@ def inputs_at(boxes: Boxes, point: Point, start: Example, tests: Sequence[Node] 
     wanted += [(test, node.value) for test in tests for node in tree.walk(test) if isinstance(node, tree.Const)]
     options: dict[FieldPath, list[Any]] = {}
     for node, value in wanted:
-        for path in [path for path in paths_read(node) if path not in fields][:1]:
-            options.setdefault(path, []).extend(_as_field(boxes.type_at(path), value))
+        for number, path in enumerate(path for path in paths_read(node) if path not in fields):
+            type = boxes.type_at(path)
+            # The first field carries the value, and the others are what leaves a sum or a product unchanged.
+            values = _as_field(type, value) if number == 0 else [0, 1] if "number" in type.kinds else []
+            own = options.setdefault(path, [])
+            own += [each for each in values if each not in own]
     for number in range(min(_MOST_GUESSES, max([1, *map(len, options.values())]))):
         guessed = {path: values[number % len(values)] for path, values in options.items() if values}
         example = _with(boxes, start, fields | guessed)

@@ -91,11 +91,12 @@ def _is_reached_at(table: Table, rule: DecisionRule, point: Point) -> bool:
     """Whether an input turns up that has the values of a point, and for which a rule fires."""
     boxes, search = table.boxes, table.search
     tests = [] if rule in boxes.plain and not boxes.columns.computed else tree.conjuncts(rule.branches[0].when)
-    for example in table.inputs_at(point, tests):
-        if (boxes.is_whole and table.is_at(point, example)) or _fires(table, rule, example):
-            return True
-    if not (table.is_large and boxes.is_whole) or CONTAINER in point.values():
-        return False
+    guesses = list(table.inputs_at(point, tests))
+    if boxes.is_whole and any(table.is_at(point, example) for example in guesses):
+        return True
+    # The engine may go through every earlier rule, which in a large table takes longer than the solver.
+    if not (table.is_large and boxes.is_whole and search.world.is_exact) or CONTAINER in point.values():
+        return any(_fires(table, rule, example) for example in guesses)
     # Only the solver can work back from a computed column to the fields.
     tests = [tree.Compare(BOOLEAN, "==", column.node, Const(ANY, value)) for column, value in point.items()]
     with search.world.supposing() as suppose, suppress(Unproved):
