@@ -44,7 +44,8 @@ def runs(items: list[T], marks: list[object], by: Fields = ()) -> Iterator[list[
     """The items that agree in the fields `by`, cut into runs: each marked item starts a new one."""
     _check_marks(items, marks)
     # There may be nearly as many runs as items, so each is only a chain of positions until it is asked for.
-    starts, following, ends = array("I"), array("I", [0]) * len(items), dict[Any, int]()
+    starts, following = array("I"), array("I", [0]) * len(items)
+    ends: dict[Any, int] = {}
     for position, key, is_marked in zip(range(len(items)), keys_by(items, by), marks, strict=True):
         if is_marked or key not in ends:
             starts.append(position)

@@ -16,15 +16,13 @@ _SHORTEST_WITH_SLIPS = 4
 @function(total=True)
 def respellings(names: Iterable[str | None], known: list[str]) -> Mapping[str, str]:
     """Each name that differs from another only in case or spacing, with the known or else the commonest spelling."""
-    names, exempt = list(names), {*known, None}
-    unknown = {name for name in set(names) if name is not None and name not in exempt}
-    if not unknown:
+    texts = [name for name in names if name is not None]
+    unknown = set(texts).difference(known)
+    # Only names that clash need counting.
+    if not unknown or len(set(map(_letters, unknown)).difference(map(_letters, known))) == len(unknown):
         return {}
     spellings = {_letters(name): name for name in reversed(known)}
-    # Only names that clash need counting.
-    if len({_letters(name) for name in unknown} - spellings.keys()) == len(unknown):
-        return {}
-    others = [name for name, _ in Counter(names).most_common() if name is not None and name in unknown]
+    others = [name for name, _ in Counter(texts).most_common() if name in unknown]
     meant = {name: spellings.setdefault(_letters(name), name) for name in others}
     return {name: spelling for name, spelling in meant.items() if name != spelling}
 
@@ -36,16 +34,20 @@ def slips(names: Iterable[str | None], known: list[str], words: Sequence[str] = 
     Short names are one letter from too many others, and a word with a digit, such as `D0` or `line2`, is an identifier.
     `words` are meant as they stand, in any letter case.
     """
-    choices, exempt = tuple(known), {*known, None}
-    unknown = (name for name in dict.fromkeys(names) if name is not None and name not in exempt)
-    slipped = {name: meant for name in unknown if (meant := _meant(name, choices))}
-    return {name: meant for name, meant in slipped.items() if _letters(name) not in map(_letters, words)}
+    choices, exempt, slipped = tuple(known), set(known), {}
+    for name in dict.fromkeys(names):
+        if name is None or name in exempt:
+            continue
+        if (meant := _meant(name, choices)) and _letters(name) not in map(_letters, words):
+            slipped[name] = meant
+    return slipped
 
 
 @function(total=True)
 def field_names(objects: Iterable[Mapping[str, object] | None]) -> list[str]:
     """The names of the fields that any of them has, in the order of the alphabet."""
-    return sorted(set[str]().union(*filter(None, objects)))
+    names: set[str] = set()
+    return sorted(names.union(*filter(None, objects)))
 
 
 @function(total=True)

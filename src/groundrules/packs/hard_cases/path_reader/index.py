@@ -12,6 +12,8 @@ from groundrules.packs.hard_cases.path_reader.params import Notation, PathReadin
 Path = frozenset[tuple[str, frozenset[str]]]
 """Designators, each with the levels that it can stand at."""
 
+_NO_PATH: Path = frozenset()
+
 
 class Placed(TypedDict):
     """A designator, and each level that it can stand at."""
@@ -57,10 +59,10 @@ class Index:
             parts = [[reading] if components.admits(reading) else _apart(reading) for reading in records]
             fit = components.fit([part for of_record in parts for part in of_record], one_path=False)
             ways = map(tuple, fit.ways)
-            paths = {Path().union(*(self._path(part, next(ways)) for part in of_record)) for of_record in parts}
+            paths = {_NO_PATH.union(*(self._path(part, next(ways)) for part in of_record)) for of_record in parts}
         return {
             "candidates": components.named(fit.components),
-            "designators": self._named(Path().union(*paths)),
+            "designators": self._named(_NO_PATH.union(*paths)),
             "paths": len(paths),
             "may_be_clutter": not is_one_path and self._may_be_clutter(sorted(records)),
         }

@@ -109,7 +109,8 @@ class Lexicon:
     def tokens(self, text: str) -> list[Token]:
         """The tokens of a text, with the longest phrase that starts at each place as one."""
         single = self.spelling.tokens(_ACRONYM.sub(self._undotted, text) if "." in text else text)
-        tokens, end = list[Token](), 0
+        tokens: list[Token] = []
+        end = 0
         for at, token in enumerate(single):
             if at < end:
                 continue

@@ -8,7 +8,8 @@ from groundrules.packs.hard_cases.path_reader.lexicon import Lexicon, written
 
 def with_fields(lexicon: Lexicon, reading: Reading, path: Mapping[str, str | float | None]) -> Reading:
     """A parsed path has a designator, or nothing, for each level. The text adds what it says of other levels."""
-    chains, unknown = list[Chain](), []
+    chains: list[Chain] = []
+    unknown = []
     for name, value in path.items():
         if value is not None and (designator := lexicon.key(value)):
             mention = Mention(designator, lexicon.level_words.get(lexicon.key(name), (name,)))
