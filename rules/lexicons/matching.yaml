@@ -42,13 +42,16 @@ contrasts: [while, whereas, although, though, während, mientras]
 # An ellipsis that joins two sentences beside one of these gives a verb to the wrong subject.
 auxiliaries: [is, are, was, were, be, been, has, have, had, do, does, did, will, shall, must, may, might, can, could, should,
               would, ist, sind, wird, werden, muss, müssen, darf, dürfen, est, sont, doit, doivent, debe, deben]
+# Besides those, a word with one of these endings is taken for a verb.
+verb_endings: [ed]
 # These two lists need what follows them. No sentence may be broken off after one, and `[30]` after one is a value.
 articles: [a, an, the, this, these, those, each, every, its, their, der, die, das, ein, eine, le, la, les, une, el, los, las]
 links: [that, whether, of, to, in, 'on', at, by, for, from, with, within, into, as, than, about, after, before, between, over,
         under, per, until, dass, von, für, que, pour, para]
 # A phrase that starts with one of these and ends with a comma comes before the subject of its sentence.
 openers: [after, before, once, when, since, because, although, though, while, despite, during, in, 'on', at, for, by, with, as,
-          however, moreover, furthermore, therefore, thus, nevertheless, meanwhile, finally, overall, also, then, similarly]
+          however, moreover, furthermore, therefore, thus, nevertheless, meanwhile, finally, overall, also, then, such,
+          similarly]
 
 # The parts of a bracketed reference, such as `(see Figure 2)` or `(van Dam et al., 2019, p. 4)`.
 pointers: [figure, figures, fig, figs, table, tables, plate, plates, section, sections, chapter, appendix, annex, exhibit,

@@ -78,6 +78,8 @@ IN_MARGIN = "\f".join(
         ("The hall ... is shut", "The hall, which may flood, is shut"),
         ("We sell figs ... plums by the box", "We sell figs, pears, and plums by the box"),
         ("The fee ... is due", "The fee (i.e. rent; also power) is due"),
+        ("The soil was dried ... in sealed boxes", "The soil was dried and then stored in sealed boxes"),
+        ("We found this ... the cost", "We found this: the size and the cost"),
         ("Cats ... are welcome", "Cats and dogs are welcome"),
         (
             "We took the height of each ... in the field",
@@ -213,6 +215,13 @@ def test_omissions_are_found_all_through_a_long_text():
             )
         ],
         ("Ana was ... convicted", "Ana was cleared and Bo was convicted"),
+        *[
+            ("Patients in the first group ... showed liver damage after a year", text)
+            for text in (
+                f"Patients in the first group did well{gap} showed liver damage after a year"
+                for gap in (" and those on placebo", ": controls", ". In contrast, controls, as expected,")
+            )
+        ],
         (
             "The court has now found that ... Bo took the money",
             "The court has now found that Ana lied. Bo took the money",

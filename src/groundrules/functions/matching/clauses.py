@@ -29,8 +29,11 @@ def words_of(corpus: Corpus, span: Span) -> list[str]:
 
 
 def _at_marks(corpus: Corpus, start: int, end: int) -> Iterator[Span]:
-    for mark in re.compile(rf"{_BRACKETS}|[.!?;]").finditer(corpus.joined, start, end):
-        if mark[0] in "!?;" or (mark[0] == "." and not _ends_abbreviation(corpus, mark.start())):
+    for mark in re.compile(rf"{_BRACKETS}|[.!?;:]").finditer(corpus.joined, start, end):
+        # A quote that stops at a colon may go on with any of what that leads to.
+        is_colon = mark[0] == ":" and mark.start() > start and not corpus.joined[mark.end()].isdecimal()
+        is_stop = mark[0] == "." and not _ends_abbreviation(corpus, mark.start())
+        if is_colon or is_stop or mark[0] in "!?;":
             yield mark.span()
 
 
@@ -40,13 +43,18 @@ def _ends_abbreviation(corpus: Corpus, stop: int) -> bool:
 
 
 def _at_conjunctions(corpus: Corpus, part: Span, whole: Span) -> Iterator[Span]:
-    """One parts two clauses if each has a verb, or if it follows a comma and ends no list."""
-    auxiliaries = corpus.words["auxiliaries"]
+    """One parts two clauses if each has a subject and a verb, or if it follows a comma and ends no list."""
+    auxiliaries, endings = corpus.words["auxiliaries"], tuple(corpus.words["verb_endings"])
+
+    def has_verb(words: list[str]) -> bool:
+        return any(word in auxiliaries or word.endswith(endings) for word in words)
+
     for word in re.compile(rf"{_BRACKETS}|(,)?(\w++) ?").finditer(corpus.joined, *part):
         if word[2] not in corpus.words["conjunctions"]:
             continue
         before, after = words_of(corpus, (whole[0], word.start())), words_of(corpus, (word.end(), whole[1]))
-        has_verbs = auxiliaries.intersection(before) and auxiliaries.intersection(after[1 : _LONGEST_SUBJECT + 1])
+        has_subject = not has_verb(after[:1]) and corpus.words["openers"].isdisjoint(after[:1])
+        has_verbs = has_subject and has_verb(before) and has_verb(after[1 : _LONGEST_SUBJECT + 1])
         ends_list = re.search(rf",\w+(?: \w+){{,{_LONGEST_ITEM - 1}}}$", corpus.joined[part[0] : word.start()])
         if has_verbs or (word[1] and not ends_list) or word[2] in corpus.words["contrasts"]:
             yield word.span()

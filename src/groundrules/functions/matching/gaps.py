@@ -67,7 +67,8 @@ def _starts_afresh(corpus: Corpus, join: Join, tail: Span) -> bool:
     before, after = words_of(corpus, join.before), words_of(corpus, join.after)
     if min(len(before), len(after)) < _SHORTEST_CLAUSE or after[0] in corpus.words["auxiliaries"]:
         return False
-    if lost[0] in corpus.words["openers"] and corpus.joined[tail[1] - 1] == ",":
+    *phrases, rest = corpus.joined[slice(*tail)].split(",")
+    if not rest and all(phrase.partition(" ")[0] in corpus.words["openers"] for phrase in phrases):
         return True
     # The subject is that of the first part again, as in `Two maps were made. The maps show a`.
     articles = corpus.words["articles"]

@@ -23,6 +23,7 @@ class Lexicon(TypedDict):
     conjunctions: list[str]
     contrasts: list[str]
     auxiliaries: list[str]
+    verb_endings: list[str]
     articles: list[str]
     links: list[str]
     openers: list[str]
