@@ -115,6 +115,20 @@ def test_each_condition(seed, load):
     assert cleared > len(pack.checks) * len(rows) / 8
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_column_of_the_wrong_type(seed, load):
+    random = Random(seed)
+    pack = seeded_pack(random, load, True, single_conditions)
+    table = seeded_frame(random, True).head(6)
+    for check in list(pack.checks.values())[::2]:
+        [rule] = check.rules
+        name = random.choice([name for name in table.columns if f"r.{name}" in rule.when] or ["id"])
+        frame = table.with_columns(table[random.choice(table.columns)].alias(name))
+        rows = Frame.of(frame, check.doc_type).rows()
+        each_row = [said(check(row, **INPUTS).findings, f"/{number}") for number, row in enumerate(rows)]
+        assert said(check.over(frame, **INPUTS).findings) == [finding for found in each_row for finding in found]
+
+
 def _listed(verdict):
     return verdict if isinstance(verdict, list) else [verdict]
 

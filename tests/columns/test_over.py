@@ -205,6 +205,19 @@ def test_what_a_cell_stands_for(column, schema, value, load):
     assert [finding.data for finding in check.over(column.to_frame("x")).findings] == [{"x": value}]
 
 
+def test_text_functions_on_a_column_of_numbers(load):
+    def member(kind, type):
+        fields = {"kind": {"const": kind}, "value": {"type": type}}
+        return {"type": "object", "required": ["kind", "value"], "properties": fields}
+
+    rules = [{"id": "coded", "when": "doc.kind == 'code'", "require": "starts_with(lower(doc.value), 'a')"}]
+    pack = load(
+        {"checks": {"c": {"schema": {"anyOf": [member("code", "string"), member("size", "number")]}, "rules": rules}}}
+    )
+    report = pack.checks["c"].over(pl.DataFrame({"kind": ["size", "code"], "value": [1, 2]}))
+    assert found(report) == [("schema", "/1/value")]
+
+
 def test_a_date_at_infinity_is_a_finding(load):
     frame = pl.DataFrame(COLUMNS).with_columns(pl.Series("Due Day", [0, 2**31 - 1, 0, 0], pl.Int32).cast(pl.Date))
     assert found(load(CLAIMS).checks["claim"].over(frame)) == [("schema", "/1/due_day"), ("adds_up", "/2/total")]

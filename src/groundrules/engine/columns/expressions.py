@@ -79,10 +79,16 @@ class Translator:
         if self.query.reached is False:
             return Unknown()
         try:
-            return self.translated(node)
+            value = self.translated(node)
         except Untranslatable:
             self.query.doubt()
             return Unknown()
+        is_read = isinstance(node, tree.Var | tree.Get | tree.Index)
+        if is_read and isinstance(value, Cells | Items | Fields) and operators.kind(value) not in node.type.kinds:
+            # The column is of the wrong type, or of that of another member of a union.
+            self.query.doubt(value.present)
+            return NOTHING
+        return value
 
     def bind(self, target: Target, value: Value) -> None:
         if isinstance(target, Variable):
