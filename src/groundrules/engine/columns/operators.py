@@ -106,6 +106,8 @@ def related(query: Query, symbol: str, left: Value, right: Value) -> pl.Expr:
     else:
         pair = (kind(left) == "string" and times.as_dates(query, left, right)) or (scalars(left), scalars(right))
     mask: pl.Expr = RELATIONS[symbol](*pair)
+    if isinstance(left, Cells) and left.kind == "string" and isinstance(right, Known):
+        return query.shared((left, symbol, right.value), mask)
     return mask
 
 

@@ -9,9 +9,8 @@ import polars as pl
 
 from groundrules.engine.columns.values import Mask, Untranslatable, all_of, any_of, as_expr
 
-_AS_WRITTEN = pl.QueryOptFlags(simplify_expression=False)
-"""Polars would turn `~(a == b)` into `a != b`, and then compare the same text twice."""
-
+_MOST_SHARED = 40
+"""Polars is slow to plan a query that holds hundreds of columns."""
 _EARLY_ROWS = 10_000
 
 T = TypeVar("T")
@@ -76,11 +75,16 @@ class Query:
         self.rows = self.rows.with_columns(cells.alias(name := self.fresh()))
         return pl.col(name)
 
+    def shared(self, key: object, cells: pl.Expr) -> pl.Expr:
+        """Cells that the schema and several rules are likely to ask for, and that are then computed once."""
+        if key in self.made or len(self.made) < _MOST_SHARED:
+            return self.once(key, lambda: self.held(cells))
+        return cells
+
     def run(self, *columns: Mask) -> list[pl.Series]:
         """Each has a cell for every row, even if it is a constant."""
         named = {self.fresh(): as_expr(column) for column in columns}
-        query = self.rows.with_columns(**named).select(*named)
-        return query.collect(engine="streaming", optimizations=_AS_WRITTEN).rechunk().get_columns()
+        return self.rows.with_columns(**named).select(*named).collect(engine="streaming").rechunk().get_columns()
 
     def distinct(self, columns: list[pl.Expr]) -> tuple[list[tuple[Any, ...]], pl.Series]:
         """Each distinct combination of cells, and for every row the position of its own among them."""
