@@ -249,7 +249,7 @@ checks:
         fields: {term: m.item.pattern, label: m.label, support: m.support, precision: m.precision, tier: m.tier}
     let:
       corpus: searchable(records, params.matching)
-      labels: "[] if are_strings(corpus) else [label_of(record) for record in records]"
+      labels: "[label_of(record) for record in records]"
       known_labels: "{name_key(label): label for label in unique(labels) if label is not None}"
       found: search(corpus, [p.pattern for p in doc.patterns + (doc.ambiguous_patterns or [])])
       doubtful: miscited(claims)

@@ -90,12 +90,6 @@ def searchable(records: Sequence[str | Named], lexicon: Lexicon | None = None) -
     return Corpus(records, lexicon)
 
 
-@function(total=True)
-def are_strings(corpus: Corpus) -> bool:
-    """Whether no record has fields. The corpus knows, so that a rule need not look at each."""
-    return corpus.are_strings
-
-
 @function(gathers="terms")
 def search(corpus: Corpus, terms: Iterable[str]) -> Matches:
     """Look for all the terms at once. A blank term is never found."""
