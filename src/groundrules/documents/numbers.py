@@ -94,6 +94,13 @@ def from_ratio(numerator: int, denominator: int) -> float:
     return LongNumber(numerator, denominator)
 
 
+def comparable(result: float, *operands: float) -> float:
+    """A whole result of floats, in a form that equals the float for it. To Python, `10**23` is not `1e23`."""
+    if type(result) is not int or float(result) == result or ratio(float(result)) != (result, 1):
+        return result
+    return LongNumber(result, 1) if any(isinstance(each, float) for each in operands) else result
+
+
 def read_number(text: str) -> float:
     """What `float` gives, but with all the digits that were written."""
     nearest = float(text)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeGuard
 
+from groundrules.documents.numbers import ratio
 from groundrules.documents.plain import as_result
 from groundrules.documents.values import to_json
 from groundrules.functions.registry import function
@@ -28,6 +29,9 @@ def str_(value: object) -> str:
     """Text as it is, and anything else as JSON."""
     if type(value) is int:
         return str(value)
+    # A result keeps a float's exponent from here on, but the text of a number must not depend on its form.
+    if isinstance(value, float) and abs(value) >= 1e21:
+        return str(ratio(float(value))[0])
     return value if isinstance(value, str) else to_json(as_result(value))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import cast
 
-from groundrules.documents.numbers import from_ratio, ratio
+from groundrules.documents.numbers import comparable, from_ratio, ratio
 from groundrules.functions.conversions import decimal
 from groundrules.functions.hints import N
 from groundrules.functions.operators import WHOLE, add, subtract
@@ -27,7 +27,7 @@ def sum_(items: Iterable[N]) -> N:
     numerators: dict[int, int] = {}
     for numerator, denominator in map(ratio, numbers):
         numerators[denominator] = numerators.get(denominator, 0) + numerator
-    return cast(N, reduce(add, map(from_ratio, numerators.values(), numerators)))
+    return cast(N, comparable(reduce(add, map(from_ratio, numerators.values(), numerators)), *numbers))
 
 
 @function(total=True)
@@ -43,7 +43,7 @@ def round_(number: float, digits: int = 0) -> float:
     top, bottom = (1, scale) if digits > 0 else (scale, 1)
     numerator, denominator = ratio(number)
     units = (2 * abs(numerator) * bottom + denominator * top) // (2 * denominator * top)
-    return from_ratio(units * top if numerator > 0 else -units * top, bottom)
+    return comparable(from_ratio(units * top if numerator > 0 else -units * top, bottom), number)
 
 
 @function(total=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from groundrules.documents.numbers import from_ratio, ratio
+from groundrules.documents.numbers import comparable, from_ratio, ratio
 from groundrules.documents.values import identity
 from groundrules.functions.limits import check_length
 
@@ -57,14 +57,14 @@ def add(left: Any, right: Any) -> Any:
         check_length(len(left) + len(right))
         return left + right if isinstance(left, str) else [*left, *right]
     (a, b), (c, d) = ratio(left), ratio(right)
-    return from_ratio(a * d + c * b, b * d)
+    return comparable(from_ratio(a * d + c * b, b * d), left, right)
 
 
 def subtract(left: Any, right: Any) -> Any:
     if type(left) in _SHORT and type(right) in _SHORT:
         return add(left, -right)
     (a, b), (c, d) = ratio(left), ratio(right)
-    return from_ratio(a * d - c * b, b * d)
+    return comparable(from_ratio(a * d - c * b, b * d), left, right)
 
 
 def multiply(left: Any, right: Any) -> Any:
@@ -73,12 +73,12 @@ def multiply(left: Any, right: Any) -> Any:
         if a / 1e4 == left and b / 1e4 == right and -1e15 < a * b < 1e15:
             return left * right if type(left) is type(right) is int else a * b / 1e8
     (a, b), (c, d) = ratio(left), ratio(right)
-    return from_ratio(a * c, b * d)
+    return comparable(from_ratio(a * c, b * d), left, right)
 
 
 def divide(left: Any, right: Any) -> Any:
     (a, b), (c, d) = ratio(left), ratio(right)
-    return from_ratio(a * d, b * c)
+    return comparable(from_ratio(a * d, b * c), left, right)
 
 
 def floor_divide(left: Any, right: Any) -> Any:
