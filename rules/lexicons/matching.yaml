@@ -3,7 +3,7 @@
 
 # Words that cannot be cut at a hyphen: `refundable` is not in `non-refundable`, nor `five` in `twenty-five`.
 prefixes: [non, un, anti, dis, mis, de, re, ex, pre, post, sub, semi, quasi, pseudo, counter, vice, half, near, ill, over,
-           under, 'no', not, never, nicht, twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety]
+           under, 'no', not, never, nicht, twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety, 不, 非, 无, 無, 未]
 suffixes: [free, less, like, proof, frei, half, third, thirds, quarter, quarters]
 # What cannot be cut from its word at an apostrophe: `can` is not in `can't`.
 contractions: [t]
@@ -13,7 +13,13 @@ units: [metre, metres, meter, meters, inch, inches, foot, feet, yard, yards, mil
 cased_units: [mW, MW, mWh, MWh, mV, MV, mA, MA, mJ, MJ, mN, MN, mHz, MHz, mPa, MPa, mΩ, MΩ, meV, MeV, mBq, MBq, mg, Mg,
               mm, mM, nm, nM, Nm, μm, μM, pm, pM, ms, mS, pA, Pa, kb, kB, Kb, KB, Mb, MB, Gb, GB, Tb, TB, Mbps, MBps, Gbps, GBps]
 # A quote cannot cut one of these from its number: `costs 5` is no quote from `costs 5 million`.
-scales: [hundred, thousand, million, billion, trillion, lakh, crore, millions, milliards, millionen, milliarden, millones]
+scales: [hundred, thousand, million, billion, trillion, lakh, crore, millions, milliards, millionen, milliarden, millones,
+         bn, mn, mln, mio, mrd, млн, млрд, тыс]
+# Nor one of these that is written as one with it, as in `$5m`, `21st` and `1990s`.
+number_endings: [k, m, b, tn, st, nd, rd, th, s, x, e]
+# Nor can it part two of these and the scales: `five people` is no quote from `twenty five people`.
+numerals: [one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen, fifteen, sixteen,
+           seventeen, eighteen, nineteen, twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety]
 
 # What an ellipsis may not hide, and a reference may not hold. Contractions and `non-` count too.
 negations: [not, 'no', non, nor, none, never, neither, nothing, nobody, nowhere, cannot, without, unless, except, excluding,
@@ -29,12 +35,15 @@ negations: [not, 'no', non, nor, none, never, neither, nothing, nobody, nowhere,
 # Nor may it hide one of these in a sentence that the quote has a part of.
 exceptions: [but, only, solely, if, other than, apart from, aside from, save for, exception, excepting, exclusive of,
              instead of, rather than, provided that, providing that, subject to, as long as, so long as, on condition,
-             false that, nur, wenn, sofern, ausgenommen, seulement, uniquement, hormis, excepté, salvo, excepto,
+             false that, myth, wrongly, falsely, mistakenly, incorrectly, erroneously, far from, free of, free from, yet to,
+             absence of, declined to, declines to, rejected, rejects, disputed, disputes, doubt, doubts, doubtful,
+             nur, wenn, sofern, ausgenommen, seulement, uniquement, hormis, excepté, salvo, excepto,
              solo, sólo, tranne, eccetto, exceto, apenas, behalve, alleen, кроме, только, если]
 # Nor one of these just before the quote goes on, as in `The drug ... reduce pain`.
 qualifiers: [may, might, could, can, should, would, allegedly, reportedly, supposedly, possibly, perhaps, probably, sometimes,
              almost, nearly, partly, partially, formerly, less than, fewer than, more than, up to, at least, at most, minus,
-             half, kann, könnte, peut, pourrait, puede, podría]
+             half, less, least, few, little, zero, negative, insufficient, stop, stops, stopped, cease, ceases, ceased, avoid,
+             avoids, avoided, prevent, prevents, prevented, kann, könnte, peut, pourrait, puede, podría]
 # After a comma, or between two verbs, one of these starts a clause that may have a subject of its own.
 conjunctions: [and, but, while, whereas, yet, so, although, though, und, aber, während, et, mais, pero, mientras]
 # Those of them that always do.
@@ -55,9 +64,10 @@ openers: [after, before, once, when, since, because, although, though, while, de
 
 # The parts of a bracketed reference, such as `(see Figure 2)` or `(van Dam et al., 2019, p. 4)`.
 pointers: [figure, figures, fig, figs, table, tables, plate, plates, section, sections, chapter, appendix, annex, exhibit,
-           equation, eq, note, notes, footnote, ref, refs, page, pages, p, pp]
+           equation, eq, note, notes, footnote, ref, refs, page, pages, p, pp, abb, abbildung, tab, tabelle, kapitel, seite, s,
+           tableau, tabla, figura]
 reference_words: [see, also, cf, e, g, eg, for, a, an, example, details, review, overview, reviewed, cited, et, al, and,
-                  ibid, van, von, der, den, de, la, le, da, di, del]
+                  ibid, van, von, der, den, de, la, le, da, di, del, supplementary, vgl, siehe, und, voir, véase, 'y']
 # Capitalised words that make a year a date or an amount, as in `(March 2020)`.
 not_authors: [january, february, march, april, may, june, july, august, september, october, november, december, jan, feb,
               mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, spring, summer, autumn, fall, winter, in, from, since,

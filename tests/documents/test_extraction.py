@@ -64,6 +64,35 @@ def test_a_footnote_between_two_columns_comes_last(text_of, label):
     assert "".join(notes.split()) == "¹Iftheyarequiet."
 
 
+PROSE = ["Tenants keep the stairs and the hall clear of"] * 3
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_moved"),
+    [("all the", "boxes.", True), ("all the", "Monday post.", True), ("boxes.", "Dogs may come.", False)],
+)
+def test_a_table_that_parts_a_sentence_comes_last(text_of, before, after, is_moved):
+    first, table, second = [*PROSE, before], ["Hall 20", "Table 2: Fees"], [after, *PROSE]
+    text = text_of("a.pdf", pdf(typeset(*first, "", *table, "", *second)))
+    assert text.split("\n") == ([*first, *second, "", *table[::-1]] if is_moved else [*first, *table, *second])
+
+
+def test_a_line_of_prose_that_starts_like_a_caption_stays(text_of):
+    lines = [*PROSE, "Table 2. It has the fees of", *PROSE]
+    assert text_of("a.pdf", pdf(typeset(*lines))).split("\n") == lines
+
+
+def test_a_small_decimal_number_is_no_footnote(text_of):
+    assert text_of("a.pdf", pdf(typeset("It is x^2| in all", 8, "2.5"))).split() == [
+        "It",
+        "is",
+        "x²",
+        "in",
+        "all",
+        "2.5",
+    ]
+
+
 def test_a_filled_in_field_is_text(text_of):
     field = "<< /Type /Annot /Subtype /Widget /FT /Tx /T (rent) /V (950) /DA (/F 10 Tf) /F 4 /Rect [70 500 200 520] >>"
     form = "/AcroForm << /Fields [] /NeedAppearances true /DR << /Font << /F 3 0 R >> >> >>"

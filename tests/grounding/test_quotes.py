@@ -47,6 +47,10 @@ IN_MARGIN = "\f".join(
                 "<sup>[2]</sup>",
                 " [citation needed]",
                 " (see Table 2)",
+                " [1], [4]–[6]",
+                " [7, p. 4]",
+                " (vgl. Ito, 2019a,b, S. 4)",
+                "®",
             )
         ],
         ("Parking is free", "Parking (van Dam & O’Neill, 2019a, p. 4; see also Ito et al. 2020) is free"),
@@ -93,6 +97,12 @@ IN_MARGIN = "\f".join(
             "Two maps were drawn by hand ... road from the mill to the sea",
             "Two maps were drawn by hand in May. The maps show a road from the mill to the sea",
         ),
+        ("The fee is due[2], we hear", "The fee [50] is due[2], we hear"),
+        ("It is free. [Ito19] Ito", "It is free [Ito19].\n[Ito19] Ito"),
+        ("It is free. Rail Team (2019). Fares", "It is free (Rail Team 2019).\nRail Team (2019). Fares"),
+        ('a "fair" coeur at 20 °C', "a ‘‘fair’’ cœur at 20 ºC"),
+        ('called "fair," as ever', "called “fair”, as ever"),
+        ("Rents rose ... by 5%", "Rents rose again (see Table 2) by 5%"),
         ("会議は…始まる", "会議は明日の朝に始まる"),
     ],
 )
@@ -126,6 +136,8 @@ def test_what_a_writer_puts_round_a_quote_is_no_part_of_it(quote):
         (OVERLEAF, paged(header="Preface {}\n").replace("11", "iv").replace("12", "v").replace("13", "vi")),
         ("open to all", "It is open to\n1\fall."),
         ("It is open to all", "It is open¹ to\n1\n\nof a long note.\n¹ Not on Sundays.\fall."),
+        ("open to all", "It is open to\n\nTable 2: Fees\nHall 20\fall."),
+        (OVERLEAF, paged(footer="\nHouse rules of Orchard Row {}").replace("of Orchard Row 11", "| Row 1–3")),
         ("open to all", "It is open to\fHouse rules, page 2\nall."),
         ("the Y bus leaves from the square at noon", IN_MARGIN),
     ],
@@ -343,3 +355,44 @@ def test_a_repeated_quote_gets_successive_spans():
 def test_a_thin_quote_is_a_warning(quote, is_thin):
     report = CLAIMS(reply(quote), records=RULES)
     assert report.ok and [each.rule for each in report.findings] == ["thin_quote"] * is_thin
+
+
+@pytest.mark.parametrize(
+    ("quote", "text"),
+    [
+        ("The fee is due", "The fee [50] is due within [30] days, or it is [80]."),
+        ("Set x to zero", "Set x[1] to zero"),
+        ("It was 4.5 in all", "It was 4.5 [3, 6] in all"),
+        ("The gain was large", "The gain (p 0.4) was large"),
+        ("Pay now", "Pay [USD50] now"),
+        ("Dogs are welcome", "Dogs are\nnot\fwelcome. Cats are\nnot\fso."),
+        ("open to all", "It is open to\n\nmembers, as in\nTable 2. It is shut to\fall."),
+        *[
+            ("It costs 5", f"It costs 5{more} a day")
+            for more in ("k", " bn", "e-3", " × 10⁶", "万", "+", "·5", "/week")
+        ],
+        ("$500 a year", "HK$500 a year"),
+        ("Take 5 mg", "Take 5 mg/kg"),
+        ("in the 1990", "in the 1990s"),
+        ("levels of CO", "levels of CO₂"),
+        ("We use C", "We use C++"),
+        ("five guests came", "twenty five guests came"),
+        ("five guests came", "a hundred and five guests came"),
+        ("We fed two", "We fed two hundred guests"),
+        ("safe to drink", "*un*safe to drink"),
+        ("安全", "该药物不安全"),
+        ("Rents rose ... 20% in June", "Rents rose 5% in May and sank 20% in June"),
+        ("It is 500 euros ... for guests", "It is 500 euros for members, 900 euros for guests"),
+        ("It reduced ... deaths", "It reduced pain and increased deaths"),
+        ("It is ... safe", "It is far from safe"),
+        ("There is ... proof", "There is little proof"),
+        ("We ... sell it", "We declined to sell it"),
+    ],
+)
+def test_a_quote_may_not_lose_a_part_of_a_quantity_a_name_or_a_denial(quote, text):
+    assert [each.rule for each in CLAIMS(reply(quote), records=text).errors] == ["ungrounded"]
+
+
+def test_a_japanese_quote_that_stops_before_its_negation_is_a_warning():
+    findings = CLAIMS(reply("本契約は有効では"), records="本契約は有効ではない。").findings
+    assert [each.rule for each in findings] == ["cut_negation"]

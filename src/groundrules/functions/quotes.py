@@ -67,7 +67,7 @@ class Quotations(Matches):
 
     def _find(self, needles: set[str]) -> dict[str, Found]:
         found = find(self.corpus, needles, as_quotes=True)
-        if respelt := {needle: _respaced(needle) | _unbracketed(needle) for needle in needles if not found[needle]}:
+        if respelt := {needle: _respellings(needle) for needle in needles if not found[needle]}:
             more = find(self.corpus, set[str]().union(*respelt.values()), as_quotes=True)
             for needle, spellings in respelt.items():
                 found[needle] = by_text(self.corpus, {span for each in spellings for span in more[each].spans})
@@ -129,6 +129,17 @@ def _trimmed(whole: str) -> str:
     if needle[-1:].isdecimal() and "'" not in needle and f"{needle}'" in whole:
         return f"{needle}'"
     return needle.lstrip("'")
+
+
+def _respellings(needle: str) -> set[str]:
+    return _respaced(needle) | _unbracketed(needle) | _repunctuated(needle)
+
+
+def _repunctuated(needle: str) -> set[str]:
+    """With a stop or a comma on the other side of a closing quotation mark, as American and British styles differ."""
+    return (
+        {re.sub(r"([.,])'", r"'\1", needle), re.sub(r"'([.,])", r"\1'", needle)} - {needle} if "'" in needle else set()
+    )
 
 
 def _respaced(needle: str) -> set[str]:

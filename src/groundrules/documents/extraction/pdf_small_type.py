@@ -1,4 +1,4 @@
-"""What a PDF shows only by the size and place of its type: raised figures, and the footnotes that they mark."""
+"""What a PDF shows only by the size and place of its type: raised figures, footnotes and floats."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,8 @@ from typing import Any
 
 import pypdfium2.raw as raw
 
+from groundrules.documents.captions import CAPTION
+from groundrules.documents.extraction.pdf_floats import Line, floating
 from groundrules.documents.extraction.superscripts import RAISED_FIGURES, raised
 
 _FIGURES = re.compile("[0-9][0-9]*")
@@ -21,7 +23,8 @@ _SAME_SIZE, _LEVEL = 0.03, 0.1
 _BROKEN_WORD = "\ufffe"
 _LINE_ENDS = f"\n{_BROKEN_WORD}"
 _LINE = re.compile(rf"\S[^{_LINE_ENDS}]*[{_LINE_ENDS}]?")
-_LABEL = re.compile(rf"([0-9{RAISED_FIGURES}]{{1,3}})\s*+(?=\S)")
+_LABEL = re.compile(rf"([0-9{RAISED_FIGURES}]{{1,3}}+)(?![.,]\d)\s*+(?=\S)")
+_CAPTION, _LATER_CAPTION = re.compile(CAPTION), re.compile(f"\n{CAPTION}")
 _MARK = re.compile(rf"[{RAISED_FIGURES}](?<![{_LINE_ENDS}].)[{RAISED_FIGURES}]*")
 # While the text is edited, its characters keep their places, and this stands for one that is to go.
 _GONE = "\uffff"
@@ -40,15 +43,29 @@ class PageText:
         self._x, self._y, self._matrix = c_double(), c_double(), raw.FS_MATRIX()
 
     def as_read(self) -> str:
-        """`10²` is not 102. Footnotes come last, after a blank line, and not between two columns."""
-        if not (spans := list(self._raised_spans())):
+        """`10²` is not 102. Footnotes, and floats that part a sentence, come last, after a blank line."""
+        spans = list(self._raised_spans())
+        has_caption = _CAPTION.match(self.text) or _LATER_CAPTION.search(self.text)
+        if not spans and not has_caption:
             return _in_lines(self.text)
+        text = self._with_raised(spans)
+        lines, notes = self._without_footnotes(text)
+        floats = floating(list(map(self._measured, lines))) if has_caption else []
+        if notes or floats:
+            body = "".join(line[0] for n, line in enumerate(lines) if n not in floats)
+            aside = "".join(_ended(lines[n][0]) for n in floats) + notes
+            text = f"{_in_lines(body).rstrip()}\n\n{_in_lines(aside).rstrip()}"
+        return _in_lines(text).replace(_GONE, "")
+
+    def _with_raised(self, spans: list[Raised]) -> str:
         letters = list(self.text)
         for base_end, start, end in spans:
             letters[base_end:end] = _GONE * (start - base_end) + raised(self.text[start:end])
-        body, notes = self._without_footnotes("".join(letters))
-        text = f"{_in_lines(body).rstrip()}\n\n{_in_lines(notes).rstrip()}" if notes else _in_lines(body)
-        return text.replace(_GONE, "")
+        return "".join(letters)
+
+    def _measured(self, line: re.Match[str]) -> Line:
+        start, last = self._place(line.start()), self._place(line.start() + len(line[0].rstrip()) - 1)
+        return Line(line[0], start, (last - start).real, self._size(line.start()))
 
     def _raised_spans(self) -> Iterator[Raised]:
         text, handle, pieces = self.text, self.handle, raw.FPDFText_CountRects
@@ -88,8 +105,8 @@ class PageText:
         is_beside = abs(step.real) < (characters_apart + 1) * size
         return is_beside and _LEAST_RISE * size < step.imag < _MOST_RISE * size and self._size(at) < _LARGEST * size
 
-    def _without_footnotes(self, text: str) -> tuple[str, str]:
-        """The rest, and the footnotes: small type, from a line that starts with a mark that the page has had."""
+    def _without_footnotes(self, text: str) -> tuple[list[re.Match[str]], str]:
+        """The other lines, and the footnotes: small type, from a line that starts with a mark that the page has had."""
         marks = {mark[0]: mark.start() for mark in reversed(list(_MARK.finditer(text)))}
         lines = list(_LINE.finditer(text))
         labels = {
@@ -98,21 +115,21 @@ class PageText:
             if (label := _LABEL.match(text, line.start())) and marks.get(raised(label[1]), len(text)) < line.start()
         }
         if not labels:
-            return text, ""
+            return lines, ""
         sizes = {line: self._size(labels[line].end() if line in labels else line.start()) for line in lines}
         # A footnote is in smaller type than the line that has its mark.
         marked_at = max(marks[raised(label[1])] for label in labels.values())
         usual = next(sizes[line] for line in lines if marked_at < line.end())
         small = {size for line in labels if (size := sizes[line]) < (1 - _SAME_SIZE) * usual}
-        body, notes = list[str](), list[str]()
+        body, notes = list[re.Match[str]](), list[str]()
         for size, alike in groupby(lines, sizes.__getitem__):
             run = list(alike)
             # A footnote that goes on from the column before has no label.
             starts = (n for n, line in enumerate(run) if line in labels or (n == 0 and line[0][0].islower()))
             first = next(starts, len(run)) if size in small else len(run)
-            body += (line[0] for line in run[:first])
+            body += run[:first]
             notes += (_with_raised_label(line, labels.get(line)) for line in run[first:])
-        return "".join(body), "".join(notes)
+        return body, "".join(notes)
 
     def _index(self, at: int) -> int:
         if self.is_in_step:
@@ -138,5 +155,8 @@ def _in_lines(text: str) -> str:
 
 
 def _with_raised_label(line: re.Match[str], label: re.Match[str] | None) -> str:
-    text = line[0] if label is None else raised(label[1]) + line[0][len(label[1]) :]
-    return text if text[-1] in _LINE_ENDS else f"{text}\n"
+    return _ended(line[0] if label is None else raised(label[1]) + line[0][len(label[1]) :])
+
+
+def _ended(line: str) -> str:
+    return line if line[-1] in _LINE_ENDS else f"{line}\n"

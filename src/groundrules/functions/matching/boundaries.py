@@ -5,7 +5,7 @@ import re
 from groundrules.functions.matching.characters import CURRENCIES, MINUS, RAISED, is_in_word, kind
 from groundrules.functions.matching.corpus import Corpus
 
-_LONGEST_WORD = 30
+_LONGEST_WORD, _LONGEST_UNIT = 30, 5
 _SHARES = ("%", " %", "‰", " ‰")
 _RAISING = frozenset(f"{RAISED}^<&")
 _NUMBER_START = r"(?<![^\W\d])(?<![\dPC/-])"
@@ -30,23 +30,74 @@ def is_boundary(corpus: Corpus, at: int) -> bool:
 
 
 def is_quote_boundary(corpus: Corpus, at: int) -> bool:
-    """A term may be part of a code, as `506` is of `2/506`. A quote keeps a range, share, bound or scale whole."""
+    """A term may be part of a code, as `506` is of `2/506`. A quote keeps each quantity and each name whole."""
     if not is_boundary(corpus, at):
         return False
+    return not (_cuts_figure(corpus, at) or _cuts_unit(corpus, at) or _cuts_name(corpus, at) or _cuts_words(corpus, at))
+
+
+def _cuts_figure(corpus: Corpus, at: int) -> bool:
+    """A range, a ratio or a product; or a number and its bound, share, scale or ending."""
     text = corpus.joined
-    if not (text[at - 1].isdecimal() or kind(text[at]) == "digit"):
-        return True
-    if text[at] == " " and _letters_after(text, at + 1) in corpus.words["scales"]:
-        return False
-    if text[at - 1].isdecimal() and text.startswith(_SHARES, at):
+    if text[at - 1].isdecimal():
+        if text.startswith(_SHARES, at) or kind(text[at]) == "numeral":
+            return True
+        if _letters_after(text, at + (text[at] == " ")) in corpus.words["scales"]:
+            return True
+        if _letters_after(text, at) in corpus.words["number_endings"]:
+            return re.search(rf"{_NUMBER_START}[\dMPC]+$", _before(text, at)) is not None
+    elif kind(text[at]) != "digit":
         return False
     if text[at - 1] in "<>≤≥±~≈" and len(corpus.written(at - 1, at + 1)) == 2:
-        return False
-    mark = at if text[at - 1].isdecimal() else at - 1
-    if text[mark] not in "-/:" or not text[mark + 1].isdecimal():
         return True
+    mark = at if text[at - 1].isdecimal() else at - 1
+    if text[mark] not in "-/:·×e" or not text[mark + 1].isdecimal():
+        return False
     first = re.search(rf"{_NUMBER_START}[\dMPC/:-]*\d(?:e|%)?$", _before(text, mark))
-    return not first or not _is_tight(corpus, mark)
+    return first is not None and (text[mark] == "×" or _is_tight(corpus, mark))
+
+
+def _cuts_unit(corpus: Corpus, at: int) -> bool:
+    """As in `5 mg/kg`, `$5/month` and `HK$500`."""
+    text = corpus.joined
+    if text[at] == "/" and kind(text[at + 1]) == "letter":
+        return re.search(rf"{_NUMBER_START}[\dMPC]+ ?[^\W\d]{{,{_LONGEST_UNIT}}}$", _before(text, at)) is not None
+    return text[at] in CURRENCIES and kind(text[at - 1]) == "letter" and len(corpus.written(at - 1, at + 1)) == 2
+
+
+def _cuts_name(corpus: Corpus, at: int) -> bool:
+    """As in `B12`, `CO₂`, `HIV+` and `65+`. After a longer word, a number may be a footnote's."""
+    text = corpus.joined
+    if text[at] == "+" and is_in_word(text[at - 1]):
+        return len(corpus.written(at - 1, at + 1)) == 2
+    if not text[at].isdecimal():
+        return False
+    word = _letters_before(text, at)
+    start = at - len(word)
+    return 0 < len(word) <= 2 and not is_in_word(text[start - 1]) and corpus.written(start, at).isupper()
+
+
+def _cuts_words(corpus: Corpus, at: int) -> bool:
+    """A number in words, such as `two hundred and five`; or a prefix that no hyphen ties on, as in `不安全`."""
+    text, words = corpus.joined, corpus.words
+    if kind(text[at - 1]) == kind(text[at]) == "unspaced":
+        return text[at - 1] in words["prefixes"]
+    space = at if text[at] == " " else at - 1
+    if text[space] != " ":
+        return False
+    before, after = _letters_before(text, space), _letters_after(text, space + 1)
+    if before == "and":
+        return _letters_before(text, space - 4) in words["scales"] and after in words["numerals"]
+    if after == "and":
+        return before in words["scales"] and _letters_after(text, space + 5) in words["numerals"]
+    return all(word in words["numerals"] or word in words["scales"] for word in (before, after))
+
+
+def has_numeral_at_edge(corpus: Corpus, needle: str) -> bool:
+    """Whether a space beside it may be inside a number."""
+    padded = f" {needle} "
+    edges = {_letters_after(padded, 1), _letters_before(padded, len(needle) + 1)}
+    return needle[-1].isdecimal() or any(edges & corpus.words[name] for name in ("numerals", "scales"))
 
 
 def _ties(corpus: Corpus, at: int) -> bool:

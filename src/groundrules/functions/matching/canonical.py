@@ -87,6 +87,10 @@ _REWRITINGS = (
     Rewriting("^", r"\^(?<=[^\W\d].)(?=-?\d)", _nothing),
     Rewriting(RAISED + _LOWERED, f"[⁺⁻]?[{RAISED}]+|[{_LOWERED}]+", _lowered),
     Rewriting(_COMPOSITE, f"[{_COMPOSITE}]", _set_apart),
+    Rewriting("œŒ", "[œŒ]", lambda _: "oe"),
+    # TeX, and the PDFs of some publishers, have two single quotation marks for a double one.
+    Rewriting("‘’", r"‘‘|’’(?<!\d’’)", lambda _: '"'),
+    Rewriting("º", "º(?=[CF]\\b)", lambda _: "°"),
     Rewriting("-", "---*", lambda _: "—"),
 )
 _STEPS_BY_SIGN = {sign: number for number, step in enumerate(_REWRITINGS) for sign in step.signs}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from groundrules.functions.matching.characters import kind, words_in
 from groundrules.functions.matching.corpus import Corpus, Span
 
-_BRACKETS = r"\([^()]*\)|\[[^\[\]]*\]"
+BRACKETS = r"\([^()]*\)|\[[^\[\]]*\]"
 _LONGEST_ABBREVIATION, _LONGEST_ITEM, _LONGEST_SUBJECT = 3, 3, 4
 # A blank line, or the start of a heading, an item of a list or a row of a table.
 _NEW_BLOCK = r"\n[ \t]*+(?:\r?\n(?=\s*+[^\sa-z])|(?:[-*+•◦▪|]|#++|\d{1,3}[.)])[ \t])"
@@ -19,17 +19,21 @@ def breaks_in(corpus: Corpus, part: Span, whole: Span) -> list[Span]:
 
 def ends_clause(corpus: Corpus, at: int) -> bool:
     """Whether a stop or a comma comes next, perhaps after a reference."""
-    return bool(re.compile(rf"(?:{_BRACKETS})*'?[.,;:!?\0]").match(corpus.joined, at))
+    return bool(re.compile(rf"(?:{BRACKETS})*'?[.,;:!?\0]").match(corpus.joined, at))
 
 
 def words_of(corpus: Corpus, span: Span) -> list[str]:
     """Those that are not in brackets."""
-    text = re.sub(_BRACKETS, " ", corpus.joined[slice(*span)])
+    text = re.sub(BRACKETS, " ", corpus.joined[slice(*span)])
     return [word[0] for word in words_in(text) if kind(word[0][0]) != "other"]
 
 
+def is_verb(corpus: Corpus, word: str) -> bool:
+    return word in corpus.words["auxiliaries"] or word.endswith(tuple(corpus.words["verb_endings"]))
+
+
 def _at_marks(corpus: Corpus, start: int, end: int) -> Iterator[Span]:
-    for mark in re.compile(rf"{_BRACKETS}|[.!?;:]").finditer(corpus.joined, start, end):
+    for mark in re.compile(rf"{BRACKETS}|[.!?;:]").finditer(corpus.joined, start, end):
         # A quote that stops at a colon may go on with any of what that leads to.
         is_colon = mark[0] == ":" and mark.start() > start and not corpus.joined[mark.end()].isdecimal()
         is_stop = mark[0] == "." and not _ends_abbreviation(corpus, mark.start())
@@ -44,12 +48,11 @@ def _ends_abbreviation(corpus: Corpus, stop: int) -> bool:
 
 def _at_conjunctions(corpus: Corpus, part: Span, whole: Span) -> Iterator[Span]:
     """One parts two clauses if each has a subject and a verb, or if it follows a comma and ends no list."""
-    auxiliaries, endings = corpus.words["auxiliaries"], tuple(corpus.words["verb_endings"])
 
     def has_verb(words: list[str]) -> bool:
-        return any(word in auxiliaries or word.endswith(endings) for word in words)
+        return any(is_verb(corpus, word) for word in words)
 
-    for word in re.compile(rf"{_BRACKETS}|(,)?(\w++) ?").finditer(corpus.joined, *part):
+    for word in re.compile(rf"{BRACKETS}|(,)?(\w++) ?").finditer(corpus.joined, *part):
         if word[2] not in corpus.words["conjunctions"]:
             continue
         before, after = words_of(corpus, (whole[0], word.start())), words_of(corpus, (word.end(), whole[1]))

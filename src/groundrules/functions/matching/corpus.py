@@ -15,7 +15,7 @@ from groundrules.functions.matching.offsets import Offsets
 
 Span = tuple[int, int]
 
-_IRREGULAR_SIGNS = frozenset(f"\n\r\f\x02\ufffe([【<†‡{RAISED}")
+_IRREGULAR_SIGNS = frozenset(f"\n\r\f\x02\ufffe([【<†‡®™{RAISED}")
 # A broken word whose line break has become a space, and a footnote's number after a stop or a quotation mark.
 _IRREGULAR_SPELLINGS = {"-": r"- (?<=\w- )", ".": r"\.\d(?<!\d\.\d)", "”": r"”\d", "’": r"’\d"}
 

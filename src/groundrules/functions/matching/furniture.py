@@ -1,4 +1,4 @@
-"""Page numbers, running headers and footers, and the footnotes at a page's end, which a quote may leave out.
+"""Page numbers, running headers and footers, and the footnotes and floats at a page's end, which a quote may leave out.
 
 A line is furniture only on evidence: it says that it is a page's number, or it comes back page after page.
 """
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise, product, takewhile
 from typing import NamedTuple
 
+from groundrules.documents.captions import CAPTION
 from groundrules.functions.matching.characters import RAISED
 from groundrules.functions.matching.corpus import Span
 from groundrules.functions.matching.lexicon import Words
@@ -21,6 +22,7 @@ _SHORTEST_PAGE = 200
 """Where no form feeds show the pages, what comes back sooner than this is a part of the text."""
 _GROUP, _NEIGHBOURS = 6, 6
 _MARGIN, _LINES_OF_MARGIN, _WORDS_OF_PROSE = 40, 8, 6
+_WORDS_OF_A_FOOTER, _WORD = 3, re.compile(r"[^\W\d_]+")
 _LINE = re.compile(r"\S(?:[^\n\r\f]*\S)?")
 _ROMAN = {
     tens + ones: 10 * many + more
@@ -84,7 +86,7 @@ class Furniture:
         self._pages |= {index: self._page(index) for index in around if index not in self._pages}
         pages = [self._pages[index] for index in around]
         lines = [line for page in pages for line in page.lines]
-        spans = [*_at_page_breaks(pages, self.label), *_in_margins(text, lines, self.words)]
+        spans = [*_at_page_breaks(pages, self.label, self.words), *_in_margins(text, lines, self.words)]
         return [span for span in spans if first < bisect_right(starts, span[0]) <= last]
 
     def _page(self, index: int) -> Page:
@@ -105,9 +107,10 @@ def _lines(text: str, start: int, end: int) -> list[Line]:
 
 
 def _footnotes_start(page: str) -> int:
-    """They follow the last blank line, and one of them starts with a mark that the page has had."""
+    """They follow the last blank line. They start with a caption, or one starts with a mark that the page has had."""
     body, _, notes = page.rpartition("\n\n")
-    if body and any(mark in body for mark in re.findall(f"(?m)^[{RAISED}]+", notes)):
+    marks = re.findall(f"(?m)^[{RAISED}]+", notes)
+    if body and (any(mark in body for mark in marks) or re.match(CAPTION, notes)):
         return len(body)
     return len(page)
 
@@ -117,7 +120,7 @@ def _is_page_number(line: str, label: re.Pattern[str]) -> bool:
     return bool(label.fullmatch(line.strip("-–—=[]() ")) or re.fullmatch(r"[-–—] ?\d{1,4} ?[-–—]", line))
 
 
-def _at_page_breaks(pages: list[Page], label: re.Pattern[str]) -> Iterator[Span]:
+def _at_page_breaks(pages: list[Page], label: re.Pattern[str], words: Words) -> Iterator[Span]:
     """From a line of each footer to a line of the next header: only a quote that turns the page can skip them."""
     keys = {line: each for page in pages for line, each in page.keys.items()}
     counts = Counter(key for page in pages for key in set(chain(*page.keys.values())))
@@ -125,6 +128,8 @@ def _at_page_breaks(pages: list[Page], label: re.Pattern[str]) -> Iterator[Span]
     numbered_titles = {*_numbered_alike(pages, keys, 0), *_numbered_alike(pages, keys, -1)}
 
     def is_running(line: Line) -> bool:
+        if line.text.lower() in words["negations"]:
+            return False
         if _is_page_number(line.text, label) or any(counts[key] >= enough for key in keys[line]):
             return True
         if line in numbered_titles:
@@ -137,8 +142,18 @@ def _at_page_breaks(pages: list[Page], label: re.Pattern[str]) -> Iterator[Span]
             and any("#" in text and not off for text, off in keys[line])
         )
 
+    running_words = {word for line in keys if is_running(line) for word in _WORD.findall(line.text)}
+
+    def is_footer(line: Line) -> bool:
+        """That of a first page may be put together from the words of the others, with numbers of its own."""
+        own = _WORD.findall(line.text)
+        is_made_of_others = (
+            len(own) >= _WORDS_OF_A_FOOTER and running_words.issuperset(own) and line.text[-1].isdecimal()
+        )
+        return is_running(line) or (line in pages[0].lines[-1:] and is_made_of_others)
+
     for (page, page_end, _), (following, _, _) in pairwise(each for each in pages if each.lines):
-        footer = list(takewhile(is_running, page[: -_MOST_LINES - 1 : -1]))
+        footer = list(takewhile(is_footer, page[: -_MOST_LINES - 1 : -1]))
         header = list(takewhile(is_running, following[:_MOST_LINES]))
         starts, ends = [page[-1].end, *(line.start for line in footer)], [page_end, *(line.end for line in header)]
         yield from ((start, end) for start, end in product(starts, ends) if start < end)

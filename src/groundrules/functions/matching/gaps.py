@@ -1,10 +1,11 @@
 """What an ellipsis may not stand for: words that change the sense of what the quote keeps."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
-from groundrules.functions.matching.characters import word_count
-from groundrules.functions.matching.clauses import breaks_in, ends_clause, words_of
+from groundrules.functions.matching.characters import kind, word_count
+from groundrules.functions.matching.clauses import BRACKETS, breaks_in, ends_clause, is_verb, words_of
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.negations import negations_in
 
@@ -13,6 +14,8 @@ _REACH = 3
 # A part with fewer words says nothing by itself, so it is read as one sentence with the next.
 _SHORTEST_CLAUSE, _SHORTEST_SENTENCE = 5, 3
 _LONGEST_SUBJECT = 3
+# A number that is in no brackets and no name.
+_FIGURE = re.compile(rf"{BRACKETS}|(?<!\w)([MP]?\d[\dPC]*+)")
 
 
 class Join(NamedTuple):
@@ -41,6 +44,8 @@ def objections(corpus: Corpus, join: Join, longest_gap: int) -> list[Span]:
         found += _phrases(corpus, "exceptions", *part)
     qualifiers = _phrases(corpus, "qualifiers", *tail) + _phrases(corpus, "scales", *tail)
     found += [each for each in qualifiers if _are_near(corpus.joined[each[1] : end])]
+    if not found and not breaks:
+        found = _figures_beside(corpus, join) + _second_verbs(corpus, join)
     if not found and breaks and not (_starts_afresh(corpus, join, tail) and _stands_alone(corpus, join, head, tail)):
         return [join.gap]
     return sorted(set(found))
@@ -54,6 +59,26 @@ def _phrases(corpus: Corpus, name: str, start: int, end: int) -> list[Span]:
         if phrase in text
         for match in re.finditer(rf"(?<!\w){re.escape(phrase)}(?!\w)", text)
     ]
+
+
+def _figures_beside(corpus: Corpus, join: Join) -> list[Span]:
+    """A number beside an ellipsis may belong with a hidden one, or take its place: `Sales rose ... 20%`."""
+    kept = words_of(corpus, join.before)[-_REACH:] + words_of(corpus, join.after)[:_REACH]
+    if not any(kind(word[0]) == "digit" for word in kept):
+        return []
+    return [each.span() for each in _FIGURE.finditer(corpus.joined, *join.gap) if each[1]]
+
+
+def _second_verbs(corpus: Corpus, join: Join) -> list[Span]:
+    """The quote would give one verb the object of another: `It reduced ... deaths` from `pain and raised deaths`."""
+    before, hidden = words_of(corpus, join.before), words_of(corpus, join.gap)
+    if not before or not is_verb(corpus, before[-1]) or len(hidden) < 3:
+        return []
+    has_second_verb = any(
+        word in corpus.words["conjunctions"] and is_verb(corpus, following)
+        for word, following in pairwise(hidden[1:][-_REACH - 1 :])
+    )
+    return [join.gap] if has_second_verb else []
 
 
 def _are_near(between: str) -> bool:

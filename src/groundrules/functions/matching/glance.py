@@ -3,7 +3,7 @@
 import re
 
 # Latin, Greek and Cyrillic letters that are in normal form, and signs that are no markup and join no two words.
-_PLAIN = re.compile(r"[ -%'-)+-;=-\[\]a-~«»£€–—‘-„À-įĴ-ľŁ-ňŊ-žΆΈ-ΊΌΎΏΑ-ΡΣ-ία-ώЀ-џ]*+")
+_PLAIN = re.compile(r"[ -%'-)+-;=-\[\]a-~«»£€–—‘-„À-įĴ-ľŁ-ňŊ-őŔ-žΆΈ-ΊΌΎΏΑ-ΡΣ-ία-ώЀ-џ]*+")
 _WORD = re.compile(r"[^\W\d]+|\d+")
 _DIGIT = re.compile(r"\d")
 # The edges at which no dash can tie a prefix or a suffix on, and no number can go on.

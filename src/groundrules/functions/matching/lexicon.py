@@ -17,6 +17,8 @@ class Lexicon(TypedDict):
     units: list[str]
     cased_units: list[str]
     scales: list[str]
+    number_endings: list[str]
+    numerals: list[str]
     negations: list[str]
     exceptions: list[str]
     qualifiers: list[str]

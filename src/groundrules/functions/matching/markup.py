@@ -48,8 +48,10 @@ def without_emphasis(marks: re.Match[str]) -> str:
         return marks[0]
     if len(marks[0]) > 1 or not around.isascii():
         return ""
-    # One mark in a word is emphasis only if another closes it, as in `un*safe*`.
-    return "" if re.match(r"\w+[*`](?!\w)", text[end : end + 40]) else marks[0]
+    # One mark in a word is emphasis only as one of a pair, as in `un*safe*` and `*un*safe`.
+    opens = re.match(r"\w+[*`](?!\w)", text[end : end + 40])
+    closes = re.search(r"(?<![\w*`])[*`]\w+$", text[max(start - 40, 0) : start])
+    return "" if opens or closes else marks[0]
 
 
 def optional_markup(text: str) -> Iterator[tuple[int, int]]:

@@ -31,6 +31,9 @@ def negation_beside(corpus: Corpus, start: int, end: int) -> Span | None:
             return start - 1 - len(word), start - 1
     if text[end] == " " and (following := _WORD.match(text, end + 1)) and following[0] in words["negations"]:
         return following.span() if _last_word(text, end) in words["auxiliaries"] else None
+    # In Japanese, a negation is the ending of the word that it denies.
+    if "ぁ" <= text[end] <= "ゖ":
+        return next(((end, end + len(each)) for each in words["negations"] if text.startswith(each, end)), None)
     return None
 
 

@@ -11,26 +11,30 @@ from groundrules.functions.matching.lexicon import Words
 
 _BRACKETS = r"\([^()\0]{1,1500}+\)|\[[^\[\]\0]{1,300}+\]|【[^【】\0]{1,30}+】"
 _NUMBERS = r"\d{1,3}(?:\s*[-–,;]\s*\d{1,3})*"
+# BibTeX's keys, such as `Knu84` and `ABC+20`, are some letters of the authors and a year.
+_KEY = r"[A-Z][A-Za-z]{1,3}\+?\d\d[a-z]?"
 _NUMBERED = rf"\^[\w-]+|[a-z]|{_NUMBERS}"
-_MANY, _NEAR, _CONTEXT = 100, 3, 40
+_WITH_PLACE = r"(\d{1,3}),\s*(\D.*)"
+_SERIES = r"\s?[-–,]\s*"
+_FEW, _MANY, _NEAR, _CONTEXT = 20, 100, 3, 40
 _BEFORE_VALUES, _AFTER_VALUES = ("auxiliaries", "articles", "links", "pointers"), ("measures", "units", "scales")
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _SURELY_CITES = r"\bet\s+al\b|\d{4}[a-z]\b"
 _NAME = r"[^\W\d_a-z][\w'’]++"
 _AUTHOR = (
     rf"(?m)\b({_NAME})(?=,? [A-Z]{{1,2}}[.,]| [A-Z]{{1,2}} \(|\s+et\s+al\b)|\b[A-Z]\.\s({_NAME})"
-    rf"|^[ \t]*+({_NAME}), {_NAME}(?=.{{,200}}{_YEAR})"
+    rf"|^[ \t]*+({_NAME}), {_NAME}(?=.{{,200}}{_YEAR})|^[ \t]*+(?:[A-Z]\w*+ ){{,5}}({_NAME}) \({_YEAR}\)\."
 )
 # A number, a letter or a Roman numeral that picks out a figure or a page.
 _LABEL = r"[a-z]?\d+[a-z]?|[a-z]|[ivx]+"
-_RAISED_MARK = rf"[{RAISED}†‡][{RAISED}†‡]*+(?:[,˒⁻–-][{RAISED}]++)*+"
+_RAISED_MARK = rf"[{RAISED}†‡®™][{RAISED}†‡]*+(?:[,˒⁻–-][{RAISED}]++)*+"
 _TAGGED_MARK = r"(?i)<sup\b[^<>]*+>(?:<a\b[^<>]*+>)?[\d,–\[\] -]{1,20}+(?:</a>)?</sup>"
 # A PDF's text has a raised number on the line, as in `is free.3 The`.
 _FLATTENED_MARK = r"[.”’](?:(?<=[a-z]{4}.)|(?<=[a-z)][.,][”’])|(?<=\)\.))(\d{1,3}(?:[,–-]\d{1,3})*+)(?=\s+[A-Z“]|\s*$)"
 
 
 def footnote_marks(text: str) -> Iterator[Span]:
-    """Raised numbers, some of which may yet be powers, and daggers."""
+    """Raised numbers, some of which may yet be powers; daggers; and the signs of a trade mark."""
     if not text.isascii():
         yield from (mark.span() for mark in re.finditer(_RAISED_MARK, text))
     if "<" in text:
@@ -46,16 +50,31 @@ class References:
 
     def within(self, part: str) -> Iterator[Span]:
         """Those in a part of the text."""
+        first, last = 0, None
+        for start, end in self._each_within(part):
+            yield start, end
+            # The marks between those of a series go with them, as in `[1], [4]-[6]`.
+            if last is not None and part[last - 1] + part[start] == "][" and re.fullmatch(_SERIES, part[last:start]):
+                yield first, end
+            else:
+                first = start
+            last = end
+
+    def _each_within(self, part: str) -> Iterator[Span]:
         for brackets in re.finditer(_BRACKETS, part):
             inside, (start, end) = brackets[0][1:-1].strip(), brackets.span()
             before = part[max(start - _CONTEXT, 0) : start]
-            if brackets[0][0] != "(" and re.fullmatch(_NUMBERED, inside):
+            is_round = brackets[0][0] == "("
+            if not is_round and (placed := re.fullmatch(_WITH_PLACE, inside)) and self._is_reference(placed[2]):
+                inside = placed[1]
+            if not is_round and re.fullmatch(_NUMBERED, inside):
                 if not self._is_value(before, inside, part[end : end + _CONTEXT]):
                     yield start, end
             elif (
                 fold_letters(inside).rstrip(".") in self.words["editorial_marks"]
                 or (re.match(_YEAR, inside) and self._is_year_of(before, inside))
                 or all(map(self._is_reference, inside.split(";")))
+                or (not is_round and self._keys.issuperset(re.split(r",\s*", inside)))
             ):
                 yield start, end
             elif ";" in inside and self._is_reference(last := brackets[0][:-1].rpartition(";")[2]):
@@ -69,6 +88,9 @@ class References:
         numbers = [int(number) for number in re.findall(r"\d+", inside)]
         if 0 in numbers or re.search(rf"[{CURRENCIES}=<≤≥±×+#§]\s*$", before):
             return True
+        # An index, as in `x[1]`; or an interval, as in `4.5 [3, 6]`.
+        if re.search(r"(?<![\w'’])[a-z]$", before) or (len(numbers) == 2 and re.search(r"\d\.\d+%?\s*$", before)):
+            return True
         if re.search(r"[^\d\s][.,;:!?”\"')\]]$|[。、，]$", before):
             return False
         previous = re.search(r"(?<!\S)(\w+)\s+$", fold_letters(before))
@@ -79,7 +101,23 @@ class References:
             return True
         # References are counted from 1, so a high one has neighbours.
         lowest = min(numbers, default=1)
-        return lowest >= _MANY and self._numbers.isdisjoint({*range(lowest - _NEAR, lowest + _NEAR + 1)} - {lowest})
+        if lowest < _FEW or not self._numbers.isdisjoint({*range(lowest - _NEAR, lowest + _NEAR + 1)} - {lowest}):
+            return False
+        is_among_words = len(numbers) == 1 and re.search(r"\w\s+$", before) and re.match(r"\s+\w", after)
+        return lowest >= _MANY or bool(is_among_words and not self._cites_by_number)
+
+    @cached_property
+    def _cites_by_number(self) -> bool:
+        """Whether some mark is plainly one: it is a list, starts a line, follows a stop or ends a clause."""
+        needing = {word for name in _BEFORE_VALUES for word in self.words[name]}
+        ending_clauses = re.findall(rf"\b(\w++)\s?\[{_NUMBERS}\][.,;]", self.text)
+        is_plain = re.search(r"(?m)(?:^|[a-z][.,] ?)\[\d{1,3}\]|\[\d{1,3}(?:, |–)\d{1,3}\]", self.text)
+        return bool(is_plain) or not needing.issuperset(map(fold_letters, ending_clauses))
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        """Those that start a line, as in a bibliography. `[USD50]` has their shape too."""
+        return set(re.findall(rf"(?m)(?:^|\f)[ \t]*+\[({_KEY})\]", self.text))
 
     @cached_property
     def _numbers(self) -> set[int]:
@@ -93,12 +131,15 @@ class References:
 
     def _is_reference(self, part: str) -> bool:
         """Authors and a year, or a pointer and its number. Any other word or sign makes it a remark."""
-        if re.search(rf"[%<>=+±]|[{CURRENCIES}](?!\w*[^\W\d])", part):
+        if re.search(rf"[%<>=+±]|[{CURRENCIES}](?!\w*[^\W\d])|\b0\.\d", part):
             return False
         names, has_year, is_pointing, has_label = list[str](), False, False, False
+        # Several works of one year have letters, as in `2019a,b`.
+        part = re.sub(r"(?<=\d{4}[a-z])(?:,\s?[a-z]\b(?![. ]))+", "", part)
         for written in re.findall(r"[^\s,.:&–-]+", part):
             word = fold_letters(written)
-            if word in self.words["pointers"]:
+            # A capital alone is an initial until the year has come.
+            if word in self.words["pointers"] and (has_year or not (len(written) == 1 and written.isupper())):
                 is_pointing = True
             elif names and re.fullmatch(_YEAR, word):
                 has_year = True
