@@ -1,11 +1,14 @@
 """Prose that cites its sources, and the pages of documents."""
 
+import gc
 import pickle
+import weakref
 
 import pytest
 from document_files import pdf, written
 
 import groundrules
+from groundrules.functions.written.reading import Reading
 
 PACK = groundrules.load("grounding")
 RECORDS = [
@@ -164,3 +167,19 @@ def test_ask_returns_prose_once_it_passes(api):
     first, second = api.requests
     assert "output_config" not in first
     assert "`[7]` names no document" in str(second["messages"][-1])
+
+
+def test_a_document_is_read_for_figures_once_while_it_is_bound_and_is_not_kept(monkeypatch):
+    readings, read = [], Reading.__init__
+
+    def noted(self, text):
+        if "\f" in text:
+            readings.append(weakref.ref(self))
+        read(self, text)
+
+    monkeypatch.setattr(Reading, "__init__", noted)
+    check = groundrules.load("grounding").checks["answer"].bind(records=["Rent is 500.\fFees are 20."])
+    assert not check("Rent is 500 [1]. Fees are 20 [1].").findings and not check("It is 20 [1].").findings
+    del check
+    gc.collect()
+    assert [each() for each in readings] == [None]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from groundrules.documents.numbers import ratio
 from groundrules.functions.dates import Moment
+from groundrules.functions.memory import Memory, remembering
 from groundrules.functions.registry import function
 
 if TYPE_CHECKING:
@@ -22,26 +23,29 @@ class Excerpt(TypedDict):
 @cache
 def _reader() -> "Callable[[str], Reading]":
     """Its patterns and lexicons take a while to load, and most packs need none."""
-    from groundrules.functions.written.reading import reading_of
+    from groundrules.functions.written.reading import Reading
 
-    return reading_of
+    return Reading
 
 
 @function(total=True)
-def mentions_number(text: str, n: float) -> bool:
+@remembering
+def mentions_number(memory: Memory, text: str, n: float) -> bool:
     from fractions import Fraction
 
-    return _reader()(text).gives(n if type(n) is int else Fraction(*ratio(n)))
+    return memory.recall(_reader(), text).gives(n if type(n) is int else Fraction(*ratio(n)))
 
 
 @function(total=True)
-def mentions_date(text: str, day: Moment) -> bool:
+@remembering
+def mentions_date(memory: Memory, text: str, day: Moment) -> bool:
     moment = datetime.fromisoformat(day.upper())
-    return (moment.year, moment.month, moment.day) in _reader()(text).of_dates
+    return (moment.year, moment.month, moment.day) in memory.recall(_reader(), text).of_dates
 
 
 @function(total=True)
-def missing_figures(text: str, sources: Sequence[str]) -> list[Excerpt]:
+@remembering
+def missing_figures(memory: Memory, text: str, sources: Sequence[str]) -> list[Excerpt]:
     """The numbers and dates that a text states, and that none of the sources gives."""
     if text in sources:
         return []
@@ -49,6 +53,6 @@ def missing_figures(text: str, sources: Sequence[str]) -> list[Excerpt]:
     missing = {
         (figure.start, figure.end): None
         for figure in read(text).stated()
-        if not any(read(source).gives(value) for source in sources for value in figure.readings)
+        if not any(memory.recall(read, source).gives(value) for source in sources for value in figure.readings)
     }
     return [{"text": text[start:end], "start": start, "end": end} for start, end in missing]

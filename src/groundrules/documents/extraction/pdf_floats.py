@@ -31,7 +31,7 @@ def floating(lines: list[Line]) -> list[int]:
     if len(wordy) < _LINES_OF_A_COLUMN:
         return []
     body, found = _Body(wordy), list[int]()
-    for is_prose, group in groupby(_blocks(lines, body.step), lambda block: body.has(lines[block])):
+    for is_prose, group in groupby(_blocks(lines, body.step), lambda block: body.has(lines[block.start : block.stop])):
         blocks = list(group)
         first, last = blocks[0].start, blocks[-1].stop
         captions = [n for n in range(first, last) if _is_caption(lines[n])]

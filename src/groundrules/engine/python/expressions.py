@@ -20,6 +20,7 @@ from groundrules.engine.language.types import Type
 from groundrules.engine.python import runtime
 from groundrules.functions.basics import str_
 from groundrules.functions.conversions import READERS
+from groundrules.functions.memory import Memory
 from groundrules.functions.operators import OPERATORS, contains, same
 
 _BUILTINS = (Exception, KeyError, TypeError, all, dict, enumerate, float, int, isinstance, len, list, str, type)
@@ -36,6 +37,8 @@ class Frame:
     memos: list[str] = field(default_factory=list)
     named: dict[int, str] = field(default_factory=dict)
     """The memo of each `let` of a decision, by the id of its value."""
+    memory: str | None = None
+    """The memo of the `Memory` that its calls share."""
 
     def declarations(self) -> list[str]:
         return [f"{memo} = []" for memo in self.memos]
@@ -232,10 +235,20 @@ class Compiler:
                 arguments.append(f"**{{{self.constant(argument.name)}: {code}}}")
         if node.function.native and not any(argument.name for argument in node.arguments):
             return self.apply(node.function.native, *arguments)
+        if node.built_in and self.frames and (with_memory := getattr(node.function.body, "with_memory", None)):
+            return self.apply(with_memory, self.memory(), *arguments)
         code = self.apply(node.function.body, *arguments)
         if node.function.is_built_in or "opaque" in node.type.kinds or node.type.only("string"):
             return code
         return self.apply(runtime.adopted, f"list({code})" if node.is_stream else code)
+
+    def memory(self) -> str:
+        """It lasts as long as the inputs are bound, or for one call if there are none."""
+        frame = next((frame for frame in self.frames if frame.variables), self.frames[-1])
+        if frame.memory is None:
+            frame.memory = self.fresh("m")
+            frame.memos.append(frame.memory)
+        return self.remembering(frame.memory, self.apply(Memory))
 
     def operand(self, node: Node) -> str:
         """The result of a function with no annotation stays as it is for other functions, but not for an operator."""

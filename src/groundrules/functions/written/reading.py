@@ -11,8 +11,6 @@ from groundrules.functions.written.languages import languages_of
 from groundrules.functions.written.words import words_in
 
 _PLAIN_MARKS = {"٫": ".", "٬": "'", "．": ".", "－": "-"}
-_KEPT_CHARACTERS = 1 << 26
-_OVERHEAD = 1000
 
 
 class Reading:
@@ -65,20 +63,3 @@ class Reading:
 
 def _values(figures: Iterable[Figure]) -> set[Hashable]:
     return {value for figure in figures for values in (figure.readings, figure.implies) for value in values}
-
-
-class _Readings(dict[str, Reading]):
-    """A rule asks of one text again and again. The texts that are kept are bounded by size, not by number."""
-
-    size = 0
-
-    def __missing__(self, text: str) -> Reading:
-        if self.size > _KEPT_CHARACTERS:
-            self.clear()
-            self.size = 0
-        self.size += len(text) + _OVERHEAD
-        reading = self[text] = Reading(text)
-        return reading
-
-
-reading_of = _Readings().__getitem__
