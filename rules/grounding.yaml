@@ -1117,7 +1117,8 @@ define:
   not_found(quote, near): >-
     'no document says `' + quote + '`' +
     ('' if near is None else '; the nearest passage is `' + one_line(near.text) + '`' + which_differs(near.differences))
-  which_differs(differences): "', which ' + join([difference(d) for d in differences[:5]], ' and ') if differences else ''"
+  which_differs(differences): >-
+    ', which ' + join(unique([difference(d) for d in differences])[:5], ' and ') if differences else ''
   difference(d): >-
     'has no ' + code(d.quote) if not d.source else
     'also has ' + code(d.source) if not d.quote else

@@ -152,6 +152,9 @@ PARTS = {
         (f"<w:tbl><w:tr>{cell('1')}{cell('200')}</w:tr><w:tr>{cell('Sum')}</w:tr></w:tbl>", "1\t200\nSum"),
         (f"<w:sdt><w:sdtContent>{paragraph('Chosen')}</w:sdtContent></w:sdt>", "Chosen"),
         (paragraph("10", run("2", '<w:vertAlign w:val="superscript"/>')), "10²"),
+        (paragraph("10", run("6", '<w:position w:val="8"/>'), run(" 5", '<w:position w:val="2"/>')), "10⁶ 5"),
+        (paragraph("It is ", run("not ", "<w:strike/>"), run("due", '<w:strike w:val="0"/>')), "It is due"),
+        (item("x", 1) + item("x", 0), "1(a) x\n2. x"),
         (paragraph("One", properties="<w:sectPr/>") + paragraph("Two") + "<w:sectPr/>", "One\f\nTwo"),
         (paragraph("One", BREAK) + paragraph(BEGAN, "Two ", BEGAN, "three"), "One\n\fTwo \fthree"),
         (
@@ -164,6 +167,17 @@ def test_word(text_of, body, text):
     assert text_of("a.docx", docx(body, **PARTS)) == text
 
 
+def test_a_list_may_take_its_levels_from_a_style_and_count_on_through_its_headings(text_of):
+    unbroken = level(1, "decimal", "%2.").replace("<w:numFmt", '<w:lvlRestart w:val="0"/><w:numFmt')
+    numbering = (
+        '<w:abstractNum w:abstractNumId="0"><w:numStyleLink w:val="Claims"/></w:abstractNum>'
+        f'<w:abstractNum w:abstractNumId="1"><w:styleLink w:val="Claims"/>{level(0, "upperLetter", "%1")}{unbroken}'
+        '</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    )
+    body = "".join(item("x", depth) for depth in (0, 1, 0, 1))
+    assert text_of("a.docx", docx(body, numbering=numbering)) == "A x\n1. x\nB x\n2. x"
+
+
 def test_word_has_its_header_and_footer(text_of):
     assert text_of("a.docx", docx(paragraph("B"), header=paragraph("A"), footer=paragraph("C"))) == "A\nB\nC"
 
@@ -171,6 +185,9 @@ def test_word_has_its_header_and_footer(text_of):
 @pytest.mark.parametrize(
     ("html", "text"),
     [
+        ('<style>.a{text-decoration:line-through}</style>Pay <s>9</s><i class="a">8</i>7', "Pay 7"),
+        ('It is <i style="text-decoration: line-through">non-</i>stop', "It is stop"),
+        ("10<sup><b>6</b></sup>", "10⁶"),
         ("<p>un<b>safe</b>\n &amp; dear<p>Next<br>line", "unsafe & dear\nNext\nline"),
         ("<script>a</script><style>b{}</style><!-- c --><template>d</template><p hidden>e</p>Seen", "Seen"),
         ("In <del>90</del> <ins>30</ins> days<span style='DISPLAY: none'>!</span>", "In 30 days"),

@@ -132,3 +132,9 @@ def test_no_text_makes_them_fail():
     for _ in range(3000):
         text = "".join(rng.choices(pieces, k=rng.randint(1, 9)))
         assert missing_figures(text, [f"{text}\n"]) == [], text
+
+
+def test_the_start_of_a_range_of_dates_takes_its_year_from_the_end():
+    assert mentions_date("from 28 February to 3 March 2025", "2025-02-28")
+    assert mentions_date("December 30 – January 2, 2025", "2024-12-30")
+    assert not mentions_date("sent 28 February, paid 3 March 2025", "2025-02-28")

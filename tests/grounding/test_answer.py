@@ -183,3 +183,16 @@ def test_a_document_is_read_for_figures_once_while_it_is_bound_and_is_not_kept(m
     del check
     gc.collect()
     assert [each() for each in readings] == [None]
+
+
+@pytest.mark.parametrize(
+    ("answer", "invented"),
+    [
+        ("> The pool never closes at all [1].", ["The pool never closes at all [1]."]),
+        ("> The pool closes at six\n> on Sundays. Entry costs $4.50. [1]", []),
+        ("> The pool closes at six\n> — The manager [1]", []),
+        ("> **Note:** it may be busy then [1].", []),
+    ],
+)
+def test_a_block_quotation_is_a_quotation(answer, invented):
+    assert found(answer) == [("ungrounded", text) for text in invented]

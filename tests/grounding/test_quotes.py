@@ -55,6 +55,7 @@ IN_MARGIN = "\f".join(
         ],
         ("Parking is free", "Parking (van Dam & O’Neill, 2019a, p. 4; see also Ito et al. 2020) is free"),
         ("Parking is free. Ito, K. (2019)", "Parking (Ito 2019) is free. Ito, K. (2019)"),
+        ("It is free. Ito KLM (2019)", "It is free (Ito 2019). Ito KLM (2019)"),
         ("Ito agrees. K. Ito", "Ito (2019) agrees. K. Ito"),
         ("Parking is free[121]", "Parking [120] is free[121]"),
         ("It is free. Days pass", "It is free.[500] Days pass"),

@@ -52,6 +52,10 @@ class _Patterns:
             r'(?<![^\W\u3000-\u9fff])"(?! )([^"]++)"|“([^“”]++)”|„([^„“”]++)[“”]|«([^«»]++)»|「([^「」]++)」'
             r"|(?<![\w'’\"])['‘](?=[^\W\d])((?:[^'‘’\"]|(?<=\w)['’](?=\w))++)(?<! )['’](?!\w)"
         )
+        # A block quotation, up to its author. One with a label, such as `> **Note:**` or `> [!TIP]`, is a remark.
+        self.block_quotation = re.compile(
+            r"(?!\[!|[*_]*+\w++[*_]*+:|[—–])((?:(?!\n[> \t]*+(?:[—–]|--)).)++)", re.DOTALL
+        )
         closers = rf"[\"'”’»」)*_]*+(?:[ \t]*+{_MARK}++\.?)*+"
         self.stop = re.compile(rf"[.!?](?<![.!?]{{2}})[.!?]*+{closers}(?=\s|(?<={_MARK}))|[。！？।؟]{closers}")
         self.last_word = re.compile(r"(?<![\w.'’°])[^\W\d_][\w.]*\Z")
@@ -74,7 +78,7 @@ def sentences(text: str, names: Sequence[str], abbreviations: Collection[str]) -
     starts = [mark["start"] for mark in marks]
     found: list[Sentence] = []
     for block_start, block_end, is_heading in _blocks(masked):
-        quotations = list(patterns.quotation.finditer(masked, block_start, block_end))
+        quotations = _quotations(masked, block_start, block_end)
         openings = [quotation.start() for quotation in quotations]
         for start, end in _cut(masked, block_start, block_end, quotations, abbreviations):
             quoted = quotations[bisect_left(openings, start) : bisect_left(openings, end)]
@@ -88,6 +92,16 @@ def sentences(text: str, names: Sequence[str], abbreviations: Collection[str]) -
             }
             found.append(sentence)
     return found
+
+
+def _quotations(text: str, start: int, end: int) -> list[re.Match[str]]:
+    """Those of a block: what it has in quotation marks, or else all of it if `>` sets it off."""
+    patterns = _patterns()
+    if quotations := list(patterns.quotation.finditer(text, start, end)):
+        return quotations
+    is_set_off = text[text.rfind("\n", 0, start) + 1 : start].strip() == ">"
+    whole = is_set_off and patterns.block_quotation.match(text, start, end)
+    return [whole] if whole else []
 
 
 def _struck(match: re.Match[str]) -> str:
@@ -213,4 +227,4 @@ def _quote(text: str, quotation: re.Match[str]) -> Excerpt:
     start, end = quotation.span(quotation.lastindex or 0)
     pieces = re.finditer(rf"[^{_MARK}]+", quotation.string[start:end])
     words = " ".join(text[start + piece.start() : start + piece.end()].strip() for piece in pieces)
-    return {"text": words.strip(), "start": start, "end": end}
+    return {"text": re.sub(r"\n[ \t]*+>", "\n", words).strip(), "start": start, "end": end}

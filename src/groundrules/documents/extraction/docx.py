@@ -40,6 +40,8 @@ _WRITTEN_AS = {
     _MATH + "sub": "_",
 }
 _ONE_PAGE_BREAK = re.compile(rf"\f([ \t\n]*+){_PAGE_BEGAN}")
+# In half points. Text that is raised less is only being lined up.
+_RAISED_POSITION = re.compile(r"[5-9]|1\d")
 _ON = ("true", "1", "on")
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 
@@ -158,12 +160,18 @@ class _Reader:
             return "" if is_hidden else self.inline(run, asides)
         properties = run[0]
         style = setting(properties, "rStyle")
-        vanish = setting(properties, "vanish") or self.of_style(style, "rPr", "vanish")
-        if is_hidden if vanish is None else vanish in _ON:
+        own = {each.tag: each.get(W + "val", "true") for each in properties}
+
+        def of_run(name: str) -> str | None:
+            return own.get(W + name) or self.of_style(style, "rPr", name)
+
+        if (vanish := of_run("vanish")) is not None:
+            is_hidden = vanish in _ON
+        if is_hidden or of_run("strike") in _ON or of_run("dstrike") in _ON:
             return ""
         text = self.inline(run, asides)
-        alignment = setting(properties, "vertAlign") or self.of_style(style, "rPr", "vertAlign")
-        return raised(text) if alignment == "superscript" else text
+        is_raised = of_run("vertAlign") == "superscript" or _RAISED_POSITION.fullmatch(of_run("position") or "")
+        return raised(text) if is_raised else text
 
     def of_style(self, style: str | None, group: str, name: str) -> str | None:
         """A setting of a style, or of the style that it is based on."""

@@ -9,7 +9,7 @@ _ROMAN = {
     "m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40,
     "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1,
 }  # fmt: skip
-_LARGEST_LETTERED = 4000
+_LARGEST_LETTERED, _LEVELS = 4000, 9
 
 
 def setting(element: Any, name: str) -> str | None:
@@ -24,6 +24,11 @@ class Numbering:
     def __init__(self, definitions: Any) -> None:
         self.kinds = {kind.get(W + "abstractNumId"): kind for kind in definitions.iter(W + "abstractNum")}
         self.lists = {each.get(W + "numId"): each for each in definitions.iter(W + "num")}
+        # A kind may only name a style of list, which another kind defines.
+        styled = {setting(kind, "styleLink"): id for id, kind in self.kinds.items()}
+        self.links = {
+            id: styled.get(name) for id, kind in self.kinds.items() if (name := setting(kind, "numStyleLink"))
+        }
         self.begun: set[str | None] = set()
         self.counts: dict[str | None, dict[int, int]] = {}
         """The last number at each level. Lists of one kind count on from each other, unless one starts anew."""
@@ -32,15 +37,19 @@ class Numbering:
         """Such as `4.2` or `(b)`. A bullet says nothing, and has none."""
         if (own := self.lists.get(list_id)) is None or (level := self.level(own, depth)) is None:
             return ""
-        counts = self.counts.setdefault(setting(own, "abstractNumId"), {})
+        counts = self.counts.setdefault(self.kind_of(own), {})
         if list_id not in self.begun:
             self.begun.add(list_id)
             for override in own.iterfind(W + "lvlOverride"):
                 if start := setting(override, "startOverride"):
                     counts[int(override.get(W + "ilvl"))] = int(start) - 1
         counts[depth] = counts[depth] + 1 if depth in counts else _start(level)
+        for outer in range(min(depth, _LEVELS)):
+            counts.setdefault(outer, _start(self.level(own, outer)))
         for deeper in [each for each in counts if each > depth]:
-            del counts[deeper]
+            # A level may count on through the levels above it, as the paragraphs of a pleading do.
+            if depth < int(setting(self.level(own, deeper), "lvlRestart") or deeper):
+                del counts[deeper]
         if setting(level, "numFmt") == "bullet":
             return ""
 
@@ -51,11 +60,15 @@ class Numbering:
 
         return re.sub(r"%(\d)", number, (setting(level, "lvlText") or "")[:100])
 
+    def kind_of(self, own: Any) -> str | None:
+        id = setting(own, "abstractNumId")
+        return self.links.get(id, id)
+
     def level(self, own: Any, depth: int) -> Any:
         path = f"{W}lvl[@{W}ilvl='{depth}']"
         if (overridden := own.find(f"{W}lvlOverride/{path}")) is not None:
             return overridden
-        kind = self.kinds.get(setting(own, "abstractNumId"))
+        kind = self.kinds.get(self.kind_of(own))
         return None if kind is None else kind.find(path)
 
 

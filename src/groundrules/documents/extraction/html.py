@@ -16,7 +16,8 @@ MAX_NESTING = 5000
 """Parsing HTML takes time by the square of its depth."""
 
 _UNSEEN = (
-    "script, style, template, noscript, noembed, noframes, iframe, audio, video, canvas, datalist, del, rp, rt,"
+    "script, style, template, noscript, noembed, noframes, iframe, audio, video, canvas, datalist, rp, rt,"
+    "del, s, strike,"
     "svg title, desc, metadata, annotation, annotation-xml, [hidden], dialog:not([open]),"
     "input[type=hidden i], input[type=password i], input[type=checkbox i], input[type=radio i]"
 )
@@ -30,6 +31,7 @@ _NESTING_TAG = re.compile(
 )
 _DECLARES_ENCODING = re.compile(rb"<meta[^<>]{0,200}charset\s*=\s*[\"']?(?!utf)\w", re.IGNORECASE)
 _HIDES = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_STRIKES = re.compile(r"text-decoration(?:-line)?\s*:[\w\s]*line-through", re.IGNORECASE)
 _SHOWS = re.compile(r"(?<![\w-])(?:display\s*:\s*+(?!none)|visibility\s*:\s*visible)", re.IGNORECASE)
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _CSS_PIECE = re.compile(r"([^{}]*+)([{}]|\Z)")
@@ -56,6 +58,7 @@ def html_text(data: bytes, name: str) -> str:
 def _pieces(page: LexborHTMLParser) -> Iterator[str]:
     hidden = _hidden(page)
     preformatted = {node.mem_id for node in page.css("pre, pre *, textarea")}
+    superscripts = {node.mem_id for node in page.css("sup, sup *")}
     numbers = _item_numbers(page, hidden)
     # A page may nest deeper than Python can recurse.
     stack: list[LexborNode | str] = [page.root or ""]
@@ -79,7 +82,7 @@ def _pieces(page: LexborHTMLParser) -> Iterator[str]:
             elif id in preformatted:
                 stack.append(text)
             else:
-                stack.append(_SPACES.sub(" ", raised(text) if tag == "sup" else text))
+                stack.append(_SPACES.sub(" ", raised(text) if id in superscripts else text))
 
 
 def _item_numbers(page: LexborHTMLParser, hidden: set[int]) -> dict[int, str]:
@@ -100,11 +103,14 @@ def _integer(text: str | None, default: int) -> int:
 
 
 def _hidden(page: LexborHTMLParser) -> set[int]:
-    """The elements that are never shown. One that a rule hides and another may show is taken to be shown."""
-    hiding, showing = [], []
+    """The elements that are struck or never shown. One that a rule hides and another may show is taken to be shown."""
+    hiding, showing, striking = [], [], []
     for sheet in page.css("style"):
         for selector, declarations, is_conditional in _rules(sheet.text()):
-            if _SHOWS.search(declarations):
+            # A link may be struck only once it is visited or pointed at.
+            if _STRIKES.search(declarations) and not is_conditional and ":" not in selector:
+                striking.append(selector)
+            elif _SHOWS.search(declarations):
                 showing.append(selector)
             elif _HIDES.search(declarations) and not is_conditional and not sheet.attributes.get("media"):
                 hiding.append(selector)
@@ -114,12 +120,12 @@ def _hidden(page: LexborHTMLParser) -> set[int]:
         hidden -= _matching(page, [selector for selector in showing if re.search(r"[.#\[:]", selector)])
     for node in page.css("[style]"):
         style = node.attributes["style"] or ""
-        if _HIDES.search(style):
+        if _HIDES.search(style) or _STRIKES.search(style):
             hidden.add(node.mem_id)
         elif _SHOWS.search(style):
             hidden.discard(node.mem_id)
     # A page that hides itself whole is waiting for its script to show it.
-    return (hidden - _matching(page, ["html, body"])) | _matching(page, [_UNSEEN])
+    return (hidden - _matching(page, ["html, body"])) | _matching(page, [_UNSEEN, *striking])
 
 
 def _rules(sheet: str) -> Iterator[tuple[str, str, bool]]:

@@ -22,7 +22,7 @@ _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _SURELY_CITES = r"\bet\s+al\b|\d{4}[a-z]\b"
 _NAME = r"[^\W\d_a-z][\w'’]++"
 _AUTHOR = (
-    rf"(?m)\b({_NAME})(?=,? [A-Z]{{1,2}}[.,]| [A-Z]{{1,2}} \(|\s+et\s+al\b)|\b[A-Z]\.\s({_NAME})"
+    rf"(?m)\b({_NAME})(?=,? [A-Z]{{1,2}}[.,]| [A-Z]{{1,3}} \(|\s+et\s+al\b)|\b[A-Z]\.\s({_NAME})"
     rf"|^[ \t]*+({_NAME}), {_NAME}(?=.{{,200}}{_YEAR})|^[ \t]*+(?:[A-Z]\w*+ ){{,5}}({_NAME}) \({_YEAR}\)\."
 )
 # A number, a letter or a Roman numeral that picks out a figure or a page.

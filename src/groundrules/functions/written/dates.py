@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import pairwise
 
 from text_to_num import alpha2digit
 
@@ -24,6 +25,7 @@ _SPELT_DAY = r"\b(?P<spelt>(?:(?:twenty|thirty)[- ])?[a-z]+(?:st|nd|rd|th))"
 _AFTER_SHORT_NAME = r"(?<=\b\w{3}) (?=\d\d(?! (?-i:[a-z])))"
 
 _DAY_BEFORE = re.compile(rf"(?:{_START}(?<![$€£]){_DAYS}\.?|{_SPELT_DAY})\s*+[-/]?{_OF}\Z", re.IGNORECASE)
+_RANGE_TO = re.compile(RANGE_TO, re.IGNORECASE)
 _YEAR_BEFORE = re.compile(rf"{_START}{_YEAR}\.?[ /-]\Z")
 _YEAR_AFTER = re.compile(
     rf"\.?(?:,?\s*+[-/]?{_OF}{_YEAR}|(?:[-/]| ?['’]|{_AFTER_SHORT_NAME})?(?P<short>\d\d)){_END}", re.IGNORECASE
@@ -37,7 +39,7 @@ _EAST_ASIAN = re.compile(r"(?=\d)(?<!\d)(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월
 
 def dates_in(text: str, languages: tuple[str, ...]) -> list[Figure]:
     in_digits = [*_in_digits(text, languages), *_east_asian(text)]
-    return [*in_digits, *_with_names(without(text, in_digits), languages)]
+    return [*in_digits, *_with_years(text, list(_with_names(without(text, in_digits), languages)))]
 
 
 def _figure(start: int, end: int, days: list[Day]) -> Figure:
@@ -105,6 +107,18 @@ def _with_names(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
             for figure in _around(word, taken, languages):
                 taken = figure.end
                 yield figure
+
+
+def _with_years(text: str, figures: list[Figure]) -> Iterator[Figure]:
+    """The start of a range takes its year from the end, as in `1 January to 31 March 2025`."""
+    for figure, following in pairwise(figures):
+        first, last = figure.readings[0], following.readings[0]
+        is_range = _RANGE_TO.fullmatch(text, figure.end, following.start)
+        if is_range and isinstance(first, Day) and isinstance(last, Day) and first.year is None and last.year:
+            day = first._replace(year=last.year if first.month <= last.month else last.year - 1)
+            figure = figure._replace(implies=[*figure.implies, day])
+        yield figure
+    yield from figures[-1:]
 
 
 def _around(word: re.Match[str], taken: int, languages: tuple[str, ...]) -> list[Figure]:
