@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import textwrap
@@ -12,6 +13,9 @@ from scripted_chat import SERVERS
 
 import groundrules
 from groundrules.cli import main
+
+# With every library imported, looking for garbage cycles would be a quarter of the run.
+gc.set_threshold(100_000)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
