@@ -23,7 +23,8 @@ def overlaps(table: Table) -> Iterator[Remark]:
 
 
 def _overlapping(table: Table) -> Iterator[tuple[DecisionRule, DecisionRule, Example]]:
-    boxes, earlier = table.boxes, 0
+    """A rule that cannot be settled does not hide the overlaps of later ones."""
+    boxes, earlier, doubts = table.boxes, 0, list[Unproved]()
 
     def rivals(rule: DecisionRule, others: list[DecisionRule], example: Example) -> list[DecisionRule]:
         return [other for other in others if table.holds(other, example)] if table.holds(rule, example) else []
@@ -33,9 +34,16 @@ def _overlapping(table: Table) -> Iterator[tuple[DecisionRule, DecisionRule, Exa
         others = sorted(near, key=lambda other: table.positions[other.id])
         while others:
             clash = both(table.trial(rule).holds, any_of(table.trial(other).holds for other in others))
-            if (example := table.search.example(clash, partial(rivals, rule, others))) is None:
+            try:
+                example = table.search.example(clash, partial(rivals, rule, others))
+            except Unproved as reason:
+                doubts.append(reason)
+                break
+            if example is None:
                 break
             for rival in rivals(rule, others, example):
                 yield rival, rule, example
                 others.remove(rival)
         earlier |= boxes.bits[rule]
+    if doubts:
+        raise doubts[0]
