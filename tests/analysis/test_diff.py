@@ -1,5 +1,7 @@
 """What `diff` must not call "0 changes", beside the rules of checks."""
 
+import json
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -67,6 +69,15 @@ def test_a_project_against_git(cli, pack_file):
         ("edited", "a verdict changed"),
         ("removed", "it was removed"),
     ]
+    assert cli("diff", "--git", "HEAD", "rules", "--format", "json").rows == result.rows
+    shutil.rmtree("rules")
+    assert cli("diff", "--git", "HEAD", ".").output.count("it was removed") == 3
+
+
+def test_a_folder_has_its_packs_that_are_written_as_indented_json(cli, write):
+    write("rules/a.yaml", json.dumps({"format": 1, "pack": "a", "version": "1.0.0"} | deciding(), indent=2))
+    write("rules/b.yaml", json.dumps({"groups": [{"format": "text"}]}, indent=2))
+    assert cli("lint", "rules").output == f"{Path('rules/a.yaml')}: ok\n"
 
 
 def test_ctrl_c_ends_the_process_during_a_proof(cli, pack_file, monkeypatch):

@@ -13,11 +13,13 @@ _PACK_FOLDERS = ("rules", "schemas", "templates")
 
 def committed_packs(name: str, revision: str, folder: Path) -> dict[Path, tuple[Path | None, Path | None]]:
     """For a pack, or each one of a project: its copy in `folder` as it was committed, and its file today."""
-    if name not in built_in_names() and (today := packs_in(name)):
-        _export(Path(name), revision, folder, None)
-        copies = {Path(name, copy.relative_to(folder)): copy for copy in packs_in(folder)}
+    if name not in built_in_names() and os.path.isdir(name):
+        project = Path(name) if Path(name, "rules").is_dir() else root_of(Path(name, "pack.yaml"))
+        _export(project, revision, folder, None)
+        copies = {project / copy.relative_to(folder): copy for copy in packs_in(folder)}
+        today = packs_in(project)
         if not copies:
-            raise Fault(f"`{name}` has no pack in git at `{revision}`")
+            raise Fault(f"`{name}` has no pack in git at `{revision}`", help="a project keeps its packs in `rules/`")
         return {file: (copies.get(file), file if file in today else None) for file in sorted({*today, *copies})}
     pack = find_pack(name)
     _export(root_of(pack), revision, folder, pack.name)

@@ -11,9 +11,9 @@ from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Fault, suggest
 from groundrules.spec.params import param_files
 
-# These tell a pack from another tool's YAML even when it cannot be parsed.
-_NAMES_ITSELF = re.compile(r"""^(?:\{.*)?["']?\bpack["']?\s*:""", re.MULTILINE)
-_HAS_FORMAT = re.compile(r"""^(?:\{.*)?["']?\bformat["']?\s*:\s*\d""", re.MULTILINE)
+# These tell a pack from another tool's YAML even when it cannot be parsed. JSON indents its keys.
+_NAMES_ITSELF = re.compile(r"""^(?:\{.*|[ \t]+(?="))?["']?\bpack["']?\s*:""", re.MULTILINE)
+_HAS_FORMAT = re.compile(r"""^(?:\{.*|[ \t]+(?="))?["']?\bformat["']?\s*:\s*\d""", re.MULTILINE)
 _INSTALLED = ("node_modules", "site-packages")
 
 
