@@ -4,11 +4,12 @@ import math
 from collections.abc import Hashable
 from datetime import date
 from functools import cached_property, partial
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import z3
 
+from groundrules.analysis.solver.codes import is_none_between
 from groundrules.analysis.solver.comparisons import equal
 from groundrules.analysis.solver.limits import admits, meets
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, at_most_one, both, implies, no
@@ -86,6 +87,10 @@ def _text(world: World, scalar: Scalar, name: str, there: Truth) -> Text:
     def refine(_: Reader) -> None:
         for refused in [text for text in world.ranks.texts if not admits(limits, text)]:
             world.learn(implies(there, rank != world.term(refused)))
+        for low, high in pairwise([*world.ranks.texts, None]):
+            if low is not None and is_none_between(limits, low, high):
+                is_between = both(rank > world.term(low), high is None or rank < world.term(high))
+                world.learn(implies(there, no(is_between)))
 
     if limits:
         world.refinements.append(refine)

@@ -8,10 +8,10 @@ from typing import Any
 
 import z3
 
-from groundrules.analysis.solver import samples
+from groundrules.analysis.solver import codes, samples
 from groundrules.analysis.solver.limits import admits
 from groundrules.analysis.solver.logic import Truth, implies, key_of
-from groundrules.analysis.solver.ranks import LAST_DAY, day
+from groundrules.analysis.solver.ranks import LAST_DAY, after_prefix, day
 from groundrules.analysis.solver.values import ABSENT, Items, Number, Object, Symbol, Text, Value
 from groundrules.analysis.solver.world import World
 from groundrules.documents.values import identity
@@ -122,9 +122,16 @@ class Solution:
             yield from (str(each) for each in wanted if type(each) in (int, float))
         if text.hints:
             yield from _AWKWARD
+        yield from filter(None, [codes.following(text.limits, low)])
         if text.is_ordered:
             yield from (low + suffix for suffix in "ma0 ")
+            yield from (start.ljust(size, fill) for start in _starts(low) for size in sizes for fill in "a0 ")
             yield from (low + samples.of_pattern(pattern, 0)[len(low) :] for pattern in patterns)
+
+
+def _starts(low: str) -> list[str]:
+    """A string, and for each of its prefixes the first string after all that start so."""
+    return [low, *filter(None, (after_prefix(low[:end]) for end in range(min(len(low), _DEEPEST), 0, -1)))]
 
 
 def _time_of_day(seconds: float) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
+from groundrules.analysis.solver import codes
 from groundrules.analysis.solver.limits import admits
 from groundrules.analysis.solver.ranks import LAST_DAY, day
 from groundrules.documents.numbers import ratio
@@ -122,9 +123,9 @@ def _exact(number: Any) -> int | Fraction:
 
 
 def _text(low: str | None, high: str | None, member: Scalar) -> Any:
-    if low is None:
+    if low is None or codes.is_none_between(member.limits, low, high):
         return _EMPTY
-    guesses = [f"{low}a", f"{low} "]
+    guesses = [codes.following(member.limits, low) or f"{low}a", f"{low} "]
     if ("format", "date") in member.limits:
         following = bisect_right(range(1, LAST_DAY + 1), low, key=day) + 1
         if following > LAST_DAY or (high is not None and day(following) >= high):
