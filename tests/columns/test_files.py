@@ -1,5 +1,6 @@
 """Parquet and Arrow files, `decide --out`, and what happens without the extra."""
 
+import csv
 import io
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import groundrules
 from groundrules.cli import streaming
 
 PACK = """
@@ -75,11 +77,51 @@ def test_verdicts_are_written_beside_the_cells_as_they_were(pl, write, cli):
     assert (result.exit_code, result.stderr) == (1, "wrote b.csv: 3 rows, 1 error\n")
     assert result.stdout.startswith("a.csv:6:1: error: `claim.amount`: expected a number")
     assert Path("b.csv").read_text().splitlines() == [
-        "Amount,Note,code,rule,note,tags,error",
-        '"1,50",x,007,small,pay,"[""a""]",',
-        "500,,+1,rest,ask,[],",
-        'n/a,y,3,,,,"`claim.amount`: expected a number, got a string: `""n/a""`"',
+        "Amount;Note;code;rule;note;tags;error",
+        '1,50;x;007;small;pay;"[""a""]";',
+        "500;;+1;rest;ask;[];",
+        'n/a;y;3;;;;"`claim.amount`: expected a number, got a string: `""n/a""`"',
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "out", "copy"),
+    [
+        ("amount;n\r\n1,5;é\r\n", "utf-8-sig", "b.csv", "\ufeffamount;n;rule;half;error\r\n1,5;é;all;0,75;\r\n"),
+        ("amount;n\n1.5;é\n", "utf-8", "b.csv", "amount;n;rule;half;error\n1.5;é;all;0.75;\n"),
+        ("amount;n\n1;é\n", "utf-16", "b.csv", "\ufeffamount;n;rule;half;error\n1;é;all;0,5;\n"),
+        ('amount,n\n"1,5",é\n', "utf-8", "b.csv", 'amount,n,rule,half,error\n"1,5",é,all,"0,75",\n'),
+        ("amount;n\r\n1;é\r\n", "utf-8", "b.tsv", "amount\tn\trule\thalf\terror\n1\té\tall\t0.5\t\n"),
+    ],
+)
+def test_a_copy_in_the_same_format_is_written_as_the_file_is(text, encoding, out, copy, pl, pack_file, write, cli):
+    pack_file("""
+        decisions:
+          halve:
+            inputs: {claim: {type: object, required: [amount], properties: {amount: {type: number}}}}
+            outputs: {half: {type: number}}
+            rules: [{id: all, then: {half: "${claim.amount / 2}"}}]
+    """)
+    assert cli("decide", "pack.yaml", write("a.csv", text.encode(encoding)), "--out", out).exit_code == 0
+    assert Path(out).read_bytes().decode() == copy
+
+
+@pytest.mark.parametrize("separator", [";", ",", "\t"])
+@pytest.mark.parametrize(
+    ("plain", "odd"),
+    [
+        (["1,5", "-0,500", "7", "1234,567", "-1.234.567,89"], ["1,500", "1.500", "1.5", "1,234.5", "1,", "01,5"]),
+        (["1,234.5", "-1,234,567.891", "7", "0.25"], ["1,500", "12,34.5", "1,234,567", "0,123.5"]),
+    ],
+)
+def test_numbers_with_commas_are_read_by_columns(separator, plain, odd, pl):
+    from groundrules.documents.frames.files import read_batches
+
+    shape, text = groundrules.load("pack.yaml").checks["claim"].doc_type, io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([["amount", "note"], *([cell, "x"] for cell in plain * 3 + odd)])
+    [batch] = read_batches(io.BytesIO(text.getvalue().encode()), "a.csv", shape, "csv")
+    assert batch.frame.rows() == [row.value for row in batch.documents(batch.lines)]
+    assert (len(batch.lines), len(batch.others)) == (3 * len(plain), len(odd))
 
 
 def test_parquet_keeps_its_types_and_its_names(pl, cli):

@@ -15,7 +15,7 @@ from groundrules.cli.streaming import Job, Tally
 from groundrules.documents.document import UNREADABLE, Document
 from groundrules.documents.files import format_of, read_stream
 from groundrules.documents.frames.batches import Batch
-from groundrules.documents.frames.copies import FORMATS, in_batches, write_table
+from groundrules.documents.frames.copies import FORMATS, dialect_of, in_batches, write_table
 from groundrules.documents.frames.files import read_batches
 from groundrules.engine.run.decision import Decision
 from groundrules.engine.run.verdicts import group_rows, spread, verdict_table
@@ -52,7 +52,8 @@ def write_verdicts(
 
     try:
         with saved_if_piped(file) as path, open(path, "rb") as stream:
-            write_table(parts(stream), out, out_format)
+            dialect = dialect_of(stream, file, job.shape) if format == out_format and format in ("csv", "tsv") else None
+            write_table(parts(stream), out, out_format, dialect)
     except PartlyUnread:
         tell(f"did not write {out}: a copy would lose the rows that could not be read")
         sys.exit(1)

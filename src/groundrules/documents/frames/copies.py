@@ -1,18 +1,21 @@
 """A table file's own columns, and writing them out again."""
 
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import polars as pl
 
-from groundrules.documents.csv import find_layout, rows_of
-from groundrules.documents.document import Document, Shape
+from groundrules.documents.cells import is_continental
+from groundrules.documents.csv import Numbers, find_layout, rows_of
+from groundrules.documents.document import UTF16_MARKS, Document, Shape, decode
 from groundrules.documents.frames.batches import Batch
+from groundrules.documents.frames.samples import SAMPLE_LINES
 from groundrules.documents.python_times import duration_text
 from groundrules.documents.table import Row
 from groundrules.documents.writing import replacing
@@ -20,6 +23,35 @@ from groundrules.errors import Fault, Source
 
 FORMATS = ("csv", "tsv", "parquet", "arrow")
 _ROWS_A_BATCH = 10_000
+_HEAD_BYTES = 1_000_000
+
+
+class Dialect(NamedTuple):
+    """How a CSV file is written, in the words of Polars' `write_csv`."""
+
+    separator: str = ","
+    line_terminator: str = "\n"
+    decimal_comma: bool = False
+    include_bom: bool = False
+
+
+def dialect_of(stream: BinaryIO, name: str, shape: Shape) -> Dialect:
+    """That of the file's start. A spreadsheet program that saved a file may misread a copy in any other."""
+    head = stream.read(_HEAD_BYTES)
+    stream.seek(0)
+    encoding = "utf-16" if head.startswith(UTF16_MARKS) else "utf-8-sig"
+    text = head.decode(encoding, errors="replace")
+    source = decode(text.encode(), name)
+    try:
+        separator, header = find_layout(source, shape)
+    except Fault:
+        return Dialect()  # The reader reports it.
+    positions = Numbers(separator, header, shape).positions
+    rows = islice(rows_of(source, separator), SAMPLE_LINES)
+    numbers = [cell for row in rows for position, cell in enumerate(row.cells) if position in positions]
+    # Where no number shows it, semicolons do: they are used where the comma marks decimals.
+    has_comma = any(map(is_continental, numbers)) or (separator == ";" and "." not in "".join(numbers))
+    return Dialect(separator, "\r\n" if "\r\n" in text else "\n", has_comma, head.startswith((BOM_UTF8, *UTF16_MARKS)))
 
 
 def text_columns(rows: Sequence[Row], width: int) -> pl.DataFrame:
@@ -47,20 +79,23 @@ def _own_columns(documents: list[Document], shape: Shape) -> pl.DataFrame:
     return titled(text_columns(rows, len(header.cells)), header.cells)
 
 
-def write_table(parts: Iterable[pl.DataFrame], name: str, format: str) -> None:
+def write_table(parts: Iterable[pl.DataFrame], name: str, format: str, dialect: Dialect | None = None) -> None:
     """One table, of which only a part is in memory at a time."""
     with replacing(name) as text:
         try:
             if format in ("csv", "tsv"):
-                separator = "\t" if format == "tsv" else ","
-                for number, part in enumerate(parts):
-                    flat = pl.DataFrame(map(_flat, part))
-                    flat.write_csv(text.buffer, separator=separator, include_header=number == 0)
+                _write_csv(parts, text.buffer, dialect or Dialect("\t" if format == "tsv" else ","))
             else:
                 with TemporaryDirectory(prefix=".", dir=Path(name).resolve().parent) as folder:
                     _write_columnar(parts, Path(folder), text.buffer, format)
         except pl.exceptions.PolarsError as error:
             raise Fault(f"`{name}` cannot be written: {str(error).partition(chr(10))[0]}") from None
+
+
+def _write_csv(parts: Iterable[pl.DataFrame], stream: BinaryIO, dialect: Dialect) -> None:
+    for number, part in enumerate(parts):
+        pl.DataFrame(map(_flat, part)).write_csv(stream, include_header=number == 0, **dialect._asdict())
+        dialect = dialect._replace(include_bom=False)
 
 
 def _write_columnar(parts: Iterable[pl.DataFrame], folder: Path, stream: BinaryIO, format: str) -> None:

@@ -19,7 +19,14 @@ from groundrules.documents.frames.batches import Batch
 from groundrules.documents.frames.chunks import Chunk, Chunks, is_simple, kept_lines, tested
 from groundrules.documents.frames.copies import text_columns, titled
 from groundrules.documents.frames.frame import Frame
-from groundrules.documents.frames.patterns import INTEGER, LONG_DECIMAL, SHORT_DECIMAL, short_decimal
+from groundrules.documents.frames.patterns import (
+    INTEGER,
+    LONG_DECIMAL,
+    SHORT_DECIMAL,
+    WHOLE,
+    grouped_decimal,
+    short_decimal,
+)
 from groundrules.documents.frames.samples import SAMPLE_LINES
 from groundrules.documents.table import TOP_ROWS, Row, Table
 from groundrules.errors import Fault, Source
@@ -32,6 +39,8 @@ _HEAD_BYTES = 4 * MB
 _TRUE, _FALSE = ["true", "True", "TRUE"], ["false", "False", "FALSE"]
 _YES, _NO = ["yes", "Yes", "YES"], ["no", "No", "NO"]
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
+_WITH_COMMA = f"{short_decimal(',', but_thousands=True)}|{grouped_decimal('[.]', ',')}"
+_WITH_GROUPS = grouped_decimal(",", "[.]")
 _SPACE = r"\s\x00\x1c-\x1f\x{feff}"
 
 
@@ -42,6 +51,12 @@ class _Plan(NamedTuple):
     """Of a cell that is not empty, with any quotes."""
     kind: str
     is_rounded: bool = False
+    point: str | None = None
+    """Of numbers that Polars cannot read as they are. The other mark, of `.` and `,`, groups their thousands."""
+
+    @property
+    def dtype(self) -> type[pl.DataType]:
+        return pl.String if self.point else _DTYPES.get(self.kind, pl.String)
 
 
 _DTYPES = {"integer": pl.Int64, "float": pl.Float64}
@@ -206,12 +221,23 @@ class _File:
         has_fractions = column.shape.has_fractions
         if not has_fractions and ("string" in column.shape.kinds or not any("." in cell for cell in cells)):
             return _Plan(_quoted(INTEGER), "integer")
+        with_marks = [cell for cell in cells if "," in cell]
+        if has_fractions and _count(_WITH_COMMA, with_marks) > _count(r".*\.[0-9]+", cells):
+            return _Plan(self.with_commas(_WITH_COMMA, f"-?{WHOLE}"), "float", point=",")
         takes_thousands = has_fractions and any(map(_THOUSANDS.fullmatch, cells)) and not self.points_may_group()
         pattern = short_decimal(but_thousands=not takes_thousands)
+        if has_fractions and _count(_WITH_GROUPS, with_marks):
+            return _Plan(self.with_commas(_WITH_GROUPS, pattern), "float", point=".")
         long = [cell for cell in cells if not re.fullmatch(SHORT_DECIMAL, cell) and re.fullmatch(LONG_DECIMAL, cell)]
         if len(long) > len(cells) // 100:
             return _Plan(_quoted(f"{pattern}|{LONG_DECIMAL}"), "float", is_rounded=True)
         return _Plan(_quoted(pattern), "float")
+
+    def with_commas(self, pattern: str, without: str) -> str:
+        """Cells of a pattern that may hold a comma, and of one that does not."""
+        if self.separator == ",":
+            return f'(?:"(?:{pattern})"|{_quoted(without)})'
+        return _quoted(f"{pattern}|{without}")
 
     def has_cells(self, cells: Sequence[str]) -> pl.Expr:
         """Whether a line is one cell for each pattern. Some are matched at a time, and those before them skipped."""
@@ -243,7 +269,7 @@ class _File:
         return test & (pl.first().str.len_bytes() < csv.field_size_limit())
 
     def frame(self, split: _Split, plans: Sequence[_Plan]) -> Frame:
-        schema = {str(position): _DTYPES.get(plan.kind, pl.String) for position, plan in enumerate(plans)}
+        schema = {str(position): plan.dtype for position, plan in enumerate(plans)}
         text = kept_lines(split.chunk, split.is_plain)
         data = self.plain_rows(text, schema)
         columns = zip(schema, self.header.columns, plans, strict=True)
@@ -263,8 +289,15 @@ def _quoted(pattern: str) -> str:
     return f'(?:{pattern}|"(?:{pattern})")'
 
 
+def _count(pattern: str, cells: list[str]) -> int:
+    return sum(re.fullmatch(pattern, cell) is not None for cell in cells)
+
+
 def _cells(cells: pl.Expr, column: Column, plan: _Plan, has_quoted_blank: bool) -> pl.Expr:
     kinds = column.shape.kinds
+    if plan.point:
+        digits = cells.str.replace_all("." if plan.point == "," else ",", "", literal=True)
+        return digits.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     if plan.kind in _DTYPES:
         return cells
     if has_quoted_blank:
