@@ -9,6 +9,7 @@ from random import Random
 import pytest
 
 import groundrules
+from groundrules.engine.language.types import ANY
 
 pl = pytest.importorskip("polars")
 
@@ -317,7 +318,7 @@ def test_the_usual_form_of_a_format_is_valid(format):
 )
 def test_pandas_objects_get_a_type_only_if_it_holds_them_as_they_are(values, dtype):
     pytest.importorskip("pyarrow")
-    [column] = to_polars(pytest.importorskip("pandas").DataFrame({"x": values}))
+    [column] = to_polars(pytest.importorskip("pandas").DataFrame({"x": values}), ANY)
     assert (column.dtype, column.to_list()) == (dtype, values)
 
 
@@ -332,3 +333,24 @@ def test_a_related_place_is_in_its_own_row(load):
     pack, frame = load({"checks": checks}), pl.DataFrame({"id": [1, 2, 3, 9, 3]})
     related = [each.pointer for check in pack.checks.values() for each in check.over(frame).findings[0].related]
     assert related == ["/2", "/3/id"]
+
+
+PAIRED = """
+    checks:
+      rows:
+        schema: {type: array, items: {type: object, properties: {id: {type: string}, size: {type: number}}}}
+        by_row: true
+        rules: [{id: once, each: "a, b in pairs(doc, by=['id'])", at: b}]
+"""
+
+
+@pytest.mark.parametrize(("levels", "drop"), [("id", True), ("id", False), (["other", "id"], True)])
+def test_a_field_in_the_index_of_pandas_is_read(levels, drop, load):
+    table = table_of("pandas", {"id": ["a", "b", "a"], "size": [1, 2, 3], "other": [1, 1, 1]})
+    assert found(load(PAIRED).checks["rows"].over(table.set_index(levels, drop=drop))) == [("once", "/2")]
+
+
+def test_half_a_surrogate_pair_in_a_key(load):
+    pandas, check = pytest.importorskip("pandas"), load(PAIRED).checks["rows"]
+    ids = ["\ud800", "a", "a"]
+    assert found(check.over(pandas.DataFrame({"id": ids}, dtype=object))) == found(check([{"id": id} for id in ids]))

@@ -1,6 +1,7 @@
 """The tables of pandas, Polars and Arrow, to and from Polars."""
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
@@ -10,6 +11,9 @@ from itertools import chain
 from typing import Any
 
 import polars as pl
+
+from groundrules.documents.columns import column_for
+from groundrules.documents.document import Shape
 
 _SCALARS = {str: pl.String, bool: pl.Boolean, int: pl.Int64, float: pl.Float64, date: pl.Date}
 _LISTS = {"list", "ndarray"}
@@ -24,17 +28,26 @@ def _library(table: Any) -> str | None:
     return next((root for root in roots if root in ("pandas", "polars", "pyarrow")), None)
 
 
-def to_polars(table: Any) -> pl.DataFrame:
+def to_polars(table: Any, shape: Shape) -> pl.DataFrame:
     if isinstance(table, pl.LazyFrame):
         return table.collect()
     if isinstance(table, pl.DataFrame):
         return table
     if _library(table) == "pandas" and hasattr(table, "columns"):
-        return _joined([_from_pandas(column).alias(str(title)) for title, column in table.items()], len(table))
+        titled = [*table.items(), *_index_fields(table, shape)]
+        return _joined([_from_pandas(column).alias(str(title)) for title, column in titled], len(table))
     if _library(table) == "pyarrow" and hasattr(table, "column_names"):
         columns = zip(table.column_names, table.columns, strict=True)
         return _joined([_from_arrow(column).alias(title) for title, column in columns], len(table))
     raise TypeError(f"expected a pandas, Polars or Arrow table, got a `{type(table).__name__}`")
+
+
+def _index_fields(table: Any, shape: Shape) -> Iterator[tuple[str, Any]]:
+    """The levels of a pandas index that hold a field. Left out, it would be absent to every rule."""
+    taken = {column_for(str(title).strip(), shape).path for title in table.columns}
+    for level, title in enumerate(table.index.names):
+        if isinstance(title, str) and (column := column_for(title, shape)).known and column.path not in taken:
+            yield title, table.index.get_level_values(level).to_series()
 
 
 def _joined(columns: list[pl.Series], height: int) -> pl.DataFrame:

@@ -111,6 +111,9 @@ def _hashes_of(columns: list[list[Any]]) -> pl.Series:
             alike = [value if kind_of(value) == kind else None for value in values]
             if kind == "number":
                 alike = [None if value is None else float(max(-1e300, min(value, 1e300))) for value in alike]
+            elif kind == "string":
+                # Polars cannot hold half of a surrogate pair, so no row of a frame has one.
+                alike = [value and value.encode(errors="replace").decode() for value in alike]
             by_kind.append(_hashed(pl.lit(pl.Series(alike, dtype=dtype)), kind))
         hashes.append(pl.max_horizontal(by_kind))
     return pl.select(_combined(hashes)).to_series()

@@ -25,7 +25,7 @@ _ROWS_AT_ONCE = 10_000
 
 def _frame(table: Any, shape: Shape) -> Frame:
     try:
-        return Frame.of(to_polars(table), shape)
+        return Frame.of(to_polars(table, shape), shape)
     except Fault as fault:
         raise InputError(fault.sentence) from None
 
