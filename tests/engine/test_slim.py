@@ -7,6 +7,7 @@ import random
 import pytest
 
 from groundrules.documents.files import read_stream
+from groundrules.documents.lines import gather_lines, read_lines
 from groundrules.engine.columns.needs import ListNeeds
 from groundrules.engine.program.reads import fields_read
 from groundrules.engine.run import slim
@@ -142,3 +143,14 @@ def test_the_command_line_prints_the_same(cli, tmp_path, monkeypatch, mark_and_e
     monkeypatch.setattr(slim, "WORTH_SLIMMING", 1000)
     assert slimmed.stdout == cli("check", "repair:log", file, "--format", "json").stdout
     assert [each["line"] for each in slimmed.rows[0]["findings"] if each["rule"] == "legacy_label"][-1] == 140
+
+
+@pytest.mark.parametrize(
+    "line",
+    [b"0.1000000000000000000001", b"1.50", b"1e999", b"2" * 30, b'{"a":1,"a":2}', b"[" * 101 + b"]" * 101, b"1,2"],
+)
+def test_lines_that_are_parsed_together_give_what_each_gives_alone(line):
+    lines = [b'{"id":"0e000"}\n', line + b"\n", b"0.30000000000000004\n"]
+    whole, alone = gather_lines(iter(lines), "a"), list(read_lines(lines, "a"))
+    assert whole.value == [row.value for row in alone if not row.faults]
+    assert [fault.message for fault in whole.faults] == [fault.message for row in alone for fault in row.faults]

@@ -63,7 +63,7 @@ def cell_reader(column: Column, points_may_group: Callable[[], bool]) -> Callabl
         return read_number(cell) if ambiguous else _written_number(cell)
 
     def read(cell: str) -> Any:
-        if takes_numbers and (value := number(cell)) is not None:
+        if takes_numbers and not cell[:1].isalpha() and (value := number(cell)) is not None:
             return value
         return words.get(cell.lower(), cell)
 

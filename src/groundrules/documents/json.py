@@ -51,15 +51,32 @@ def parse_bytes(data: bytes) -> Any:
         raise ValueError(TOO_DEEP)
     if not is_large and not may_hold_long_number(data):
         return value
-    try:
-        kept = _outline(orjson.dumps(value))
-    except TypeError:
-        kept = b""  # It has an integer of more than 64 bits.
-    if (given := _outline(data)) == kept:
+    if (given := _outline(data)) == (kept := _outline_of(value)):
         return value
     if is_large and given.count(b":") != kept.count(b":"):
         value = jiter.from_json(data, catch_duplicate_keys=True)
     return json.loads(data.decode(), parse_float=_with_all_digits) if may_hold_long_number(data) else value
+
+
+def parse_each(texts: list[bytes]) -> list[Any]:
+    """`parse_bytes` for many short texts, which are looked over together."""
+    if sum(map(len, texts)) > _LARGE:
+        return list(map(parse_bytes, texts))
+    values = [jiter.from_json(text, allow_inf_nan=False, catch_duplicate_keys=True) for text in texts]
+    data = b"[%s]" % b",".join(texts)
+    if too_deep(values, data):
+        return list(map(parse_bytes, texts))
+    if not may_hold_long_number(data) or _outline(data) == _outline_of(values):
+        return values
+    parsed = zip(texts, values, strict=True)
+    return [parse_bytes(text) if may_hold_long_number(text) else value for text, value in parsed]
+
+
+def _outline_of(value: Any) -> bytes:
+    try:
+        return _outline(orjson.dumps(value))
+    except TypeError:
+        return b""  # It has an integer of more than 64 bits.
 
 
 def _outline(data: bytes) -> bytes:

@@ -19,7 +19,7 @@ from groundrules.documents.document import (
     refuse_binary,
     too_large,
 )
-from groundrules.documents.json import JsonLocator, parse_bytes, parse_json
+from groundrules.documents.json import JsonLocator, parse_bytes, parse_each, parse_json
 from groundrules.documents.values import Path
 from groundrules.errors import Fault, Source, Span
 
@@ -97,7 +97,7 @@ def gather_lines(
     odd_blocks = set[int]()  # Those that do not have a row on each line.
     while block := list(islice(lines, _LINES_A_BLOCK)):
         try:
-            rows = [parse_bytes(line) for line in block if len(line) <= MAX_DOCUMENT_BYTES]
+            rows = parse_each(block) if max(map(len, block)) <= MAX_DOCUMENT_BYTES else []
         except ValueError:
             rows = []
         if len(rows) < len(block):

@@ -72,8 +72,6 @@ class _Objects:
 
     def layout(self, names: tuple[str, ...]) -> tuple[Object, list[str]]:
         """An object with these names and no values, and those of them whose values are wanted."""
-        if layout := self.layouts.get(names):
-            return layout
         wanted = [name for name in names if name in self.wanted.fields]
         if len(self.layouts) == _MOST_LAYOUTS or len(names) >= _MOST_SHARED_NAMES:
             return dict.fromkeys(names), wanted
@@ -81,7 +79,7 @@ class _Objects:
         return self.layouts[names]
 
     def slim(self, whole: Object) -> Object:
-        blank, wanted = self.layout(tuple(whole))
+        blank, wanted = self.layouts.get(names := tuple(whole)) or self.layout(names)
         slim = blank.copy()
         for name in wanted:
             value = whole[name]
@@ -94,10 +92,10 @@ class _Objects:
 
     def shared(self, whole: Object) -> Object:
         """From the second time that an object comes, all that are like it are one."""
-        names = tuple(whole)
-        values = [whole[name] for name in self.layout(names)[1]]
-        # To Python, `True` is `1`.
-        key = (names, *values, *map(type, values))
+        key: tuple[Any, ...] = tuple(whole)
+        for name in (self.layouts.get(key) or self.layout(key))[1]:
+            # To Python, `True` is `1`.
+            key += (value := whole[name]), type(value)
         try:
             shared = self.seen.get(key)
         except TypeError:  # It holds a list or an object.
