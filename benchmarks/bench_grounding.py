@@ -163,7 +163,7 @@ def one_reply_of_quotes():
     quotes = [" ".join(words[2:9]) for words in sentences[:20]]
 
     def in_own_words():
-        """The figures of a text are kept once it has been read, so each reply has claims of its own."""
+        """Each reply has claims of its own, as a model's would."""
         number = RANDOM.random()
         return placed(bound, claims_of(quotes, [f"It is in the {quote} {number}" for quote in quotes]))
 

@@ -69,7 +69,12 @@ PROSE = ["Tenants keep the stairs and the hall clear of"] * 3
 
 @pytest.mark.parametrize(
     ("before", "after", "is_moved"),
-    [("all the", "boxes.", True), ("all the", "Monday post.", True), ("boxes.", "Dogs may come.", False)],
+    [
+        ("all the", "boxes.", True),
+        (PROSE[0], "Monday post.", True),
+        ("these", "Dogs may come.", False),
+        ("boxes.", "Dogs may come.", False),
+    ],
 )
 def test_a_table_that_parts_a_sentence_comes_last(text_of, before, after, is_moved):
     first, table, second = [*PROSE, before], ["Hall 20", "Table 2: Fees"], [after, *PROSE]

@@ -35,7 +35,7 @@ def floating(lines: list[Line]) -> list[int]:
         blocks = list(group)
         first, last = blocks[0].start, blocks[-1].stop
         captions = [n for n in range(first, last) if _is_caption(lines[n])]
-        if not is_prose and captions and _parts_sentence(lines, first, last):
+        if not is_prose and captions and _parts_sentence(body, lines, first, last):
             found += [*range(captions[0], last), *range(first, captions[0])]
     return found
 
@@ -86,8 +86,9 @@ def _is_caption(line: Line) -> bool:
     return re.match(CAPTION, line.text) is not None
 
 
-def _parts_sentence(lines: list[Line], first: int, last: int) -> bool:
-    """The text after it goes on in lower case, or the text before it is unfinished."""
+def _parts_sentence(body: _Body, lines: list[Line], first: int, last: int) -> bool:
+    """The text after it goes on in lower case, or the text before it fills its line and is unfinished."""
     if last < len(lines) and lines[last].text[0].islower():
         return True
-    return first > 0 and not lines[first - 1].text.rstrip().rstrip('”’")').endswith(_STOPS)
+    is_after_full_line = first > 0 and lines[first - 1].width >= _FULL * body.width
+    return is_after_full_line and not lines[first - 1].text.rstrip().rstrip('”’")').endswith(_STOPS)

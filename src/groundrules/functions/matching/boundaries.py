@@ -31,6 +31,9 @@ def is_boundary(corpus: Corpus, at: int) -> bool:
 
 def is_quote_boundary(corpus: Corpus, at: int) -> bool:
     """A term may be part of a code, as `506` is of `2/506`. A quote keeps each quantity and each name whole."""
+    # Most quotes end at a stop after a word.
+    if corpus.joined[at] in ".,;" and corpus.joined[at - 1].islower():
+        return True
     if not is_boundary(corpus, at):
         return False
     return not (_cuts_figure(corpus, at) or _cuts_unit(corpus, at) or _cuts_name(corpus, at) or _cuts_words(corpus, at))
@@ -93,11 +96,10 @@ def _cuts_words(corpus: Corpus, at: int) -> bool:
     return all(word in words["numerals"] or word in words["scales"] for word in (before, after))
 
 
-def has_numeral_at_edge(corpus: Corpus, needle: str) -> bool:
-    """Whether a space beside it may be inside a number."""
-    padded = f" {needle} "
-    edges = {_letters_after(padded, 1), _letters_before(padded, len(needle) + 1)}
-    return needle[-1].isdecimal() or any(edges & corpus.words[name] for name in ("numerals", "scales"))
+def are_sure_at_spaces(corpus: Corpus, quotes: list[str]) -> list[bool]:
+    """For each, whether a space beside it is always a boundary. Beside a number, it may be inside a longer one."""
+    words = (*corpus.words["numerals"], *corpus.words["scales"])
+    return [not (quote[-1].isdecimal() or quote.startswith(words) or quote.endswith(words)) for quote in quotes]
 
 
 def _ties(corpus: Corpus, at: int) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable
 from unicodedata import normalize
 
-from groundrules.functions.matching.boundaries import has_numeral_at_edge, is_boundary, is_quote_boundary
+from groundrules.functions.matching.boundaries import are_sure_at_spaces, is_boundary, is_quote_boundary
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.substrings import occurrences
 
@@ -43,7 +43,7 @@ def find(corpus: Corpus, canonical: Collection[str], as_quotes: bool = False) ->
     needles = list(filter(None, canonical))
     matches = [Found() for _ in needles]
     text, starts, allows = corpus.joined, corpus.starts, is_quote_boundary if as_quotes else is_boundary
-    are_plain = [not (as_quotes and has_numeral_at_edge(corpus, needle)) for needle in needles]
+    are_plain = are_sure_at_spaces(corpus, needles) if as_quotes else [True] * len(needles)
     for number, start, end in occurrences(text, needles):
         # Most matches lie at a text's edge or a space away from a letter, where there is nothing to look into.
         before, after, is_plain = text[start - 1], text[end], are_plain[number]

@@ -142,15 +142,15 @@ def _at_page_breaks(pages: list[Page], label: re.Pattern[str], words: Words) -> 
             and any("#" in text and not off for text, off in keys[line])
         )
 
-    running_words = {word for line in keys if is_running(line) for word in _WORD.findall(line.text)}
-
     def is_footer(line: Line) -> bool:
         """That of a first page may be put together from the words of the others, with numbers of its own."""
+        if is_running(line):
+            return True
+        if line not in pages[0].lines[-1:] or not line.text[-1].isdecimal():
+            return False
         own = _WORD.findall(line.text)
-        is_made_of_others = (
-            len(own) >= _WORDS_OF_A_FOOTER and running_words.issuperset(own) and line.text[-1].isdecimal()
-        )
-        return is_running(line) or (line in pages[0].lines[-1:] and is_made_of_others)
+        others = {word for other in filter(is_running, keys) for word in _WORD.findall(other.text)}
+        return len(own) >= _WORDS_OF_A_FOOTER and others.issuperset(own)
 
     for (page, page_end, _), (following, _, _) in pairwise(each for each in pages if each.lines):
         footer = list(takewhile(is_footer, page[: -_MOST_LINES - 1 : -1]))

@@ -19,6 +19,7 @@ _SERIES = r"\s?[-–,]\s*"
 _FEW, _MANY, _NEAR, _CONTEXT = 20, 100, 3, 40
 _BEFORE_VALUES, _AFTER_VALUES = ("auxiliaries", "articles", "links", "pointers"), ("measures", "units", "scales")
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
+_MORE_LETTERS = re.compile(r"(?<=\d{4}[a-z])(?:,\s?[a-z]\b(?![. ]))+")
 _SURELY_CITES = r"\bet\s+al\b|\d{4}[a-z]\b"
 _NAME = r"[^\W\d_a-z][\w'’]++"
 _AUTHOR = (
@@ -74,7 +75,7 @@ class References:
                 fold_letters(inside).rstrip(".") in self.words["editorial_marks"]
                 or (re.match(_YEAR, inside) and self._is_year_of(before, inside))
                 or all(map(self._is_reference, inside.split(";")))
-                or (not is_round and self._keys.issuperset(re.split(r",\s*", inside)))
+                or (not is_round and re.match(_KEY, inside) and self._keys.issuperset(re.split(r",\s*", inside)))
             ):
                 yield start, end
             elif ";" in inside and self._is_reference(last := brackets[0][:-1].rpartition(";")[2]):
@@ -135,7 +136,7 @@ class References:
             return False
         names, has_year, is_pointing, has_label = list[str](), False, False, False
         # Several works of one year have letters, as in `2019a,b`.
-        part = re.sub(r"(?<=\d{4}[a-z])(?:,\s?[a-z]\b(?![. ]))+", "", part)
+        part = _MORE_LETTERS.sub("", part)
         for written in re.findall(r"[^\s,.:&–-]+", part):
             word = fold_letters(written)
             # A capital alone is an initial until the year has come.
