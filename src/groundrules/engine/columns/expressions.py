@@ -34,16 +34,12 @@ from groundrules.engine.columns.values import (
 from groundrules.engine.language import tree
 from groundrules.engine.language.effects import is_impure
 from groundrules.engine.language.tree import Const, Loop, Node, Target, Variable
-from groundrules.engine.program.model import Program
 
 _MOST_UNROLLED = 32
 
 
 class Evaluator(Protocol):
     """The Python back end, which computes whatever is the same for many rows."""
-
-    @property
-    def program(self) -> Program: ...
 
     def function_of(self, node: Node, variables: Iterable[Variable] = ()) -> Callable[..., Any]: ...
 
@@ -123,7 +119,7 @@ class Translator:
                 return self.value(node.body)
             case tree.Named():
                 return self.remembered(node.value)
-        if not self.is_pure(node):
+        if any(map(is_impure, tree.walk(node))):
             raise Untranslatable
         free = {variable: self.scope.get(variable) for variable in tree.free_variables(node)}
         if all(isinstance(value, Known) for value in free.values()):
@@ -216,16 +212,6 @@ class Translator:
         value, doubt = self.named[id(node)]
         self.query.doubt(doubt)
         return value
-
-    def is_pure(self, node: Node) -> bool:
-        for each in tree.walk(node):
-            if isinstance(each, tree.Decide):
-                rules = self.python.program.decisions[each.name].every_rule
-                if not all(self.is_pure(part) for rule in rules for branch in rule.branches for part in branch):
-                    return False
-            elif is_impure(each):
-                return False
-        return True
 
     def computed(self, node: Node, values: Mapping[Variable, Any]) -> Known:
         function = self.python.function_of(node, values)

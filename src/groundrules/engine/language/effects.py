@@ -22,4 +22,6 @@ def may_fail(node: Node) -> bool:
 
 def is_impure(node: Node) -> bool:
     """A user's function may read a clock or a database."""
+    if isinstance(node, tree.Decide):
+        return node.calls_user_function
     return isinstance(node, tree.Call) and not node.function.is_built_in

@@ -192,6 +192,7 @@ class Decide(Node):
 
     name: str
     arguments: tuple[Node, ...]
+    calls_user_function: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,7 +44,7 @@ class Decisions:
         called = self.read(name)
         verdict = types.record_of({variable.name: variable.type for variable in called.verdict})
         type = types.array_of(verdict) if called.hit == "all" else verdict
-        return tree.Decide(type, name, _arguments(called, positional, named))
+        return tree.Decide(type, name, _arguments(called, positional, named), called.calls_user_function)
 
 
 def _arguments(decision: TypedDecision, positional: list[Node], named: Mapping[str, Node]) -> tuple[Node, ...]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from groundrules.documents.values import Path
+from groundrules.engine.language.effects import is_impure
 from groundrules.engine.language.slots import Slot
-from groundrules.engine.language.tree import Comprehension, Loop, Node, Variable, nodes_in
+from groundrules.engine.language.tree import Comprehension, Loop, Node, Variable, nodes_in, walk
 from groundrules.errors import Span
 from groundrules.schemas.validator import Schema
 from groundrules.spec.reader import Template
@@ -56,6 +58,11 @@ class TypedDecision:
     @property
     def every_rule(self) -> tuple[DecisionRule, ...]:
         return (*self.rules, self.otherwise) if self.otherwise else self.rules
+
+    @cached_property
+    def calls_user_function(self) -> bool:
+        parts = (part for rule in self.every_rule for branch in rule.branches for part in branch)
+        return any(is_impure(node) for part in parts for node in walk(part))
 
 
 class Binding(NamedTuple):
