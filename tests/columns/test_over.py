@@ -354,3 +354,47 @@ def test_half_a_surrogate_pair_in_a_key(load):
     pandas, check = pytest.importorskip("pandas"), load(PAIRED).checks["rows"]
     ids = ["\ud800", "a", "a"]
     assert found(check.over(pandas.DataFrame({"id": ids}, dtype=object))) == found(check([{"id": id} for id in ids]))
+
+
+@pytest.mark.parametrize(
+    ("format", "cells", "odd"),
+    [
+        ("date", ["2031-05-02", "2031-05-03", "2031-05-04", "2031-05-02"], None),
+        ("date-time", [f"2031-05-02T{end}" for end in ("08:00:00Z", "09:00:00Z", "07:00:00Z", "10:00:00+02:00")], None),
+        (
+            "date-time",
+            [f"{n}-05-02T08:00:00.999999Z" for n in (9999, 2030, 2031)],
+            "9999-05-02t08:00:00.9999990z",
+        ),
+        ("decimal", ["1.5", "2", "3", "1.50"], None),
+        ("decimal", ["1.5", "2", "3"], "1.5000000000000000000"),
+    ],
+)
+def test_pairs_by_what_a_text_stands_for_picks_only_their_rows(format, cells, odd, load):
+    row = {"type": "object", "properties": {"key": {"type": "string", "format": format}}}
+    rule = {"id": "once", "each": "a, b in pairs(doc, by=['key'])", "at": "b"}
+    check = load({"checks": {"c": {"schema": {"type": "array", "items": row}, "rules": [rule]}}}).checks["c"]
+    # The first row is always picked.
+    table = pl.DataFrame({"key": [None, *cells, *filter(None, [odd])]})
+    assert found(check.over(table)) == [("once", "/4")]
+    selection, frame = Selection(Screening.of(check.bind())), Frame.of(table, check.doc_type.item)
+    is_picked = selection.add(frame)
+    [is_new] = selection.more(frame.take(is_picked.arg_true()).rows(), len(table))
+    assert (is_picked | is_new).arg_true().to_list() == [0, 1, 4]
+
+
+def test_a_user_function_inside_a_decision_is_called_each_time_too(load):
+    calls = []
+
+    def is_late() -> bool:
+        calls.append(None)
+        return len(calls) > 2
+
+    text = """
+        decisions:
+          clock: {inputs: {}, outputs: {late: {type: boolean}}, rules: [{id: now, then: {late: "${is_late()}"}}]}
+        checks:
+          row: {schema: {type: object}, rules: [{id: late, when: clock().out.late}]}
+    """
+    check = load(text, functions={"is_late": is_late}).checks["row"]
+    assert found(check.over(pl.DataFrame({"a": [1, 1, 1]}))) == [("late", "/2")]

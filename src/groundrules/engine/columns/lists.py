@@ -1,20 +1,23 @@
 """The screen of a check whose artifact is the list of all the rows: it picks the rows that the check needs."""
 
+import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from groundrules.documents.frames.frame import Frame
-from groundrules.documents.numbers import from_ratio
+from groundrules.documents.numbers import from_ratio, ratio
 from groundrules.documents.values import kind_of
-from groundrules.engine.columns import numbers
+from groundrules.engine.columns import numbers, times
 from groundrules.engine.columns.checks import give_inputs, is_suspect, opened
 from groundrules.engine.columns.expressions import Evaluator, Translator
 from groundrules.engine.columns.needs import ListNeeds, Total
 from groundrules.engine.columns.values import Cells, Fields, Known, Rounded, Untranslatable, Value
 from groundrules.engine.program.model import TypedCheck
+from groundrules.functions.hints import Key
 
 
 class Screened(NamedTuple):
@@ -39,8 +42,8 @@ class ListScreen:
             translator.bind(variable, translator.value(value))
         masks = [translator.exists_at(loops, row, condition) for loops, condition in self.plan.needs]
         terms = [_term(translator, total, row) for total in self.plan.totals]
-        keys = [_hash(translator, row, fields) for fields in self.plan.pairings]
-        picked, *others = translator.query.run(is_suspect(translator, masks), *(each for each, _ in terms), *keys)
+        hashes = [_hash(translator, row, keys) for keys in self.plan.pairings]
+        picked, *others = translator.query.run(is_suspect(translator, masks), *(each for each, _ in terms), *hashes)
         denominators = [denominator for _, denominator in terms]
         return Screened(picked, list(zip(others, denominators, strict=False)), others[len(terms) :])
 
@@ -59,9 +62,9 @@ class ListScreen:
 
         `others` are the rows that are in no frame, and those picked so far, whose cells may not stand for their keys.
         """
-        for number, fields in enumerate(self.plan.pairings):
+        for number, keys in enumerate(self.plan.pairings):
             objects = [row for row in others if isinstance(row, dict)]
-            own = _hashes_of([[row.get(name) for row in objects] for name in fields])
+            own = _hashes_of([[_compared(row, key) for row in objects] for key in keys])
             hashes = pl.concat([part.keys[number] for part in parts])
             yield pl.concat([hashes, own]).is_duplicated().head(len(hashes))
 
@@ -87,19 +90,39 @@ def _term(translator: Translator, total: Total, row: Value) -> tuple[pl.Expr, in
     return scaled.expr.round().cast(pl.Int64, strict=False), term.denominator
 
 
-def _hash(translator: Translator, row: Value, fields: Sequence[str]) -> pl.Expr:
+def _hash(translator: Translator, row: Value, keys: Sequence[Key]) -> pl.Expr:
     assert isinstance(row, Fields)
-    columns = []
-    for name in fields:
-        match value := row.members.get(name, Known(None)):
-            case Known():
-                columns.append((pl.lit(None), "null"))
-            case Cells() | Rounded():
-                columns.append((value.expr, value.kind if isinstance(value, Cells) else "number"))
-            case _:
-                translator.query.doubt()
-                columns.append((pl.lit(None), "null"))
-    return _combined([_hashed(cells, kind) for cells, kind in columns])
+    return _combined([_hashed(*_key_cells(translator, row, key)) for key in keys])
+
+
+def _key_cells(translator: Translator, row: Fields, key: Key) -> tuple[pl.Expr, str]:
+    """Cells that are equal where a key is, and their kind. A moment is its whole seconds."""
+    query, name = translator.query, str(key.field)
+    match row.members.get(name, Known(None)), key.conversion and key.conversion.kind:
+        case Known(), _:
+            return pl.lit(None), "null"
+        case Cells(kind="string") as text, "date-time":
+            formats = set(translator.reader.frame.shape.field(name).formats)
+            return times.instants(query, text, formats).expr // times.MICROSECONDS, "number"
+        case Cells(kind="string") as text, "decimal":
+            return numbers.from_text(query, text).expr, "number"
+        case Cells(expr=cells, kind=kind), None | "decimal":
+            return cells, kind
+        case Rounded(expr=cells), None | "decimal":
+            return cells, "number"
+    query.doubt()
+    return pl.lit(None), "null"
+
+
+def _compared(row: dict[str, Any], key: Key) -> Any:
+    """The same, of a row that is in Python."""
+    value = row.get(str(key.field))
+    if key.conversion:
+        with suppress(ValueError):
+            value = key.conversion(value)
+        if key.conversion.kind == "date-time" and isinstance(value, float) and math.isfinite(value):
+            return math.floor(Fraction(*ratio(value)))
+    return value
 
 
 def _hashes_of(columns: list[list[Any]]) -> pl.Series:

@@ -14,6 +14,7 @@ from groundrules.engine.language.tree import Loop, Node, Variable
 from groundrules.engine.language.types import BOOLEAN, NUMBER
 from groundrules.engine.program.model import Binding, CheckRule, SummaryEntry, TypedCheck
 from groundrules.engine.program.reads import follows_sequences
+from groundrules.functions.hints import Key
 
 _ALWAYS, _NEVER = tree.Const(BOOLEAN, True), tree.Const(BOOLEAN, False)
 
@@ -40,7 +41,7 @@ class ListNeeds:
         """The names of lists that have items for each row on its own, with how each is made."""
         self.needs: list[Need] = []
         self.totals: list[Total] = []
-        self.pairings: list[tuple[str, ...]] = []
+        self.pairings: list[tuple[Key, ...]] = []
         self.constants: list[Binding] = []
         lets = tuple(map(self._let, check.lets))
         rules = tuple(map(self._rule, check.rules))
@@ -101,8 +102,8 @@ class ListNeeds:
                     return call
                 self.totals.append(total := Total(function, loops, element, Variable("rest", NUMBER)))
                 return tree.Arithmetic(node.type, "+", call, tree.Var(NUMBER, total.rest))
-        if (fields := self._paired_by(node)) is not None:
-            self.pairings.append(fields)
+        if (keys := self._paired_by(node)) is not None:
+            self.pairings.append(keys)
             return node
         if isinstance(node, tree.Var | tree.Comprehension):
             own, element = looping_over(node)
@@ -123,14 +124,18 @@ class ListNeeds:
         first = first._replace(source=self._beyond_source(first.source), conditions=conditions)
         return (first, *_each_node(loops[1:], self._read))
 
-    def _paired_by(self, node: Node) -> tuple[str, ...] | None:
+    def _paired_by(self, node: Node) -> tuple[Key, ...] | None:
         if not isinstance(node, tree.Call) or node.built_in != "pairs":
             return None
         match [argument.value for argument in node.arguments]:
             case [tree.Var(variable=self.original.doc), tree.Const(value=keys)]:
-                # Rows that agree in all the fields agree in those that need no conversion.
-                return tuple(key.field for key in keys if key.field and not key.conversion) or None
+                # Rows that agree in all the fields agree in those that can be hashed.
+                return tuple(filter(_can_be_hashed, keys)) or None
         return None
+
+
+def _can_be_hashed(key: Key) -> bool:
+    return bool(key.field) and (key.conversion is None or key.conversion.kind in ("date-time", "decimal"))
 
 
 def breach(rule: CheckRule) -> Node:

@@ -39,12 +39,15 @@ def check_over(bound: BoundCheck, table: Any) -> Report:
 
 def _as_list(bound: BoundCheck, frame: Frame) -> Report:
     selection = Selection(Screening.of(bound))
+    if selection.screen.plan.is_every_row:
+        return bound.as_it_stands(Document(frame.rows()) if frame.is_json else frame.rows())
     positions = selection.add(frame).arg_true()
     rows = dict(zip(positions, frame.take(positions).rows(), strict=True))
     [is_new] = selection.more(list(rows.values()), frame.data.height)
     rows.update(zip(is_new.arg_true(), frame.take(is_new.arg_true()).rows(), strict=True))
     in_order = sorted(rows)
-    report, has_fixes = selection.report([rows[position] for position in in_order], in_order)
+    picked = [rows[position] for position in in_order]
+    report, has_fixes = selection.report(Document(picked) if frame.is_json else picked, in_order)
     if has_fixes:
         report._repair = lambda: bound.as_it_stands(frame.rows()).repair
     return report
