@@ -203,25 +203,28 @@ class Validated(Node):
     slot: Slot = field(compare=False)
 
 
+_LEAVES = Const, Var
+
+
 def _parts(node: Node) -> tuple[str, ...]:
     """The names of a node's fields, apart from its type."""
     return cast(tuple[str, ...], node.__match_args__)[1:]
 
 
 def children(node: Node) -> list[Node]:
-    if isinstance(node, Const | Var):
+    if isinstance(node, _LEAVES):
         return []
     return nodes_in([getattr(node, name) for name in _parts(node)])
 
 
 def nodes_in(parts: Sequence[Any]) -> list[Node]:
     """The nodes among some values, and in the tuples among them, in order."""
-    found, pending = [], list(reversed(parts))
-    while pending:
-        if isinstance(part := pending.pop(), Node):
+    found = []
+    for part in parts:
+        if isinstance(part, Node):
             found.append(part)
         elif isinstance(part, tuple):
-            pending += reversed(part)
+            found += nodes_in(part)
     return found
 
 
@@ -235,7 +238,7 @@ def with_children(node: Node, change: Callable[[Node], Node]) -> Node:
             return type(part)(*map(changed, part))
         return tuple(map(changed, part)) if isinstance(part, tuple) else part
 
-    if isinstance(node, Const | Var):
+    if isinstance(node, _LEAVES):
         return node
     return replace(node, **{name: changed(getattr(node, name)) for name in _parts(node)})
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -68,7 +68,10 @@ class Lexicon:
             for level in levels:
                 self.kinds[level].add(_looks_like(designator))
         self._listed = {*self.phrases, *self.implied, *self.counted, *self.numbered, *self.months}
-        self._fragments = {
+
+    @cached_property
+    def _fragments(self) -> set[str]:
+        return {
             word[start : start + length]
             for word in (*self._listed, *self.code_words, *self.number_signs)
             for start in range(len(word))

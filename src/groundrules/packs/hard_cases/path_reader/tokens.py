@@ -84,6 +84,8 @@ class Spelling:
         return tokens
 
     def key(self, phrase: str) -> str:
+        if phrase.isascii() and phrase.isalpha() and phrase.islower():
+            return self._normal(phrase)[0]  # Most words of a notation are such, and each is one token.
         return key_of(self.tokens(phrase)[:-1])
 
     def is_special(self, word: str) -> bool:
