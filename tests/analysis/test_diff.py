@@ -137,3 +137,15 @@ def test_an_example_keeps_its_rows_apart(load):
 
     [change] = diff(pack(2), pack(3))
     assert change.example["doc"] == [{"id": "id"}, {"id": "id 2"}]
+
+
+@pytest.mark.parametrize("edit", ["len(kept[:30])", "len(kept) if len(kept) <= 30 else 0"])
+def test_an_artifact_is_found_past_a_bound_on_the_length_of_a_view(load, edit):
+    def pack(count):
+        view = {"each": "word in doc", "when": "matches(word, '^a.+z$')", "fields": {"word": "word"}}
+        schema, examples = {"type": "array", "items": {"type": "string"}}, [{"doc": ["abz"]}]
+        check = {"schema": schema, "views": {"kept": view}, "summary": {"count": count}, "examples": examples}
+        return load({"checks": {"c": {**check, "rules": []}}})
+
+    [change] = diff(pack("len(kept)"), pack(edit))
+    assert len(change.example["doc"]) == 31

@@ -39,7 +39,7 @@ Goals = Callable[[Search, CheckEncoder, CheckEncoder], tuple[Truth, Truth]]
 """Gives when a difference is plain to see, and when there may be any."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Part:
     """Something in a check whose text differs between the versions."""
 
@@ -115,7 +115,9 @@ def _changed_rules(old: Check, new: Check, forms: Forms, examples: list[Example]
     unshown = [part for part in parts if part.example is None]
     count = _MANY_SLOW_MUTANTS if any(map(is_prepared, new.typed.lets)) else _MANY_MUTANTS
     mutants = chain(witnesses.grafted(donors, count), _mutants(unshown, witnesses, count))
-    _offer(unshown, mutants, until=lambda part: part.example is not None)
+    # Beside other changes, a `let` mostly calls an edited decision and fails in neither version, so none waits for it.
+    awaited = [part for part in unshown if part.goals is not _let_goals or len(parts) == 1]
+    _offer(unshown, mutants, until=lambda part: part.example is not None or part not in awaited)
     for part in parts:
         if part.example is not None:
             part.example = witnesses.shrunk(part.example, (part.is_plain and part.shows_plainly) or part.shows)

@@ -22,7 +22,8 @@ from groundrules.engine.language.types import ANY, NEVER, Array, Record, Scalar,
 from groundrules.schemas.keywords import BOUNDS
 
 _DEEPEST = 6
-_LONGEST = 300
+_SHORT, _LONGEST = 3, 300
+_MOST_PLACES = 1200
 _MOST_KEPT = 200
 _MOST_OF_A_CONSTANT = 40
 _WORD = re.compile(r"\w+")
@@ -52,6 +53,7 @@ class Fuzzer:
         constants = [part for value in values for part in islice(_parts(value), _MOST_OF_A_CONSTANT)]
         self.numbers = list(dict.fromkeys([0, 1, *(each for each in constants if type(each) in (int, float))]))
         self.words = list(dict.fromkeys(["a", *(each for each in constants if isinstance(each, str))]))
+        self.lengths = sorted({bound for node in nodes for bound in _bounds_on_length(node)})
         self.seen: dict[tuple[str, str], list[Any]] = defaultdict(list)
         """The values of the seeds, and the strings that rules compare a field with: by its name and their kind."""
         for _, name, value in _places(seeds):
@@ -73,6 +75,8 @@ class Fuzzer:
                 # The later an input was kept, the further it has got.
                 [(example, faults)] = self.random.choices(self.corpus, range(3, len(self.corpus) + 3))
                 example = plain(example)
+            if self.lengths and self.random.random() < 0.15:
+                self.stretch(example)
             is_reworded = self.focus.constants and self.random.random() < 0.5
             for _ in range(self.random.choice([0, 0, 0, 1] if is_reworded else [1, 1, 2, 3])):
                 self.mutate(example, faults if self.random.random() < 0.4 else ())
@@ -145,6 +149,13 @@ class Fuzzer:
             is_near = self.random.random() < 0.3
             _put(example, path, plain(self.near(value) if is_near else self.made(type, name, len(path))))
 
+    def stretch(self, example: dict[str, Any]) -> None:
+        """Repeat the items of a list until it is just past a bound that a rule has on some length."""
+        if lists := [place for place in _places(example) if isinstance(place[2], list) and place[2]]:
+            items, size = self.pick(lists)[2], self.random.choice(self.lengths) + self.random.choice([0, 1, 1, 2])
+            if size * len(_places(items[-1])) <= _MOST_PLACES:
+                items += plain([items[-1]] * (size - len(items)))
+
     def plant(self, example: dict[str, Any], constant: Any) -> None:
         """Put a constant of the edit in the place of a number, a string or a word."""
         random, places = self.random, _places(example)
@@ -198,7 +209,7 @@ class Fuzzer:
                 items.insert(random.randrange(len(items)), items.pop(random.randrange(len(items))))
             case "resize":
                 # Long lists make every later run slow, so only a bound that was edited is reached in one step.
-                size = min(self.size(), _LONGEST * 4 // len(_places(items[-1])))
+                size = min(self.size(), _MOST_PLACES // len(_places(items[-1])))
                 if not {size - 1, size} & {*self.focus.constants}:
                     size = min(size, 2 * len(items) + _LONGEST // 10)
                 items[:] = plain((items + items[-1:] * size)[:size])
@@ -269,6 +280,19 @@ class Fuzzer:
             sources += [[samples.of_pattern(limits["pattern"], number)]] * 3
         text: str = random.choice(random.choice([source for source in sources if source]))
         return text.ljust(min(int(limits.get("minLength", 0)), _LONGEST), "a")
+
+
+def _bounds_on_length(node: tree.Node) -> list[int]:
+    """Those that a slice or a test of `len` has for a list, if a few mutations would not reach them."""
+    match node:
+        case (
+            tree.Slice(target=items)
+            | tree.Compare(left=tree.Call(built_in="len", arguments=[tree.Argument(value=items)]))
+        ):
+            bounds = (each.value for each in tree.children(node) if isinstance(each, tree.Const))
+            sizes = (abs(bound) for bound in bounds if type(bound) is int and "array" in items.type.kinds)
+            return [size for size in sizes if _SHORT < size <= _LONGEST]
+    return []
 
 
 def _places(whole: Any) -> list[Place]:

@@ -8,6 +8,7 @@ from typing import Any
 from groundrules.analysis.solver.logic import Truth, all_of, any_of, both, either, implies, no, same
 from groundrules.analysis.solver.values import (
     ABSENT,
+    Case,
     Items,
     Number,
     Object,
@@ -69,8 +70,9 @@ def _equal_atoms(world: World, one: Any, other: Any, depth: int) -> Truth:
 
 
 def _equal_lists(world: World, one: Items, other: Items, depth: int, unknown: Callable[[], Truth]) -> Truth:
-    # Two values that may be of any type unfold into thousands of cells, with no expression to count them by.
-    world.take_steps(sum(len(cell.by_key) for _, cell in (*one.cells, *other.cells) if len(cell.symbols) > 1))
+    if any(map(_may_be_anything, (*one.cells, *other.cells))):
+        # Level by level, such items would unfold into thousands of cells.
+        depth = _DEEPEST
     if not (one.is_dense and other.is_dense):
         if one.more is False and other.more is False and len(one.cells) * len(other.cells) <= _MOST_PAIRS:
             return _equal_sparse_lists(world, one, other, depth)
@@ -80,6 +82,10 @@ def _equal_lists(world: World, one: Items, other: Items, depth: int, unknown: Ca
     if (is_long := either(one.more, other.more)) is False:
         return alike
     return either(both(no(is_long), alike), both(is_long, one.truthy, other.truthy, unknown()))
+
+
+def _may_be_anything(cell: Case) -> bool:
+    return {"array", "object"} <= {kind(atom) for _, atom in cell[1].symbols}
 
 
 def _equal_sparse_lists(world: World, one: Items, other: Items, depth: int) -> Truth:

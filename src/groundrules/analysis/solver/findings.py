@@ -1,7 +1,7 @@
 """What each rule of a check reports."""
 
-from collections.abc import Hashable, Mapping
-from itertools import takewhile
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 from groundrules.analysis.solver.alignment import aligned, stands_for_all
@@ -51,12 +51,18 @@ def expressions(part: Any) -> list[Node]:
 
 def lets_read(check: TypedCheck, part: Any) -> list[Binding]:
     """The `let` values and views that something needs, in their order."""
-    needed, found = {each for node in expressions(part) for each in tree.free_variables(node)}, []
-    for let in reversed(check.lets):
-        if let.variable in needed:
-            needed |= tree.free_variables(let.value)
-            found.append(let)
-    return found[::-1]
+    needed = {node.variable for node in _nodes_read(check, part) if isinstance(node, tree.Var)}
+    return [let for let in check.lets if let.variable in needed]
+
+
+def _nodes_read(check: TypedCheck, part: Any) -> Iterator[Node]:
+    """Those of a part, and of each `let` that it needs."""
+    unread, pending = dict(check.lets), expressions(part)
+    while pending:
+        for node in tree.walk(pending.pop()):
+            yield node
+            if isinstance(node, tree.Var) and node.variable in unread:
+                pending.append(unread.pop(node.variable))
 
 
 def can_fail(part: Any) -> bool:
@@ -70,8 +76,7 @@ def is_prepared(let: Binding) -> bool:
 
 def is_small(check: TypedCheck, part: Any) -> bool:
     """Whether a part and all that it reads are quick to encode, and likely to give a real solution."""
-    code = [*expressions(part), *(let.value for let in lets_read(check, part))]
-    nodes = [node for whole in code for node in tree.walk(whole)]
+    nodes = list(islice(_nodes_read(check, part), _SMALL + 1))
     return len(nodes) <= _SMALL and not any("opaque" in node.type.kinds for node in nodes)
 
 
