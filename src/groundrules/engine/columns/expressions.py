@@ -299,7 +299,7 @@ class Translator:
         if isinstance(source, Items):
             with self.inside(source) as (inner, item, owner):
                 term = inner.subtotal(loops, item, body)
-                most = self.query.rows.select(length(source).expr.max()).collect().item() or 0
+                most = self.query.collected(length(source).expr.max()).item() or 0
                 return numbers.sum_of(self.query.summed(inner.query, owner, term.expr), term, most)
         if (items := _written_out(source)) is None:
             raise Untranslatable

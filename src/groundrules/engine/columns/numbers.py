@@ -86,7 +86,7 @@ def estimate(query: Query, value: Value) -> Estimate:
 def _measured(query: Query, value: Cells | Rounded) -> tuple[Estimate, list[pl.Expr]]:
     """A sample says how large the numbers are and how many decimals they have. A row that differs is in doubt."""
     floats = value.expr.cast(pl.Float64)
-    given = query.rows.select(value.expr).collect().to_series().drop_nulls()
+    given = query.collected(value.expr).drop_nulls()
     positions = pl.int_range(0, len(given), len(given) // _SAMPLE + 1, eager=True)
     sample = sorted(map(abs, given.gather(positions).to_list()))
     if not sample:

@@ -19,6 +19,7 @@ T = TypeVar("T")
 class Query:
     def __init__(self, rows: pl.LazyFrame, height: int, numbers: Iterator[int] | None = None) -> None:
         self.rows, self.height = rows, height
+        self.given, self.held_names = rows, set[str]()
         self.numbers = numbers or count()
         self.reached: Mask = True
         """The rows for which Python would evaluate what is being written. On others, a value may be anything."""
@@ -73,7 +74,13 @@ class Query:
     def held(self, cells: pl.Expr | pl.Series) -> pl.Expr:
         """A column of its own, so that an expression that uses it twice does not double in size."""
         self.rows = self.rows.with_columns(cells.alias(name := self.fresh()))
+        self.held_names.add(name)
         return pl.col(name)
+
+    def collected(self, cells: pl.Expr) -> pl.Series:
+        """Cells that are needed before the query is whole. Each held column would add to the time to plan it."""
+        rows = self.given if self.held_names.isdisjoint(cells.meta.root_names()) else self.rows
+        return rows.select(cells).collect().to_series()
 
     def shared(self, key: object, cells: pl.Expr) -> pl.Expr:
         """Cells that the schema and several rules are likely to ask for, and that are then computed once."""

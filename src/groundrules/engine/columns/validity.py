@@ -140,7 +140,7 @@ def _limit(query: Query, value: Value, keyword: str, limit: Any) -> Mask:
     texts = value.expr
     if keyword == "format" and limit in USUAL_FORMS:
         texts = texts.filter(~texts.str.contains(f"^(?:{USUAL_FORMS[limit]})$"))
-    distinct = query.rows.select(texts.drop_nulls().unique()).collect().to_series()
+    distinct = query.collected(texts.drop_nulls().unique())
     is_accepted = Schema({keyword: limit}).is_valid
     refused = [text for text in distinct if not is_accepted(text)]
     return not refused or ~value.expr.is_in(pl.Series(refused).implode())
