@@ -52,3 +52,26 @@ def test_so_it_does_in_a_file(load, name, text):
 def test_no_rule_runs_if_the_whole_is_at_fault(load, doc):
     report = load(PACK).checks["sizes"](doc)
     assert ([each.rule for each in report.findings], report.summary) == (["schema"], {})
+
+
+MENDED = """
+    checks:
+      rows:
+        schema: {type: array, items: {type: object, required: [n], properties: {n: {type: number}}}}
+        by_row: true
+        views: {sizes: {each: r in doc, fields: {size: r.n}}}
+        rules: [%s]
+"""
+
+
+def test_a_fix_through_a_view_reaches_its_own_row_past_an_invalid_one(load):
+    check = load(MENDED % "{id: cap, each: s in sizes, when: s.size > 5, fix: [{set: s.size, to: 5}]}").checks["rows"]
+    report = check([{"n": "x"}, {"n": 9}, {"n": 1}, {"n": 7}])
+    assert [(each.rule, each.pointer) for each in report.findings] == [("schema", "/0/n"), ("cap", "/1"), ("cap", "/3")]
+    assert report.fixed == [{"n": "x"}, {"n": 5}, {"n": 1}, {"n": 5}]
+
+
+def test_a_fix_does_not_replace_a_list_whose_invalid_rows_it_did_not_see(load):
+    check = load(MENDED % "{id: one, when: len(doc) > 1, fix: [{set: doc, to: '${doc[:1]}'}]}").checks["rows"]
+    assert check([{"n": 9}, {"n": 1}]).fixed == [{"n": 9}]
+    assert check([{"n": "x"}, {"n": 9}, {"n": 1}]).fixed is None

@@ -56,7 +56,8 @@ class Selection(Places):
     def __init__(self, rows: list[Any], positions: Sequence[int] | None, locate: Callable[[Path], Span | None]) -> None:
         super().__init__(rows if positions is None else [rows[position] for position in positions], locate)
         self.positions = range(len(rows)) if positions is None else positions
+        self.is_whole = len(self.positions) == len(rows)
 
-    def exact(self, place: Place) -> Path | None:
-        path = super().exact(place)
+    def path_of(self, place: Place) -> Path | None:
+        path = super().path_of(place)
         return (self.positions[int(path[0])], *path[1:]) if path else path

@@ -128,7 +128,10 @@ class _Run:
         self.fixes: list[list[fixes.Change]] = []
 
     def fix(self, rule: str, steps: list[tuple[Place, Any]]) -> None:
-        self.fixes.append([fixes.Change(rule, self.exact(place), value) for place, value in steps])
+        changes = [fixes.Change(rule, self.exact(place), value) for place, value in steps]
+        # A new list would lack the rows that the rules did not see.
+        if self.places.is_whole or all(change.path for change in changes):
+            self.fixes.append(changes)
 
     def exact(self, place: Place) -> Path:
         if (path := self.places.exact(place)) is None:

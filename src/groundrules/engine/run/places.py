@@ -60,6 +60,9 @@ class _Notes:
 class Places:
     """The paths of one artifact's containers, indexed a level at a time and only as deep as is needed."""
 
+    is_whole = True
+    """Whether `doc` is all of the artifact."""
+
     def __init__(self, doc: Any, locate: Callable[[Path], Span | None]) -> None:
         self.doc, self.locate = doc, locate
         self.paths: dict[int, Path] = {id(doc): ()}
@@ -118,13 +121,16 @@ class Places:
 
     def exact(self, place: Place) -> Path | None:
         """The path of a place that is in the artifact."""
+        if self.viewed and id(place[0]) not in self.paths and place[0] in self.views:
+            source = self.source(place)
+            return None if source is None else self.exact(source)
+        return self.path_of(place)
+
+    def path_of(self, place: Place) -> Path | None:
+        """`exact`, for a place that is not in a view."""
         container, key = place
-        if (path := self.paths.get(id(container))) is None:
-            if self.viewed and container in self.views:
-                source = self.source(place)
-                return None if source is None else self.exact(source)
-            if (path := self.search(container)) is None:
-                return None
+        if (path := self.paths.get(id(container))) is None and (path := self.search(container)) is None:
+            return None
         if key is None:
             return path
         if isinstance(container, list):
