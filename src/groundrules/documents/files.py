@@ -24,7 +24,16 @@ from groundrules.documents.document import (
 )
 from groundrules.documents.envelopes import message_in
 from groundrules.documents.json import read_encoded_json, read_json
-from groundrules.documents.lines import InFile, Keep, gather_lines, holds_lines, raw_lines, read_lines, utf8_stream
+from groundrules.documents.lines import (
+    InFile,
+    Keep,
+    gather_lines,
+    holds_lines,
+    raw_lines,
+    read_ahead,
+    read_lines,
+    utf8_stream,
+)
 from groundrules.documents.reply import read_message, read_prose, read_value
 from groundrules.documents.saved import first_message, opened
 from groundrules.documents.values import Path
@@ -45,19 +54,21 @@ def _json(stream: BinaryIO, name: str, shape: Shape) -> Iterator[Document]:
 
 def _json_lines(stream: BinaryIO, name: str, shape: Shape, keep: Keep | None = None) -> Iterator[Document]:
     stream = utf8_stream(stream, name)
-    return _lines(raw_lines(stream), name, shape, keep, InFile(stream) if keep and stream.seekable() else None)
+    return _lines(raw_lines(stream), name, shape, keep, stream if stream.seekable() else None)
 
 
 def _lines(
-    lines: Iterator[bytes], name: str, shape: Shape, keep: Keep | None, text: InFile | None = None
+    lines: Iterator[bytes], name: str, shape: Shape, keep: Keep | None, file: BinaryIO | None = None
 ) -> Iterator[Document]:
+    """`file` is the stream of the lines, unless that is a pipe."""
     if wants_array(shape):
+        text = InFile(file) if keep and file else None
         head = list(islice(lines, 10))
         lines = chain(head, lines)
         if first_message([row.value for row in read_lines(head, name) if not row.faults], shape) != 0:
             yield from _unless_empty(opened(gather_lines(lines, name, keep or list, text), shape))
             return
-    for row in read_lines(lines, name):
+    for row in (read_ahead if file else read_lines)(lines, name):
         yield opened(row, shape)
 
 

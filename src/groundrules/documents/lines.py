@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 from groundrules.documents.document import (
     MAX_DOCUMENT_BYTES,
+    MB,
     UNREADABLE,
     UTF16_MARKS,
     Document,
@@ -62,6 +63,26 @@ def read_lines(lines: Iterable[bytes], name: str, first: int = 1) -> Iterator[Do
             yield Document(value, partial(_locate, line, name, number), (), number)
 
 
+def read_ahead(lines: Iterator[bytes], name: str) -> Iterator[Document]:
+    """`read_lines`, some at a time, which is faster. It is not for a pipe, whose writer may be waiting."""
+    first, count = 1, 1
+    while block := list(islice(lines, count)):
+        if (rows := _rows_of(block)) is None:
+            yield from read_lines(block, name, first)
+        else:
+            for number, line, row in zip(range(first, first + len(block)), block, rows, strict=True):
+                yield Document(row, partial(_locate, line, name, number), (), number)
+        first, count = first + len(block), min(_LINES_A_BLOCK, 1 + MB // max(map(len, block)))
+
+
+def _rows_of(block: list[bytes]) -> list[Any] | None:
+    """`None` unless there is a row on each line."""
+    try:
+        return parse_each(block) if max(map(len, block)) <= MAX_DOCUMENT_BYTES else None
+    except ValueError:
+        return None
+
+
 class Compressed:
     """Blocks of lines, to be read again when a finding needs its place."""
 
@@ -96,11 +117,7 @@ def gather_lines(
     values, faults, starts, text = list[Any](), list[Fault](), list[int](), text or Compressed()
     odd_blocks = set[int]()  # Those that do not have a row on each line.
     while block := list(islice(lines, _LINES_A_BLOCK)):
-        try:
-            rows = parse_each(block) if max(map(len, block)) <= MAX_DOCUMENT_BYTES else []
-        except ValueError:
-            rows = []
-        if len(rows) < len(block):
+        if (rows := _rows_of(block)) is None:
             odd_blocks.add(len(starts))
             documents = list(read_lines(block, name, 1 + len(starts) * _LINES_A_BLOCK))
             rows = [each.value for each in documents if each.value is not UNREADABLE]
