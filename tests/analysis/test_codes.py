@@ -1,6 +1,7 @@
 """Ranges of codes, such as postcodes, whose schema has a pattern."""
 
-from itertools import product
+from bisect import bisect
+from itertools import combinations, product
 
 import pytest
 
@@ -61,3 +62,11 @@ def test_an_unsettled_pair_does_not_hide_a_later_overlap(load):
     conditions = ["matches(zip, '^a')", "matches(zip, '^b')", "zip == 'z'", "zip in ['y', 'z']"]
     found = remarks(load, {}, conditions, hit="unique", otherwise={"then": {}})
     assert found == [("unproved", None, None), ("overlap", "r3", {"zip": "z"})]
+
+
+@pytest.mark.parametrize("missing", list(combinations(["A", "A1", "A2", "B", "B1", "B2"], 3))[::3])
+def test_every_gap_is_shown(load, missing):
+    codes = [code for code in ["A", "A1", "A2", "B", "B1", "B2", "C", "C1", "C2"] if code not in missing]
+    found = remarks(load, {"pattern": "^[A-C][12]?$"}, [f"'{code}' <= zip <= '{code}'" for code in codes])
+    runs = {bisect(codes, code) for code in missing}
+    assert sorted(bisect(codes, example["zip"]) for _, _, example in found) == sorted(runs)

@@ -1,7 +1,7 @@
 """The inputs that no rule of a table holds for."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 
 from groundrules.analysis.remarks import Remark
 from groundrules.analysis.solver.logic import Truth, any_of, both, either, no
@@ -26,8 +26,6 @@ def gaps(table: Table) -> Iterator[Remark]:
     for example, found in _gaps_by_boxes(table, shown) if table.is_large else _gaps_by_solver(table, shown):
         if len(shown) == _MOST_GAPS:
             raise Unproved(f"the search stopped at the first {_MOST_GAPS} gaps")
-        if found and any(found.text == each.text for each in shown):
-            return
         where = "for some inputs" if not found else f"when `{found.text}`" if found.text else "for any input"
         message = f"no rule of `{table.typed.name}` holds {where}, and it has no `otherwise`"
         yield table.remark("gap", "error", None, message, table.path, example)
@@ -68,9 +66,13 @@ def _gaps_by_solver(table: Table, shown: list[Range]) -> Iterator[tuple[Example,
             truths[id(test)] = test, table.truth([test])
         return table.search.is_impossible(is_covered, *(truths[id(test)][1] for test in tests))
 
+    def is_in_a_new_gap(example: Example) -> bool:
+        """A string that is guessed for a solution, or a shrunk example, may stray into a range that is shown."""
+        return _is_in_a_gap(table, example) and not any(table.passes(each.tests, example) for each in shown)
+
     ranges = cache(lambda: Ranges(table.decision, is_all_gap, _EFFORT // max(1, len(table.typed.rules))))
     while True:
         goal = both(no(is_covered), *(no(table.truth(each.tests)) for each in shown))
-        if (example := table.search.example(goal, partial(_is_in_a_gap, table))) is None:
+        if (example := table.search.example(goal, is_in_a_new_gap)) is None:
             return
         yield example, ranges().around(list(table.values(example).values()))

@@ -46,7 +46,7 @@ class Table:
         self.dead: set[DecisionRule] = set()
         self.canonical = Canonical(decision.backend.program, {})
         self.canonical.enter(self.typed.variables.values())
-        self._functions: dict[int, Callable[..., Any]] = {}
+        self._functions: dict[int, tuple[Node, Callable[..., Any]]] = {}
 
     @property
     def is_large(self) -> bool:
@@ -65,15 +65,21 @@ class Table:
         return dict(zip(self.typed.variables.values(), accept_inputs(self.typed.inputs, example), strict=True))
 
     def function(self, node: Node) -> Callable[..., Any]:
-        """One of the decision's own expressions, compiled."""
+        """An expression on the decision's inputs, compiled. It is kept, so that its `id` stays its own."""
         if id(node) not in self._functions:
-            self._functions[id(node)] = self.decision.backend.function_of(node, self.typed.variables.values())
-        return self._functions[id(node)]
+            self._functions[id(node)] = node, self.decision.backend.function_of(node, self.typed.variables.values())
+        return self._functions[id(node)][1]
 
     def holds(self, rule: DecisionRule, example: Example) -> bool:
         values = self.values(example).values()
         with suppress(Exception):
             return any(self.function(branch.when)(*values) for branch in rule.branches)
+        return False
+
+    def passes(self, tests: Iterable[Node], example: Example) -> bool:
+        values = self.values(example).values()
+        with suppress(Exception):
+            return all(self.function(test)(*values) for test in tests)
         return False
 
     def error(self, example: Example) -> InputError | None:
