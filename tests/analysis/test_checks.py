@@ -68,6 +68,13 @@ def test_the_checks_of_a_prompt_clash(load):
     assert remark.message == "no reply to `p` can pass: `dear.r0` and `cheap.r1` cannot be met together"
 
 
+@pytest.mark.parametrize(("most", "codes"), [(6, ["unsatisfiable"]), (7, [])])
+def test_a_check_clashes_with_the_inputs_of_its_prompt(load, most, codes):
+    capped = {**check({"require": "5 < doc < cap"}, schema={"type": "integer"}), "inputs": {"cap": {"type": "integer"}}}
+    prompt = {"inputs": {"cap": {"type": "integer", "maximum": most}}, "reply": "c", "user": {"text": "Go."}}
+    assert [each.code for each in lint(load({"checks": {"c": capped}, "prompts": {"p": prompt}}))] == codes
+
+
 def test_a_rule_that_never_reports(remarks):
     [remark] = remarks(each("x.n > 3", when="x.n > 5"), each("x.n != 123456"))
     assert (remark.code, remark.severity, remark.rule) == ("unreachable", "warning", "r0")

@@ -11,6 +11,7 @@ from groundrules.analysis.solver.findings import CheckEncoder, can_fail, express
 from groundrules.analysis.solver.logic import Truth, any_of, both, no
 from groundrules.analysis.solver.search import Example, Search, common_slots
 from groundrules.analysis.solver.world import Unproved
+from groundrules.analysis.tables.conditions import SCALARS
 from groundrules.analysis.witnesses import Witnesses, as_shown, code_of, replay, slots_of
 from groundrules.documents.values import Path
 from groundrules.engine.language import tree
@@ -40,10 +41,16 @@ def prove_check(check: Check, examples: list[Example]) -> Iterator[Remark]:
 
 
 def prove_reply(prompt: Prompt, program: Program, examples: list[Example]) -> Iterator[Remark]:
-    """Checks that can each be passed may still clash with each other."""
-    if len(checks := prompt.reply) < 2:
+    """Checks that can each be passed may still clash with each other, or with the inputs that the prompt allows."""
+    checks = prompt.reply
+    taken = [slot for check in checks for slot in check.inputs.values()]
+    # A stricter schema for a list or an object would rule out the checks' own examples, and seldom gives a clash.
+    given = {name: slot for name, slot in prompt.inputs.items() if slot.type.kinds <= SCALARS}
+    stricter = {own.name: slot for own in taken if (slot := given.get(own.name, own)).schema.json != own.schema.json}
+    if len(checks) < 2 and not stricter:
         return
-    witnesses = Witnesses(checks, common_slots(*map(slots_of, checks)), examples)
+    slots = common_slots(*map(slots_of, checks), stricter)
+    witnesses = Witnesses(checks, slots, examples)
     path = "prompts", prompt.name, "reply"
     try:
         if (clash := _clash(witnesses)) is not None:
