@@ -58,6 +58,12 @@ def test_a_gap_among_strings_of_one_length(load):
     assert code == "gap" and "49999" < example["zip"] < "51000"
 
 
+def test_no_string_goes_on_past_its_greatest_length(load):
+    conditions = ["zip <= 'US'", "starts_with(zip, 'USA')", "zip >= 'UT'"]
+    assert remarks(load, {"maxLength": 2}, conditions) == [("unreachable", "r1", None)]
+    assert [code for code, _, _ in remarks(load, {"maxLength": 3}, conditions)] == ["gap"]
+
+
 def test_an_unsettled_pair_does_not_hide_a_later_overlap(load):
     conditions = ["matches(zip, '^a')", "matches(zip, '^b')", "zip == 'z'", "zip in ['y', 'z']"]
     found = remarks(load, {}, conditions, hit="unique", otherwise={"then": {}})

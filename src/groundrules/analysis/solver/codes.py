@@ -7,6 +7,7 @@ from functools import lru_cache
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
+from groundrules.analysis.solver.ranks import after_prefix
 from groundrules.engine.language.types import Limits
 
 _MOST_SHAPES = _LONGEST = 256
@@ -24,6 +25,9 @@ Shape = tuple[str, ...]
 
 def is_none_between(limits: Limits, low: str, high: str | None) -> bool:
     """Whether it is certain that no string after `low` and before `high`, if there is one, meets some limits."""
+    longest = int(dict(limits).get("maxLength", -1))
+    if 0 <= longest <= len(low) and high is not None and (after := after_prefix(low[:longest])) and high <= after:
+        return True
     if _shapes(limits) is None:
         return False
     found = following(limits, low)
