@@ -96,6 +96,8 @@ def too_deep(value: Any, data: bytes) -> bool:
     """Whether a value, parsed from `data`, is nested past the limit."""
     if len(data) <= 2 * MAX_DEPTH or (len(data) < 10_000 and data.count(b"[") + data.count(b"{") <= MAX_DEPTH):
         return False
+    if data.find(b"[", 1) < 0 and data.find(b"{", 1) < 0:
+        return False
     level = [value]
     for _ in range(MAX_DEPTH):
         # What the dicts and lists of a level hold, without a loop in Python. An untracked dict holds only scalars.
