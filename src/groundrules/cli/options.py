@@ -187,7 +187,7 @@ def read_inputs(
     return values
 
 
-def named_inputs(values: Mapping[str, Any], files: Mapping[str, str], slots: Mapping[str, Slot]) -> dict[str, Any]:
+def with_file_names(values: Mapping[str, Any], files: Mapping[str, str], slots: Mapping[str, Slot]) -> dict[str, Any]:
     """For a check, a lone text file is a record with a name. A prompt gets bare text: journals know it by its words."""
     return {name: with_name(value, files[name], slots[name].given_type) for name, value in values.items()}
 

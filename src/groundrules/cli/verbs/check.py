@@ -35,7 +35,7 @@ def command(
     """Judge artifacts: their schema first, then the rules."""
     pack, check = options.load_entry(target, "checks", params)
     given = options.read_inputs(inputs, check.inputs, *files, read_as=read_as)
-    given = options.named_inputs(given, inputs, check.inputs)
+    given = options.with_file_names(given, inputs, check.inputs)
     in_order = {name: given.get(name) for name in check.inputs}
     says = {rule.id: rule.says for rule in check.rules}
     subject = Subject(f"{pack.name}:{check.name}", options.revision(pack), check.about, says, in_order, fail_on)

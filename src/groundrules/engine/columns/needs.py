@@ -5,9 +5,9 @@ that matter there are needed: those that may break a rule, pass a filter or shar
 `len` needs no rows, only what the others would have added.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from groundrules.engine.language import tree
 from groundrules.engine.language.tree import Loop, Node, Variable
@@ -73,8 +73,8 @@ class ListNeeds:
             self.needs.append(Need(loops, breach(rule)))
             own = self._loops_beyond_source(rule.loops)
         else:
-            own = tuple(_each_node(loop, self._read) for loop in rule.loops)
-        parts = {name: _each_node(part, self._read) for name, part in vars(rule).items() if name != "loops"}
+            own = tuple(tree.with_nodes(loop, self._read) for loop in rule.loops)
+        parts = {name: tree.with_nodes(part, self._read) for name, part in vars(rule).items() if name != "loops"}
         return CheckRule(**parts, loops=own)
 
     def _over_rows(self, loops: tuple[Loop, ...]) -> tuple[Loop, ...] | None:
@@ -120,9 +120,9 @@ class ListNeeds:
 
     def _loops_beyond_source(self, loops: tuple[Loop, ...]) -> tuple[Loop, ...]:
         first = loops[0]
-        conditions = _each_node(first.conditions, self._read)
+        conditions = tree.with_nodes(first.conditions, self._read)
         first = first._replace(source=self._beyond_source(first.source), conditions=conditions)
-        return (first, *_each_node(loops[1:], self._read))
+        return (first, *tree.with_nodes(loops[1:], self._read))
 
     def _paired_by(self, node: Node) -> tuple[Key, ...] | None:
         if not isinstance(node, tree.Call) or node.built_in != "pairs":
@@ -165,12 +165,3 @@ def looping_over(items: Node) -> tuple[tuple[Loop, ...], Node]:
         return items.loops, items.element
     item = Variable("item", items.type.item)
     return (Loop(item, items, ()),), tree.Var(item.type, item)
-
-
-def _each_node(part: Any, change: Callable[[Node], Node]) -> Any:
-    if isinstance(part, Node):
-        return change(part)
-    if not isinstance(part, tuple):
-        return part
-    changed = [_each_node(each, change) for each in part]
-    return tuple(changed) if type(part) is tuple else type(part)(*changed)

@@ -230,17 +230,19 @@ def nodes_in(parts: Sequence[Any]) -> list[Node]:
 
 def with_children(node: Node, change: Callable[[Node], Node]) -> Node:
     """A copy of a node, with `change` applied to each of its children in order."""
-
-    def changed(part: Any) -> Any:
-        if isinstance(part, Node):
-            return change(part)
-        if isinstance(part, Loop | Argument):
-            return type(part)(*map(changed, part))
-        return tuple(map(changed, part)) if isinstance(part, tuple) else part
-
     if isinstance(node, _LEAVES):
         return node
-    return replace(node, **{name: changed(getattr(node, name)) for name in _parts(node)})
+    return replace(node, **{name: with_nodes(getattr(node, name), change) for name in _parts(node)})
+
+
+def with_nodes(part: Any, change: Callable[[Node], Node]) -> Any:
+    """A value, with `change` applied to it if it is a node, or to the nodes in it if it is a tuple."""
+    if isinstance(part, Node):
+        return change(part)
+    if not isinstance(part, tuple):
+        return part
+    changed = [with_nodes(each, change) for each in part]
+    return tuple(changed) if type(part) is tuple else type(part)(*changed)
 
 
 def without_names(node: Node) -> Node:
