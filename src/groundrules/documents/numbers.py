@@ -15,10 +15,10 @@ from typing import Any
 _LARGEST_DENOMINATOR = 10**100
 _ROUNDING = Context(prec=34)
 _MILLION = 10**6
-_SURE_DIGITS = 15
+SURE_DIGITS = 15
 """Any decimal with this many digits is printed back unchanged from its float."""
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789.+E", b"0" * 11 + b"e")
-_LONG_RUN = b"0" * (_SURE_DIGITS + 1)
+_LONG_RUN = b"0" * (SURE_DIGITS + 1)
 
 
 def _exactly(compare: Callable[[int, int], bool]) -> Callable[[Any, Any], Any]:
@@ -104,7 +104,7 @@ def comparable(result: float, *operands: float) -> float:
 def read_number(text: str) -> float:
     """What `float` gives, but with all the digits that were written."""
     nearest = float(text)
-    if len(text) <= _SURE_DIGITS or not nearest or not math.isfinite(nearest) or repr(nearest) == text:
+    if len(text) <= SURE_DIGITS or not nearest or not math.isfinite(nearest) or repr(nearest) == text:
         return nearest
     return from_ratio(*Context(prec=100).create_decimal(text.strip().replace("_", "")).as_integer_ratio())
 

@@ -15,6 +15,7 @@ from groundrules.documents.frames.frame import (
     is_null_when_empty,
     json_form,
 )
+from groundrules.documents.numbers import SURE_DIGITS
 from groundrules.engine.columns.query import Query
 from groundrules.engine.columns.values import (
     NOTHING,
@@ -30,7 +31,6 @@ from groundrules.engine.columns.values import (
 )
 
 _MOST_DECIMALS = 6
-_SURE_DIGITS = 15
 
 
 class Reader:
@@ -114,7 +114,7 @@ class Reader:
             case pl.Decimal():
                 decimals = min(dtype.scale, _MOST_DECIMALS)
                 nearest = self.query.held(cells.cast(pl.Float64).round(decimals))
-                self.query.doubt(present & (nearest.abs() >= 10.0 ** (_SURE_DIGITS - decimals)))
+                self.query.doubt(present & (nearest.abs() >= 10.0 ** (SURE_DIGITS - decimals)))
                 if dtype.scale > decimals:
                     self.query.doubt(present & (cells.to_physical() % 10 ** (dtype.scale - decimals) != 0))
                 return Cells("number", nearest, present)

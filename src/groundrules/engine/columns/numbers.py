@@ -16,7 +16,7 @@ from typing import Any, cast
 import polars as pl
 
 from groundrules.documents.frames.patterns import SHORT_DECIMAL
-from groundrules.documents.numbers import LongNumber, ratio
+from groundrules.documents.numbers import SURE_DIGITS, LongNumber, ratio
 from groundrules.engine.columns.query import Query
 from groundrules.engine.columns.values import Cells, Estimate, Known, Mask, Rounded, Untranslatable, Value, all_of
 
@@ -31,7 +31,7 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
 _ROUNDING = 2.0**-51
 """Four times what one operation may lose, which leaves room for the rounding of these bounds themselves."""
 _SMALLEST, _LARGEST = 1e-100, 1e100
-_SURE = 10**15
+_SURE = 10**SURE_DIGITS
 """A float holds any decimal of fewer digits than this has."""
 _MOST_DECIMALS = 8
 _SAMPLE = 200

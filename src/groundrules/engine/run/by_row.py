@@ -47,10 +47,10 @@ def valid_rows(document: Document, report: Report) -> Places | None:
     faulty = {finding.path[:1] for finding in report.findings if finding.rule == "schema"}
     if not isinstance(report.value, list) or () in faulty:
         return None
-    return Selection(report.value, [row for row in range(len(report.value)) if (row,) not in faulty], document.locate)
+    return RowPlaces(report.value, [row for row in range(len(report.value)) if (row,) not in faulty], document.locate)
 
 
-class Selection(Places):
+class RowPlaces(Places):
     """Some rows of a list, or with `None` all. They keep the paths that they have in the whole."""
 
     def __init__(self, rows: list[Any], positions: Sequence[int] | None, locate: Callable[[Path], Span | None]) -> None:

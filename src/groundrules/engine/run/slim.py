@@ -10,7 +10,7 @@ from groundrules.documents.document import Document
 from groundrules.documents.slim import Shared, slimmer, unshare
 from groundrules.documents.values import Path
 from groundrules.engine.program.reads import fields_read
-from groundrules.engine.run.by_row import Selection
+from groundrules.engine.run.by_row import RowPlaces
 from groundrules.engine.run.check import BoundCheck, run_rules
 from groundrules.engine.run.places import Place
 from groundrules.engine.run.report import Report
@@ -74,7 +74,7 @@ class SlimCheck:
             unshare(rows, set(places.shared))
 
 
-class _SlimRows(Selection):
+class _SlimRows(RowPlaces):
     """Keeps no path for each row, but finds the row of a container through a small hash table."""
 
     def __init__(self, rows: list[Any], valid: Sequence[int] | None, locate: Callable[[Path], Span | None]) -> None:
