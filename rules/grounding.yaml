@@ -62,7 +62,7 @@ terms:
     cannot_determine: The record does not say.
 
 params:
-  # The words that matching must know: negations, prefixes, and those of references and page numbers.
+  # What matching must know of a language: negations, prefixes, how long a clause is, and the words of references and pages.
   matching: {file: lexicons/matching.yaml}
   # The most words that an ellipsis in a quote may stand for: about a paragraph.
   longest_gap: 100
@@ -74,9 +74,8 @@ params:
 
   # In prose, a quotation of so few words is as often a name or irony, so a fault in it is only a warning.
   longest_scare_quote: 2
-  # The full stop after one of these ends no sentence. One in lower case matches in any.
-  abbreviations: [mr, mrs, ms, dr, prof, st, jr, sr, 'No', nos, vs, cf, al, fig, figs, eq, vol, pp, ch, sec, Art, approx, ca,
-                  inc, ltd, co, corp, dept, ph.d, jan, feb, Mar, apr, jun, jul, aug, sep, sept, oct, nov, dec]
+  # The abbreviations that end no sentence, and the words that a mark may have, as in `[Source 1, p. 4]`.
+  prose: {file: lexicons/prose.yaml}
 
   # How many records a repair cites for a term.
   citations: 3
@@ -764,7 +763,7 @@ checks:
       quotes: "[with_page(documents, q) for q in found_quotes]"
     views:
       statements:
-        each: s in sentences(doc, keys(named), params.abbreviations)
+        each: s in sentences(doc, keys(named), params.prose)
         fields:
           start: s.start
           end: s.end

@@ -1,5 +1,5 @@
-# The grounding pack's param `matching`: the words that matching must know. Letter case matters only in `cased_units`.
-# `appears` and `searchable` use these lists in any pack, unless they are given others.
+# The grounding pack's param `matching`: what matching must know of a language. An entry holds in any pack whose own
+# lexicon leaves it out. Letter case matters only in `cased_units` and `captions`, and a number under 1 counts as 1.
 
 # Words that cannot be cut at a hyphen: `refundable` is not in `non-refundable`, nor `five` in `twenty-five`.
 prefixes: [non, un, anti, dis, mis, de, re, ex, pre, post, sub, semi, quasi, pseudo, counter, vice, half, near, ill, over,
@@ -20,6 +20,8 @@ number_endings: [k, m, b, tn, st, nd, rd, th, s, x, e]
 # Nor can it part two of these and the scales: `five people` is no quote from `twenty five people`.
 numerals: [one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, thirteen, fourteen, fifteen, sixteen,
            seventeen, eighteen, nineteen, twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety]
+# Nor cut at one of these between a scale and a numeral, as in `a hundred and five`.
+numeral_links: [and]
 
 # What an ellipsis may not hide, and a reference may not hold. Contractions and `non-` count too.
 negations: [not, 'no', non, nor, none, never, neither, nothing, nobody, nowhere, cannot, without, unless, except, excluding,
@@ -39,7 +41,7 @@ exceptions: [but, only, solely, if, other than, apart from, aside from, save for
              absence of, declined to, declines to, rejected, rejects, disputed, disputes, doubt, doubts, doubtful,
              nur, wenn, sofern, ausgenommen, seulement, uniquement, hormis, excepté, salvo, excepto,
              solo, sólo, tranne, eccetto, exceto, apenas, behalve, alleen, кроме, только, если]
-# Nor one of these just before the quote goes on, as in `The drug ... reduce pain`.
+# Nor one of these within `reach` of where the quote goes on, as in `The drug ... reduce pain`.
 qualifiers: [may, might, could, can, should, would, allegedly, reportedly, supposedly, possibly, perhaps, probably, sometimes,
              almost, nearly, partly, partially, formerly, less than, fewer than, more than, up to, at least, at most, minus,
              half, less, least, few, little, zero, negative, insufficient, stop, stops, stopped, cease, ceases, ceased, avoid,
@@ -61,13 +63,28 @@ links: [that, whether, of, to, in, 'on', at, by, for, from, with, within, into, 
 openers: [after, before, once, when, since, because, although, though, while, despite, during, in, 'on', at, for, by, with, as,
           however, moreover, furthermore, therefore, thus, nevertheless, meanwhile, finally, overall, also, then, such,
           similarly]
+# So many words from an ellipsis, a qualifier, a number or a second verb still bears on what the quote keeps.
+reach: 3
+# A part of a quote with fewer words says nothing by itself, so it is read as one sentence with the next part.
+shortest_clause: 5
+# After an ellipsis, fewer words than this are taken for the end of the sentence before it.
+shortest_sentence: 3
+# The most words before the verb of a clause.
+longest_subject: 4
+# The most words in an item of a list. A comma and a conjunction after more than that start a clause.
+longest_item: 3
+# The most letters in a word whose full stop ends no sentence, if lower case follows.
+longest_abbreviation: 3
 
 # The parts of a bracketed reference, such as `(see Figure 2)` or `(van Dam et al., 2019, p. 4)`.
 pointers: [figure, figures, fig, figs, table, tables, plate, plates, section, sections, chapter, appendix, annex, exhibit,
            equation, eq, note, notes, footnote, ref, refs, page, pages, p, pp, abb, abbildung, tab, tabelle, kapitel, seite, s,
            tableau, tabla, figura]
-reference_words: [see, also, cf, e, g, eg, for, a, an, example, details, review, overview, reviewed, cited, et, al, and,
-                  ibid, van, von, der, den, de, la, le, da, di, del, supplementary, vgl, siehe, und, voir, véase, 'y']
+reference_words: [see, also, cf, e, g, eg, for, a, an, example, details, review, overview, reviewed, cited, ibid, van, von,
+                  der, den, de, la, le, al, da, di, del, supplementary, vgl, siehe, voir, véase]
+# What stands between two authors, and what stands for the rest of them.
+author_links: [and, und, et, 'y']
+other_authors: [et al, and others]
 # Capitalised words that make a year a date or an amount, as in `(March 2020)`.
 not_authors: [january, february, march, april, may, june, july, august, september, october, november, december, jan, feb,
               mar, apr, jun, jul, aug, sep, sept, oct, nov, dec, spring, summer, autumn, fall, winter, in, from, since,
@@ -96,7 +113,16 @@ measures: ['%', °, percent, per, times, second, seconds, minute, minutes, hour,
            mm, cm, m, km, kb, mb, gb, units, people, shares]
 # Brackets that are always a reference.
 editorial_marks: [citation needed, sic, edit, ibid]
+# References are counted from 1. Unless its sentence needs a value, `[5]` is one if it is under `few_references`, or if the
+# document has another within `reference_step` of it. Failing that, it is a value from `many_references` on, and below
+# that only between two words of a document that does not cite by number.
+few_references: 20
+many_references: 100
+reference_step: 3
 
 # What comes before a page's number, and between it and the number of pages.
 page_words: [page, p, pg, seite, página, pagina, side, sida, strona, страница, стр]
 page_of: [of, von, de, sur, di, van, av, z, из]
+# What starts the caption of a float, also in capitals. The reader of PDFs serves no one pack, so it uses this very list.
+captions: [Table, Figure, Fig., Listing, Algorithm, Tabelle, Abbildung, Abb., Tableau, Tabla, Tabella, Tabela, Tabel, Figura,
+           Figuur, Таблица, Рисунок, Рис., 表, 图, 図]

@@ -1,8 +1,13 @@
 """The caption of a table or a figure, by which both the reader of PDFs and the matching of quotes know a float."""
 
-_NAMES = (
-    "Table|TABLE|Figure|FIGURE|Fig\\.|FIG\\.|Listing|Algorithm|Tabelle|Abbildung|Abb\\.|Tableau|Tabla|Tabella|Tabela|Tabel"
-    "|Figura|Figuur|Таблица|Рисунок|Рис\\.|表|图|図"
-)
-CAPTION = rf"(?:{_NAMES}) ?(?:[A-Z]?\d++(?:\.\d++)*+|[IVX]++)(?: ?[.:|–—]| [A-ZА-Я]|\r?\n)"
-"""How one starts. `Table 2 shows` is prose."""
+from collections.abc import Iterable
+
+from groundrules.documents.lexicon import built_in_lexicon
+from groundrules.documents.phrases import one_of
+
+
+def caption_start(names: Iterable[str] | None = None) -> str:
+    """A pattern for one of the names, as given or in capitals, and a number. `Table 2 shows` is prose."""
+    names = built_in_lexicon()["captions"] if names is None else names
+    name = one_of(spelling for each in names for spelling in (each, each.upper()))
+    return rf"{name} ?(?:[A-Z]?\d++(?:\.\d++)*+|[IVX]++)(?: ?[.:|–—]| [A-ZА-Я]|\r?\n)"

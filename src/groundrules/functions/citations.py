@@ -4,20 +4,20 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from typing import TypedDict
+from typing import TypedDict, final
 
+from groundrules.functions.citation_marks import MARK, Mark, MarkWords, marks_in
 from groundrules.functions.figures import Excerpt
 from groundrules.functions.registry import function
 
 _STRUCK = "\0"
-_MARK = "\1"
-_LONGEST_RANGE = 100
 
 
-class Mark(TypedDict):
-    name: str
-    start: int
-    end: int
+@final
+class Prose(MarkWords):
+    """`rules/lexicons/prose.yaml` says what each list is for."""
+
+    abbreviations: list[str]
 
 
 class Sentence(TypedDict):
@@ -34,14 +34,6 @@ class _Patterns:
     def __init__(self) -> None:
         self.code = re.compile(r"^[ \t]*+(```|~~~).*?(?:^[ \t]*+\1|\Z)|`[^`\n]++`", re.MULTILINE | re.DOTALL)
         self.address = re.compile(r"(?<=\])\([^()\s]++\)|https?://[^\s\[\]<>\"]*[\w/]")
-        self.bracket = re.compile(r"[\[【]\^?([^\[\]【】\n]{1,300})[\]】]")
-        self.numbered = re.compile(r"(?i)(?:(?:source|doc|document|ref)s?[ .:]*)?(\d{1,3})(?: ?[-–] ?(\d{1,3}))?")
-        self.label = re.compile(r"(?i)\A(?:source|doc|document|ref)s?: *")
-        self.ending = re.compile(r"(?<=[\w)])\.(?:[a-z]{2,4}|[A-Z]{2,4})\Z")
-        # An editor's note and a placeholder such as `[EMAIL]` name no source.
-        self.word = re.compile(r"(?!(?:(?i:sic|redacted)|[A-Z\d_]+)\Z)[^\W\d_][\w-]+")
-        self.closing = re.compile(r"(?: ?\[[^\[\]\n]{1,300}\]){0,9}(?:[.!?](?!\S)|。|[ \t]*+$)", re.MULTILINE)
-        self.locator = re.compile(r"(?i)[,:]? (?:pp?\.|pages?|§) ?\d+(?:[-–]\d+)?")
         self.line = re.compile(
             r"^[ \t>]*+(?:(?P<heading>#{1,6} |(?=\*\*[^*\n.!?]++\*\*:?[ \t]*+$))"
             r"|(?P<item>[-*+•] |\d{1,3}[.)] |(?=\|)))?[ \t]*+(?P<text>.*)",
@@ -56,8 +48,8 @@ class _Patterns:
         self.block_quotation = re.compile(
             r"(?!\[!|[*_]*+\w++[*_]*+:|[—–])((?:(?!\n[> \t]*+(?:[—–]|--)).)++)", re.DOTALL
         )
-        closers = rf"[\"'”’»」)*_]*+(?:[ \t]*+{_MARK}++\.?)*+"
-        self.stop = re.compile(rf"[.!?](?<![.!?]{{2}})[.!?]*+{closers}(?=\s|(?<={_MARK}))|[。！？।؟]{closers}")
+        closers = rf"[\"'”’»」)*_]*+(?:[ \t]*+{MARK}++\.?)*+"
+        self.stop = re.compile(rf"[.!?](?<![.!?]{{2}})[.!?]*+{closers}(?=\s|(?<={MARK}))|[。！？।؟]{closers}")
         self.last_word = re.compile(r"(?<![\w.'’°])[^\W\d_][\w.]*\Z")
         self.next_letter = re.compile(r"\s*+(.?)")
 
@@ -66,24 +58,21 @@ _patterns = lru_cache(_Patterns)
 
 
 @function(total=True)
-def sentences(text: str, names: Sequence[str], abbreviations: Collection[str]) -> list[Sentence]:
-    """The sentences of plain or Markdown prose. A mark holds numbers, or what looks like one of the `names`.
-
-    A full stop ends no sentence after one of the `abbreviations`, of which those in lower case match in any.
-    """
+def sentences(text: str, names: Sequence[str], lexicon: Prose) -> list[Sentence]:
+    """The sentences of plain or Markdown prose. A mark holds numbers, or what looks like one of the `names`."""
     patterns = _patterns()
-    masked = patterns.code.sub(_struck, text.replace(_MARK, _STRUCK))
-    masked, marks = _marks(masked, names)
+    masked = patterns.code.sub(_struck, text.replace(MARK, _STRUCK))
+    masked, marks = marks_in(masked, names, lexicon)
     masked = patterns.address.sub(_struck, masked)
     starts = [mark["start"] for mark in marks]
     found: list[Sentence] = []
     for block_start, block_end, is_heading in _blocks(masked):
         quotations = _quotations(masked, block_start, block_end)
         openings = [quotation.start() for quotation in quotations]
-        for start, end in _cut(masked, block_start, block_end, quotations, abbreviations):
+        for start, end in _cut(masked, block_start, block_end, quotations, lexicon["abbreviations"]):
             quoted = quotations[bisect_left(openings, start) : bisect_left(openings, end)]
             sentence: Sentence = {
-                "words": masked[start:end].replace(_MARK, " ").replace(_STRUCK, " "),
+                "words": masked[start:end].replace(MARK, " ").replace(_STRUCK, " "),
                 "start": start,
                 "end": end,
                 "is_heading": is_heading,
@@ -108,72 +97,6 @@ def _struck(match: re.Match[str]) -> str:
     return _STRUCK * len(match[0])
 
 
-def _marks(text: str, names: Sequence[str]) -> tuple[str, list[Mark]]:
-    """The text with its marks masked, and each name that they cite."""
-    marks: list[Mark] = []
-    patterns, known = _patterns(), set(names)
-    worded = [name for name in names if not name.isdecimal()]
-    shapes, by_spelling = set(map(_shape, worded)), _by_spelling(worded)
-    has_words = any(spelling.isalpha() for spelling in by_spelling)
-
-    def cited(written: str, may_be_word: bool) -> list[str]:
-        if written not in known:
-            written = patterns.label.sub("", written)
-        if written in known:
-            return [written]
-        if len(meant := by_spelling.get(written.casefold(), [])) == 1:
-            return meant
-        if _shape(written) in shapes:
-            return [written]
-        if not (numbered := patterns.numbered.fullmatch(written)):
-            return [written] if may_be_word and patterns.word.fullmatch(written) else []
-        first, last = int(numbered[1]), int(numbered[2] or numbered[1])
-        return list(map(str, range(first, last + 1) if 0 <= last - first < _LONGEST_RANGE else (first, last)))
-
-    def masked(bracket: re.Match[str]) -> str:
-        inside = bracket[1] if bracket[1] in known else patterns.locator.sub("", bracket[1])
-        written = [inside] if inside in known else re.split("[,;]| and ", inside)
-        # Brackets round a word have other uses, so an unknown one is a mark only where a sentence has its marks.
-        may_be_word = has_words and _closes_sentence(bracket)
-        parts = [cited(part.strip(), may_be_word) for part in written]
-        if not all(parts):
-            return bracket[0]
-        for name in dict.fromkeys(name for part in parts for name in part):
-            marks.append({"name": name, "start": bracket.start(), "end": bracket.end()})
-        return _MARK * len(bracket[0])
-
-    shapes |= {"0"} if any(len(name) > 3 and name.isdecimal() for name in names) else set()
-    # A mark may be a link, whose address goes with it.
-    text = patterns.bracket.sub(masked, text)
-    return re.sub(rf"(?<={_MARK})\([^()\s]*[:/#][^()\s]*\)", lambda link: _MARK * len(link[0]), text), marks
-
-
-def _closes_sentence(bracket: re.Match[str]) -> bool:
-    before = bracket.string[max(bracket.start() - 2, 0) : bracket.start()]
-    # An index such as `rows[key]`, or the start of a line.
-    if re.search(r"(?:^|[A-Za-z\d\n])\Z", before):
-        return False
-    if before.rstrip(" ").endswith((".", "。")) and not bracket.string.startswith("(", bracket.end()):
-        return True
-    return _patterns().closing.match(bracket.string, bracket.end()) is not None
-
-
-def _by_spelling(names: Sequence[str]) -> dict[str, list[str]]:
-    """The names that each spelling may mean: in lower case, and for a file also without its folder or its ending."""
-    meant: dict[str, list[str]] = {}
-    for name in names:
-        whole = name.casefold()
-        file = whole.rpartition("/")[2]
-        for spelling in {whole, file, file.rpartition(".")[0]} if _patterns().ending.search(name) else {whole}:
-            meant.setdefault(spelling, []).append(name)
-    return meant
-
-
-def _shape(name: str) -> str:
-    """What a made-up name shares with a real one: `doc7` with `doc1`, and one file's name with another's."""
-    return "a file" if _patterns().ending.search(name) else re.sub(r"\d+", "0", name)
-
-
 def _blocks(text: str) -> list[tuple[int, int, bool]]:
     """Each paragraph, list item, row of a table and heading, without its bullet or number."""
     blocks: list[tuple[int, int, bool]] = []
@@ -191,7 +114,7 @@ def _blocks(text: str) -> list[tuple[int, int, bool]]:
             blocks[-1] = (blocks[-1][0], end, False)
         else:
             blocks.append((start, end, is_heading))
-        is_open = not is_heading and not words.endswith((":", _MARK))
+        is_open = not is_heading and not words.endswith((":", MARK))
     return blocks
 
 
@@ -225,6 +148,6 @@ def _is_abbreviation(word: str, abbreviations: Collection[str]) -> bool:
 def _quote(text: str, quotation: re.Match[str]) -> Excerpt:
     """What is between the quotation marks, less any citation."""
     start, end = quotation.span(quotation.lastindex or 0)
-    pieces = re.finditer(rf"[^{_MARK}]+", quotation.string[start:end])
+    pieces = re.finditer(rf"[^{MARK}]+", quotation.string[start:end])
     words = " ".join(text[start + piece.start() : start + piece.end()].strip() for piece in pieces)
     return {"text": re.sub(r"\n[ \t]*+>", "\n", words).strip(), "start": start, "end": end}

@@ -7,8 +7,9 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from groundrules.documents.captions import CAPTION
+from groundrules.documents.captions import caption_start
 
+CAPTION = re.compile(caption_start())
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _WORDS_OF_PROSE, _LINES_OF_A_COLUMN, _LINES_OF_A_CAPTION = 5, 3, 12
 # Of the size of the type: the widest step between two lines of a paragraph, and the deepest indent.
@@ -83,7 +84,7 @@ def _blocks(lines: list[Line], step: float) -> Iterator[slice]:
 
 
 def _is_caption(line: Line) -> bool:
-    return re.match(CAPTION, line.text) is not None
+    return CAPTION.match(line.text) is not None
 
 
 def _parts_sentence(body: _Body, lines: list[Line], first: int, last: int) -> bool:

@@ -9,8 +9,7 @@ from typing import Any
 
 import pypdfium2.raw as raw
 
-from groundrules.documents.captions import CAPTION
-from groundrules.documents.extraction.pdf_floats import Line, floating
+from groundrules.documents.extraction.pdf_floats import CAPTION, Line, floating
 from groundrules.documents.extraction.superscripts import RAISED_FIGURES, raised
 
 _FIGURES = re.compile("[0-9][0-9]*")
@@ -24,7 +23,7 @@ _BROKEN_WORD = "\ufffe"
 _LINE_ENDS = f"\n{_BROKEN_WORD}"
 _LINE = re.compile(rf"\S[^{_LINE_ENDS}]*[{_LINE_ENDS}]?")
 _LABEL = re.compile(rf"([0-9{RAISED_FIGURES}]{{1,3}}+)(?![.,]\d)\s*+(?=\S)")
-_CAPTION, _LATER_CAPTION = re.compile(CAPTION), re.compile(f"\n{CAPTION}")
+_LATER_CAPTION = re.compile(f"\n{CAPTION.pattern}")
 _MARK = re.compile(rf"[{RAISED_FIGURES}](?<![{_LINE_ENDS}].)[{RAISED_FIGURES}]*")
 # While the text is edited, its characters keep their places, and this stands for one that is to go.
 _GONE = "\uffff"
@@ -45,7 +44,7 @@ class PageText:
     def as_read(self) -> str:
         """`10²` is not 102. Footnotes, and floats that part a sentence, come last, after a blank line."""
         spans = list(self._raised_spans())
-        has_caption = _CAPTION.match(self.text) or _LATER_CAPTION.search(self.text)
+        has_caption = CAPTION.match(self.text) or _LATER_CAPTION.search(self.text)
         if not spans and not has_caption:
             return _in_lines(self.text)
         text = self._with_raised(spans)

@@ -184,7 +184,7 @@ def _bind(hint: Any, given: Type, bindings: Bindings) -> None:
 
 
 def _type(hint: Any, bindings: Bindings, rest: Type = NEVER) -> Type:
-    """The type of an annotation. `rest` is what a `TypedDict` may hold besides its own fields."""
+    """The type of an annotation. `rest` is what a `TypedDict` that is not `@final` may hold besides its own fields."""
     origin, parts = get_origin(hint) or hint, get_args(hint)
     if origin is Annotated:
         return _type(parts[0], bindings, rest)
@@ -205,7 +205,8 @@ def _type(hint: Any, bindings: Bindings, rest: Type = NEVER) -> Type:
             zip(getattr(origin, "__parameters__", ()), (_type(p, bindings, rest) for p in parts), strict=False)
         )
         fields = {name: _type(field, inner, rest) for name, field in typing.get_type_hints(origin).items()}
-        return Type([Record(fields, origin.__required_keys__, rest, is_derived=True)])
+        others = NEVER if getattr(origin, "__final__", False) else rest
+        return Type([Record(fields, origin.__required_keys__, others, is_derived=True)])
     if origin in _PLAIN:
         return _PLAIN[origin]
     return Type([Opaque(origin)]) if isinstance(origin, type) else UNCHECKED

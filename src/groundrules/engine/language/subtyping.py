@@ -91,7 +91,7 @@ class _Subtyping:
             is_described = name in given.fields or not given.rest.members
             if name in wanted.required and name not in given.required:
                 if is_described or given.fields:
-                    verb = "may lack" if name in given.fields else "has no"
+                    verb = "may lack" if name in given.fields else "lacks"
                     raise Misfit(f"{verb} the field `{name}`")
                 outcomes.append(False)
             if not is_described:

@@ -89,10 +89,10 @@ def _cuts_words(corpus: Corpus, at: int) -> bool:
     if text[space] != " ":
         return False
     before, after = _letters_before(text, space), _letters_after(text, space + 1)
-    if before == "and":
-        return _letters_before(text, space - 4) in words["scales"] and after in words["numerals"]
-    if after == "and":
-        return before in words["scales"] and _letters_after(text, space + 5) in words["numerals"]
+    if before in words["numeral_links"]:
+        return after in words["numerals"] and _word_before(text, space - len(before)) in words["scales"]
+    if after in words["numeral_links"]:
+        return before in words["scales"] and _word_after(text, space + 1 + len(after)) in words["numerals"]
     return all(word in words["numerals"] or word in words["scales"] for word in (before, after))
 
 
@@ -167,11 +167,19 @@ def _before(text: str, at: int) -> str:
     return text[max(at - _LONGEST_WORD, 0) : at]
 
 
+def _word_before(text: str, at: int) -> str:
+    return _letters_before(text, at - 1) if text[at - 1] == " " else ""
+
+
 def _letters_before(text: str, at: int) -> str:
     start = at
     while kind(text[start - 1]) in ("letter", "mark") and at - start < _LONGEST_WORD:
         start -= 1
     return text[start:at]
+
+
+def _word_after(text: str, at: int) -> str:
+    return _letters_after(text, at + 1) if text[at] == " " else ""
 
 
 def _letters_after(text: str, at: int) -> str:

@@ -7,7 +7,6 @@ from groundrules.functions.matching.characters import kind, words_in
 from groundrules.functions.matching.corpus import Corpus, Span
 
 BRACKETS = r"\([^()]*\)|\[[^\[\]]*\]"
-_LONGEST_ABBREVIATION, _LONGEST_ITEM, _LONGEST_SUBJECT = 3, 3, 4
 # A blank line, or the start of a heading, an item of a list or a row of a table.
 _NEW_BLOCK = r"\n[ \t]*+(?:\r?\n(?=\s*+[^\sa-z])|(?:[-*+•◦▪|]|#++|\d{1,3}[.)])[ \t])"
 
@@ -42,7 +41,7 @@ def _at_marks(corpus: Corpus, start: int, end: int) -> Iterator[Span]:
 
 
 def _ends_abbreviation(corpus: Corpus, stop: int) -> bool:
-    is_short = not corpus.joined[max(stop - _LONGEST_ABBREVIATION - 1, 0) : stop].isalpha()
+    is_short = not corpus.joined[max(stop - corpus.words.limit("longest_abbreviation") - 1, 0) : stop].isalpha()
     return is_short and corpus.written(stop + 1, stop + 2).islower()
 
 
@@ -57,8 +56,9 @@ def _at_conjunctions(corpus: Corpus, part: Span, whole: Span) -> Iterator[Span]:
             continue
         before, after = words_of(corpus, (whole[0], word.start())), words_of(corpus, (word.end(), whole[1]))
         has_subject = not has_verb(after[:1]) and corpus.words["openers"].isdisjoint(after[:1])
-        has_verbs = has_subject and has_verb(before) and has_verb(after[1 : _LONGEST_SUBJECT + 1])
-        ends_list = re.search(rf",\w+(?: \w+){{,{_LONGEST_ITEM - 1}}}$", corpus.joined[part[0] : word.start()])
+        has_verbs = has_subject and has_verb(before) and has_verb(after[1 : corpus.words.limit("longest_subject") + 1])
+        item = re.search(r",(\w+(?: \w+)*)$", corpus.joined[part[0] : word.start()])
+        ends_list = item and len(item[1].split()) <= corpus.words.limit("longest_item")
         if has_verbs or (word[1] and not ends_list) or word[2] in corpus.words["contrasts"]:
             yield word.span()
 

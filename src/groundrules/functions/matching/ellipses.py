@@ -10,8 +10,8 @@ from groundrules.functions.matching.gaps import Join
 from groundrules.functions.matching.negations import negations_in
 
 ELLIPSIS = re.compile(r"\[\.{3,4}\]|\(\.{3,4}\)|\.{3,}")
-# How far from an ellipsis at a quote's edge a negation still bears on the quote.
-_CLAUSE_BEFORE, _CLAUSE_AFTER = r"(?:[^\0 .,;:!?]++ ?){1,3}$", r" ?[^\0 .,;:!?]+"
+_CLAUSE_END = re.compile(r"[\0.,;:!?]")
+_CHARACTERS_A_WORD = 20
 
 Chain = list[Join]
 
@@ -50,7 +50,10 @@ def _are_lower_case(quote: str, parts: list[str]) -> list[bool]:
 
 def edge_hides_negation(corpus: Corpus, lead: str, tail: str, start: int, end: int) -> bool:
     """`lead` and `tail` are what a quote has before and after its words, which are at this span."""
-    text = corpus.joined
-    before = "..." in lead and re.search(_CLAUSE_BEFORE, text[max(start - 40, 0) : start])
-    after = "..." in tail and re.match(_CLAUSE_AFTER, text[end : end + 20])
-    return any(near and negations_in(near[0], corpus.words) for near in (before, after))
+    text, reach, beside = corpus.joined, corpus.words.limit("reach"), list[str]()
+    if "..." in lead:
+        clause = _CLAUSE_END.split(text[max(start - reach * _CHARACTERS_A_WORD, 0) : start])[-1]
+        beside += clause.split()[-reach:]
+    if "..." in tail:
+        beside += _CLAUSE_END.split(text[end : end + _CHARACTERS_A_WORD])[0].split()[:1]
+    return bool(negations_in(" ".join(beside), corpus.words))

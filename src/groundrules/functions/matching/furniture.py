@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from itertools import chain, pairwise, product, takewhile
 from typing import NamedTuple
 
-from groundrules.documents.captions import CAPTION
+from groundrules.documents.captions import caption_start
+from groundrules.documents.phrases import one_of
 from groundrules.functions.matching.characters import RAISED
 from groundrules.functions.matching.corpus import Span
 from groundrules.functions.matching.lexicon import Words
@@ -54,8 +55,9 @@ class Furniture:
 
     def __init__(self, text: str, words: Words) -> None:
         self.text, self.words = text, words
-        page, of = ("|".join(map(re.escape, words[name])) or "(?!)" for name in ("page_words", "page_of"))
-        self.label = re.compile(rf"(?i)\b(?:{page})\.? ?(\d{{1,4}})(?: ?(?:/|{of}) ?\d{{1,4}})?\b")
+        page, of = one_of(words["page_words"]), one_of(words["page_of"])
+        self.label = re.compile(rf"(?i)\b{page}\.? ?(\d{{1,4}})(?: ?(?:/|{of}) ?\d{{1,4}})?\b")
+        self.caption = re.compile(caption_start(words.given("captions")))
         self.page_starts = [0, *(feed.end() for feed in re.finditer("\f", text))]
         self._groups: dict[int, list[Span]] = {}
         self._pages: dict[int, Page] = {}
@@ -92,7 +94,7 @@ class Furniture:
     def _page(self, index: int) -> Page:
         start, following = self.page_starts[index], self.page_starts[index + 1 : index + 2]
         page = self.text[start : following[0] - 1 if following else None]
-        found = list(_LINE.finditer(self.text, start, start + _footnotes_start(page)))
+        found = list(_LINE.finditer(self.text, start, start + _footnotes_start(page, self.caption)))
         del found[_LINES_OF_MARGIN:-_LINES_OF_MARGIN]
         lines = [Line(*line.span(), line[0]) for line in found]
         keys = {line: _keys(line.text, index + 1) for line in (*lines[:_MOST_LINES], *lines[-_MOST_LINES:])}
@@ -106,11 +108,11 @@ def _lines(text: str, start: int, end: int) -> list[Line]:
     return [Line(*line.span(), line[0]) for line in _LINE.finditer(text, start, end)]
 
 
-def _footnotes_start(page: str) -> int:
+def _footnotes_start(page: str, caption: re.Pattern[str]) -> int:
     """They follow the last blank line. They start with a caption, or one starts with a mark that the page has had."""
     body, _, notes = page.rpartition("\n\n")
     marks = re.findall(f"(?m)^[{RAISED}]+", notes)
-    if body and (any(mark in body for mark in marks) or re.match(CAPTION, notes)):
+    if body and (any(mark in body for mark in marks) or caption.match(notes)):
         return len(body)
     return len(page)
 

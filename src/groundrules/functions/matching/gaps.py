@@ -9,11 +9,6 @@ from groundrules.functions.matching.clauses import BRACKETS, breaks_in, ends_cla
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.negations import negations_in
 
-# So many words before the quote goes on, a qualifier still bears on it.
-_REACH = 3
-# A part with fewer words says nothing by itself, so it is read as one sentence with the next.
-_SHORTEST_CLAUSE, _SHORTEST_SENTENCE = 5, 3
-_LONGEST_SUBJECT = 3
 # A number that is in no brackets and no name.
 _FIGURE = re.compile(rf"{BRACKETS}|(?<!\w)([MP]?\d[\dPC]*+)")
 
@@ -43,7 +38,7 @@ def objections(corpus: Corpus, join: Join, longest_gap: int) -> list[Span]:
     for part in {head, tail}:
         found += _phrases(corpus, "exceptions", *part)
     qualifiers = _phrases(corpus, "qualifiers", *tail) + _phrases(corpus, "scales", *tail)
-    found += [each for each in qualifiers if _are_near(corpus.joined[each[1] : end])]
+    found += [each for each in qualifiers if _are_near(corpus, each[1], end)]
     if not found and not breaks:
         found = _figures_beside(corpus, join) + _second_verbs(corpus, join)
     if not found and breaks and not (_starts_afresh(corpus, join, tail) and _stands_alone(corpus, join, head, tail)):
@@ -63,7 +58,8 @@ def _phrases(corpus: Corpus, name: str, start: int, end: int) -> list[Span]:
 
 def _figures_beside(corpus: Corpus, join: Join) -> list[Span]:
     """A number beside an ellipsis may belong with a hidden one, or take its place: `Sales rose ... 20%`."""
-    kept = words_of(corpus, join.before)[-_REACH:] + words_of(corpus, join.after)[:_REACH]
+    reach = corpus.words.limit("reach")
+    kept = words_of(corpus, join.before)[-reach:] + words_of(corpus, join.after)[:reach]
     if not any(kind(word[0]) == "digit" for word in kept):
         return []
     return [each.span() for each in _FIGURE.finditer(corpus.joined, *join.gap) if each[1]]
@@ -76,28 +72,30 @@ def _second_verbs(corpus: Corpus, join: Join) -> list[Span]:
         return []
     has_second_verb = any(
         word in corpus.words["conjunctions"] and is_verb(corpus, following)
-        for word, following in pairwise(hidden[1:][-_REACH - 1 :])
+        for word, following in pairwise(hidden[1:][-corpus.words.limit("reach") - 1 :])
     )
     return [join.gap] if has_second_verb else []
 
 
-def _are_near(between: str) -> bool:
-    return word_count(between) < _REACH and not re.search("[,)]", between)
+def _are_near(corpus: Corpus, start: int, end: int) -> bool:
+    between = corpus.joined[start:end]
+    return word_count(between) < corpus.words.limit("reach") and not re.search("[,)]", between)
 
 
 def _starts_afresh(corpus: Corpus, join: Join, tail: Span) -> bool:
     """Whether the second part is still said of its own subject, though its sentence has lost the `tail` of the gap."""
     if not (lost := words_of(corpus, tail)):
         return True
-    before, after = words_of(corpus, join.before), words_of(corpus, join.after)
-    if min(len(before), len(after)) < _SHORTEST_CLAUSE or after[0] in corpus.words["auxiliaries"]:
+    words, before, after = corpus.words, words_of(corpus, join.before), words_of(corpus, join.after)
+    if min(len(before), len(after)) < words.limit("shortest_clause") or after[0] in words["auxiliaries"]:
         return False
     *phrases, rest = corpus.joined[slice(*tail)].split(",")
-    if not rest and all(phrase.partition(" ")[0] in corpus.words["openers"] for phrase in phrases):
+    if not rest and all(phrase.partition(" ")[0] in words["openers"] for phrase in phrases):
         return True
     # The subject is that of the first part again, as in `Two maps were made. The maps show a`.
-    articles = corpus.words["articles"]
-    return len(lost) == 4 and {lost[0], lost[3]} <= articles and lost[1] in before[:_LONGEST_SUBJECT]
+    articles, longest = words["articles"], words.limit("longest_subject")
+    subject = set(lost[1:-2])
+    return {lost[0], lost[-1]} <= articles and 0 < len(subject) < longest and subject.issubset(before[:longest])
 
 
 def _stands_alone(corpus: Corpus, join: Join, head: Span, tail: Span) -> bool:
@@ -107,11 +105,12 @@ def _stands_alone(corpus: Corpus, join: Join, head: Span, tail: Span) -> bool:
     before, after = (corpus.joined[slice(*part)] for part in (join.before, join.after))
     last = set(words_of(corpus, join.before)[-1:])
     is_dangling = any(last & corpus.words[name] for name in ("auxiliaries", "articles", "links"))
-    if is_dangling or word_count(after) < _SHORTEST_SENTENCE:
+    if is_dangling or word_count(after) < corpus.words.limit("shortest_sentence"):
         return False
     if ends_clause(corpus, join.before[1]):
         return True
+    is_clause = word_count(before) >= corpus.words.limit("shortest_clause")
     if not join.runs_on:
-        return word_count(before) >= _SHORTEST_CLAUSE or ends_clause(corpus, join.after[1])
+        return is_clause or ends_clause(corpus, join.after[1])
     hides_capital = not words_of(corpus, tail) and corpus.written(join.after[0], join.after[0] + 1).isupper()
-    return not hides_capital and word_count(before) >= _SHORTEST_CLAUSE and ends_clause(corpus, join.after[1])
+    return not hides_capital and is_clause and ends_clause(corpus, join.after[1])

@@ -1,16 +1,16 @@
-"""The words that matching must know. `rules/lexicons/matching.yaml` says what each list is for."""
+"""What matching must know of a language. `rules/lexicons/matching.yaml` says what each entry is for."""
 
-from collections.abc import Iterable
-from functools import cache, cached_property, lru_cache
-from typing import TypedDict
+from functools import cached_property, lru_cache
+from typing import Any, TypedDict, final
 
-from groundrules.documents.built_in import BUILT_IN_ROOT
-from groundrules.documents.yaml import load_yaml
-from groundrules.errors import Source
+from groundrules.documents.lexicon import built_in_lexicon
 from groundrules.functions.folding import fold_letters
 
 
-class Lexicon(TypedDict):
+@final
+class Lexicon(TypedDict, total=False):
+    """An entry that is left out is the built-in one."""
+
     prefixes: list[str]
     suffixes: list[str]
     contractions: list[str]
@@ -19,6 +19,8 @@ class Lexicon(TypedDict):
     scales: list[str]
     number_endings: list[str]
     numerals: list[str]
+    numeral_links: list[str]
+
     negations: list[str]
     exceptions: list[str]
     qualifiers: list[str]
@@ -29,14 +31,28 @@ class Lexicon(TypedDict):
     articles: list[str]
     links: list[str]
     openers: list[str]
+    reach: int
+    shortest_clause: int
+    shortest_sentence: int
+    longest_subject: int
+    longest_item: int
+    longest_abbreviation: int
+
     measures: list[str]
     pointers: list[str]
     reference_words: list[str]
+    author_links: list[str]
+    other_authors: list[str]
     not_authors: list[str]
     places: list[str]
     editorial_marks: list[str]
+    few_references: int
+    many_references: int
+    reference_step: int
+
     page_words: list[str]
     page_of: list[str]
+    captions: list[str]
 
 
 class Words(dict[str, frozenset[str]]):
@@ -46,22 +62,22 @@ class Words(dict[str, frozenset[str]]):
         self.lexicon = lexicon
 
     def __missing__(self, name: str) -> frozenset[str]:
-        listed: Iterable[str] = (self.lexicon or _built_in())[name]  # type: ignore[literal-required]
-        words = self[name] = _folded(tuple(listed))
+        words = self[name] = _folded(tuple(self.given(name)))
         return words
+
+    def given(self, name: str) -> Any:
+        """An entry as it is written."""
+        return self.lexicon[name] if self.lexicon and name in self.lexicon else built_in_lexicon()[name]  # type: ignore[literal-required]
+
+    def limit(self, name: str) -> int:
+        """One under 1 counts as 1."""
+        return max(int(self.given(name)), 1)
 
     @cached_property
     def cased_units(self) -> frozenset[str]:
-        return frozenset((self.lexicon or _built_in())["cased_units"])
+        return frozenset(self.given("cased_units"))
 
 
 @lru_cache
 def _folded(words: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(map(fold_letters, words))
-
-
-@cache
-def _built_in() -> Lexicon:
-    path = BUILT_IN_ROOT / "rules" / "lexicons" / "matching.yaml"
-    lexicon: Lexicon = load_yaml(Source(str(path), path.read_text("utf-8")), [])
-    return lexicon
+    return frozenset(filter(None, map(fold_letters, words)))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from groundrules.documents.phrases import one_of
 from groundrules.functions.folding import fold_letters
 from groundrules.functions.matching.characters import CURRENCIES, RAISED
 from groundrules.functions.matching.corpus import Span
@@ -16,14 +17,13 @@ _KEY = r"[A-Z][A-Za-z]{1,3}\+?\d\d[a-z]?"
 _NUMBERED = rf"\^[\w-]+|[a-z]|{_NUMBERS}"
 _WITH_PLACE = r"(\d{1,3}),\s*(\D.*)"
 _SERIES = r"\s?[-–,]\s*"
-_FEW, _MANY, _NEAR, _CONTEXT = 20, 100, 3, 40
+_CONTEXT = 40
 _BEFORE_VALUES, _AFTER_VALUES = ("auxiliaries", "articles", "links", "pointers"), ("measures", "units", "scales")
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _MORE_LETTERS = re.compile(r"(?<=\d{4}[a-z])(?:,\s?[a-z]\b(?![. ]))+")
-_SURELY_CITES = r"\bet\s+al\b|\d{4}[a-z]\b"
 _NAME = r"[^\W\d_a-z][\w'’]++"
 _AUTHOR = (
-    rf"(?m)\b({_NAME})(?=,? [A-Z]{{1,2}}[.,]| [A-Z]{{1,3}} \(|\s+et\s+al\b)|\b[A-Z]\.\s({_NAME})"
+    rf"(?m)\b({_NAME})(?=,? [A-Z]{{1,2}}[.,]| [A-Z]{{1,3}} \()|\b[A-Z]\.\s({_NAME})"
     rf"|^[ \t]*+({_NAME}), {_NAME}(?=.{{,200}}{_YEAR})|^[ \t]*+(?:[A-Z]\w*+ ){{,5}}({_NAME}) \({_YEAR}\)\."
 )
 # A number, a letter or a Roman numeral that picks out a figure or a page.
@@ -48,6 +48,7 @@ class References:
 
     def __init__(self, text: str, words: Words) -> None:
         self.text, self.words = text, words
+        self._others = one_of(words["other_authors"])
 
     def within(self, part: str) -> Iterator[Span]:
         """Those in a part of the text."""
@@ -101,11 +102,13 @@ class References:
         if following and any(following[1] in self.words[name] for name in _AFTER_VALUES):
             return True
         # References are counted from 1, so a high one has neighbours.
-        lowest = min(numbers, default=1)
-        if lowest < _FEW or not self._numbers.isdisjoint({*range(lowest - _NEAR, lowest + _NEAR + 1)} - {lowest}):
+        lowest, limit = min(numbers, default=0), self.words.limit
+        if lowest < limit("few_references"):
+            return False
+        if any(0 < abs(other - lowest) <= limit("reference_step") for other in self._numbers):
             return False
         is_among_words = len(numbers) == 1 and re.search(r"\w\s+$", before) and re.match(r"\s+\w", after)
-        return lowest >= _MANY or bool(is_among_words and not self._cites_by_number)
+        return lowest >= limit("many_references") or bool(is_among_words and not self._cites_by_number)
 
     @cached_property
     def _cites_by_number(self) -> bool:
@@ -127,7 +130,7 @@ class References:
 
     def _is_year_of(self, before: str, inside: str) -> bool:
         """As in `Okafor et al. (2019)`."""
-        name = re.search(r"\w+(?: et al)?$", " ".join(re.findall(r"\w+", before)[-3:]))
+        name = re.search(rf"\w+(?: {self._others})?$", " ".join(re.findall(r"\w+", before)))
         return name is not None and self._is_reference(f"{name[0]} {inside}")
 
     def _is_reference(self, part: str) -> bool:
@@ -137,7 +140,7 @@ class References:
         names, has_year, is_pointing, has_label = list[str](), False, False, False
         # Several works of one year have letters, as in `2019a,b`.
         part = _MORE_LETTERS.sub("", part)
-        for written in re.findall(r"[^\s,.:&–-]+", part):
+        for written in re.findall(r"[^\s,.:&–-]+", re.sub(rf"\b{self._others}\b", "", part)):
             word = fold_letters(written)
             # A capital alone is an initial until the year has come.
             if word in self.words["pointers"] and (has_year or not (len(written) == 1 and written.isupper())):
@@ -146,7 +149,7 @@ class References:
                 has_year = True
             elif is_pointing and re.fullmatch(_LABEL, word):
                 has_label = True
-            elif word in self.words["reference_words"]:
+            elif word in self.words["reference_words"] or word in self.words["author_links"]:
                 continue
             elif self._may_be_name(written):
                 names.append(written)
@@ -162,13 +165,15 @@ class References:
 
     def _are_authors(self, names: list[str], part: str) -> bool:
         """A name and a year may as well say where and when, as `(Berlin 2019)` does."""
-        if re.search(_SURELY_CITES, part):
+        if re.search(rf"\b{self._others}\b|\d{{4}}[a-z]\b", part):
             return True
         if not self.words["places"].isdisjoint(map(fold_letters, names)):
             return False
-        return bool(re.search(rf",\s*{_YEAR}|&|\sand\s", part)) or not self._authors.isdisjoint(names)
+        are_several = "&" in part or not self.words["author_links"].isdisjoint(part.split())
+        return are_several or bool(re.search(rf",\s*{_YEAR}", part)) or not self._authors.isdisjoint(names)
 
     @cached_property
     def _authors(self) -> set[str]:
         """The names that the text has with an initial or with `et al.`, or at the head of a line of a bibliography."""
-        return {"".join(names) for names in re.findall(_AUTHOR, self.text)}
+        pattern = rf"{_AUTHOR}|\b({_NAME})(?=\s+{self._others}\b)"
+        return {"".join(names) for names in re.findall(pattern, self.text)}

@@ -5,8 +5,9 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
+from groundrules.documents.phrases import one_of
 from groundrules.functions.written.figure import Figure, Ordinal
-from groundrules.functions.written.languages import LEXICON, RANGE_TO, one_of, scales
+from groundrules.functions.written.languages import LEXICON, RANGE_TO, scales
 
 Number = int | Fraction
 

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from text_to_num import alpha2digit
 
+from groundrules.documents.phrases import one_of
 from groundrules.functions.written.figure import Day, Figure, without
-from groundrules.functions.written.languages import LEXICON, MONTHS, RANGE_TO, WORD, one_of
+from groundrules.functions.written.languages import GUEST, LANGUAGES, LEXICON, MONTHS, RANGE_TO, WORD
 
 _ANY_MONTH = {name: number for names in MONTHS.values() for name, number in names.items()}
 _NEARBY = 40
@@ -18,9 +19,11 @@ _LAST_SHORT_YEAR = 68
 _START, _END = r"(?<!\d)(?<!\d[.,:/])", r"(?![.,:]?\d|\s?%)"
 _ENDING = rf"(?:\.?{one_of(LEXICON['ordinal_endings'])})?"
 _OF = rf"(?:{one_of(LEXICON['of'])}\s+)?"
+_BEFORE_DAY = rf"(?:{one_of(LEXICON['before_day'])}\s+)?"
 _YEAR = r"(?P<year>\d{4})"
 _DAYS = rf"(?:(?P<first>\d\d?){_ENDING}\.?{RANGE_TO})?(?P<day>\d\d?){_ENDING}"
-_SPELT_DAY = r"\b(?P<spelt>(?:(?:twenty|thirty)[- ])?[a-z]+(?:st|nd|rd|th))"
+_SPELT = LEXICON["spelt_days"]
+_SPELT_DAY = rf"\b(?P<spelt>(?:{one_of(_SPELT['tens'])}[- ])?[a-z]+{one_of(_SPELT['endings'])})"
 # `3 Mar 25` is a date, and `3 May 25 people` has none with a year.
 _AFTER_SHORT_NAME = r"(?<=\b\w{3}) (?=\d\d(?! (?-i:[a-z])))"
 
@@ -31,7 +34,7 @@ _YEAR_AFTER = re.compile(
     rf"\.?(?:,?\s*+[-/]?{_OF}{_YEAR}|(?:[-/]| ?['’]|{_AFTER_SHORT_NAME})?(?P<short>\d\d)){_END}", re.IGNORECASE
 )
 _DAY_AFTER = re.compile(
-    rf"\.?\s*+[-/]?(?:the\s+)?(?:{_DAYS}|{_SPELT_DAY})(?:(?:,\s*+|\s++|[-/]){_YEAR})?(?!\w){_END}", re.IGNORECASE
+    rf"\.?\s*+[-/]?{_BEFORE_DAY}(?:{_DAYS}|{_SPELT_DAY})(?:(?:,\s*+|\s++|[-/]){_YEAR})?(?!\w){_END}", re.IGNORECASE
 )
 _IN_DIGITS = re.compile(r"(?=\d)(?<!\d)(?<!\d[.,])(\d{4}|\d\d?)([-–‑/.]|\. )(\d\d?)\2(\d{4}|\d\d?)(?!\d|\2\d(?<! \d))")
 _EAST_ASIAN = re.compile(r"(?=\d)(?<!\d)(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월](?: ?(\d\d?) ?[日号일])?")
@@ -68,7 +71,7 @@ def _in_digits(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
     if not found:
         return
     shown = {order for _, orders in found if len(orders) == 1 for order in orders} & {"day first", "month first"}
-    if not shown and languages and "en" not in languages:
+    if not shown and languages and not any(LANGUAGES[language].get("month_first") for language in languages):
         shown = {"day first"}
     for match, orders in found:
         yield _figure(*match.span(), [orders[order] for order in shown & orders.keys() or orders])
@@ -151,16 +154,16 @@ def _around(word: re.Match[str], taken: int, languages: tuple[str, ...]) -> list
 
 def _days(written: re.Match[str]) -> list[int | None]:
     if written["spelt"]:
-        digits = alpha2digit(written["spelt"], "en", 0)[:-2]
-        return [int(digits)] if digits.isdecimal() else []
+        ordinal = re.fullmatch(r"(\d+)[a-z]+", alpha2digit(written["spelt"], _SPELT["language"], 0))
+        return [int(ordinal[1])] if ordinal else []
     return [int(day) for day in written.group("first", "day") if day]
 
 
 def _is_surely_a_month(word: str, languages: tuple[str, ...]) -> bool:
     """With half a date beside it, `May` is one and `may` is not; nor, in English, are `set` and `ago`."""
     name = word.lower()
-    if name in MONTHS["en"] and word[0].isupper():
+    if name in MONTHS[GUEST] and word[0].isupper():
         return True
     if languages:
-        return any(name in MONTHS[language] for language in languages if language != "en")
-    return len(name) > 4 and name not in MONTHS["en"]
+        return any(name in MONTHS[language] for language in languages if language != GUEST)
+    return len(name) > 4 and name not in MONTHS[GUEST]

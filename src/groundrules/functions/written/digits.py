@@ -7,7 +7,7 @@ from unicodedata import numeric
 
 from groundrules.functions.written.amounts import CURRENCY, Amounts, Number
 from groundrules.functions.written.figure import Figure
-from groundrules.functions.written.languages import LANGUAGES
+from groundrules.functions.written.languages import LANGUAGES, LEXICON
 
 _LONGEST = 100
 _VULGAR = "¼-¾⅐-⅞"
@@ -97,8 +97,8 @@ class _Reader:
         if self.decimal:
             return [values[self.decimal]]
         beside = self.text[max(0, match.start() - 4) : match.end() + 4]
-        # No sum of euros has three decimals.
-        if "." in written and (self.usual_decimal == "," or "€" in beside or "EUR" in beside):
+        is_sum = any(currency in beside for currency in LEXICON["grouped_by_points"])
+        if "." in written and (self.usual_decimal == "," or is_sum):
             return [values[","]]
         if self.usual_decimal == "." or (self.usual_decimal is None and "," in written):
             return [values["."]]

@@ -1,12 +1,12 @@
 """The words that figures are written with, and which languages a text is in."""
 
 import re
-from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from groundrules.documents.phrases import one_of
 from groundrules.documents.yaml import load_yaml
 from groundrules.errors import Source
 
@@ -22,6 +22,7 @@ def _load(name: str) -> Any:
 
 LEXICON = _load("languages.yaml")
 LANGUAGES: dict[str, Any] = LEXICON["languages"]
+GUEST: str = LEXICON["guest"]
 MONTHS: dict[str, dict[str, int]] = {
     language: {name: number for number, names in enumerate(months, 1) for name in names.split()}
     for language, months in _load("months.yaml").items()
@@ -32,12 +33,6 @@ _COMMON_IN = {
     for words in _COMMON.values()
     for word in words
 }
-
-
-def one_of(phrases: Iterable[str]) -> str:
-    """A pattern for any of some phrases, the longest first."""
-    longest_first = sorted(phrases, key=len, reverse=True)
-    return "(?:{})".format("|".join(r"\s+".join(map(re.escape, phrase.split())) for phrase in longest_first))
 
 
 RANGE_TO = rf"(?:\s?[-–]\s?|\s+{one_of(LEXICON['range'])}\s+)"
@@ -56,8 +51,8 @@ def languages_of(text: str) -> tuple[str, ...]:
 
 @lru_cache
 def scales(languages: tuple[str, ...]) -> dict[str, Fraction]:
-    """Where languages disagree, as on `billion`, the likelier wins. English words are at home in any text."""
+    """Where languages disagree, as on `billion`, the likelier wins."""
     table = dict(LEXICON["scales"])
-    for language in reversed([*languages, "en"] if languages else ["en", *LANGUAGES]):
+    for language in reversed([*languages, GUEST] if languages else [GUEST, *LANGUAGES]):
         table |= LANGUAGES[language]["scales"]
     return {word: Fraction(written) for word, written in table.items()}

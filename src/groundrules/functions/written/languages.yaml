@@ -1,15 +1,17 @@
 # How languages write figures. All words are in lower case.
 #
-# common    Frequent words, which show that a text is in the language. Its numbers are then read in words too
-# decimal   Its decimal mark
-# scales    What a word after a number multiplies it by
-# english   Its number words that are also English words or names, and so count only if the text is in the language
+# common       Frequent words, which show that a text is in the language. Its numbers are then read in words too
+# decimal      Its decimal mark
+# scales       What a word after a number multiplies it by
+# month_first  Whether `03/04/2025` may be in March
+# english      Its number words that are also English words or names, and so count only in a text of its own
 #
 # The names of the months, in months.yaml, need no entry here.
 languages:
   en:
     common: the and of with that this are were from for is was by has have it be which you
     decimal: "."
+    month_first: true
     scales: {dozen: 12, hundred: 1e2, thousand: 1e3, lakh: 1e5, lakhs: 1e5, million: 1e6, millions: 1e6, mn: 1e6,
       mln: 1e6, crore: 1e7, crores: 1e7, billion: 1e9, billions: 1e9, bn: 1e9, trillion: 1e12, tn: 1e12}
   da:
@@ -49,7 +51,8 @@ languages:
     scales: {mil: 1e3, milhão: 1e6, milhões: 1e6, mil milhões: 1e9, bilhão: 1e9, bilhões: 1e9}
     english: um mil doze
 
-# These hold in a text of any language.
+# These hold in a text of any language, and so do the scales and the capitalised months of the `guest`.
+guest: en
 scales: {тыс: 1e3, млн: 1e6, млрд: 1e9, tys: 1e3, miljoner: 1e6, miljarder: 1e9, milyon: 1e6, milyar: 1e9}
 # A letter is surely a scale only in an amount of money: `$5m` is five million, and `5m` may be metres.
 scale_letters: {k: 1e3, K: 1e3, m: 1e6, M: 1e6, MM: 1e6, b: 1e9, B: 1e9, T: 1e12}
@@ -63,3 +66,11 @@ range: [to, and, or, through, bis, und, à, au, et, a, al, y, e, tot, en]
 ordinal_endings: [st, nd, rd, th, er, re, ème, e, º, ª, °]
 # Between a day and its month, or a month and its year.
 of: [day of, of, de, del, di]
+# Between a month and its day.
+before_day: [the]
+# Days in words are read in this language. They start with one of the `tens` or with none, and have one of the `endings`.
+spelt_days: {language: en, tens: [twenty, thirty], endings: [st, nd, rd, th]}
+# Numbers that text2num does not read.
+number_phrases: {a dozen: 12}
+# No sum in these has three decimals, so `1.200` beside one is twelve hundred.
+grouped_by_points: [€, EUR]

@@ -6,15 +6,18 @@ from fractions import Fraction
 
 from text_to_num import Token, alpha2digit, find_numbers
 
+from groundrules.documents.phrases import one_of
+from groundrules.functions.folding import fold
 from groundrules.functions.written.amounts import Amounts
 from groundrules.functions.written.figure import Figure, Ordinal
-from groundrules.functions.written.languages import LANGUAGES, LEXICON, one_of
+from groundrules.functions.written.languages import LANGUAGES, LEXICON
 
 # The library's time grows with the square of a clause's length.
 _CLAUSE = re.compile(r"[^\W\d_]{1,100}+(?:[\s-]++[^\W\d_]{1,100}+){0,300}+")
 _WORD = re.compile(r"[^\s-]+")
 _NUMERAL = re.compile(r"\d{1,100}(?:[.,]\d{1,100})?")
-_DOZEN = re.compile(r"\b[Aa] dozen\b")
+_PHRASES = LEXICON["number_phrases"]
+_PHRASE = re.compile(rf"\b{one_of(_PHRASES)}\b", re.IGNORECASE)
 _PERCENT = re.compile(rf"\b{one_of(LEXICON['percent'])}\b", re.IGNORECASE)
 
 
@@ -28,10 +31,10 @@ class _Word(Token):  # type: ignore[misc]
 
 def words_in(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
     """A text that shows no language is read in all of them."""
-    found = [(*match.span(), "12", False) for match in _DOZEN.finditer(text)] if "dozen" in text else []
+    found = [(*each.span(), str(_PHRASES[fold(each[0])]), False) for each in _PHRASE.finditer(text)]
     clauses: dict[str, list[int]] = {}
     # The `cent` of `pour cent` is no hundred.
-    without_percent = _PERCENT.sub(lambda match: "%" * len(match[0]), text) if "cent" in text.lower() else text
+    without_percent = _PERCENT.sub(lambda match: "%" * len(match[0]), text)
     for clause in _CLAUSE.finditer(without_percent):
         clauses.setdefault(clause[0], []).append(clause.start())
     for language in languages or LANGUAGES:

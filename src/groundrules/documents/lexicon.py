@@ -1,0 +1,15 @@
+"""The built-in lexicon of matching, for whatever no pack has given another to."""
+
+from functools import cache
+from typing import Any
+
+from groundrules.documents.built_in import BUILT_IN_ROOT
+from groundrules.documents.yaml import load_yaml
+from groundrules.errors import Source
+
+
+@cache
+def built_in_lexicon() -> dict[str, Any]:
+    path = BUILT_IN_ROOT / "rules" / "lexicons" / "matching.yaml"
+    lexicon: dict[str, Any] = load_yaml(Source(str(path), path.read_text("utf-8")), [])
+    return lexicon
