@@ -3,6 +3,7 @@
 
 # Words that cannot be cut at a hyphen: `refundable` is not in `non-refundable`, nor `five` in `twenty-five`.
 prefixes: [non, un, anti, dis, mis, de, re, ex, pre, post, sub, semi, quasi, pseudo, counter, vice, half, near, ill, over,
+           super, hyper, hypo, ultra, extra, inter, intra, multi, micro, mid, co, bi, pro, self, low, high,
            under, 'no', not, never, nicht, twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety, 不, 非, 无, 無, 未]
 suffixes: [free, less, like, proof, frei, half, third, thirds, quarter, quarters]
 # What cannot be cut from its word at an apostrophe: `can` is not in `can't`.
@@ -13,8 +14,10 @@ units: [metre, metres, meter, meters, inch, inches, foot, feet, yard, yards, mil
 cased_units: [mW, MW, mWh, MWh, mV, MV, mA, MA, mJ, MJ, mN, MN, mHz, MHz, mPa, MPa, mΩ, MΩ, meV, MeV, mBq, MBq, mg, Mg,
               mm, mM, nm, nM, Nm, μm, μM, pm, pM, ms, mS, pA, Pa, kb, kB, Kb, KB, Mb, MB, Gb, GB, Tb, TB, Mbps, MBps, Gbps, GBps]
 # A quote cannot cut one of these from its number: `costs 5` is no quote from `costs 5 million`.
-scales: [hundred, thousand, million, billion, trillion, lakh, crore, millions, milliards, millionen, milliarden, millones,
-         bn, mn, mln, mio, mrd, млн, млрд, тыс]
+scales: [dozen, hundred, thousand, million, billion, trillion, lakh, crore, millions, milliards, millionen, milliarden, millones,
+         bn, mn, mln, mio, mrd, млн, млрд, тыс, percent, per cent, prozent, pour cent, por ciento]
+# Nor one of these before it.
+minus_words: [minus, 负, 負, 零下, マイナス]
 # Nor one of these that is written as one with it, as in `$5m`, `21st` and `1990s`.
 number_endings: [k, m, b, tn, st, nd, rd, th, s, x, e]
 # Nor can it part two of these and the scales: `five people` is no quote from `twenty five people`.
@@ -39,17 +42,26 @@ exceptions: [but, only, solely, if, other than, apart from, aside from, save for
              instead of, rather than, provided that, providing that, subject to, as long as, so long as, on condition,
              false that, myth, wrongly, falsely, mistakenly, incorrectly, erroneously, far from, free of, free from, yet to,
              absence of, declined to, declines to, rejected, rejects, disputed, disputes, doubt, doubts, doubtful,
+             with the consent, with consent, with the prior, with prior, with the written, with the approval, with permission,
+             with the permission, in the event, in case, contingent on, conditional on, conditional upon, depending on,
              nur, wenn, sofern, ausgenommen, seulement, uniquement, hormis, excepté, salvo, excepto,
              solo, sólo, tranne, eccetto, exceto, apenas, behalve, alleen, кроме, только, если]
 # Nor one of these within `reach` of where the quote goes on, as in `The drug ... reduce pain`.
 qualifiers: [may, might, could, can, should, would, allegedly, reportedly, supposedly, possibly, perhaps, probably, sometimes,
+             always, necessarily, entirely,
              almost, nearly, partly, partially, formerly, less than, fewer than, more than, up to, at least, at most, minus,
              half, less, least, few, little, zero, negative, insufficient, stop, stops, stopped, cease, ceases, ceased, avoid,
              avoids, avoided, prevent, prevents, prevented, kann, könnte, peut, pourrait, puede, podría]
+# Nor one of these, if the quote goes on with a number: `It has ... 100 rooms`.
+bounds: [over, under, above, below, beyond, within, exceeding, about, around, approximately, roughly]
+# Nor a clause that starts with one of these, with no comma, and narrows the subject: `Staff ... get a bonus`.
+relatives: [who, whose, which, that, qui]
 # After a comma, or between two verbs, one of these starts a clause that may have a subject of its own.
 conjunctions: [and, but, while, whereas, yet, so, although, though, und, aber, während, et, mais, pero, mientras]
 # Those of them that always do.
 contrasts: [while, whereas, although, though, während, mientras]
+# What may come before the last item of a list.
+item_links: [and, or, und, oder, et, ou]
 # An ellipsis that joins two sentences beside one of these gives a verb to the wrong subject.
 auxiliaries: [is, are, was, were, be, been, has, have, had, do, does, did, will, shall, must, may, might, can, could, should,
               would, ist, sind, wird, werden, muss, müssen, darf, dürfen, est, sont, doit, doivent, debe, deben]
@@ -111,14 +123,16 @@ places: [africa, america, americas, asia, europe, oceania, eu, uk, us, usa, uae,
 measures: ['%', °, percent, per, times, second, seconds, minute, minutes, hour, hours, day, days, week, weeks, month, months,
            year, years, business, working, calendar, euro, euros, dollar, dollars, pounds, cents, usd, eur, gbp, mg, g, kg, ml,
            mm, cm, m, km, kb, mb, gb, units, people, shares]
-# Brackets that are always a reference.
-editorial_marks: [citation needed, sic, edit, ibid]
+# Brackets that are always a reference. A quote may also add one.
+editorial_marks: [citation needed, sic, edit, ibid, emphasis added, emphasis mine]
 # References are counted from 1. Unless its sentence needs a value, `[5]` is one if it is under `few_references`, or if the
 # document has another within `reference_step` of it. Failing that, it is a value from `many_references` on, and below
 # that only between two words of a document that does not cite by number.
 few_references: 20
 many_references: 100
 reference_step: 3
+# `(5)`, and the 5 in `mice5`, are references only in a document that has more than half of the first so many numbers in that form.
+first_references: 8
 
 # What comes before a page's number, and between it and the number of pages.
 page_words: [page, p, pg, seite, página, pagina, side, sida, strona, страница, стр]

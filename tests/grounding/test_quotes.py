@@ -105,6 +105,25 @@ IN_MARGIN = "\f".join(
         ('called "fair," as ever', "called “fair”, as ever"),
         ("Rents rose ... by 5%", "Rents rose again (see Table 2) by 5%"),
         ("会議は…始まる", "会議は明日の朝に始まる"),
+        ("p <= 0.05 at 5 +/- 2 um in 3x2 cells", "p ≤ 0.05 at 5 ± 2 µm in 3 × 2 cells"),
+        ("a so-called 2 x 2 table [4,5]", "a socalled 2 × 2 table [4, 5]"),
+        ("the -v flag is well-known", "the \xadv flag is well\xadknown"),
+        ("run 'sed' on it", "run `sed' on it"),
+        ("at MaxLab today", "at Max-\nLab today"),
+        ("in mice[6] and rats", "in mice⁶ and rats"),
+        ("it clozes [sic] at six", "it clozes at six"),
+        ("We will: • mend it; • insure it", "We will:\n- mend it;\n- insure it"),
+        ("We will:\n- mend it;\n- insure it", "We will:\nmend it;\ninsure it"),
+        ("We will: mend it; and insure it", "We will:\n(a) mend it; and\n(b) insure it"),
+        ("You shall not: ... (c) smoke", "You shall not:\n(a) keep pets;\n(b) sublet; or\n(c) smoke"),
+        ("| Hosting | 2 | 50 |", "Hosting\t2\t50"),
+        ("The fee is $400", "The fee is ~~$500~~ $400"),
+        ("see our terms or ask a@b.example now", "see [our terms][t] or ask <a@b.example> now"),
+        ("It is (on the site) free", "It is (on the site [1]) free"),
+        ("It is free, we hear", "It is free (Oka-\nfor and Ito, 2019), we hear"),
+        ("It is free. Paris JA (2019)", "It is free (Ito and Paris, 2019). Paris JA (2019)"),
+        ("It is free. [Ito] K. Ito, 2019", "It is free [Ito].\n[Ito] K. Ito, 2019"),
+        ("The mode ... is unknown", "The mode, i.e., fast or slow, is unknown"),
     ],
 )
 def test_a_retyped_quote_is_found_and_its_fix_is_the_whole_passage(quote, text):
@@ -264,6 +283,8 @@ def test_an_altered_quote_is_refused(quote, text):
     [
         ("gives 5 mW at most", "It gives 5 MW at most", "which has `MW` for `mW`"),
         ("The drug ... reduce pain", "The drug may reduce pain", "which also has `may`"),
+        ("The deposit is $500", "The deposit is $500 million", "which has `500 million` for `500`"),
+        ("It is a well-known rule on dogs", "It is a well-\nknown rule⁴ on cats", "which has `cats` for `dogs`"),
         ("Tenants may ... pay a fee", "Tenants may stay. Guests must pay a fee", "also has `stay. Guests must`"),
     ],
 )
@@ -277,6 +298,8 @@ def test_a_refusal_names_the_words_that_change_the_sense(quote, text, said):
         ("allowed here", "Dogs are **not** allowed here", "not"),
         ("allowed here", "Dogs aren’t\nallowed here", "aren’t"),
         ("Tenants may", "Tenants may never smoke", "never"),
+        ("the drug works", "There is no proof that the drug works", "no"),
+        ("cats may come", "Dogs may not but cats may come", None),
         ("Dogs are allowed", "Cats are not. Dogs are allowed", None),
         ("It is safe", "It is safe not only here", None),
         ("allowed here", "Dogs are not allowed here. Cats are allowed here", None),
@@ -290,6 +313,29 @@ def test_a_quote_that_stops_short_of_a_negation_is_found_with_a_warning(quote, t
 def test_the_longest_gap_is_a_param():
     check = groundrules.load("grounding", params={"longest_gap": 2}).checks["claims"].bind(records="a b c d e")
     assert check(reply("a ... d")).ok and not check(reply("a ... e")).ok
+
+
+@pytest.mark.parametrize(
+    ("lexicon", "quote", "text", "is_found"),
+    [
+        ({"negations": ["ej"]}, "Hund är ... tillåten", "Hund är ej tillåten", False),
+        ({"numeral_links": ["n"]}, "five came", "a hundred n five came", False),
+        ({"reach": 6}, "It ... cure it", "It may in some odd cases cure it", False),
+        ({"shortest_clause": 2}, "Dogs may swim ... cats may too", "Dogs may swim daily. Then, cats may too", True),
+        ({"few_references": 1}, "The fee is due", "The fee [5] is due", False),
+        ({"other_authors": ["u. a."]}, "Es gilt", "Es (Ito u. a. 2019) gilt", True),
+        ({"captions": ["Taulukko"]}, "open to all", "It is open to\n\nTaulukko 2: Hinnat\nSali 20\fall.", True),
+    ],
+)
+def test_a_pack_replaces_only_the_entries_of_the_lexicon_that_it_gives(load, lexicon, quote, text, is_found):
+    own = load({"extends": "grounding", "params": {"matching": lexicon}}).checks["claims"]
+    assert (CLAIMS(reply(quote), records=text).ok, own(reply(quote), records=text).ok) == (not is_found, is_found)
+    assert not own(reply("refundable"), records="non-refundable").ok
+
+
+def test_a_misspelt_entry_of_a_lexicon_is_refused(faults):
+    first, *_ = faults({"extends": "grounding", "params": {"matching": {"negation": ["ej"]}}})
+    assert "has the field `negation`" in first.message and "`negations`" in first.help
 
 
 RULES = "Dogs[2] are not allowed in the hall. The deposit is non-refundable, and is due within 30 days of signing."
@@ -351,7 +397,7 @@ def test_a_repeated_quote_gets_successive_spans():
 
 
 @pytest.mark.parametrize(
-    ("quote", "is_thin"), [("the", True), (".", True), ("in the", True), ("30", False), ("not", False)]
+    ("quote", "is_thin"), [("the", True), (".", True), ("and is", True), ("30", False), ("not", False)]
 )
 def test_a_thin_quote_is_a_warning(quote, is_thin):
     report = CLAIMS(reply(quote), records=RULES)
@@ -388,6 +434,27 @@ def test_a_thin_quote_is_a_warning(quote, is_thin):
         ("It is ... safe", "It is far from safe"),
         ("There is ... proof", "There is little proof"),
         ("We ... sell it", "We declined to sell it"),
+        ("safe to drink", "It is (un)safe to drink"),
+        ("linear growth", "super-linear growth"),
+        ("rated AA", "rated AA- by all"),
+        ("We use C", "We use C# here"),
+        ("5 degrees", "at minus 5 degrees"),
+        ("5度", "负5度"),
+        ("20 mg", "a dose < 20 mg"),
+        ("interest of 2", "interest of 2 per cent"),
+        *[("at 300 cm", f"at 300 cm{power} or so") for power in ("⁻¹", "−1")],
+        ("a value of 5", "a value of \xad5"),
+        ("- 5 degrees", "5 degrees"),
+        ("|x| is 5", "x is 5"),
+        ("re-sign it", "resign it"),
+        ("in mice[7] and rats", "in mice⁶ and rats"),
+        ("the limit is The next", "the limit is\n30. The next"),
+        ("It is paid by today", "[Tenant] pays. It is paid by [Tenant] today"),
+        ("It has ... 100 rooms", "It has over 100 rooms"),
+        ("Staff ... are paid", "Staff who work nights are paid"),
+        ("You may ... sublet", "You may, with the consent of the owner, sublet"),
+        ("Kit A tests for ... lead", "Kit A tests for tin\nKit B tests for lead"),
+        ("You may: ... pay a fee", "You may: keep pets; guests must: pay a fee"),
     ],
 )
 def test_a_quote_may_not_lose_a_part_of_a_quantity_a_name_or_a_denial(quote, text):

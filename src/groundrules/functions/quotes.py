@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
-from itertools import cycle, islice
+from itertools import cycle, starmap
 from typing import TypedDict
 
 from groundrules.functions.folding import fold_letters
 from groundrules.functions.lookups import Lookup
 from groundrules.functions.matching.boundaries import is_quote_boundary
 from groundrules.functions.matching.canonical import canonical
+from groundrules.functions.matching.columns import columns_of
 from groundrules.functions.matching.corpus import Corpus
 from groundrules.functions.matching.ellipses import ELLIPSIS, Chain, chains_of, edge_hides_negation, parts_of, span_of
 from groundrules.functions.matching.finding import Found, agreeing, by_text, find
@@ -24,11 +25,11 @@ from groundrules.functions.matching.nearest import (
     with_more_words,
 )
 from groundrules.functions.matching.negations import negation_beside, negations_in
+from groundrules.functions.matching.respellings import respellings, without_additions
 from groundrules.functions.registry import function
 from groundrules.functions.terms import Matches, spans_in_any
 
 _WORD = re.compile(r"[^\W_]+")
-_BEFORE_UNIT, _MOST_UNITS = re.compile(r"\d( ?)(?=[a-zμ]{1,3}\b)"), 6
 _CHARACTERS_A_WORD = 50
 
 
@@ -45,6 +46,8 @@ class Quotations(Matches):
 
     def __init__(self, corpus: Corpus, quotes: Iterable[str], longest_gap: int) -> None:
         self.longest_gap = longest_gap
+        self.in_columns: Quotations | None = None
+        """The search of the texts that have columns, for the quotes that no text has as it is laid out."""
         super().__init__(corpus, quotes)
 
     def anew(self, terms: Iterable[str]) -> "Quotations":
@@ -63,11 +66,29 @@ class Quotations(Matches):
                 kept = (span for span in spans if not edge_hides_negation(self.corpus, lead, tail, *span))
                 matches = by_text(self.corpus, kept)
             every[quote] = agreeing(self.corpus, quote, whole, needle, matches)
+        for search_again in (self._without_additions, self._in_columns):
+            if missing := [quote for quote, matches in every.items() if not matches]:
+                every |= search_again(missing)
         return every
+
+    def _without_additions(self, missing: list[str]) -> dict[str, Found]:
+        bare = {quote: without_additions(quote, self.corpus.words) for quote in missing}
+        bare = {quote: words for quote, words in bare.items() if words != quote.strip() and _WORD.search(words)}
+        found = self.anew(bare.values()) if bare else {}
+        return {quote: found[words] for quote, words in bare.items()}
+
+    def _in_columns(self, missing: list[str]) -> dict[str, Found]:
+        if not (columns := columns_of(self.corpus)).positions:
+            return {}
+        self.in_columns = Quotations(columns.corpus, missing, self.longest_gap)
+        return {
+            quote: by_text(self.corpus, starmap(columns.as_laid_out, matches.spans))
+            for quote, matches in self.in_columns.items()
+        }
 
     def _find(self, needles: set[str]) -> dict[str, Found]:
         found = find(self.corpus, needles, as_quotes=True)
-        if respelt := {needle: _respellings(needle) for needle in needles if not found[needle]}:
+        if respelt := {needle: respellings(needle, self.corpus.words) for needle in needles if not found[needle]}:
             more = find(self.corpus, set[str]().union(*respelt.values()), as_quotes=True)
             for needle, spellings in respelt.items():
                 found[needle] = by_text(self.corpus, {span for each in spellings for span in more[each].spans})
@@ -131,32 +152,6 @@ def _trimmed(whole: str) -> str:
     return needle.lstrip("'")
 
 
-def _respellings(needle: str) -> set[str]:
-    return _respaced(needle) | _unbracketed(needle) | _repunctuated(needle)
-
-
-def _repunctuated(needle: str) -> set[str]:
-    """With a stop or a comma on the other side of a closing quotation mark, as American and British styles differ."""
-    return (
-        {re.sub(r"([.,])'", r"'\1", needle), re.sub(r"'([.,])", r"\1'", needle)} - {needle} if "'" in needle else set()
-    )
-
-
-def _respaced(needle: str) -> set[str]:
-    """With `5mg` for `5 mg` or the reverse: in any one place; and with no such space at all."""
-    gaps = islice(_BEFORE_UNIT.finditer(needle), _MOST_UNITS)
-    spellings = {needle[: gap.start(1)] + ("" if gap[1] else " ") + needle[gap.end(1) :] for gap in gaps}
-    return spellings | {_BEFORE_UNIT.sub(lambda gap: gap[0][0], needle)} - {needle}
-
-
-def _unbracketed(needle: str) -> set[str]:
-    """With `the` for `[t]he`, by which a writer shows that a letter's case was changed."""
-    if "[" not in needle:
-        return set()
-    spaced = re.sub(r"(?<=\w)(?=\[[^\W\d]\]\w)", " ", needle)
-    return {re.sub(r"\[([^\W\d])\](?=\w)", r"\1", spaced)} - {needle}
-
-
 @function(gathers="quotes")
 def search_quotes(corpus: Corpus, quotes: Iterable[str], longest_gap: int) -> Quotations:
     """As `search`, for quotes. An ellipsis may stand for up to `longest_gap` words."""
@@ -176,6 +171,25 @@ def passages(found: Quotations, quotes: Sequence[str], citations: Sequence[str |
 @function()
 def nearest(found: Quotations, quote: str, share: float, citation: str | int | None = None) -> Nearest | None:
     """The passage that is most like a quote, if it has this share of its words. A cited text is tried first."""
+    near = _nearest(found, quote, share, citation)
+    if found.in_columns is None or quote not in found.in_columns:
+        return near
+    reordered = _nearest(found.in_columns, quote, share, None)
+    if reordered is None or (near is not None and _distance(near) <= _distance(reordered)):
+        return near
+    columns, n = columns_of(found.corpus), reordered["record"]
+    # Its text stays in the order of reading.
+    reordered["record"] = columns.positions[n]
+    for part in (reordered, *reordered["differences"]):
+        part["span"] = list(columns.texts[n].as_laid_out(*part["span"]))
+    return reordered
+
+
+def _distance(near: Nearest) -> int:
+    return sum(len(each["quote"]) + len(each["source"]) for each in near["differences"])
+
+
+def _nearest(found: Quotations, quote: str, share: float, citation: str | int | None) -> Nearest | None:
     if near := found.with_refused_gap(quote):
         return near
     corpus, needle = found.corpus, found.needles[quote]

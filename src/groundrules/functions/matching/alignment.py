@@ -47,6 +47,17 @@ def aligned(corpus: Corpus, needles: dict[str, set[int]], as_quotes: bool) -> It
             yield from ((needle, *span) for span in _followed(corpus.joined, needle, starts, omissions))
 
 
+def is_copy(corpus: Corpus, words: str, start: int, end: int) -> bool:
+    """Whether some words of a quote differ from a span only by what may be left out."""
+    if not (corpus.irregular and words and start < end and words[0] == corpus.joined[start]):
+        return False
+    omissions = omissions_in(corpus, corpus.position(start), as_quotes=True)
+    for _, at in _followed(corpus.joined, words, {start}, omissions):
+        omissions.cover(at, at)
+        return at == end or any(after >= end for after, _ in omissions.ends.get(at, ()))
+    return False
+
+
 def _between(places: list[int], start: int, end: int) -> list[int]:
     return places[bisect_left(places, start) : bisect_left(places, end)]
 

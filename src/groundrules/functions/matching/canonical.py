@@ -60,11 +60,15 @@ _ACCENTS = {"¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "˚"
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉"
 # Signs that would run into their neighbours once they are spelt out, and turn `1½` into `11/2`.
 _COMPOSITE = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞①②③④⑤⑥⑦⑧⑨⑩™℠№"
-_INVISIBLE = (
-    "\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufe0e\ufe0f\ufeff"
-)
+_DIRECTIONS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+# With the stroke that only stretches an Arabic word.
+_INVISIBLE = f"\xad\u200b\u200c\u200d\u2060\ufe0e\ufe0f\ufeff{_DIRECTIONS}\u0640"
 # PDF readers write a hyphen at a line's end as one of these, with or without the line break.
 _PDF_HYPHENS = "\x02\ufffe"
+_BULLETS = "•◦▪‣●■"
+# How a keyboard writes them. `<=>` and `>>=` are other things.
+_TYPED_SIGNS = {"<": "≤", ">": "≥", "!": "≠", "+": "±"}
+_TYPED_SIGN = r"[<>!]=(?<![<>=]..)(?![=>])|\+/[-−]"
 _LETTER_BEFORE = r"(?<=[^\s\d!-@\[-`{-~\0\u2010-\u2027].)"
 _LINE_END = r"[ \t]*+[\r\n\f]\s*+"
 # Before a capital, the hyphen is the word's own, unless the word is all capitals.
@@ -81,6 +85,8 @@ _REWRITINGS = (
     Rewriting("*", markup.STARS, markup.without_emphasis),
     Rewriting("_", markup.UNDERSCORES, markup.without_emphasis),
     Rewriting("`", markup.BACKTICKS, markup.without_emphasis),
+    # Some PDFs draw a soft hyphen for every hyphen. Where no word could be broken, it is a plain one.
+    Rewriting("\xad", r"\xad(?:(?<=[\s(].)\xad?(?=\w)|(?<=\d.)(?=\d))", lambda _: "-"),
     Rewriting(_INVISIBLE, f"[{_INVISIBLE}]", _nothing),
     Rewriting("".join(_ACCENTS), f"[{''.join(_ACCENTS)}][a-zA-Zı]", _accented),
     Rewriting("\u0307", "\u0307(?<=[iI].)", _nothing),
@@ -92,17 +98,23 @@ _REWRITINGS = (
     Rewriting("‘’", r"‘‘|’’(?<!\d’’)", lambda _: '"'),
     Rewriting("º", "º(?=[CF]\\b)", lambda _: "°"),
     Rewriting("-", "---*", lambda _: "—"),
+    Rewriting("=+", _TYPED_SIGN, lambda typed: _TYPED_SIGNS[typed[0][0]]),
+    Rewriting(_BULLETS, rf"[{_BULLETS}](?<![^\s\0].)(?=\s)", _nothing),
 )
-_STEPS_BY_SIGN = {sign: number for number, step in enumerate(_REWRITINGS) for sign in step.signs}
+_STEPS_BY_SIGN = {
+    sign: [number for number, step in enumerate(_REWRITINGS) if sign in step.signs]
+    for each in _REWRITINGS
+    for sign in each.signs
+}
 
 # These put one character for another: the first ahead of NFKC, and the last once the marks of numbers are known.
-_LETTERS = {"İ": "i", "ı": "i", "″": "'", "´": "'", "ʼ": "'"}
-_DASHES = dict.fromkeys(f"‐‑‒–−{_PDF_HYPHENS}", "-") | {"⁄": "/", "∕": "/", "٫": ".", "٬": ","}
+_LETTERS = {"İ": "i", "ı": "i", "″": "'", "´": "'", "ʼ": "'", "⩽": "≤", "⩾": "≥"}
+_DASHES = dict.fromkeys(f"‐‑‒–−־{_PDF_HYPHENS}", "-") | {"⁄": "/", "∕": "/", "٫": ".", "٬": ","}
 _SPACES = "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029"
 _PUNCTUATION = (
-    dict.fromkeys('"`‘’‚‛“”„‟«»‹›′「」『』', "'")
+    dict.fromkeys('"`‘’‚‛“”„‟«»‹›′「」『』׳״', "'")
     | dict.fromkeys(_SPACES, " ")
-    | {"—": "-", "―": "-", "。": ".", "、": ",", "،": ","}
+    | {"—": "-", "―": "-", "。": ".", "、": ",", "،": ",", "∼": "~"}
 )
 
 _NUMBER_MARKS = (
@@ -199,7 +211,7 @@ def _rewritten(text: str, signs: set[str]) -> tuple[str, list[list[Change]]]:
 
 
 def _steps_for(signs: Iterable[str]) -> set[int]:
-    return {_STEPS_BY_SIGN[sign] for sign in signs if sign in _STEPS_BY_SIGN}
+    return {number for sign in signs if sign in _STEPS_BY_SIGN for number in _STEPS_BY_SIGN[sign]}
 
 
 def with_plain_spaces(folded: str) -> str:

@@ -22,7 +22,8 @@ RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 CURRENCIES = "$€£¥₹₩₽₺"
 # The combining marks of Latin, Cyrillic, Hebrew, Arabic and the scripts of India, which `\w` leaves out.
 MARKS = "\u0300-\u036f\u0483-\u0489\u0591-\u05bd\u05c1\u05c2\u064b-\u065f\u0670\u0900-\u0963\u0981-\u0df3"
-_HAN_NUMERALS = "〇零一二三四五六七八九十百千万萬億亿兆"
+HAN_SCALES = "百千万萬億亿兆"
+_HAN_NUMERALS = f"〇零一二三四五六七八九十{HAN_SCALES}"
 _UNSPACED_RANGES = re.findall("(.)-(.)", UNSPACED)
 # A pattern with whole scripts in it is slow to compile, so ASCII has one of its own.
 _WORD = rf"[^\W_{UNSPACED}](?:[^\W_{UNSPACED}]|[{MARKS}])*+|\.{{3,}}|[^ \0]"

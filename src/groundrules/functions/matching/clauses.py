@@ -42,7 +42,7 @@ def _at_marks(corpus: Corpus, start: int, end: int) -> Iterator[Span]:
 
 def _ends_abbreviation(corpus: Corpus, stop: int) -> bool:
     is_short = not corpus.joined[max(stop - corpus.words.limit("longest_abbreviation") - 1, 0) : stop].isalpha()
-    return is_short and corpus.written(stop + 1, stop + 2).islower()
+    return is_short and (corpus.joined[stop + 1] == "," or corpus.written(stop + 1, stop + 2).islower())
 
 
 def _at_conjunctions(corpus: Corpus, part: Span, whole: Span) -> Iterator[Span]:

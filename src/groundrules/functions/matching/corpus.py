@@ -15,7 +15,7 @@ from groundrules.functions.matching.offsets import Offsets
 
 Span = tuple[int, int]
 
-_IRREGULAR_SIGNS = frozenset(f"\n\r\f\x02\ufffe([【<†‡®™{RAISED}")
+_IRREGULAR_SIGNS = frozenset(f"\n\r\f\x02\ufffe\xad([【<~†‡®™{RAISED}")
 # A broken word whose line break has become a space, and a footnote's number after a stop or a quotation mark.
 _IRREGULAR_SPELLINGS = {"-": r"- (?<=\w- )", ".": r"\.\d(?<!\d\.\d)", "”": r"”\d", "’": r"’\d"}
 
@@ -42,6 +42,8 @@ class Corpus:
         self._offsets: dict[int, Offsets] = {}
         self.omissions: dict[tuple[int, bool], Any] = {}
         """What `omissions` has found that each text may be copied without."""
+        self.columns: Any = None
+        """What `columns` has made of the texts."""
 
     @cached_property
     def canonical(self) -> list[str]:

@@ -7,11 +7,10 @@ from collections.abc import Callable, Mapping
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.finding import Found
 from groundrules.functions.matching.gaps import Join
-from groundrules.functions.matching.negations import negations_in
+from groundrules.functions.matching.negations import negation_before, negations_in
 
 ELLIPSIS = re.compile(r"\[\.{3,4}\]|\(\.{3,4}\)|\.{3,}")
-_CLAUSE_END = re.compile(r"[\0.,;:!?]")
-_CHARACTERS_A_WORD = 20
+_NEXT_WORD = re.compile(r" ?[^\0 .,;:!?]{1,30}")
 
 Chain = list[Join]
 
@@ -50,10 +49,7 @@ def _are_lower_case(quote: str, parts: list[str]) -> list[bool]:
 
 def edge_hides_negation(corpus: Corpus, lead: str, tail: str, start: int, end: int) -> bool:
     """`lead` and `tail` are what a quote has before and after its words, which are at this span."""
-    text, reach, beside = corpus.joined, corpus.words.limit("reach"), list[str]()
-    if "..." in lead:
-        clause = _CLAUSE_END.split(text[max(start - reach * _CHARACTERS_A_WORD, 0) : start])[-1]
-        beside += clause.split()[-reach:]
-    if "..." in tail:
-        beside += _CLAUSE_END.split(text[end : end + _CHARACTERS_A_WORD])[0].split()[:1]
-    return bool(negations_in(" ".join(beside), corpus.words))
+    if "..." in lead and negation_before(corpus, start):
+        return True
+    following = "..." in tail and _NEXT_WORD.match(corpus.joined, end)
+    return bool(following and negations_in(following[0], corpus.words))

@@ -12,8 +12,8 @@ from groundrules.functions.matching.substrings import occurrences
 _SINGLE, _DOUBLE = "'’′", '"”″'
 _AFTER_NUMBER = r"[\s*_-]*+([^\W\d_]{2,4})(?![^\W\d_])"
 _UNIT, _MEASURE = re.compile(rf"\d{_AFTER_NUMBER}"), rf"(\d){_AFTER_NUMBER}"
-# A text with none of these has no broken word, link or list, which is all that a term can skip.
-_SKIPPED_BY_TERMS = frozenset("\n\r\f\x02\ufffe]")
+# A text with none of these has no broken word, link, list or struck text, which is all that a term can skip.
+_SKIPPED_BY_TERMS = frozenset("\n\r\f\x02\ufffe\xad]<~")
 
 
 class Found(dict[int, int]):

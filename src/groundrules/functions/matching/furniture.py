@@ -1,4 +1,4 @@
-"""Page numbers, running headers and footers, and the footnotes and floats at a page's end, which a quote may leave out.
+"""What a quote may leave out of a page: its numbers, its header and footer, and the footnotes and floats at its end.
 
 A line is furniture only on evidence: it says that it is a page's number, or it comes back page after page.
 """
@@ -15,6 +15,7 @@ from groundrules.documents.phrases import one_of
 from groundrules.functions.matching.characters import RAISED
 from groundrules.functions.matching.corpus import Span
 from groundrules.functions.matching.lexicon import Words
+from groundrules.functions.matching.numbering import line_numbers
 
 _MOST_LINES = 4
 """In a header or a footer."""
@@ -68,6 +69,7 @@ class Furniture:
             return []
         lines = _lines(self.text, max(start - _LONGEST_NUMBER, 0), end + _LONGEST_NUMBER)
         spans = [line[:2] for line in self._page_numbers(lines) if start <= line.start < end]
+        spans += line_numbers(self.text, start, end)
         first, last = ((bisect_right(self.page_starts, at) - 1) // _GROUP for at in (start, end))
         for group in range(first, last + 1):
             if group not in self._groups:
@@ -187,7 +189,10 @@ def _keys(line: str, page: int) -> list[Key]:
 
 def _between_paragraphs(text: str, lines: list[Line], numbers: set[Line]) -> Iterator[Span]:
     """With no form feeds: lines that come back, where they stand beside a page's number or cut a sentence in two."""
-    running = numbers | _recurring([line for line in lines if len(line.text) <= _LONGEST_LINE], times=2)
+    short = [line for line in lines if len(line.text) <= _LONGEST_LINE]
+    running = numbers | _recurring(short, times=2)
+    times = Counter(line.text for line in running)
+    counting = {line for line in _recurring(sorted(running), times=3) if times[line.text] == 1}
     run: list[Line] = []
     before = None
     for line in lines:
@@ -196,8 +201,9 @@ def _between_paragraphs(text: str, lines: list[Line], numbers: set[Line]) -> Ite
             continue
         if before and 0 < len(run) <= 2 * _MOST_LINES:
             gaps = text[before.end : run[0].start], text[run[-1].end : line.start]
-            cuts_sentence = before.text[-1] not in ".!?:" and line.text[0].islower()
-            if not numbers.isdisjoint(run) or (cuts_sentence and any(gap.count("\n") > 1 for gap in gaps)):
+            cuts_sentence = before.text[-1] not in ".!?:" and line.text.lstrip("(")[:1].islower()
+            is_set_apart = any(gap.count("\n") > 1 for gap in gaps) or not counting.isdisjoint(run)
+            if not numbers.isdisjoint(run) or (cuts_sentence and is_set_apart):
                 yield from ((first.start, last.end) for first, last in product(run, run) if first.start < last.end)
         before, run = line, []
 

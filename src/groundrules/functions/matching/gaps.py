@@ -38,12 +38,17 @@ def objections(corpus: Corpus, join: Join, longest_gap: int) -> list[Span]:
     for part in {head, tail}:
         found += _phrases(corpus, "exceptions", *part)
     qualifiers = _phrases(corpus, "qualifiers", *tail) + _phrases(corpus, "scales", *tail)
+    if _has_number(corpus, words_of(corpus, join.after)[: corpus.words.limit("reach")]):
+        qualifiers += _phrases(corpus, "bounds", *tail)
     found += [each for each in qualifiers if _are_near(corpus, each[1], end)]
-    if not found and not breaks:
-        found = _figures_beside(corpus, join) + _second_verbs(corpus, join)
-    if not found and breaks and not (_starts_afresh(corpus, join, tail) and _stands_alone(corpus, join, head, tail)):
+    if found:
+        return sorted(set(found))
+    if breaks:
+        are_apart = _starts_afresh(corpus, join, tail) and _stands_alone(corpus, join, head, tail)
+        return [] if are_apart or _skips_items(corpus, join, tail) else [join.gap]
+    if _has_second_verb(corpus, join) or _narrows(corpus, join) or _runs_parallel(corpus, join):
         return [join.gap]
-    return sorted(set(found))
+    return _figures_beside(corpus, join)
 
 
 def _phrases(corpus: Corpus, name: str, start: int, end: int) -> list[Span]:
@@ -65,16 +70,43 @@ def _figures_beside(corpus: Corpus, join: Join) -> list[Span]:
     return [each.span() for each in _FIGURE.finditer(corpus.joined, *join.gap) if each[1]]
 
 
-def _second_verbs(corpus: Corpus, join: Join) -> list[Span]:
+def _has_second_verb(corpus: Corpus, join: Join) -> bool:
     """The quote would give one verb the object of another: `It reduced ... deaths` from `pain and raised deaths`."""
     before, hidden = words_of(corpus, join.before), words_of(corpus, join.gap)
     if not before or not is_verb(corpus, before[-1]) or len(hidden) < 3:
-        return []
-    has_second_verb = any(
+        return False
+    return any(
         word in corpus.words["conjunctions"] and is_verb(corpus, following)
         for word, following in pairwise(hidden[1:][-corpus.words.limit("reach") - 1 :])
     )
-    return [join.gap] if has_second_verb else []
+
+
+def _narrows(corpus: Corpus, join: Join) -> bool:
+    """The quote would say of all what is said of some: `Staff ... are paid` from `Staff who work are paid`."""
+    start, end = join.gap
+    hidden, after = corpus.joined[start:end].split(), words_of(corpus, join.after)
+    is_relative = corpus.joined[start] == " " and len(hidden) > 1 and hidden[0] in corpus.words["relatives"]
+    return is_relative and any(is_verb(corpus, word) for word in after[:1])
+
+
+def _runs_parallel(corpus: Corpus, join: Join) -> bool:
+    """The quote jumps into a twin of its phrase: `A tests for ... lead` from `A tests for tin, B tests for lead`."""
+    before, hidden, after = (words_of(corpus, span) for span in (join.before, join.gap, join.after))
+    slight = corpus.words["articles"] | corpus.words["links"]
+    repeats = [pair for pair, twin in ((hidden[-2:], before[-2:]), (hidden[:2], after[:2])) if pair == twin]
+    return len(hidden) > 2 and any(not slight.issuperset(pair) for pair in repeats)
+
+
+def _skips_items(corpus: Corpus, join: Join, tail: Span) -> bool:
+    """A quote that stops at a colon may go on with any whole item of the list that follows."""
+    hidden = corpus.joined[slice(*join.gap)]
+    is_one_list = hidden.startswith(":") and not re.search("[.:!?]", re.sub(r"\b\d+\.", "", hidden[1:]))
+    return is_one_list and corpus.words["item_links"].issuperset(words_of(corpus, tail))
+
+
+def _has_number(corpus: Corpus, words: list[str]) -> bool:
+    in_words = corpus.words["numerals"] | corpus.words["scales"]
+    return any(kind(word[0]) == "digit" or word in in_words for word in words)
 
 
 def _are_near(corpus: Corpus, start: int, end: int) -> bool:

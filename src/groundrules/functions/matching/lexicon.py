@@ -17,6 +17,7 @@ class Lexicon(TypedDict, total=False):
     units: list[str]
     cased_units: list[str]
     scales: list[str]
+    minus_words: list[str]
     number_endings: list[str]
     numerals: list[str]
     numeral_links: list[str]
@@ -24,7 +25,10 @@ class Lexicon(TypedDict, total=False):
     negations: list[str]
     exceptions: list[str]
     qualifiers: list[str]
+    bounds: list[str]
+    relatives: list[str]
     conjunctions: list[str]
+    item_links: list[str]
     contrasts: list[str]
     auxiliaries: list[str]
     verb_endings: list[str]
@@ -49,6 +53,7 @@ class Lexicon(TypedDict, total=False):
     few_references: int
     many_references: int
     reference_step: int
+    first_references: int
 
     page_words: list[str]
     page_of: list[str]

@@ -12,14 +12,22 @@ _ATTRIBUTE = r"""\s++[\w:-]++=(?:"[^"<\0]*+"|'[^'<\0]*+'|[^\s"'<>\0]++)"""
 
 TAG = rf"(?i)<sup>([-+−]?[0-9]++)</sup>|</?(?:({_BLOCKS})|{_INLINE})(?:{_ATTRIBUTE})*+\s*+/?>"
 ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
-ESCAPE = r"""\\(?=[-*_`#$%&.!()\[\]"'|])"""
-STARS, BACKTICKS = r"\*\**+", "``*+"
+ESCAPE = r"""\\(?=[-*_`#$%&.!()\[\]"'|\r\n])"""
+STARS = r"\*\**+"
+# In older manuals, a backtick opens what an apostrophe closes.
+BACKTICKS = r"`(?!(?<![^\s\0(]`)[^`'’\0]{1,60}+['’](?![^\s\0.,;:)]))`*+"
 # Those inside a name, as in `snake_case`, are no markup.
 UNDERSCORES = "_(?<!__)(?!(?<=[A-Za-z0-9]_)_*+[A-Za-z0-9])_*+"
 
-_LINK = r"(!?\[)[^\[\]\0]{1,500}+(\]\((?:[^()\s]|\([^()\s]*+\)){0,2000}+(?: \"[^\"\n]*+\")?\))"
+_ADDRESS = r"\((?:[^()\s]|\([^()\s]*+\)){0,2000}+(?: \"[^\"\n]*+\")?\)"
+# A link's address may be given elsewhere, under a name. Numbers in two pairs of brackets are references or indexes.
+_LINK = rf"(!?\[)[^\[\]\0]{{1,500}}+(\](?:{_ADDRESS}|(?<=[^\W\d]{{2}}.)\[[\w -]{{,50}}+\]))"
+_BARE_LINK = r"(<)(?:https?:|[\w.+-]++@)[^<>\s]++(>)"
+_UNSEEN = r"(?s)~~(?=\S)[^~\0]{1,1000}+~~|<(del|s|strike)>.{1,1000}?</\1>|<!--.{,1000}?-->"
 # Before a number, `>` may be a comparison that a line's end put there.
-_LINE_START = r"\n[ \t]*+(?:(?:#{1,6}|[-*+•◦▪]|>++(?! *[\d.]))[ \t]++)++"
+_LINE_START = r"\n[ \t]*+(?:(?:#{1,6}|[-*+]|>++(?! *[\d.]))[ \t]++)++"
+# Before a number, a dash may be a minus.
+_LAYOUT = rf"{_LINE_START}(?<![-+] (?=\d))|(?<=[:;]) [-*] (?!\d)|(?<!\S)\|(?!\S)"
 _TABLE_ROW = r"(?m)^[ \t]*+\|.*+"
 
 
@@ -55,13 +63,20 @@ def without_emphasis(marks: re.Match[str]) -> str:
 
 
 def optional_markup(text: str) -> Iterator[tuple[int, int]]:
-    """What a copy may keep or drop: a link's brackets and address, the marks that open a line, a table's bars."""
-    if "](" in text:
-        for link in re.finditer(_LINK, text):
+    """What a copy may keep or drop: a link's marks and address, struck text, what opens a line, a table's bars."""
+    for sign, pattern in ("]", _LINK), ("<", _BARE_LINK):
+        for link in re.finditer(pattern, text) if sign in text else ():
             yield from (link.span(1), link.span(2))
+    if "<" in text or "~~" in text:
+        yield from (unseen.span() for unseen in re.finditer(_UNSEEN, text))
     if "\n" in text:
         yield from (marks.span() for marks in re.finditer(_LINE_START, text))
     if "\n|" in text:
         for row in re.finditer(_TABLE_ROW, text):
-            bars = re.finditer(r"\|(?: *+:?-{3,}+:? *+\|)*+", row[0])
+            bars = re.finditer(r"\|(?: *+:?-++:? *+\|)*+", row[0])
             yield from ((row.start() + bar.start(), row.start() + bar.end()) for bar in bars)
+
+
+def without_layout(quote: str) -> str:
+    """Less the marks with which its writer has set out the items of a list, or the cells of a table."""
+    return re.sub(_LAYOUT, " ", f"\n{quote}").strip()

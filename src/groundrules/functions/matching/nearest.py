@@ -7,6 +7,7 @@ from difflib import Match, SequenceMatcher
 from itertools import accumulate, islice, pairwise
 from typing import TypedDict
 
+from groundrules.functions.matching.alignment import is_copy
 from groundrules.functions.matching.boundaries import is_quote_boundary
 from groundrules.functions.matching.characters import is_in_word, kind, word_count, words_in
 from groundrules.functions.matching.corpus import Corpus, Span
@@ -79,7 +80,7 @@ class _Stretch:
         (_, end), (start, _) = self.spans[n - 1 : n + 1]
         if start - end > 1:
             return False
-        if not is_quote_boundary(self.corpus, start):
+        if not (is_quote_boundary(self.corpus, end) and is_quote_boundary(self.corpus, start)):
             return True
         mark = start if is_in_word(self.corpus.joined[end - 1]) else end - 1
         is_compound = end == start and re.fullmatch(r"\w[-']\w", self.corpus.joined[mark - 1 : mark + 2])
@@ -247,4 +248,6 @@ def _differences(
         while a_end < after.a + after.size and (ours.is_tied(a_end) or theirs.is_tied(b_end)):
             a_end, b_end = a_end + 1, b_end + 1
         shown = a_end
-        yield ours.span(a, a_end), theirs.span(b, b_end)
+        quoted, stands = ours.span(a, a_end), theirs.span(b, b_end)
+        if not is_copy(corpus, ours.corpus.joined[slice(*quoted)], *stands):
+            yield quoted, stands

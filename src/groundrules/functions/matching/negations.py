@@ -2,11 +2,12 @@
 
 import re
 
-from groundrules.functions.matching.characters import kind, words_in
+from groundrules.functions.matching.characters import kind, word_count, words_in
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.lexicon import Words
 
 _LONGEST_WORD = 30
+_CLAUSE_END = re.compile(r"[\0.,;:!?)]")
 _WORD = re.compile(r"\w+(?:'\w+)?")
 
 
@@ -22,13 +23,25 @@ def negations_in(canonical: str, words: Words) -> list[Span]:
     return sorted({word.span() for word in found})
 
 
+def negation_before(corpus: Corpus, at: int) -> Span | None:
+    """The last one within reach of a place, in the same clause."""
+    text, words, reach = corpus.joined, corpus.words, corpus.words.limit("reach")
+    clause = _CLAUSE_END.split(text[max(at - reach * _LONGEST_WORD, 0) : at])[-1]
+    negations = negations_in(clause, words)
+    if not negations:
+        return None
+    start, end = negations[-1]
+    between = clause[end:]
+    if word_count(between) >= reach or not words["conjunctions"].isdisjoint(between.split()):
+        return None
+    return at - len(clause) + start, at - len(clause) + end
+
+
 def negation_beside(corpus: Corpus, start: int, end: int) -> Span | None:
-    """One that is the word before a span, or that follows the auxiliary verb with which the span ends."""
+    """One that bears on the start of a span, or that follows the auxiliary verb with which the span ends."""
     text, words = corpus.joined, corpus.words
-    if text[start - 1] in " '(":
-        word = _last_word(text, start - 1)
-        if word in words["negations"] or word.partition("'")[2] in words["contractions"]:
-            return start - 1 - len(word), start - 1
+    if before := negation_before(corpus, start):
+        return before
     if text[end] == " " and (following := _WORD.match(text, end + 1)) and following[0] in words["negations"]:
         return following.span() if _last_word(text, end) in words["auxiliaries"] else None
     # In Japanese, a negation is the ending of the word that it denies.

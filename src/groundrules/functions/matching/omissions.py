@@ -12,13 +12,15 @@ from groundrules.functions.matching.characters import kind
 from groundrules.functions.matching.corpus import Corpus, Span
 from groundrules.functions.matching.furniture import Furniture
 from groundrules.functions.matching.markup import optional_markup
-from groundrules.functions.matching.references import References, footnote_marks
+from groundrules.functions.matching.note_marks import NoteMarks
+from groundrules.functions.matching.numbering import item_labels
+from groundrules.functions.matching.references import References
 
 LONGEST = 6000
 """Of one omission, in characters: a page's footnotes, its footer and the next header."""
 _BLOCK, _BEFORE, _AFTER = 4000, 200, 2600
-# A broken word, in a text whose line breaks have become spaces.
-_SPACED_HYPHEN = r"-(?<=[^\W\d]{2}-) (?=[^\W\dA-Z])"
+# A word may be broken here too: before a capital, or in a text whose line breaks have become spaces.
+_LOOSE_HYPHEN = r"-(?<=[^\W\d]{2}-)(?: (?=[^\W\dA-Z])|\r?\n(?=[A-Z]))"
 _HYPHEN_AT_LINE_END = r"-[ \t]*[\r\n\f]"
 
 
@@ -32,7 +34,7 @@ class Omissions:
         self.by_end: list[Span] = []
         """The end and the start of each, in order."""
         self.breaks: set[int] = set()
-        """Where a word was broken at a line's end. The hyphen there may be the word's own."""
+        """Where a word was broken at a line's end, or has a soft hyphen. The hyphen there may be the word's own."""
         self._unread = set(range(len(self.text) // _BLOCK + 1))
 
     def cover(self, start: int, end: int) -> None:
@@ -58,6 +60,10 @@ class Omissions:
     def _references(self) -> References:
         return References(self.text, self.corpus.words)
 
+    @cached_property
+    def _note_marks(self) -> NoteMarks:
+        return NoteMarks(self.text, self.corpus.words)
+
     def _read(self, first: int, last: int) -> None:
         text = self.corpus.joined
         for start, end, may_join in self._starting(first, last):
@@ -78,7 +84,7 @@ class Omissions:
                 if first <= base + start < last:
                     yield corpus.place(self.position, base + start), corpus.place(self.position, base + end)
 
-        hyphens = (base + hyphen.start() for hyphen in re.finditer(BROKEN_WORD, part))
+        hyphens = (base + hyphen.start() for hyphen in re.finditer(f"{BROKEN_WORD}|\xad", part))
         self.breaks.update(corpus.place(self.position, at) for at in hyphens if at < last)
         yield from ((*span, False) for span in placed(optional_markup(part)))
         if not self.as_quotes:
@@ -90,10 +96,11 @@ class Omissions:
                 yield start - 1, end, True
         # A running header may lie inside a reference.
         yield from ((*span, False) for span in placed(self._references.within(blanked(part, on_pages, " "))))
-        for start, end in placed(footnote_marks(part)):
+        yield from ((*span, False) for span in placed(item_labels(part)))
+        for start, end in placed(self._note_marks.within(part)):
             if is_boundary(corpus, start) and is_boundary(corpus, end):
                 yield start, end, False
-        yield from ((*span, True) for span in placed(each.span() for each in re.finditer(_SPACED_HYPHEN, part)))
+        yield from ((*span, True) for span in placed(each.span() for each in re.finditer(_LOOSE_HYPHEN, part)))
 
 
 def omissions_in(corpus: Corpus, position: int, as_quotes: bool) -> Omissions:

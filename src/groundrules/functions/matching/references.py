@@ -6,17 +6,21 @@ from functools import cached_property
 
 from groundrules.documents.phrases import one_of
 from groundrules.functions.folding import fold_letters
-from groundrules.functions.matching.characters import CURRENCIES, RAISED
+from groundrules.functions.matching.canonical import BROKEN_WORD
+from groundrules.functions.matching.characters import CURRENCIES
 from groundrules.functions.matching.corpus import Span
 from groundrules.functions.matching.lexicon import Words
+from groundrules.functions.matching.note_marks import OPENING, are_counted, has_neighbour, numbers_in
 
-_BRACKETS = r"\([^()\0]{1,1500}+\)|\[[^\[\]\0]{1,300}+\]|【[^【】\0]{1,30}+】"
+_ROUND, _SQUARE = r"\([^()\0]{1,1500}+\)", r"\[[^\[\]\0]{1,300}+\]|【[^【】\0]{1,30}+】"
 _NUMBERS = r"\d{1,3}(?:\s*[-–,;]\s*\d{1,3})*"
 # BibTeX's keys, such as `Knu84` and `ABC+20`, are some letters of the authors and a year.
 _KEY = r"[A-Z][A-Za-z]{1,3}\+?\d\d[a-z]?"
+_KEY_IN_WORDS = r"[A-Z][\w.+-]{1,30}+"
 _NUMBERED = rf"\^[\w-]+|[a-z]|{_NUMBERS}"
 _WITH_PLACE = r"(\d{1,3}),\s*(\D.*)"
 _SERIES = r"\s?[-–,]\s*"
+_STOP = r"[^\d\s][.,;:!?”\"')\]]$|[。、，]$"
 _CONTEXT = 40
 _BEFORE_VALUES, _AFTER_VALUES = ("auxiliaries", "articles", "links", "pointers"), ("measures", "units", "scales")
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
@@ -28,19 +32,6 @@ _AUTHOR = (
 )
 # A number, a letter or a Roman numeral that picks out a figure or a page.
 _LABEL = r"[a-z]?\d+[a-z]?|[a-z]|[ivx]+"
-_RAISED_MARK = rf"[{RAISED}†‡®™][{RAISED}†‡]*+(?:[,˒⁻–-][{RAISED}]++)*+"
-_TAGGED_MARK = r"(?i)<sup\b[^<>]*+>(?:<a\b[^<>]*+>)?[\d,–\[\] -]{1,20}+(?:</a>)?</sup>"
-# A PDF's text has a raised number on the line, as in `is free.3 The`.
-_FLATTENED_MARK = r"[.”’](?:(?<=[a-z]{4}.)|(?<=[a-z)][.,][”’])|(?<=\)\.))(\d{1,3}(?:[,–-]\d{1,3})*+)(?=\s+[A-Z“]|\s*$)"
-
-
-def footnote_marks(text: str) -> Iterator[Span]:
-    """Raised numbers, some of which may yet be powers; daggers; and the signs of a trade mark."""
-    if not text.isascii():
-        yield from (mark.span() for mark in re.finditer(_RAISED_MARK, text))
-    if "<" in text:
-        yield from (mark.span() for mark in re.finditer(_TAGGED_MARK, text))
-    yield from (mark.span(1) for mark in re.finditer(_FLATTENED_MARK, text))
 
 
 class References:
@@ -48,67 +39,100 @@ class References:
 
     def __init__(self, text: str, words: Words) -> None:
         self.text, self.words = text, words
-        self._others = one_of(words["other_authors"])
+        self._others = rf"\b{one_of(words['other_authors'])}(?!\w)"
 
     def within(self, part: str) -> Iterator[Span]:
         """Those in a part of the text."""
+        for brackets in re.finditer(_ROUND, part):
+            before, inside, after = _around(brackets)
+            if self._is_round_mark(before, inside, after) or self._is_in_words(before, inside):
+                yield brackets.span()
+            else:
+                yield from self._end_of_remark(brackets)
         first, last = 0, None
-        for start, end in self._each_within(part):
+        for brackets in re.finditer(_SQUARE, part):
+            if not self._is_square_mark(*_around(brackets)):
+                yield from self._end_of_remark(brackets)
+                continue
+            start, end = brackets.span()
             yield start, end
             # The marks between those of a series go with them, as in `[1], [4]-[6]`.
-            if last is not None and part[last - 1] + part[start] == "][" and re.fullmatch(_SERIES, part[last:start]):
+            if last is not None and re.fullmatch(_SERIES, part[last:start]):
                 yield first, end
             else:
                 first = start
             last = end
 
-    def _each_within(self, part: str) -> Iterator[Span]:
-        for brackets in re.finditer(_BRACKETS, part):
-            inside, (start, end) = brackets[0][1:-1].strip(), brackets.span()
-            before = part[max(start - _CONTEXT, 0) : start]
-            is_round = brackets[0][0] == "("
-            if not is_round and (placed := re.fullmatch(_WITH_PLACE, inside)) and self._is_reference(placed[2]):
-                inside = placed[1]
-            if not is_round and re.fullmatch(_NUMBERED, inside):
-                if not self._is_value(before, inside, part[end : end + _CONTEXT]):
-                    yield start, end
-            elif (
-                fold_letters(inside).rstrip(".") in self.words["editorial_marks"]
-                or (re.match(_YEAR, inside) and self._is_year_of(before, inside))
-                or all(map(self._is_reference, inside.split(";")))
-                or (not is_round and re.match(_KEY, inside) and self._keys.issuperset(re.split(r",\s*", inside)))
-            ):
-                yield start, end
-            elif ";" in inside and self._is_reference(last := brackets[0][:-1].rpartition(";")[2]):
-                # The end of a remark, as in `(two to a room; see Table 3)`.
-                yield end - len(last) - 2, end - 1
+    def _end_of_remark(self, brackets: re.Match[str]) -> Iterator[Span]:
+        """As in `(two to a room; see Table 3)`."""
+        if ";" in brackets[0] and self._is_reference(last := brackets[0][:-1].rpartition(";")[2]):
+            yield brackets.end() - len(last) - 2, brackets.end() - 1
+
+    def _is_in_words(self, before: str, inside: str) -> bool:
+        if fold_letters(inside).rstrip(".") in self.words["editorial_marks"]:
+            return True
+        if re.match(_YEAR, inside) and self._is_year_of(before, inside):
+            return True
+        return all(map(self._is_reference, inside.split(";")))
+
+    def _is_round_mark(self, before: str, inside: str, after: str) -> bool:
+        """`(12)` is as often a count, so it takes a text that plainly cites in this way."""
+        if not (re.fullmatch(_NUMBERS, inside) and self._may_be_round_mark(before, inside, after)):
+            return False
+        return has_neighbour(inside, self._round_numbers, self.words)
+
+    def _may_be_round_mark(self, before: str, inside: str, after: str) -> bool:
+        previous = re.search(r"([^\W\d]+)[.)]?\s+$", fold_letters(before))
+        is_after_word = previous is not None and previous[1] not in self.words["numerals"]
+        return is_after_word and not self._is_needed(before, inside, after)
+
+    @cached_property
+    def _round_numbers(self) -> set[int]:
+        """Those of the marks in round brackets that end a clause, if such are references."""
+        found = re.finditer(rf"\({_NUMBERS}\)(?=[.,;])", self.text)
+        marks = [each for each in found if self._may_be_round_mark(*_around(each))]
+        if not are_counted((mark[0] for mark in marks if mark.start() < OPENING), self.words):
+            return set()
+        return numbers_in(mark[0] for mark in marks)
+
+    def _is_square_mark(self, before: str, inside: str, after: str) -> bool:
+        if (placed := re.fullmatch(_WITH_PLACE, inside)) and self._is_reference(placed[2]):
+            inside = placed[1]
+        if re.fullmatch(_NUMBERED, inside):
+            return inside[0] == "^" or not self._is_value(before, inside, after)
+        return self._is_in_words(before, inside) or (inside[:1].isupper() and self._are_keys(inside))
 
     def _is_value(self, before: str, inside: str, after: str) -> bool:
-        """Whether a bracketed number is a part of its sentence, as in `within [30] days`."""
-        if inside[0] == "^":
+        if self._is_needed(before, inside, after):
+            return True
+        numbers = [int(number) for number in re.findall(r"\d+", inside)]
+        lowest, limit = min(numbers, default=0), self.words.limit
+        if lowest < limit("few_references") or re.search(_STOP, before):
             return False
+        if has_neighbour(inside, self._numbers, self.words):
+            return False
+        is_among_words = len(numbers) == 1 and re.search(r"\w\s+$", before) and re.match(r"\s+\w", after)
+        return lowest >= limit("many_references") or bool(is_among_words and not self._cites_by_number)
+
+    def _is_needed(self, before: str, inside: str, after: str) -> bool:
+        """Whether a bracketed number is a part of its sentence, as in `within [30] days`."""
         numbers = [int(number) for number in re.findall(r"\d+", inside)]
         if 0 in numbers or re.search(rf"[{CURRENCIES}=<≤≥±×+#§]\s*$", before):
             return True
         # An index, as in `x[1]`; or an interval, as in `4.5 [3, 6]`.
         if re.search(r"(?<![\w'’])[a-z]$", before) or (len(numbers) == 2 and re.search(r"\d\.\d+%?\s*$", before)):
             return True
-        if re.search(r"[^\d\s][.,;:!?”\"')\]]$|[。、，]$", before):
+        if re.search(_STOP, before):
             return False
         previous = re.search(r"(?<!\S)(\w+)\s+$", fold_letters(before))
         if previous and any(previous[1] in self.words[name] for name in _BEFORE_VALUES):
             return True
         following = re.match(r"\s*+([%°]|\w++(?=[\s.,;:/)]|$))", fold_letters(after))
-        if following and any(following[1] in self.words[name] for name in _AFTER_VALUES):
-            return True
-        # References are counted from 1, so a high one has neighbours.
-        lowest, limit = min(numbers, default=0), self.words.limit
-        if lowest < limit("few_references"):
-            return False
-        if any(0 < abs(other - lowest) <= limit("reference_step") for other in self._numbers):
-            return False
-        is_among_words = len(numbers) == 1 and re.search(r"\w\s+$", before) and re.match(r"\s+\w", after)
-        return lowest >= limit("many_references") or bool(is_among_words and not self._cites_by_number)
+        return following is not None and any(following[1] in self.words[name] for name in _AFTER_VALUES)
+
+    def _are_keys(self, inside: str) -> bool:
+        keys = re.split(r",\s*", inside)
+        return all(re.fullmatch(_KEY_IN_WORDS, key) for key in keys) and self._keys.issuperset(keys)
 
     @cached_property
     def _cites_by_number(self) -> bool:
@@ -120,8 +144,9 @@ class References:
 
     @cached_property
     def _keys(self) -> set[str]:
-        """Those that start a line, as in a bibliography. `[USD50]` has their shape too."""
-        return set(re.findall(rf"(?m)(?:^|\f)[ \t]*+\[({_KEY})\]", self.text))
+        """Those that start an entry of a bibliography. `[USD50]` and `[Tenant]` have their shapes too."""
+        entry = rf"[\n\f][ \t]*+\[(?:({_KEY})\]|({_KEY_IN_WORDS})\](?=\s++[A-Z][^\[\]]{{,300}}?{_YEAR}))"
+        return {"".join(key) for key in re.findall(entry, self.text)}
 
     @cached_property
     def _numbers(self) -> set[int]:
@@ -140,7 +165,7 @@ class References:
         names, has_year, is_pointing, has_label = list[str](), False, False, False
         # Several works of one year have letters, as in `2019a,b`.
         part = _MORE_LETTERS.sub("", part)
-        for written in re.findall(r"[^\s,.:&–-]+", re.sub(rf"\b{self._others}\b", "", part)):
+        for written in re.findall(r"[^\s,.:&–-]+", re.sub(self._others, "", part)):
             word = fold_letters(written)
             # A capital alone is an initial until the year has come.
             if word in self.words["pointers"] and (has_year or not (len(written) == 1 and written.isupper())):
@@ -165,15 +190,24 @@ class References:
 
     def _are_authors(self, names: list[str], part: str) -> bool:
         """A name and a year may as well say where and when, as `(Berlin 2019)` does."""
-        if re.search(rf"\b{self._others}\b|\d{{4}}[a-z]\b", part):
+        if re.search(rf"{self._others}|\d{{4}}[a-z]\b", part):
             return True
-        if not self.words["places"].isdisjoint(map(fold_letters, names)):
-            return False
+        if places := [name for name in names if fold_letters(name) in self.words["places"]]:
+            return len(places) < len(names) and self._authors.issuperset(places)
         are_several = "&" in part or not self.words["author_links"].isdisjoint(part.split())
         return are_several or bool(re.search(rf",\s*{_YEAR}", part)) or not self._authors.isdisjoint(names)
 
     @cached_property
     def _authors(self) -> set[str]:
         """The names that the text has with an initial or with `et al.`, or at the head of a line of a bibliography."""
-        pattern = rf"{_AUTHOR}|\b({_NAME})(?=\s+{self._others}\b)"
+        pattern = rf"{_AUTHOR}|\b({_NAME})(?=\s+{self._others})"
         return {"".join(names) for names in re.findall(pattern, self.text)}
+
+
+def _around(brackets: re.Match[str]) -> tuple[str, str, str]:
+    """What is before them, inside them and after them."""
+    text, (start, end) = brackets.string, brackets.span()
+    inside = brackets[0][1:-1].strip()
+    if "\n" in inside:
+        inside = re.sub(BROKEN_WORD, "", inside)
+    return text[max(start - _CONTEXT, 0) : start], inside, text[end : end + _CONTEXT]

@@ -1,0 +1,54 @@
+"""The numbers beside a text that are no part of it: those of its lines, and of the items of its lists."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from groundrules.functions.matching.corpus import Span
+
+_COUNT = r"(?:\d{1,2}|[a-z]|[ivx]{1,4})"
+_AFTER_STOP = r"(?s:(?<=[:;\n].)|(?<=[^\W\d]{4}\..)|(?<=; \w\w.)|(?<=; \w{3}.))"
+_ITEM_LABEL = rf"[\r\n]{_AFTER_STOP}\s*+(\(?{_COUNT}\)|{_COUNT}\.)[ \t]++(?=\w)"
+
+# A column of years is no count of lines.
+_NUMBER = r"(1[0-7]\d\d|[1-9]\d{,2})"
+_IN_MARGINS = (rf"[\n\f][ \t]*+{_NUMBER}(?=\s)", rf"(?=\d)(?<!\d)(?<!\d[.,]){_NUMBER}(?=[ \t]*+[\r\n\f])")
+# Every line has its number, or every fifth.
+_STEPS = (1, 5)
+_LONGEST_LINE, _SHORTEST_RUN, _WORDS_OF_PROSE = 250, 5, 5
+_CONTEXT = 2500
+
+
+def item_labels(text: str) -> Iterator[Span]:
+    """Such as `(a)` and `1.`. One starts a line, where the line before has come to a stop."""
+    return (label.span(1) for label in re.finditer(_ITEM_LABEL, text))
+
+
+def line_numbers(text: str, start: int, end: int) -> set[Span]:
+    """Those that start between two places. They count up in one margin, and sentences run on past them."""
+    found: set[Span] = set()
+    for margin in _IN_MARGINS:
+        numbers = list(re.compile(margin).finditer(text, max(start - _CONTEXT, 0), end + _CONTEXT))
+        for step in _STEPS if len(numbers) >= _SHORTEST_RUN else ():
+            for run in _runs(numbers, step):
+                if len(run) >= _SHORTEST_RUN and _is_beside_prose(text, run):
+                    found.update(span for span in run if start <= span[0] < end)
+    return found
+
+
+def _runs(numbers: list[re.Match[str]], step: int) -> list[list[Span]]:
+    runs: list[list[Span]] = []
+    by_last: dict[int, list[Span]] = {}
+    for number in numbers:
+        run = by_last.pop(int(number[1]) - step, None)
+        if run is None or number.start() - run[-1][1] > step * _LONGEST_LINE:
+            runs.append(run := [])
+        run.append(number.span(1))
+        by_last[int(number[1])] = run
+    return runs
+
+
+def _is_beside_prose(text: str, run: list[Span]) -> bool:
+    lines = [words for (_, start), (end, _) in pairwise(run) if (words := text[start:end].split())]
+    running_on = sum(len(words) >= _WORDS_OF_PROSE and words[0][0].islower() for words in lines)
+    return running_on >= max(2, len(lines) / 3)
