@@ -14,7 +14,7 @@ from groundrules.functions.matching.canonical import canonical
 from groundrules.functions.matching.columns import columns_of
 from groundrules.functions.matching.corpus import Corpus
 from groundrules.functions.matching.ellipses import ELLIPSIS, Chain, chains_of, edge_hides_negation, parts_of, span_of
-from groundrules.functions.matching.finding import Found, agreeing, by_text, find
+from groundrules.functions.matching.finding import Found, agreeing, by_text, find_whole, with_aligned
 from groundrules.functions.matching.gaps import Join, objections
 from groundrules.functions.matching.nearest import (
     Nearest,
@@ -87,12 +87,16 @@ class Quotations(Matches):
         }
 
     def _find(self, needles: set[str]) -> dict[str, Found]:
-        found = find(self.corpus, needles, as_quotes=True)
-        if respelt := {needle: respellings(needle, self.corpus.words) for needle in needles if not found[needle]}:
-            more = find(self.corpus, set[str]().union(*respelt.values()), as_quotes=True)
-            for needle, spellings in respelt.items():
-                found[needle] = by_text(self.corpus, {span for each in spellings for span in more[each].spans})
-        return found
+        corpus = self.corpus
+        found = find_whole(corpus, needles, as_quotes=True)
+        respelt = {needle: respellings(needle, corpus.words) for needle in needles if not found[needle]}
+        found |= find_whole(corpus, set[str]().union(*respelt.values()) - needles, as_quotes=True)
+        found = with_aligned(corpus, found, as_quotes=True)
+        return found | {
+            needle: by_text(corpus, {span for each in spellings for span in found[each].spans})
+            for needle, spellings in respelt.items()
+            if not found[needle]
+        }
 
     def _chains(self, quote: str, allows: Callable[[Join], bool]) -> list[Chain]:
         parts = parts_of(self.needles[quote])

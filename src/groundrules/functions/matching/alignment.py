@@ -97,21 +97,28 @@ def _starts(omissions: Omissions, needle: str, offset: int, anchor: int) -> Iter
         yield anchor - offset
         return
     # The needle may have a hyphen where the text has broken a word.
-    earliest, latest = anchor - offset, anchor - offset + needle.count("-", 0, offset)
-    omissions.cover(earliest - LONGEST, anchor)
-    last, counted = bisect_right(omissions.by_end, (anchor + 1, 0)), anchor
-    for n in range(last - 1, max(last - offset - _MOST_IN_A_ROW, -1), -1):
-        end, start = omissions.by_end[n]
-        if end <= earliest:
-            break
-        # Omissions may overlap, and what two of them share counts once.
-        earliest -= max(min(end, counted) - start, 0)
-        counted = min(counted, start)
+    earliest, latest = _earliest(omissions, offset, anchor), anchor - offset + needle.count("-", 0, offset)
     at = text.find(needle[0], max(earliest, first), latest + 1)
     while at >= 0:
         if kind(text[at - 1]) != "letter" or kind(needle[0]) != "letter":
             yield at
         at = text.find(needle[0], at + 1, latest + 1)
+
+
+def _earliest(omissions: Omissions, offset: int, anchor: int) -> int:
+    """Where a match would start if it left out all that it may. That is looked for further back until it is known."""
+    reach = offset
+    while True:
+        earliest, counted = anchor - offset, anchor
+        for start, end in omissions.within(anchor - reach, anchor)[: -offset - _MOST_IN_A_ROW : -1]:
+            if end <= earliest:
+                break
+            # Omissions may overlap, and what two of them share counts once.
+            earliest -= max(min(end, counted) - start, 0)
+            counted = min(counted, start)
+        if earliest >= anchor - reach:
+            return earliest
+        reach = max(anchor - earliest, 2 * reach)
 
 
 def _followed(text: str, needle: str, starts: set[int], omissions: Omissions) -> Iterator[Span]:

@@ -51,6 +51,10 @@ def _set_apart(sign: re.Match[str]) -> str:
     return f" {sign[0]} "
 
 
+def _as_sign(typed: re.Match[str]) -> str:
+    return _TYPED_SIGNS[typed[0]]
+
+
 def _accented(pair: re.Match[str]) -> str:
     return pair[0][1] + _ACCENTS[pair[0][0]]
 
@@ -67,8 +71,7 @@ _INVISIBLE = f"\xad\u200b\u200c\u200d\u2060\ufe0e\ufe0f\ufeff{_DIRECTIONS}\u0640
 _PDF_HYPHENS = "\x02\ufffe"
 _BULLETS = "•◦▪‣●■"
 # How a keyboard writes them. `<=>` and `>>=` are other things.
-_TYPED_SIGNS = {"<": "≤", ">": "≥", "!": "≠", "+": "±"}
-_TYPED_SIGN = r"[<>!]=(?<![<>=]..)(?![=>])|\+/[-−]"
+_TYPED_SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "+/-": "±", "+/−": "±"}
 _LETTER_BEFORE = r"(?<=[^\s\d!-@\[-`{-~\0\u2010-\u2027].)"
 _LINE_END = r"[ \t]*+[\r\n\f]\s*+"
 # Before a capital, the hyphen is the word's own, unless the word is all capitals.
@@ -98,8 +101,9 @@ _REWRITINGS = (
     Rewriting("‘’", r"‘‘|’’(?<!\d’’)", lambda _: '"'),
     Rewriting("º", "º(?=[CF]\\b)", lambda _: "°"),
     Rewriting("-", "---*", lambda _: "—"),
-    Rewriting("=+", _TYPED_SIGN, lambda typed: _TYPED_SIGNS[typed[0][0]]),
-    Rewriting(_BULLETS, rf"[{_BULLETS}](?<![^\s\0].)(?=\s)", _nothing),
+    # A pattern that starts with one character is found far sooner, so each of these has its own.
+    *(Rewriting(typed[0], rf"{re.escape(typed)}(?<![<>=]..)(?![=>])", _as_sign) for typed in _TYPED_SIGNS),
+    *(Rewriting(bullet, rf"{bullet}(?<![^\s\0].)(?=\s)", _nothing) for bullet in _BULLETS),
 )
 _STEPS_BY_SIGN = {
     sign: [number for number, step in enumerate(_REWRITINGS) if sign in step.signs]

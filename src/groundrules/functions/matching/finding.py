@@ -40,6 +40,11 @@ def by_text(corpus: Corpus, spans: Iterable[Span]) -> Found:
 
 def find(corpus: Corpus, canonical: Collection[str], as_quotes: bool = False) -> dict[str, Found]:
     """The matches of each of some distinct canonical needles. An empty one has none."""
+    return with_aligned(corpus, find_whole(corpus, canonical, as_quotes), as_quotes)
+
+
+def find_whole(corpus: Corpus, canonical: Collection[str], as_quotes: bool) -> dict[str, Found]:
+    """Only the matches that leave nothing out."""
     needles = list(filter(None, canonical))
     matches = [Found() for _ in needles]
     text, starts, allows = corpus.joined, corpus.starts, is_quote_boundary if as_quotes else is_boundary
@@ -54,14 +59,15 @@ def find(corpus: Corpus, canonical: Collection[str], as_quotes: bool = False) ->
             each.ends[start] = end
             each.setdefault(bisect_right(starts, start) - 1, start)
     found = dict(zip(needles, matches, strict=True))
-    if needles and (as_quotes or not corpus.signs.isdisjoint(_SKIPPED_BY_TERMS)) and corpus.irregular:
-        found = _with_aligned(corpus, found, as_quotes)
     if "" in canonical:
         found[""] = Found()
     return found
 
 
-def _with_aligned(corpus: Corpus, found: dict[str, Found], as_quotes: bool) -> dict[str, Found]:
+def with_aligned(corpus: Corpus, found: dict[str, Found], as_quotes: bool) -> dict[str, Found]:
+    """With the matches that leave something out, in the texts that have no other."""
+    if not (found and (as_quotes or not corpus.signs.isdisjoint(_SKIPPED_BY_TERMS)) and corpus.irregular):
+        return found
     from groundrules.functions.matching.alignment import aligned
     from groundrules.functions.matching.omissions import continues_word
 
@@ -69,7 +75,7 @@ def _with_aligned(corpus: Corpus, found: dict[str, Found], as_quotes: bool) -> d
     needles = {
         needle: set(matches)
         for needle, matches in found.items()
-        if not irregular <= matches.keys() and (as_quotes or not (needle.isascii() and needle.isalpha()))
+        if needle and not irregular <= matches.keys() and (as_quotes or not (needle.isascii() and needle.isalpha()))
     }
     more: dict[str, list[Span]] = {}
     for needle, start, end in aligned(corpus, needles, as_quotes) if needles else ():

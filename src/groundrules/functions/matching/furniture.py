@@ -22,10 +22,11 @@ _MOST_LINES = 4
 _LONGEST_LINE, _LONGEST_TITLE, _LONGEST_NUMBER = 160, 80, 30
 _SHORTEST_PAGE = 200
 """Where no form feeds show the pages, what comes back sooner than this is a part of the text."""
-_GROUP, _NEIGHBOURS = 6, 6
+_BLOCK, _GROUP, _NEIGHBOURS = 4000, 6, 6
 _MARGIN, _LINES_OF_MARGIN, _WORDS_OF_PROSE = 40, 8, 6
 _WORDS_OF_A_FOOTER, _WORD = 3, re.compile(r"[^\W\d_]+")
 _LINE = re.compile(r"\S(?:[^\n\r\f]*\S)?")
+_SHORT_LINE = re.compile(rf"[\n\r\f][ \t]*+(\S[^\n\r\f]{{,{_LONGEST_NUMBER - 3}}}\S)(?=[ \t]*+(?:[\n\r\f]|$))")
 _ROMAN = {
     tens + ones: 10 * many + more
     for many, tens in enumerate(["", "x", "xx", "xxx"])
@@ -60,6 +61,7 @@ class Furniture:
         self.label = re.compile(rf"(?i)\b{page}\.? ?(\d{{1,4}})(?: ?(?:/|{of}) ?\d{{1,4}})?\b")
         self.caption = re.compile(caption_start(words.given("captions")))
         self.page_starts = [0, *(feed.end() for feed in re.finditer("\f", text))]
+        self._blocks: dict[int, list[Span]] = {}
         self._groups: dict[int, list[Span]] = {}
         self._pages: dict[int, Page] = {}
 
@@ -67,9 +69,11 @@ class Furniture:
         """The spans that start between two places."""
         if "\n" not in self.text and "\f" not in self.text:
             return []
-        lines = _lines(self.text, max(start - _LONGEST_NUMBER, 0), end + _LONGEST_NUMBER)
-        spans = [line[:2] for line in self._page_numbers(lines) if start <= line.start < end]
-        spans += line_numbers(self.text, start, end)
+        spans = []
+        for block in range(start // _BLOCK, (end - 1) // _BLOCK + 1):
+            if block not in self._blocks:
+                self._blocks[block] = self._numbers(block * _BLOCK, (block + 1) * _BLOCK)
+            spans += (span for span in self._blocks[block] if start <= span[0] < end)
         first, last = ((bisect_right(self.page_starts, at) - 1) // _GROUP for at in (start, end))
         for group in range(first, last + 1):
             if group not in self._groups:
@@ -77,6 +81,14 @@ class Furniture:
             found = self._groups[group]
             spans += found[bisect_left(found, (start,)) : bisect_left(found, (end,))]
         return spans
+
+    def _numbers(self, start: int, end: int) -> list[Span]:
+        """Those of pages and of lines, between two places."""
+        short = _SHORT_LINE.finditer(self.text, max(start - _LONGEST_LINE, 0), end + _LONGEST_NUMBER)
+        pages = [
+            line.span(1) for line in short if start <= line.start(1) < end and _is_page_number(line[1], self.label)
+        ]
+        return [*pages, *line_numbers(self.text, start, end)]
 
     def _in_group(self, group: int) -> list[Span]:
         """In a group of pages, by the evidence of those and their neighbours."""
@@ -90,8 +102,9 @@ class Furniture:
         self._pages |= {index: self._page(index) for index in around if index not in self._pages}
         pages = [self._pages[index] for index in around]
         lines = [line for page in pages for line in page.lines]
-        spans = [*_at_page_breaks(pages, self.label, self.words), *_in_margins(text, lines, self.words)]
-        return [span for span in spans if first < bisect_right(starts, span[0]) <= last]
+        own = starts[first], starts[last] if last < len(starts) else len(text)
+        spans = [*_at_page_breaks(pages, own, self.label, self.words), *_in_margins(text, lines, self.words)]
+        return [span for span in spans if own[0] <= span[0] < own[1]]
 
     def _page(self, index: int) -> Page:
         start, following = self.page_starts[index], self.page_starts[index + 1 : index + 2]
@@ -124,7 +137,7 @@ def _is_page_number(line: str, label: re.Pattern[str]) -> bool:
     return bool(label.fullmatch(line.strip("-–—=[]() ")) or re.fullmatch(r"[-–—] ?\d{1,4} ?[-–—]", line))
 
 
-def _at_page_breaks(pages: list[Page], label: re.Pattern[str], words: Words) -> Iterator[Span]:
+def _at_page_breaks(pages: list[Page], own: Span, label: re.Pattern[str], words: Words) -> Iterator[Span]:
     """From a line of each footer to a line of the next header: only a quote that turns the page can skip them."""
     keys = {line: each for page in pages for line, each in page.keys.items()}
     counts = Counter(key for page in pages for key in set(chain(*page.keys.values())))
@@ -157,6 +170,8 @@ def _at_page_breaks(pages: list[Page], label: re.Pattern[str], words: Words) -> 
         return len(own) >= _WORDS_OF_A_FOOTER and others.issuperset(own)
 
     for (page, page_end, _), (following, _, _) in pairwise(each for each in pages if each.lines):
+        if not own[0] <= page_end < own[1]:
+            continue
         footer = list(takewhile(is_footer, page[: -_MOST_LINES - 1 : -1]))
         header = list(takewhile(is_running, following[:_MOST_LINES]))
         starts, ends = [page[-1].end, *(line.start for line in footer)], [page_end, *(line.end for line in header)]

@@ -17,7 +17,10 @@ _TAGGED = r"(?i)<sup\b[^<>]*+>(?:<a\b[^<>]*+>)?[\d,–\[\] -]{1,20}+(?:</a>)?</s
 # Many readers of PDFs put a raised number on the line, as in `is free.3 The` and `in mice4,5 and rats`.
 _NUMBERS = r"\d{1,3}+(?:[,–-]\d{1,3}+)*+"
 _AFTER_SENTENCE = rf"[.”’](?:(?<=[a-z]{{4}}.)|(?<=[a-z)][.,][”’])|(?<=\)\.))({_NUMBERS})(?=\s+[A-Z“]|\s*$)"
-_AFTER_WORD = rf"(?=\d)(?:(?<=[^\W\d_]{{3}})|(?<=[^\W\d_]{{2}}[.,;)])|(?<=\)[.,])){_NUMBERS}(?=[.,;:)]?(?:\s|$))"
+_AFTER_WORD = (
+    r"[1-9](?:(?<=[^\W\d_]{3}.)|(?<=[^\W\d_]{2}[.,;)].)|(?<=\)[.,].))"
+    r"\d{,2}+(?:[,–-]\d{1,3}+)*+(?=[.,;:)]?(?:\s|$))"
+)
 
 
 class NoteMarks:

@@ -10,12 +10,12 @@ _COUNT = r"(?:\d{1,2}|[a-z]|[ivx]{1,4})"
 _AFTER_STOP = r"(?s:(?<=[:;\n].)|(?<=[^\W\d]{4}\..)|(?<=; \w\w.)|(?<=; \w{3}.))"
 _ITEM_LABEL = rf"[\r\n]{_AFTER_STOP}\s*+(\(?{_COUNT}\)|{_COUNT}\.)[ \t]++(?=\w)"
 
-# A column of years is no count of lines.
-_NUMBER = r"(1[0-7]\d\d|[1-9]\d{,2})"
-_IN_MARGINS = (rf"[\n\f][ \t]*+{_NUMBER}(?=\s)", rf"(?=\d)(?<!\d)(?<!\d[.,]){_NUMBER}(?=[ \t]*+[\r\n\f])")
+_IN_MARGINS = (r"[\n\f][ \t]*+([1-9]\d{,3}+)(?=\s)", r"([1-9](?<!\d.)(?<!\d[.,].)\d{,3}+)(?=[ \t]*+[\r\n\f])")
 # Every line has its number, or every fifth.
 _STEPS = (1, 5)
 _LONGEST_LINE, _SHORTEST_RUN, _WORDS_OF_PROSE = 250, 5, 5
+# A column of years is no count of lines.
+_HIGHEST = 1800
 _CONTEXT = 2500
 
 
@@ -28,7 +28,8 @@ def line_numbers(text: str, start: int, end: int) -> set[Span]:
     """Those that start between two places. They count up in one margin, and sentences run on past them."""
     found: set[Span] = set()
     for margin in _IN_MARGINS:
-        numbers = list(re.compile(margin).finditer(text, max(start - _CONTEXT, 0), end + _CONTEXT))
+        around = re.compile(margin).finditer(text, max(start - _CONTEXT, 0), end + _CONTEXT)
+        numbers = [number for number in around if int(number[1]) < _HIGHEST]
         for step in _STEPS if len(numbers) >= _SHORTEST_RUN else ():
             for run in _runs(numbers, step):
                 if len(run) >= _SHORTEST_RUN and _is_beside_prose(text, run):

@@ -18,9 +18,11 @@ from groundrules.functions.matching.references import References
 
 LONGEST = 6000
 """Of one omission, in characters: a page's footnotes, its footer and the next header."""
-_BLOCK, _BEFORE, _AFTER = 4000, 200, 2600
+_LONGEST_ON_A_PAGE = 1500
+_BLOCK, _BEFORE, _AFTER = 1000, 200, 1900
 # A word may be broken here too: before a capital, or in a text whose line breaks have become spaces.
 _LOOSE_HYPHEN = r"-(?<=[^\W\d]{2}-)(?: (?=[^\W\dA-Z])|\r?\n(?=[A-Z]))"
+_BREAK = f"{BROKEN_WORD}|\xad"
 _HYPHEN_AT_LINE_END = r"-[ \t]*[\r\n\f]"
 
 
@@ -40,17 +42,32 @@ class Omissions:
     def cover(self, start: int, end: int) -> None:
         """Find those that start between two places."""
         if self._unread:
-            first, last = self.corpus.starts[self.position], self.corpus.starts[self.position + 1] - 1
-            start, end = self.corpus.written_span(self.position, min(max(start, first), last - 1), min(end + 1, last))
-            for block in self._unread.intersection(range(max(start - _BEFORE, 0) // _BLOCK, end // _BLOCK + 1)):
-                self._read(block * _BLOCK, (block + 1) * _BLOCK)
-                self._unread.discard(block)
+            self._cover_written(*self._written(start, end))
+
+    def cover_ending(self, start: int, end: int) -> None:
+        """Find those that end between two places. Only one that turns a page can start long before."""
+        if self._unread:
+            start, end = self._written(start, end)
+            self._cover_written(start - _LONGEST_ON_A_PAGE, end)
+            if self.as_quotes and self.text.find("\f", max(start - _LONGEST_ON_A_PAGE, 0), end + _BEFORE) >= 0:
+                for first, last in self.furniture.starting(max(start - LONGEST, 0), start):
+                    if last >= start - _BEFORE:
+                        self._cover_written(first, first)
 
     def within(self, start: int, end: int) -> list[Span]:
         """Those that end between two places."""
-        self.cover(start - LONGEST, end)
+        self.cover_ending(start, end)
         first, last = bisect_left(self.by_end, (start, 0)), bisect_left(self.by_end, (end + 1, 0))
         return [(each_start, each_end) for each_end, each_start in self.by_end[first:last]]
+
+    def _written(self, start: int, end: int) -> Span:
+        first, last = self.corpus.starts[self.position], self.corpus.starts[self.position + 1] - 1
+        return self.corpus.written_span(self.position, min(max(start, first), last - 1), min(end + 1, last))
+
+    def _cover_written(self, start: int, end: int) -> None:
+        for block in self._unread.intersection(range(max(start - _BEFORE, 0) // _BLOCK, end // _BLOCK + 1)):
+            self._read(block * _BLOCK, (block + 1) * _BLOCK)
+            self._unread.discard(block)
 
     @cached_property
     def furniture(self) -> Furniture:
@@ -84,7 +101,9 @@ class Omissions:
                 if first <= base + start < last:
                     yield corpus.place(self.position, base + start), corpus.place(self.position, base + end)
 
-        hyphens = (base + hyphen.start() for hyphen in re.finditer(f"{BROKEN_WORD}|\xad", part))
+        # What is short needs little of the text after the block.
+        near = part[: last - base + _BEFORE]
+        hyphens = (base + hyphen.start() for hyphen in re.finditer(_BREAK, near))
         self.breaks.update(corpus.place(self.position, at) for at in hyphens if at < last)
         yield from ((*span, False) for span in placed(optional_markup(part)))
         if not self.as_quotes:
@@ -95,12 +114,13 @@ class Omissions:
             if text[start - 1] == "-" and kind(text[start - 2]) == "letter":
                 yield start - 1, end, True
         # A running header may lie inside a reference.
-        yield from ((*span, False) for span in placed(self._references.within(blanked(part, on_pages, " "))))
-        yield from ((*span, False) for span in placed(item_labels(part)))
-        for start, end in placed(self._note_marks.within(part)):
+        references = self._references.starting(blanked(part, on_pages, " "), first - base, last - base)
+        yield from ((*span, False) for span in placed(references))
+        yield from ((*span, False) for span in placed(item_labels(near)))
+        for start, end in placed(self._note_marks.within(near)):
             if is_boundary(corpus, start) and is_boundary(corpus, end):
                 yield start, end, False
-        yield from ((*span, True) for span in placed(each.span() for each in re.finditer(_LOOSE_HYPHEN, part)))
+        yield from ((*span, True) for span in placed(each.span() for each in re.finditer(_LOOSE_HYPHEN, near)))
 
 
 def omissions_in(corpus: Corpus, position: int, as_quotes: bool) -> Omissions:

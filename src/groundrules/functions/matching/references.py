@@ -11,6 +11,7 @@ from groundrules.functions.matching.characters import CURRENCIES
 from groundrules.functions.matching.corpus import Span
 from groundrules.functions.matching.lexicon import Words
 from groundrules.functions.matching.note_marks import OPENING, are_counted, has_neighbour, numbers_in
+from groundrules.functions.matching.substrings import starts_of
 
 _ROUND, _SQUARE = r"\([^()\0]{1,1500}+\)", r"\[[^\[\]\0]{1,300}+\]|【[^【】\0]{1,30}+】"
 _NUMBERS = r"\d{1,3}(?:\s*[-–,;]\s*\d{1,3})*"
@@ -25,11 +26,15 @@ _CONTEXT = 40
 _BEFORE_VALUES, _AFTER_VALUES = ("auxiliaries", "articles", "links", "pointers"), ("measures", "units", "scales")
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _MORE_LETTERS = re.compile(r"(?<=\d{4}[a-z])(?:,\s?[a-z]\b(?![. ]))+")
+# What is before and after an author's name: an initial, or the start of an entry of a bibliography.
 _NAME = r"[^\W\d_a-z][\w'’]++"
-_AUTHOR = (
-    rf"(?m)\b({_NAME})(?=,? [A-Z]{{1,2}}[.,]| [A-Z]{{1,3}} \()|\b[A-Z]\.\s({_NAME})"
-    rf"|^[ \t]*+({_NAME}), {_NAME}(?=.{{,200}}{_YEAR})|^[ \t]*+(?:[A-Z]\w*+ ){{,5}}({_NAME}) \({_YEAR}\)\."
+_AROUND_AUTHOR = (
+    ("", r",? [A-Z]{1,2}[.,]| [A-Z]{1,3} \("),
+    (r"\b[A-Z]\.\s$", ""),
+    (r"\n[ \t]*+$", rf", {_NAME}.{{,200}}{_YEAR}"),
+    (r"\n[ \t]*+(?:[A-Z]\w*+ ){,5}$", rf" \({_YEAR}\)\."),
 )
+_LONGEST_AUTHOR = 80
 # A number, a letter or a Roman numeral that picks out a figure or a page.
 _LABEL = r"[a-z]?\d+[a-z]?|[a-z]|[ivx]+"
 
@@ -39,29 +44,30 @@ class References:
 
     def __init__(self, text: str, words: Words) -> None:
         self.text, self.words = text, words
+        self._authors: dict[str, bool] = {}
         self._others = rf"\b{one_of(words['other_authors'])}(?!\w)"
 
-    def within(self, part: str) -> Iterator[Span]:
-        """Those in a part of the text."""
-        for brackets in re.finditer(_ROUND, part):
+    def starting(self, part: str, first: int, last: int) -> Iterator[Span]:
+        """At least those that start between two places in a part of the text."""
+        for brackets in _reaching(_ROUND, part, first, last):
             before, inside, after = _around(brackets)
             if self._is_round_mark(before, inside, after) or self._is_in_words(before, inside):
                 yield brackets.span()
             else:
                 yield from self._end_of_remark(brackets)
-        first, last = 0, None
-        for brackets in re.finditer(_SQUARE, part):
+        series, previous = 0, None
+        for brackets in _reaching(_SQUARE, part, first, last + _CONTEXT):
             if not self._is_square_mark(*_around(brackets)):
                 yield from self._end_of_remark(brackets)
                 continue
             start, end = brackets.span()
             yield start, end
             # The marks between those of a series go with them, as in `[1], [4]-[6]`.
-            if last is not None and re.fullmatch(_SERIES, part[last:start]):
-                yield first, end
+            if previous is not None and re.fullmatch(_SERIES, part[previous:start]):
+                yield series, end
             else:
-                first = start
-            last = end
+                series = start
+            previous = end
 
     def _end_of_remark(self, brackets: re.Match[str]) -> Iterator[Span]:
         """As in `(two to a room; see Table 3)`."""
@@ -193,15 +199,28 @@ class References:
         if re.search(rf"{self._others}|\d{{4}}[a-z]\b", part):
             return True
         if places := [name for name in names if fold_letters(name) in self.words["places"]]:
-            return len(places) < len(names) and self._authors.issuperset(places)
+            return len(places) < len(names) and all(map(self._is_author, places))
         are_several = "&" in part or not self.words["author_links"].isdisjoint(part.split())
-        return are_several or bool(re.search(rf",\s*{_YEAR}", part)) or not self._authors.isdisjoint(names)
+        return are_several or bool(re.search(rf",\s*{_YEAR}", part)) or any(map(self._is_author, names))
 
-    @cached_property
-    def _authors(self) -> set[str]:
-        """The names that the text has with an initial or with `et al.`, or at the head of a line of a bibliography."""
-        pattern = rf"{_AUTHOR}|\b({_NAME})(?=\s+{self._others})"
-        return {"".join(names) for names in re.findall(pattern, self.text)}
+    def _is_author(self, name: str) -> bool:
+        """Whether the text has it with an initial or with `et al.`, or at the head of a line of a bibliography."""
+        if name not in self._authors:
+            starts = starts_of(self.text, [name])[name]
+            self._authors[name] = any(self._stands_as_author(start, start + len(name)) for start in starts)
+        return self._authors[name]
+
+    def _stands_as_author(self, start: int, end: int) -> bool:
+        before = self.text[start - _LONGEST_AUTHOR : start] if start > _LONGEST_AUTHOR else f"\n{self.text[:start]}"
+        is_word = not (before[-1].isalnum() or self.text[end : end + 1].isalnum())
+        return is_word and any(
+            re.compile(after).match(self.text, end) and re.search(first, before)
+            for first, after in (*_AROUND_AUTHOR, ("", rf"\s+{self._others}"))
+        )
+
+
+def _reaching(pattern: str, part: str, first: int, last: int) -> Iterator[re.Match[str]]:
+    return (each for each in re.finditer(pattern, part) if each.start() < last and each.end() > first)
 
 
 def _around(brackets: re.Match[str]) -> tuple[str, str, str]:
