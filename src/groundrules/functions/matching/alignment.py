@@ -15,7 +15,7 @@ _MOST_ANCHORS, _MOST_IN_A_ROW = 6, 50
 _ANCHOR = rf"[^\W\d_A-Z{UNSPACED}](?:[^\W\d_A-Z{UNSPACED}]|[{MARKS}])*+|\d++|[{UNSPACED}]"
 _ASCII_ANCHOR = "[a-z]++|[0-9]++"
 # Every omission starts and ends at something else: a bracket, a digit, a line's end or a wide space.
-_PLAIN_PROSE = re.compile(rf"(?:[^\W\d_{RAISED}]|[,.'’\"“”]| (?! ))*+")
+_PLAIN_PROSE = re.compile(rf"(?:[^\W\d_{RAISED}]|[,.:/?'‘’\"“”]| (?! ))*+")
 
 
 def aligned(corpus: Corpus, needles: dict[str, set[int]], as_quotes: bool) -> Iterator[tuple[str, int, int]]:
@@ -31,20 +31,27 @@ def aligned(corpus: Corpus, needles: dict[str, set[int]], as_quotes: bool) -> It
 
     for needle, offsets in anchors.items():
         # Furniture may have split one word. So one may be missing, and one of the two rarest must be there.
-        words, reach = sorted(offsets, key=lambda word: len(places[word])), len(needle) + LONGEST
+        words = sorted(offsets, key=lambda word: len(places[word]))
         for n in set[int]().union(*map(holders, words[:2])):
             position, base = corpus.irregular[n], bases[n]
             if position in needles[needle]:
                 continue
-            here = [_between(places[word], base, bases[n + 1]) for word in words]
-            if here.count([]) > 1:
+            here = {word: _between(places[word], base, bases[n + 1]) for word in words}
+            if list(here.values()).count([]) > 1:
                 continue
             omissions, starts = omissions_in(corpus, position, as_quotes), set[int]()
-            for word, anchored in zip(words[:2], here, strict=False):
-                for at in anchored:
-                    if sum(not _has_between(each, at - reach, at + reach) for each in here) <= 1:
-                        starts.update(_starts(omissions, needle, offsets[word], at - base + corpus.starts[position]))
+            for word in words[:2]:
+                for at in _in_company(word, offsets, here, len(needle) + LONGEST):
+                    starts.update(_starts(omissions, needle, offsets[word], at - base + corpus.starts[position]))
             yield from ((needle, *span) for span in _followed(corpus.joined, needle, starts, omissions))
+
+
+def _in_company(word: str, offsets: dict[str, int], places: dict[str, list[int]], reach: int) -> Iterator[int]:
+    """The places of one anchor that have all the others but one within reach, each on its own side."""
+    sides = [(places[other], -reach if offset < offsets[word] else 0) for other, offset in offsets.items()]
+    for at in places[word]:
+        if sum(not _has_between(each, at + side, at + side + reach) for each, side in sides) <= 1:
+            yield at
 
 
 def is_copy(corpus: Corpus, words: str, start: int, end: int) -> bool:
