@@ -46,13 +46,9 @@ def mentions_date(memory: Memory, text: str, day: Moment) -> bool:
 @function(total=True)
 @remembering
 def missing_figures(memory: Memory, text: str, sources: Sequence[str]) -> list[Excerpt]:
-    """The numbers and dates that a text states, and that none of the sources gives."""
+    """The numbers, dates and times that a text states, and that none of the sources gives."""
     if text in sources:
         return []
     read = _reader()
-    missing = {
-        (figure.start, figure.end): None
-        for figure in read(text).stated()
-        if not any(memory.recall(read, source).gives(value) for source in sources for value in figure.readings)
-    }
+    missing = read(text).missing_from(lambda: (memory.recall(read, source) for source in sources))
     return [{"text": text[start:end], "start": start, "end": end} for start, end in missing]

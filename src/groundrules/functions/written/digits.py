@@ -3,20 +3,22 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cached_property
 from unicodedata import numeric
 
 from groundrules.functions.written.amounts import CURRENCY, Amounts, Number
-from groundrules.functions.written.figure import Figure
-from groundrules.functions.written.languages import LANGUAGES, LEXICON
+from groundrules.functions.written.figure import LONGEST, Figure
+from groundrules.functions.written.languages import LANGUAGES, LEXICON, follows_label
 
-_LONGEST = 100
 _VULGAR = "¼-¾⅐-⅞"
 _GAPS = " \u00a0\u2009\u202f'’"
 _NUMBER = re.compile(
     rf"(?=[\d.{_VULGAR}])(?:"
     rf"(?:(?P<whole>\d{{1,9}}) ?)?(?P<vulgar>[{_VULGAR}])"
     r"|(?<!/)(?:(?P<units>\d{1,9})[ -])?(?P<over>\d{1,2})[/⁄](?P<under>\d{1,2})(?![.,/]?\d)"
-    rf"|(?P<spaced>(?!0)\d{{1,3}}(?:[{_GAPS}]\d{{3}}(?!\d)){{1,8}}+(?:[.,]\d++)?(?![.,]\d))"
+    # The digits of a name such as `B12` start no group; those of `USD12 500` do.
+    r"|(?:(?<![A-Za-z])(?<![A-Za-z]-)|(?<=\b[A-Z]{3})|(?<=\bkr))"
+    rf"(?P<spaced>(?!0)\d{{1,3}}(?:[{_GAPS}]\d{{3}}(?!\d)){{1,8}}+(?:[.,]\d++)?(?![.,]\d))"
     r"|(?P<marked>(?:(?<![\w.)\]])\.)?\d++(?:[.,]\d++)*+)"
     r")(?:(?:[eE]|\s?[×x]\s?10(?:\^|(?=[⁻⁰¹²³⁴-⁹])))(?P<power>[-+−⁻]?[\d⁰¹²³⁴-⁹]{1,2})(?!\w))?"
 )
@@ -31,17 +33,15 @@ _WITH_DECIMAL = {
 _CENTS = re.compile(r"([.,])(?<=\d.)\d\d(?![.,]?\d|\])")
 _GROUPED_BY_MARKS = re.compile(r"[.,](?<=\d.)\d{3}[.,]\d")
 _NUMBER_AFTER = re.compile(rf" (?:{CURRENCY} ?){{0,2}}\d")
-_HAN = re.compile(
-    r"(?=[\d〇零一二两三四五六七八九十])(?:\d{1,16}(?:[.,]\d{1,3})*|[〇零一二两三四五六七八九十百千万萬亿億兆])++"
-)
-_HAN_PIECE = re.compile(r"[\d.,]+|.")
-_MYRIAD = 10_000
+# Not at the start of a line, where it may number a section.
+_ONE_DECIMAL = re.compile(r"\S \d+\.\d(?![.,]?\d)")
+_ROW = re.compile(r"\d{2,3}(?: \d{3}){2,}")
 
 
 def digits_in(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
     reader, position = _Reader(text, languages), 0
     for match in _NUMBER.finditer(text):
-        if match.start() >= position and len(match[0]) <= _LONGEST:
+        if match.start() >= position and len(match[0]) <= LONGEST:
             for figure in reader.figures(match):
                 position = figure.end
                 yield figure
@@ -55,7 +55,14 @@ class _Reader:
         cents = _CENTS.findall(text)
         self.decimal = max(".,", key=cents.count) if cents.count(".") != cents.count(",") else None
         self.usual_decimal = LANGUAGES[languages[0]]["decimal"] if languages else None
-        self.groups_by_marks = bool(_GROUPED_BY_MARKS.search(text))
+
+    @cached_property
+    def groups_by_marks(self) -> bool:
+        return bool(_GROUPED_BY_MARKS.search(self.text))
+
+    @cached_property
+    def has_decimal_points(self) -> bool:
+        return bool(_ONE_DECIMAL.search(self.text))
 
     def figures(self, match: re.Match[str]) -> Iterator[Figure]:
         start, end = match.span()
@@ -102,42 +109,23 @@ class _Reader:
             return [values[","]]
         if self.usual_decimal == "." or (self.usual_decimal is None and "," in written):
             return [values["."]]
+        is_price = written[-1] != "0" and any(currency in beside for currency in LEXICON["decimal_by_points"])
+        if "." in written and (is_price or self.has_decimal_points):
+            return [values["."]]
         return list(values.values())
 
     def listed(self, match: re.Match[str]) -> Iterator[Figure]:
-        """`1,2,3` is three numbers, and a version such as `1.2.3` is none."""
+        """`1,2,3` is three numbers. A section or a version such as `1.2.3` is none, and stands for itself."""
         for part in re.finditer(r"[^,]+", match["marked"]):
-            if _WITH_DECIMAL["."].fullmatch(part[0]):
-                yield Figure(match.start() + part.start(), match.start() + part.end(), [Fraction(part[0])])
+            value = Fraction(part[0]) if _WITH_DECIMAL["."].fullmatch(part[0]) else part[0]
+            yield Figure(match.start() + part.start(), match.start() + part.end(), [value])
 
     def may_be_columns(self, match: re.Match[str]) -> bool:
         """In the text of a table, `2 150.00` may be a quantity and a price."""
         if " 0" in match[0]:
             return False
-        return self.groups_by_marks or "." in match[0] or bool(_NUMBER_AFTER.match(self.text, match.end()))
-
-
-def han_numerals_in(text: str) -> Iterator[Figure]:
-    """The numbers of Chinese and Japanese, such as `五百` and `1.2万`."""
-    for match in () if text.isascii() or not re.search("[〇一-龥]", text) else _HAN.finditer(text):
-        if not re.fullmatch(r"[\d.,]+", match[0]):
-            pieces = _HAN_PIECE.findall(match[0].replace(",", ""))
-            if len(match[0]) <= _LONGEST and all(piece.count(".") < 2 for piece in pieces):
-                # One character alone is more often a part of a word.
-                yield Figure(*match.span(), [_han_value(pieces)], is_stated=len(pieces) > 1)
-
-
-def _han_value(pieces: list[str]) -> Fraction:
-    myriads = section = digits = Fraction()
-    for piece in pieces:
-        if piece[0].isdecimal():
-            digits = Fraction(piece)
-        elif (value := int(numeric(piece.replace("两", "二")))) < 10:
-            digits = 10 * digits + value
-        elif value < _MYRIAD:
-            section, digits = section + (digits or 1) * value, Fraction()
-        elif section + digits:
-            myriads, section, digits = myriads + (section + digits) * value, Fraction(), Fraction()
-        else:
-            myriads *= value
-    return myriads + section + digits
+        text, (start, end) = self.text, match.span()
+        if self.groups_by_marks or "." in match[0] or _NUMBER_AFTER.match(text, end) or follows_label(text, start):
+            return True
+        is_sum = re.search(CURRENCY, text[max(0, start - 4) : end + 4])
+        return bool(_ROW.fullmatch(match[0])) and not is_sum and "," not in (self.decimal, self.usual_decimal)

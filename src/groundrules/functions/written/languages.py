@@ -37,11 +37,23 @@ _COMMON_IN = {
 
 RANGE_TO = rf"(?:\s?[-–]\s?|\s+{one_of(LEXICON['range'])}\s+)"
 """Between the two ends of a range."""
+_LABEL = re.compile(rf"\b{one_of(LEXICON['labels'].split())}[.:]?\s#?\Z", re.IGNORECASE)
+_LONGEST_LABEL = 16
+_IN_NAMES = frozenset(LEXICON["in_names"].split())
+_IN_A_NAME = re.compile(rf"\b(?i:{one_of(_IN_NAMES)}) (?=[A-Z])")
+
+
+def follows_label(text: str, start: int) -> bool:
+    """Whether the number at a place is likely to be one of its own, as that of `Week 3` is."""
+    return bool(_LABEL.search(text, max(0, start - _LONGEST_LABEL), start))
 
 
 def languages_of(text: str) -> tuple[str, ...]:
     """The languages whose common words a text has, the likeliest first. A few words alone may show none."""
-    votes = [language for word in text[:_SAMPLE].lower().split() if word in _COMMON_IN for language in _COMMON_IN[word]]
+    words = text[:_SAMPLE].lower().split()
+    if not _IN_NAMES.isdisjoint(words):
+        words = _IN_A_NAME.sub("", text[:_SAMPLE]).lower().split()
+    votes = [language for word in words if word in _COMMON_IN for language in _COMMON_IN[word]]
     if len(voted := set(votes)) < 2:
         return tuple(voted)
     scores = {language: votes.count(language) for language in LANGUAGES if language in voted}

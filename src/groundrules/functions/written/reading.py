@@ -1,25 +1,22 @@
 """All the figures of a text, read once and only as far as a question needs."""
 
-import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 
 from groundrules.functions.written.dates import dates_in
-from groundrules.functions.written.digits import digits_in, han_numerals_in
-from groundrules.functions.written.figure import Day, Figure, without
+from groundrules.functions.written.digits import digits_in
+from groundrules.functions.written.east_asian import east_asian_numbers_in
+from groundrules.functions.written.figure import PERCENT, Day, Figure, without
 from groundrules.functions.written.languages import languages_of
+from groundrules.functions.written.plain import Span, as_written, plain
+from groundrules.functions.written.times import times_in
 from groundrules.functions.written.words import words_in
-
-_PLAIN_MARKS = {"٫": ".", "٬": "'", "．": ".", "－": "-"}
 
 
 class Reading:
     def __init__(self, text: str) -> None:
-        if not text.isascii():
-            for mark, plain in _PLAIN_MARKS.items():
-                text = text.replace(mark, plain)
-            text = re.sub(r"(?<=\d)，(?=\d{3}(?!\d))", ",", text)
-        self.text, self.languages = text, languages_of(text)
+        self.written, self.text = text, plain(text)
+        self.languages = languages_of(self.text)
 
     @cached_property
     def dates(self) -> list[Figure]:
@@ -27,14 +24,23 @@ class Reading:
 
     @cached_property
     def numerals(self) -> list[Figure]:
-        """The day and the month of a date are not among them."""
+        """Times and numbers. The day and the month of a date are not among them."""
         text = without(self.text, self.dates)
-        han = list(han_numerals_in(text))
-        return [*han, *digits_in(without(text, han), self.languages)]
+        taken = list(times_in(text, self.languages))
+        taken += east_asian_numbers_in(without(text, taken))
+        return [*taken, *digits_in(without(text, taken), self.languages)]
 
     @cached_property
     def words(self) -> list[Figure]:
-        return list(words_in(without(self.text, [*self.dates, *self.numerals]), self.languages))
+        return list(words_in(self.text, [*self.dates, *self.numerals], self.languages))
+
+    @cached_property
+    def with_units(self) -> set[tuple[str | None, Hashable]]:
+        return {
+            (figure.unit, value)
+            for figure in self.figures()
+            for value in (figure.readings if figure.unit == PERCENT else [*figure.readings, *figure.implies])
+        }
 
     @cached_property
     def of_dates(self) -> set[Hashable]:
@@ -56,9 +62,26 @@ class Reading:
             return False
         return bool((self.numerals and value in self.of_numerals) or (self.words and value in self.of_words))
 
-    def stated(self) -> list[Figure]:
-        figures = [*self.dates, *self.numerals, *self.words]
-        return sorted((figure for figure in figures if figure.is_stated), key=lambda figure: figure.start)
+    def bears_out(self, figure: Figure) -> bool:
+        """A figure with a unit needs its value in that unit, or in none."""
+        if figure.unit is None:
+            return any(map(self.gives, figure.readings)) or any(map(self.gives, figure.guesses))
+        return any((figure.unit, value) in self.with_units for value in figure.readings) or any(
+            (None, value) in self.with_units for value in [*figure.readings, *figure.guesses]
+        )
+
+    def missing_from(self, sources: Callable[[], Iterable["Reading"]]) -> list[Span]:
+        """The figures that it states and no source bears out. A source is read only when it is needed."""
+        spans = {
+            (figure.start, figure.end)
+            for figure in self.figures()
+            if (figure.is_stated or (figure.series and any(source.gives(figure.series) for source in sources())))
+            and not any(source.bears_out(figure) for source in sources())
+        }
+        return as_written(self.written, sorted(spans))
+
+    def figures(self) -> list[Figure]:
+        return [*self.dates, *self.numerals, *self.words]
 
 
 def _values(figures: Iterable[Figure]) -> set[Hashable]:
