@@ -29,9 +29,9 @@ _SPELT_DAY = rf"\b(?P<spelt>(?:{one_of(_SPELT['tens'])}[- ])?[a-z]+{one_of(_SPEL
 # `3 Mar 25` is a date, and `3 May 25 people` has none with a year.
 _AFTER_SHORT_NAME = r"(?<=\b\w{3}) (?=\d\d(?! (?-i:[a-z])))"
 
-_DAY_BEFORE = re.compile(rf"(?:{_START}(?<![$€£]){_DAYS}[.»”]?|{_SPELT_DAY}){_GAP}[-/]?{_OF}\Z", re.IGNORECASE)
+_DAY_BEFORE = re.compile(rf"(?:(?=\d){_START}(?<![$€£]){_DAYS}[.»”]?|{_SPELT_DAY}){_GAP}[-/]?{_OF}\Z", re.IGNORECASE)
 _RANGE_TO = re.compile(RANGE_TO, re.IGNORECASE)
-_YEAR_BEFORE = re.compile(rf"{_START}{_YEAR}\.?[ /-]\Z")
+_YEAR_BEFORE = re.compile(rf"(?=\d){_START}{_YEAR}\.?[ /-]\Z")
 _YEAR_AFTER = re.compile(
     rf"\.?(?:,?\s*+[-/]?{_OF}{_YEAR}|(?:[-/]| ?['’]|{_AFTER_SHORT_NAME})?(?P<short>\d\d)){_END}", re.IGNORECASE
 )
@@ -43,18 +43,17 @@ _DAY_AFTER = re.compile(
 )
 _IN_DIGITS = re.compile(r"(?=\d)(?<!\d)(?<!\d[.,])(\d{4}|\d\d?)([-–‑/.]|\. )(\d\d?)\2(\d{4}|\d\d?)(?!\d|\2\d(?<! \d))")
 _DAY, _MONTH = (one_of(LEXICON["placeholders"][part]) for part in ("day", "month"))
-_FORMATS = {
-    "day first": rf"(?i)\b{_DAY}[-/.]{_MONTH}[-/.]",
-    "month first": rf"(?i)(?<![-/.\w]){_MONTH}[-/.]{_DAY}[-/.]",
-}
+_FORMAT = re.compile(rf"(?<![-/.\w])(?:(?P<day>{_DAY})[-/.]{_MONTH}|{_MONTH}[-/.]{_DAY})[-/.]", re.IGNORECASE)
 _CODE = re.compile(rf"\b{one_of(LEXICON['codes'])}[.:]?\s*#?\Z", re.IGNORECASE)
-_START_OF_RANGE = re.compile(rf"{_START}(?P<start>(\d\d?)(?:/|\.(?=\d+\.))(\d\d?)\.?){RANGE_TO}\Z")
+_START_OF_RANGE = re.compile(rf"(?=\d){_START}(?P<start>(\d\d?)(?:/|\.(?=\d+\.))(\d\d?)\.?){RANGE_TO}\Z")
 _OTHER_YEAR = re.compile(rf"(?:,?\s+{one_of(LEXICON['and'])}|,)\s+{_YEAR}{_END}")
 
 
 def dates_in(text: str, languages: tuple[str, ...]) -> list[Figure]:
     in_digits = [*_in_digits(text, languages), *east_asian_dates_in(text)]
     with_names = list(_with_names(without(text, in_digits), languages))
+    if not with_names:
+        return in_digits
     return [*in_digits, *(_with_other_years(text, figure) for figure in _with_years(text, with_names))]
 
 
@@ -62,6 +61,8 @@ def _in_digits(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
     """`03/04/2025` is read in the order that the text shows, or else in both."""
     matches = (match for match in _IN_DIGITS.finditer(text) if not _is_a_code(match))
     found = [(match, orders) for match in matches if (orders := _orders(*match.groups()))]
+    if not found:
+        return
     shown = {(match[2], order) for match, orders in found if len(orders) == 1 for order in orders}
     usual = _usual_orders(text, languages) if any(len(orders) > 1 for _, orders in found) else []
     taken = 0
@@ -82,7 +83,7 @@ def _is_a_code(match: re.Match[str]) -> bool:
 
 def _usual_orders(text: str, languages: tuple[str, ...]) -> list[str]:
     """Those that the text spells out, as `DD/MM/YYYY` does, or else that of its language."""
-    if spelt_out := [order for order, pattern in _FORMATS.items() if re.search(pattern, text)]:
+    if spelt_out := ["day first" if day else "month first" for day in _FORMAT.findall(text)]:
         return spelt_out
     if languages and not any(LANGUAGES[language].get("month_first") for language in languages):
         return ["day first"]

@@ -14,7 +14,8 @@ _AS_HAN = str.maketrans("两元십백천만억조", "二一十百千万億兆", 
 _DIGITS = r"\d{1,16}(?:[.,]\d{1,3})*"
 _HAN_DIGITS = "〇零一二两三四五六七八九十"
 _KOREAN = rf"{_DIGITS}[십백천만억조]{{1,3}}"
-_NUMBER = re.compile(
+# This and `_DATE` are slow to compile, and most texts need neither.
+_NUMBER = (
     # `제3조` is the third article, and no three trillion.
     rf"(?=[\d{_HAN_DIGITS}])(?:(?<![제\d]){_KOREAN}(?: ?{_KOREAN}){{0,5}}(?: ?{_DIGITS}(?= ?원))?"
     rf"|(?:{_DIGITS}|[{_HAN_DIGITS}百千万萬亿億兆])++)"
@@ -22,7 +23,7 @@ _NUMBER = re.compile(
 _PIECE = re.compile(r"[\d.]+|.")
 _MYRIAD = 10_000
 _DIGIT = rf"[\d{_HAN_DIGITS}]"
-_DATE = re.compile(
+_DATE = (
     rf"(?:(?P<era>{one_of(_ERAS)}) ?|(?<!{_DIGIT}))"
     rf"(?:(?P<year>(?(era)(?:{_DIGIT}{{1,3}}|元)|{_DIGIT}{{4}})) ?[年년] ?)?"
     rf"(?P<month>{_DIGIT}{{1,2}}) ?[月월](?: ?(?P<day>{_DIGIT}{{1,3}}) ?[日号일])?"
@@ -31,7 +32,7 @@ _DATE = re.compile(
 
 def east_asian_numbers_in(text: str) -> Iterator[Figure]:
     """Such as `五百`, `1.2万` and `3억 5천만`."""
-    for match in () if text.isascii() or not re.search("[〇一-龥가-힣]", text) else _NUMBER.finditer(text):
+    for match in () if text.isascii() or not re.search("[〇一-龥가-힣]", text) else re.finditer(_NUMBER, text):
         written = match[0]
         if len(written) <= LONGEST and not re.fullmatch(r"[\d.,]+", written) and not re.search(r"\.[\d,]+\.", written):
             # One character alone is more often a part of a word.
@@ -39,7 +40,7 @@ def east_asian_numbers_in(text: str) -> Iterator[Figure]:
 
 
 def east_asian_dates_in(text: str) -> Iterator[Figure]:
-    for match in _DATE.finditer(text) if "月" in text or "월" in text else ():
+    for match in re.finditer(_DATE, text) if "月" in text or "월" in text else ():
         year, month, day = (int(_value(part or "")) for part in match.group("year", "month", "day"))
         if year and match["era"]:
             year += _ERAS[match["era"]] - 1

@@ -9,7 +9,7 @@ from groundrules.functions.matching.characters import RAISED
 Span = tuple[int, int]
 
 _SIGN = re.compile(r"[<&\\*_`]")
-_MARKUP = re.compile(
+_MARKUP = (
     rf"(?i)(?={_SIGN.pattern})(?:{markup.TAG.removeprefix('(?i)')}|{markup.ENTITY}|{markup.ESCAPE}"
     rf"|{markup.STARS}|{markup.UNDERSCORES}|{markup.BACKTICKS})"
 )
@@ -19,7 +19,7 @@ _FOOTNOTE = re.compile(rf"[{RAISED}](?<![×x]10.)(?<![×x]\s10.)(?<![⁻{RAISED}
 
 
 def plain(written: str) -> str:
-    text = _MARKUP.sub(_shown, written) if _SIGN.search(written) else written
+    text = re.sub(_MARKUP, _shown, written) if _SIGN.search(written) else written
     return text if text.isascii() else _with_plain_marks(text)
 
 
@@ -28,7 +28,7 @@ def as_written(written: str, spans: list[Span]) -> list[Span]:
     if not spans or not _SIGN.search(written):
         return spans
     origins, at = list[Span](), 0
-    for match in _MARKUP.finditer(written):
+    for match in re.finditer(_MARKUP, written):
         origins += [*pairwise(range(at, match.start() + 1)), *[match.span()] * len(_shown(match))]
         at = match.end()
     origins += pairwise(range(at, len(written) + 1))

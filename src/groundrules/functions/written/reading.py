@@ -1,5 +1,6 @@
 """All the figures of a text, read once and only as far as a question needs."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 
@@ -11,6 +12,8 @@ from groundrules.functions.written.languages import languages_of
 from groundrules.functions.written.plain import Span, as_written, plain
 from groundrules.functions.written.times import times_in
 from groundrules.functions.written.words import words_in
+
+_DIGIT = re.compile("[0-9]")
 
 
 class Reading:
@@ -25,6 +28,8 @@ class Reading:
     @cached_property
     def numerals(self) -> list[Figure]:
         """Times and numbers. The day and the month of a date are not among them."""
+        if self.text.isascii() and not _DIGIT.search(self.text):
+            return []
         text = without(self.text, self.dates)
         taken = list(times_in(text, self.languages))
         taken += east_asian_numbers_in(without(text, taken))
@@ -35,12 +40,12 @@ class Reading:
         return list(words_in(self.text, [*self.dates, *self.numerals], self.languages))
 
     @cached_property
-    def with_units(self) -> set[tuple[str | None, Hashable]]:
-        return {
-            (figure.unit, value)
-            for figure in self.figures()
-            for value in (figure.readings if figure.unit == PERCENT else [*figure.readings, *figure.implies])
-        }
+    def units_of_digits(self) -> set[tuple[str | None, Hashable]]:
+        return _with_units([*self.dates, *self.numerals])
+
+    @cached_property
+    def units_of_words(self) -> set[tuple[str | None, Hashable]]:
+        return _with_units(self.words)
 
     @cached_property
     def of_dates(self) -> set[Hashable]:
@@ -66,9 +71,11 @@ class Reading:
         """A figure with a unit needs its value in that unit, or in none."""
         if figure.unit is None:
             return any(map(self.gives, figure.readings)) or any(map(self.gives, figure.guesses))
-        return any((figure.unit, value) in self.with_units for value in figure.readings) or any(
-            (None, value) in self.with_units for value in [*figure.readings, *figure.guesses]
-        )
+        wanted: list[tuple[str | None, Hashable]] = [
+            (unit, value) for unit in (figure.unit, None) for value in figure.readings
+        ]
+        wanted += [(None, value) for value in figure.guesses]
+        return not (self.units_of_digits.isdisjoint(wanted) and self.units_of_words.isdisjoint(wanted))
 
     def missing_from(self, sources: Callable[[], Iterable["Reading"]]) -> list[Span]:
         """The figures that it states and no source bears out. A source is read only when it is needed."""
@@ -86,3 +93,12 @@ class Reading:
 
 def _values(figures: Iterable[Figure]) -> set[Hashable]:
     return {value for figure in figures for values in (figure.readings, figure.implies) for value in values}
+
+
+def _with_units(figures: Iterable[Figure]) -> set[tuple[str | None, Hashable]]:
+    """The 0.15 that `15%` implies is no percentage."""
+    return {
+        (figure.unit, value)
+        for figure in figures
+        for value in (figure.readings if figure.unit == PERCENT else [*figure.readings, *figure.implies])
+    }

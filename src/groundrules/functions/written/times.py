@@ -15,6 +15,8 @@ _HALVES: dict[str, int] = LEXICON["halves_of_day"]
 def times_in(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
     """A text that has a `17:00` means the morning by `9:00`."""
     matches = list(_patterns(_has_halves(languages))[0].finditer(text))
+    if not matches:
+        return
     has_24_hours = any(int(match["hour"]) > 12 for match in matches)
     for match in matches:
         minute, second = int(match["minute"] or match["after_point"] or 0), int(match["second"] or 0)

@@ -22,6 +22,7 @@ _PHRASES = LEXICON["number_phrases"]
 _PHRASE = re.compile(rf"\b(?ai:{one_of(_PHRASES)})\b")
 _PERCENT = re.compile(rf"\b{one_of(LEXICON['percent'])}\b", re.IGNORECASE)
 _VAGUE = LEXICON["vague"]
+_VAGUE_OR_ENGLISH = {language: _VAGUE + facts.get("english", "").split() for language, facts in LANGUAGES.items()}
 _SCALE_WORD = rf"{one_of(LANGUAGES[GUEST]['scales'])}\b"
 _SCALE = re.compile(_SCALE_WORD, re.IGNORECASE)
 _FRACTION_OF = re.compile(rf"\b({FRACTION})[\s-](?:{one_of(LEXICON['of_a'])}[\s-])?\Z", re.IGNORECASE)
@@ -29,10 +30,7 @@ _LONGEST_FRACTION = 24
 # The library takes the `and` of `between one hundred and two hundred` for that of `one hundred and two`.
 _AND = rf"{one_of(LEXICON['and'])}\s"
 _AND_AN_END = rf"{_AND}(?:(?!{_AND})\w{{1,20}}[\s-]){{1,3}}{_SCALE_WORD}"
-_BETWEEN = re.compile(
-    rf"(\b{one_of(LEXICON['between'])}\s(?:\w{{1,20}}[\s-]){{1,8}}?)(?={_AND_AN_END}(?!\s{_AND_AN_END}))\w",
-    re.IGNORECASE,
-)
+_BETWEEN = rf"(?i)(\b{one_of(LEXICON['between'])}\s(?:\w{{1,20}}[\s-]){{1,8}}?)(?={_AND_AN_END}(?!\s{_AND_AN_END}))\w"
 
 
 class _Spelt(NamedTuple):
@@ -85,11 +83,13 @@ def _spelt(text: str, languages: tuple[str, ...]) -> Iterator[_Spelt]:
         yield _Spelt(*phrase.span(), Fraction(_PHRASES[fold(phrase[0])]), False)
     # The `cent` of `pour cent` is no hundred.
     text = _PERCENT.sub(lambda match: "%" * len(match[0]), text)
+    if any(word in text.lower() for word in LEXICON["between"]):
+        text = re.sub(_BETWEEN, r"\1&", text)
     clauses: dict[str, list[int]] = {}
-    for clause in _CLAUSE.finditer(_BETWEEN.sub(r"\1&", text)):
+    for clause in _CLAUSE.finditer(text):
         clauses.setdefault(clause[0], []).append(clause.start())
     for language in languages or LANGUAGES:
-        no_numbers = _VAGUE if languages else _VAGUE + LANGUAGES[language].get("english", "").split()
+        no_numbers = _VAGUE if languages else _VAGUE_OR_ENGLISH[language]
         for words, places in clauses.items():
             for start, end, value, is_ordinal in _numbers(words, language):
                 if words[start:end].lower() not in no_numbers:
