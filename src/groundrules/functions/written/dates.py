@@ -59,8 +59,11 @@ def dates_in(text: str, languages: tuple[str, ...]) -> list[Figure]:
 
 def _in_digits(text: str, languages: tuple[str, ...]) -> Iterator[Figure]:
     """`03/04/2025` is read in the order that the text shows, or else in both."""
-    matches = (match for match in _IN_DIGITS.finditer(text) if not _is_a_code(match))
-    found = [(match, orders) for match in matches if (orders := _orders(*match.groups()))]
+    found = [
+        (match, orders)
+        for match in _IN_DIGITS.finditer(text)
+        if (orders := _orders(*match.groups())) and not _is_a_code(match)
+    ]
     if not found:
         return
     shown = {(match[2], order) for match, orders in found if len(orders) == 1 for order in orders}

@@ -31,6 +31,8 @@ _LONGEST_FRACTION = 24
 _AND = rf"{one_of(LEXICON['and'])}\s"
 _AND_AN_END = rf"{_AND}(?:(?!{_AND})\w{{1,20}}[\s-]){{1,3}}{_SCALE_WORD}"
 _BETWEEN = rf"(?i)(\b{one_of(LEXICON['between'])}\s(?:\w{{1,20}}[\s-]){{1,8}}?)(?={_AND_AN_END}(?!\s{_AND_AN_END}))\w"
+# Most texts have none of these, and this is far quicker to look for than the three patterns that have them.
+_NEEDS_CARE = re.compile(one_of([*_PHRASES, *LEXICON["percent"], *LEXICON["between"]]))
 
 
 class _Spelt(NamedTuple):
@@ -79,11 +81,11 @@ def _figure(text: str, number: _Spelt, languages: tuple[str, ...]) -> Figure:
 
 def _spelt(text: str, languages: tuple[str, ...]) -> Iterator[_Spelt]:
     """A text that shows no language is read in all of them."""
-    for phrase in _PHRASE.finditer(text):
-        yield _Spelt(*phrase.span(), Fraction(_PHRASES[fold(phrase[0])]), False)
-    # The `cent` of `pour cent` is no hundred.
-    text = _PERCENT.sub(lambda match: "%" * len(match[0]), text)
-    if any(word in text.lower() for word in LEXICON["between"]):
+    if _NEEDS_CARE.search(text.lower()):
+        for phrase in _PHRASE.finditer(text):
+            yield _Spelt(*phrase.span(), Fraction(_PHRASES[fold(phrase[0])]), False)
+        # The `cent` of `pour cent` is no hundred.
+        text = _PERCENT.sub(lambda match: "%" * len(match[0]), text)
         text = re.sub(_BETWEEN, r"\1&", text)
     clauses: dict[str, list[int]] = {}
     for clause in _CLAUSE.finditer(text):
