@@ -74,7 +74,7 @@ params:
 
   # In prose, a quotation of so few words is as often a name or irony, so a fault in it is only a warning.
   longest_scare_quote: 2
-  # The abbreviations that end no sentence, and the words that a mark may have, as in `[Source 1, p. 4]`.
+  # The words by which prose is read: abbreviations, what a mark may have, as in `[Source 1, p. 4]`, and the like.
   prose: {file: lexicons/prose.yaml}
 
   # How many records a repair cites for a term.
@@ -707,6 +707,10 @@ checks:
     schema: answer
     inputs: {records: documents}
     rules:
+      - id: empty
+        says: Never leave the answer empty.
+        require: matches(doc, '\\S')
+        message: the answer is empty
       - id: unknown_citation
         says: Cite only the documents that you were given.
         each: s in statements for mark in s.marks
@@ -719,18 +723,21 @@ checks:
         each: q in quotes
         when: not q.holders
         at: doc[q.start:q.end]
-        severity: &by_length "${'warning' if q.may_be_scare_quote else 'error'}"
+        severity: "${'warning' if q.may_be_own_words else 'error'}"
         let: {near: "nearest(found, q.text, params.near_share)"}
         message: ${not_found(q.text, near)}${whereabouts(documents, near)}
         data: {quote: "${q.text}", span: "${[q.start, q.end]}", nearest: "${with_page(documents, near)}"}
       - id: citation_lacks_term
         says: A sentence with a quotation cites the document that the quotation is from.
         each: q in quotes
-        when: q.holders and q.cited and not q.cited_holders
+        when: q.holders and q.cited and not any(n in q.holders for n in q.cited)
+        let: {source: "marks[(q.cited_holders or q.holders)[0]]"}
         at: doc[q.start:q.end]
-        severity: *by_length
-        message: "`${q.text}` is in `[${marks[q.holders[0]]}]`, which this sentence does not cite"
-        data: {quote: "${q.text}", span: "${[q.start, q.end]}", source: "${marks[q.holders[0]]}"}
+        severity: "${'warning' if q.may_be_own_words or q.cited_holders else 'error'}"
+        message: >-
+          `${q.text}` is in `[${source}]`, which this sentence
+          ${'cites for something else' if q.cited_holders else 'does not cite'}
+        data: {quote: "${q.text}", span: "${[q.start, q.end]}", source: "${source}"}
       - id: cut_negation
         says: Do not start or end a quotation just short of a word such as "not".
         each: q in quotes if q.holders
@@ -742,19 +749,23 @@ checks:
         data: {quote: "${q.text}", span: "${[q.start, q.end]}", negation: "${negation}"}
       - id: unsupported_figure
         says: Each number and date in a sentence is given by a document that the sentence cites.
-        each: s in statements for figure in missing_figures(s.words, [texts[n] for n in s.cited] or texts)
-        let: {start: s.start + figure.start, end: s.start + figure.end}
+        each: >-
+          c in clauses if not c.sentence.is_reference
+          for figure in missing_figures(c.words, [texts[n] for n in c.cited] or texts)
+        let: {start: c.start + figure.start, end: c.start + figure.end}
         # One inside a quotation stands or falls with that.
-        when: not any(q.start <= start and start < q.end for q in s.quotes)
+        when: not any(q.start <= start and start < q.end for q in c.sentence.quotes)
         at: doc[start:end]
         severity: warning
-        message: "${'no document that this sentence cites' if s.cited else 'no document'} gives `${figure.text}`"
-        data: {figure: "${figure.text}", span: "${[start, end]}", cited: "${[{'record': n} for n in s.cited]}"}
+        message: >-
+          no document${'' if not c.cited else ' that this sentence cites' if c.cited == c.sentence.cited
+          else ' that this part of the sentence cites'} gives `${figure.text}`
+        data: {figure: "${figure.text}", span: "${[start, end]}", cited: "${[{'record': n} for n in c.cited]}"}
       - id: uncited
         says: Each sentence that states something ends with the mark of a document that supports it.
         each: s in statements
         when: s.needs_citation
-        require: s.marks
+        require: s.is_cited
         at: doc[s.start:s.end]
         severity: warning
         message: this sentence cites no document
@@ -768,24 +779,44 @@ checks:
           start: s.start
           end: s.end
           words: s.words
-          marks: s.marks
+          clauses: s.clauses
           quotes: s.quotes
+          is_reference: s.is_reference
+          # A link to what a record itself names is no citation, and no invention.
+          mentions: >-
+            [mark.name for mark in s.marks
+             if mark.may_be_mention and mark.name not in named and any(mark.name in text for text in texts)]
+          marks: "[mark for mark in s.marks if not (mark.may_be_mention and mark.name in mentions)]"
+          is_cited: any(name not in mentions for name in s.cites)
           # The positions of the records that it cites.
-          cited: unique([n for mark in s.marks for n in named[mark.name] or []])
-          # A heading, a question and the line that leads into a list state nothing.
-          needs_citation: not s.is_heading and matches(s.words, '\\pL') and not matches(s.words, '[?？:：][\\s*_"”)]*$')
-      quotes:
-        each: s in statements for q in s.quotes
-        when: has_word(q.text, [])
+          cited: unique([n for name in s.cites for n in named[name] or []])
+          # A heading, a question, the line that leads into a list and a list of sources state nothing.
+          needs_citation: >-
+            not s.is_heading and not is_reference and matches(s.words, '\\pL') and not matches(s.words, '[?？:：][\\s*_"”)]*$')
+      # In `Leave is 25 days [1], and meals are free [2]`, each mark speaks for its own part.
+      clauses:
+        each: s in statements for c in s.clauses
         fields:
+          sentence: s
+          start: c.start
+          words: c.words
+          quotes: c.quotes
+          cited: unique([n for name in c.cites for n in named[name] or []]) or s.cited
+      quotes:
+        each: c in clauses for q in c.quotes
+        # A record's own name, and what a sentence with no mark says is not in the records, are no quotations.
+        when: has_word(q.text, []) and not is_name and not (q.is_disclaimed and not c.sentence.is_cited)
+        fields:
+          is_name: q.text in named and matches(q.text, '\\pL')
           text: q.text
           start: q.start
           end: q.end
-          sentence: s.words
-          cited: s.cited
+          sentence: c.sentence.words
+          cited: c.cited
           holders: holders(found, q.text)
-          cited_holders: "[n for n in s.cited if n in holders]"
-          may_be_scare_quote: len(find_all(q.text, '\\p{Han}|\\p{Hiragana}|[^\\s\\p{Han}]+')) <= params.longest_scare_quote
+          cited_holders: "[n for n in unique(c.cited + c.sentence.cited) if n in holders]"
+          may_be_own_words: >-
+            q.is_disclaimed or len(find_all(q.text, '\\p{Han}|\\p{Hiragana}|[^\\s\\p{Han}]+')) <= params.longest_scare_quote
       found_quotes:
         each: q in quotes
         when: q.holders
@@ -820,6 +851,14 @@ checks:
         given: {records: *notices}
         doc: The gym "closes" [gym]. It does not say when it "closes" [gym].
         finds: [cut_negation]
+      - name: two marks that have changed places
+        given: {records: *notices}
+        doc: The gym "never closes" [pool], and the pool shuts at 6 [gym].
+        finds: [citation_lacks_term, unsupported_figure]
+      - name: no answer
+        given: {records: *notices}
+        doc: ' '
+        finds: [empty]
 
   resolver_signals:
     about: Lists the signals that the patterns and the vocabulary of a resolver give to `classify`.

@@ -2,120 +2,199 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property
 from typing import TypedDict
+from urllib.parse import unquote
 
-from groundrules.documents.phrases import one_of
+from groundrules.functions.prose_wording import MARK, Wording
 
-MARK = "\1"
-"""Stands for each character of a mark, once that is read."""
 _LONGEST_RANGE = 100
 
-_BRACKET = r"[\[【]\^?([^\[\]【】\n]{1,300})[\]】]"
-_LINK_AFTER = rf"(?<={MARK})\([^()\s]*[:/#][^()\s]*\)"
-_FILE_ENDING = r"(?<=[\w)])\.(?:[a-z]{2,4}|[A-Z]{2,4})\Z"
+_LINK = r"""\((?P<target>(?:[^()\s]|\([^()\s]*+\))++)(?: ["'][^\n]{0,300}?["'])?\)"""
+_CANDIDATE = (
+    # A link such as `[#12](…)` is to a ticket.
+    rf"(?<!!(?=\[\D))\\?[\[【［](?!#\d+\]\()\^?(?P<square>[^\[\]【】［］\n]{{1,300}}?)\^?\\?[\]】］](?P<link>{_LINK})?"
+    r"|[(（](?P<round>[^()（）\[\]\n]{3,300})[)）]"
+    # After a short number or a symbol, as in `10<sup>9</sup>` and `km<sup>2</sup>`, it is a power.
+    r"|<sup>(?<!\b\w<sup>)(?<!\b\w\w<sup>)(?<!\)<sup>)(?P<raised>[\d, –-]{1,30})</sup>"
+)
+_FILE = r"\A.*[\w)]\.(?:[a-z]{2,4}|[A-Z]{2,4})(?=\Z|[#:_])"
+_ADDRESS = r"\Ahttps?://(?:www\.)?"
+_HASH = r"(?i)(?<![a-z\d])(?=[a-z\d-]*\d[a-z])[a-z\d]{8}[a-z\d-]*"
+# What parts a name from a title or a place: `leave.md#top`, `Source 1: Leave`, `leave.md (2021)`.
+_ASIDE = r"[#?]|:(?!//) ?| [-–—|>§] ?| \("
 _CLOSING = r"(?m)(?: ?\[[^\[\]\n]{1,300}\]){0,9}(?:[.!?](?!\S)|。|[ \t]*+$)"
-
-
-class MarkWords(TypedDict):
-    labels: list[str]
-    locators: list[str]
-    joiners: list[str]
-    notes: list[str]
 
 
 class Mark(TypedDict):
     name: str
     start: int
     end: int
+    may_be_mention: bool
+    """It has a form that prose also uses for what is no source, such as a link."""
 
 
-def marks_in(text: str, names: Sequence[str], words: MarkWords) -> tuple[str, list[Mark]]:
-    """The text with its marks masked, and each name that they cite."""
-    marks: list[Mark] = []
-    reader = _Reader(names, _wording(*(tuple(words[name]) for name in ("labels", "locators", "joiners", "notes"))))
-
-    def masked(bracket: re.Match[str]) -> str:
-        if not (cited := reader.names_in(bracket)):
-            return bracket[0]
-        marks.extend({"name": name, "start": bracket.start(), "end": bracket.end()} for name in cited)
-        return MARK * len(bracket[0])
-
-    # A mark may be a link, whose address goes with it.
-    return re.sub(_LINK_AFTER, lambda link: MARK * len(link[0]), re.sub(_BRACKET, masked, text)), marks
-
-
-class _Wording:
-    """The patterns that depend on a language."""
-
-    def __init__(self, labels: Sequence[str], locators: Sequence[str], joiners: Sequence[str], notes: Sequence[str]):
-        self.numbered = re.compile(rf"(?i)(?:{one_of(labels)}[ .:]*)?(\d{{1,3}})(?: ?[-–] ?(\d{{1,3}}))?")
-        self.label = re.compile(rf"(?i)\A{one_of(labels)}: *")
-        self.locator = re.compile(rf"(?i)[,:]? {one_of(locators)} ?\d+(?:[-–]\d+)?")
-        self.joiner = re.compile(rf"[,;]| {one_of(joiners)} ")
-        # An editor's note and a placeholder such as `[EMAIL]` name no source.
-        self.word = re.compile(rf"(?!(?:(?i:{one_of(notes)})|[A-Z\d_]+)\Z)[^\W\d_][\w-]+")
-
-
-_wording = lru_cache(_Wording)
-
-
-class _Reader:
+class MarkReader:
     """Tells a mark from other brackets, by what the names of the sources look like."""
 
-    def __init__(self, names: Sequence[str], wording: _Wording) -> None:
+    def __init__(self, names: Sequence[str], wording: Wording) -> None:
         self.known, self.wording = set(names), wording
-        worded = [name for name in names if not name.isdecimal()]
-        self.shapes, self.by_spelling = set(map(_shape, worded)), _by_spelling(worded)
-        if any(len(name) > 3 and name.isdecimal() for name in names):
-            self.shapes.add("0")
-        self.has_words = any(spelling.isalpha() for spelling in self.by_spelling)
+        self.worded = [name for name in names if not name.isdecimal()]
 
-    def names_in(self, bracket: re.Match[str]) -> list[str]:
+    def marks_in(self, text: str, masked: str) -> tuple[str, list[Mark]]:
+        """Each name that the text cites outside what is masked already, and the masked text with those marks masked too."""
+        marks: list[Mark] = []
+
+        def read(candidate: re.Match[str]) -> str:
+            start, end = candidate.span()
+            names = self._names_in(candidate, text)
+            if candidate["link"] and (linked := self._linked(candidate["target"], names)):
+                # The words of such a link are part of the sentence.
+                names, start = linked, start if names else candidate.start("link")
+            elif candidate["link"] and not re.search(r"[:/#.]", candidate["target"]):
+                end = candidate.start("link")
+            if not names:
+                return candidate[0]
+            marks.extend(_marks(names, start, end, may_be_mention=bool(candidate["link"] or candidate["round"])))
+            return masked[candidate.start() : start] + MARK * (end - start) + masked[end : candidate.end()]
+
+        return re.sub(_CANDIDATE, read, masked), marks
+
+    def listed(self, entry: str, start: int) -> list[Mark]:
+        """The names in an entry of a list of sources. One with spaces may be a description, unless it is known."""
+        names = self._names(entry.strip(f"{MARK}:.—– "), may_be_words=False)
+        names = [name for name in names if name in self.known or " " not in name]
+        return _marks(names, start, start + len(entry), may_be_mention=True)
+
+    def _names_in(self, candidate: re.Match[str], text: str) -> list[str]:
         """None, if it is no mark."""
-        inside = bracket[1] if bracket[1] in self.known else self.wording.locator.sub("", bracket[1])
-        written = [inside] if inside in self.known else self.wording.joiner.split(inside)
-        # Brackets round a word have other uses, so an unknown one is a mark only where a sentence has its marks.
-        may_be_word = self.has_words and _closes_sentence(bracket)
-        parts = [self._names(part.strip(), may_be_word) for part in written]
-        return list(dict.fromkeys(name for part in parts for name in part)) if all(parts) else []
+        if candidate["raised"]:
+            return self._names(candidate["raised"], may_be_words=False)
+        if candidate["round"]:
+            inside = text[slice(*candidate.span("round"))]
+            if self.wording.label.match(inside):
+                return self._names(inside, may_be_words=":" in inside and self._has_titles)
+            return self._meant(inside.strip("`*")) if re.search(_FILE, inside.strip("`*")) else []
+        inside = text[slice(*candidate.span("square"))]
+        if "†" in inside:
+            # A file search writes `【4:0†leave.md】`, where only the file says which source it is, or else `【4†source】`.
+            number, _, title = inside.partition("†")
+            return self._named(title) or self._numbers(number)
+        # An interval, where sources are counted from 1.
+        if re.fullmatch(r"0, ?\d+", inside) and "0" not in self.known:
+            return []
+        # Brackets round words have other uses, so unknown ones are a mark only where a sentence has its marks.
+        return self._names(inside, may_be_words=self._has_words and _closes_sentence(candidate))
 
-    def _names(self, written: str, may_be_word: bool) -> list[str]:
-        if written not in self.known:
-            written = self.wording.label.sub("", written)
+    def _linked(self, target: str, in_its_words: list[str]) -> list[str]:
+        """What the address of a link names. Its words come first, unless the address is that of a source."""
+        if target in self.known and not target.isdecimal():
+            return [target]
+        address = re.split(r"[#?]", unquote(target))[0]
+        return self._meant(address) if in_its_words else self._named(address)
+
+    def _names(self, written: str, *, may_be_words: bool) -> list[str]:
         if written in self.known:
             return [written]
-        if len(meant := self.by_spelling.get(written.casefold(), [])) == 1:
+        written = self.wording.locator.sub("", re.sub(r"[`*]", "", written)).strip()
+        if meant := self._meant(written) or self._meant(self.wording.prefix.sub("", written)):
             return meant
-        if _shape(written) in self.shapes:
+        parts = [part.strip() for part in self.wording.joiner.split(written)]
+        names = [self._name(part, may_be_words=may_be_words) for part in parts]
+        # After a name, other words are a title or a place. After a bare number, they show that it is no mark.
+        if not names[0] or (parts[0][0].isdecimal() and not all(names) and not self._named(parts[0])):
+            return []
+        return list(dict.fromkeys(name for each in names for name in each))
+
+    def _name(self, written: str, *, may_be_words: bool) -> list[str]:
+        """The one name, or the range of numbers, that is written."""
+        bare = self.wording.prefix.sub("", written)
+        first, *others = re.split(_ASIDE, bare)
+        # A title may come before a file, as in `Leave: leave.md`.
+        file = others[-1] if others and re.fullmatch(_FILE, others[-1]) else bare
+        if meant := self._meant(written) or self._meant(bare) or self._meant(file):
+            return meant
+        if named := self._named(bare) or self._named(written) or self._named(first):
+            return named
+        if numbers := self._numbers(bare) or (bare != written and self._numbers(first)):
+            return numbers
+        is_name = self.wording.word.fullmatch(bare) or (self._has_titles and self._is_title(bare))
+        return [bare] if may_be_words and is_name else []
+
+    def _meant(self, written: str) -> list[str]:
+        """The source that a spelling means, if just one fits."""
+        if written in self.known:
             return [written]
-        if not (numbered := self.wording.numbered.fullmatch(written)):
-            return [written] if may_be_word and self.wording.word.fullmatch(written) else []
+        meant = self._by_spelling.get(_spelling(written), [])
+        return meant if len(meant) == 1 else []
+
+    def _named(self, written: str) -> list[str]:
+        """A source's name, or one that looks like it."""
+        return self._meant(written) or ([written] if _shape(written) in self._shapes else [])
+
+    def _numbers(self, written: str) -> list[str]:
+        if not (numbered := re.fullmatch(r"(\d{1,3})(?: ?[-–] ?(\d{1,3}))?", written)):
+            return []
         first, last = int(numbered[1]), int(numbered[2] or numbered[1])
         return list(map(str, range(first, last + 1) if 0 <= last - first < _LONGEST_RANGE else (first, last)))
+
+    def _is_title(self, written: str) -> bool:
+        return written[:1].isupper() and not written.isupper() and not self.wording.note.fullmatch(written)
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[str]]:
+        meant: dict[str, list[str]] = {}
+        for name in self.worded:
+            for spelling in set(map(_spelling, _short_forms(name))):
+                meant.setdefault(spelling, []).append(name)
+        return meant
+
+    @cached_property
+    def _shapes(self) -> set[str]:
+        shapes = {_shape(form) for name in self.worded for form in _short_forms(name)[:2]}
+        if any(len(name) > 3 and name.isdecimal() for name in self.known):
+            shapes.add("0")
+        return shapes
+
+    @cached_property
+    def _has_words(self) -> bool:
+        return self._has_titles or any(_short_forms(name)[-1].isalpha() for name in self.worded)
+
+    @cached_property
+    def _has_titles(self) -> bool:
+        return any(" " in name for name in self.worded)
+
+
+def _marks(names: list[str], start: int, end: int, *, may_be_mention: bool) -> list[Mark]:
+    return [
+        {"name": name, "start": start, "end": end, "may_be_mention": may_be_mention and not name.isdecimal()}
+        for name in names
+    ]
 
 
 def _closes_sentence(bracket: re.Match[str]) -> bool:
     before = bracket.string[max(bracket.start() - 2, 0) : bracket.start()]
-    # An index such as `rows[key]`, or the start of a line.
-    if re.search(r"(?:^|[A-Za-z\d\n])\Z", before):
+    # A link, an index such as `rows[key]`, or the start of a line.
+    if bracket["link"] or re.search(r"(?:^|[A-Za-z\d\n])\Z", before):
         return False
-    if before.rstrip(" ").endswith((".", "。")) and not bracket.string.startswith("(", bracket.end()):
+    if before.rstrip(" ").endswith((".", "。")):
         return True
     return re.compile(_CLOSING).match(bracket.string, bracket.end()) is not None
 
 
-def _by_spelling(names: Sequence[str]) -> dict[str, list[str]]:
-    """The names that each spelling may mean: in lower case, and for a file also without its folder or its ending."""
-    meant: dict[str, list[str]] = {}
-    for name in names:
-        whole = name.casefold()
-        file = whole.rpartition("/")[2]
-        for spelling in {whole, file, file.rpartition(".")[0]} if re.search(_FILE_ENDING, name) else {whole}:
-            meant.setdefault(spelling, []).append(name)
-    return meant
+def _short_forms(name: str) -> list[str]:
+    """The name, and for a file also that without its folder, and without its ending."""
+    file = name.rpartition("/")[2]
+    return [name, file, file.rpartition(".")[0]] if re.fullmatch(_FILE, name) else [name]
+
+
+def _spelling(name: str) -> str:
+    """The same for `Leave Policy` and `leave_policy`, and for two ways to write an address."""
+    return re.sub(rf"{_ADDRESS}|\A\./|/\Z|(?<!\d)[ _-]|[ _-](?!\d)", "", name.casefold())
 
 
 def _shape(name: str) -> str:
-    """What a made-up name shares with a real one: `doc7` with `doc1`, and one file's name with another's."""
-    return "a file" if re.search(_FILE_ENDING, name) else re.sub(r"\d+", "0", name)
+    """What a made-up name shares with a real one: `doc7` with `doc1`, and one file, address or hash with another."""
+    if re.match(_ADDRESS, name):
+        return "<address>"
+    return re.sub(r"\d+", "0", re.sub(_HASH, "<hash>", re.sub(_FILE, "<file>", name)))

@@ -3,139 +3,164 @@
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
-from typing import TypedDict, final
+from itertools import pairwise
+from operator import itemgetter
+from typing import TypedDict, TypeVar
 
-from groundrules.functions.citation_marks import MARK, Mark, MarkWords, marks_in
-from groundrules.functions.figures import Excerpt
+from groundrules.functions.citation_marks import Mark, MarkReader
+from groundrules.functions.prose_blocks import Block, blocks_of, without_addresses, without_code, without_numbering
+from groundrules.functions.prose_wording import MARK, STRUCK, Prose, Wording, wording_of
+from groundrules.functions.quotations import Quote, quotations_in, quotes_of
 from groundrules.functions.registry import function
 
-_STRUCK = "\0"
+_CLOSERS = rf"[\"'”’»」』＂)*_]*+(?:[ \t]*+{MARK}++\.?)*+"
+# `“` and `«` close a German quotation, and open a Chinese one.
+_STOP = rf"[.!?](?<![.!?]{{2}})[.!?]*+[“«]?{_CLOSERS}(?=\s|(?<={MARK}))|[。！？।؟]{_CLOSERS}"
+_LAST_WORD = r"(?<![\w.'’°])[^\W\d_][\w.]*\Z"
+# Marks with only punctuation or a short word between them, as in `[1], [2] and [3]`, are cited together.
+_RUN_OF_MARKS = rf"{MARK}++(?:[^\w{MARK}]{{0,12}}+(?:[^\W\d]{{1,3}} )?{MARK}++)*+"
+
+_Placed = TypeVar("_Placed", Mark, Quote)
 
 
-@final
-class Prose(MarkWords):
-    """`rules/lexicons/prose.yaml` says what each list is for."""
-
-    abbreviations: list[str]
+class Clause(TypedDict):
+    words: str
+    """Its text, with blanks for marks, code, addresses and numbering."""
+    start: int
+    cites: list[str]
+    quotes: list[Quote]
 
 
 class Sentence(TypedDict):
     words: str
-    """Its text, with blanks for marks, code and addresses."""
     start: int
     end: int
     is_heading: bool
+    is_reference: bool
+    """It is in a list of sources, or names the author of a quotation."""
     marks: list[Mark]
-    quotes: list[Excerpt]
-
-
-class _Patterns:
-    def __init__(self) -> None:
-        self.code = re.compile(r"^[ \t]*+(```|~~~).*?(?:^[ \t]*+\1|\Z)|`[^`\n]++`", re.MULTILINE | re.DOTALL)
-        self.address = re.compile(r"(?<=\])\([^()\s]++\)|https?://[^\s\[\]<>\"]*[\w/]")
-        self.line = re.compile(
-            r"^[ \t>]*+(?:(?P<heading>#{1,6} |(?=\*\*[^*\n.!?]++\*\*:?[ \t]*+$))"
-            r"|(?P<item>[-*+•] |\d{1,3}[.)] |(?=\|)))?[ \t]*+(?P<text>.*)",
-            re.MULTILINE,
-        )
-        # A quotation mark has no letter on its outer side, and an apostrophe has one on both.
-        self.quotation = re.compile(
-            r'(?<![^\W\u3000-\u9fff])"(?! )([^"]++)"|“([^“”]++)”|„([^„“”]++)[“”]|«([^«»]++)»|「([^「」]++)」'
-            r"|(?<![\w'’\"])['‘](?=[^\W\d])((?:[^'‘’\"]|(?<=\w)['’](?=\w))++)(?<! )['’](?!\w)"
-        )
-        # A block quotation, up to its author. One with a label, such as `> **Note:**` or `> [!TIP]`, is a remark.
-        self.block_quotation = re.compile(
-            r"(?!\[!|[*_]*+\w++[*_]*+:|[—–])((?:(?!\n[> \t]*+(?:[—–]|--)).)++)", re.DOTALL
-        )
-        closers = rf"[\"'”’»」)*_]*+(?:[ \t]*+{MARK}++\.?)*+"
-        self.stop = re.compile(rf"[.!?](?<![.!?]{{2}})[.!?]*+{closers}(?=\s|(?<={MARK}))|[。！？।؟]{closers}")
-        self.last_word = re.compile(r"(?<![\w.'’°])[^\W\d_][\w.]*\Z")
-        self.next_letter = re.compile(r"\s*+(.?)")
-
-
-_patterns = lru_cache(_Patterns)
+    cites: list[str]
+    """The names in its marks. With none, those of the line that gives its source, or that leads into it."""
+    quotes: list[Quote]
+    clauses: list[Clause]
+    """Its parts, each up to the marks that speak for it."""
 
 
 @function(total=True)
 def sentences(text: str, names: Sequence[str], lexicon: Prose) -> list[Sentence]:
     """The sentences of plain or Markdown prose. A mark holds numbers, or what looks like one of the `names`."""
-    patterns = _patterns()
-    masked = patterns.code.sub(_struck, text.replace(MARK, _STRUCK))
-    masked, marks = marks_in(masked, names, lexicon)
-    masked = patterns.address.sub(_struck, masked)
-    starts = [mark["start"] for mark in marks]
-    found: list[Sentence] = []
-    for block_start, block_end, is_heading in _blocks(masked):
-        quotations = _quotations(masked, block_start, block_end)
-        openings = [quotation.start() for quotation in quotations]
-        for start, end in _cut(masked, block_start, block_end, quotations, lexicon["abbreviations"]):
-            quoted = quotations[bisect_left(openings, start) : bisect_left(openings, end)]
-            sentence: Sentence = {
-                "words": masked[start:end].replace(MARK, " ").replace(_STRUCK, " "),
-                "start": start,
-                "end": end,
-                "is_heading": is_heading,
-                "marks": marks[bisect_left(starts, start) : bisect_left(starts, end)],
-                "quotes": [quote for quotation in quoted if (quote := _quote(text, quotation))["text"]],
+    wording = wording_of(lexicon)
+    reader = MarkReader(names, wording)
+    masked, marks = reader.marks_in(text, without_code(text))
+    masked = without_numbering(without_addresses(masked), wording)
+    blocks = blocks_of(masked, wording)
+    by_block = []
+    for block in blocks:
+        in_block = _within(marks, block.start, block.end)
+        if _is_reference(block):
+            in_block = _with_listed(in_block, text, block, reader)
+        by_block.append(list(_sentences(text, masked, block, in_block, wording)))
+    _share_marks(blocks, by_block)
+    return [sentence for in_block in by_block for sentence in in_block]
+
+
+def _is_reference(block: Block) -> bool:
+    return block.kind in ("reference", "attribution")
+
+
+def _within(placed: list[_Placed], start: int, end: int) -> list[_Placed]:
+    key = itemgetter("start")
+    return placed[bisect_left(placed, start, key=key) : bisect_left(placed, end, key=key)]
+
+
+def _with_listed(marks: list[Mark], text: str, block: Block, reader: MarkReader) -> list[Mark]:
+    """A list of sources needs no brackets round a name."""
+    start = marks[-1]["end"] if marks else block.start
+    return marks + reader.listed(text[start : block.end], start)
+
+
+def _sentences(text: str, masked: str, block: Block, marks: list[Mark], wording: Wording) -> Iterator[Sentence]:
+    quotations = quotations_in(masked, block)
+    quotes = quotes_of(text, quotations, block, wording)
+    is_whole = block.kind == "row" or _is_reference(block)
+    for start, end in [(block.start, block.end)] if is_whole else _cut(masked, block, quotations, wording):
+        clauses: list[Clause] = [
+            {
+                "words": masked[first:last].replace(MARK, " ").replace(STRUCK, " "),
+                "start": first,
+                "cites": [mark["name"] for mark in _within(marks, first, last)],
+                "quotes": _within(quotes, first, last),
             }
-            found.append(sentence)
-    return found
+            for first, last in pairwise([start, *_clause_ends(masked, start, end, wording), end])
+        ]
+        yield {
+            "words": "".join(clause["words"] for clause in clauses),
+            "start": start,
+            "end": end,
+            "is_heading": block.kind == "heading",
+            "is_reference": _is_reference(block),
+            "marks": _within(marks, start, end),
+            "cites": [name for clause in clauses for name in clause["cites"]],
+            "quotes": _within(quotes, start, end),
+            "clauses": clauses,
+        }
 
 
-def _quotations(text: str, start: int, end: int) -> list[re.Match[str]]:
-    """Those of a block: what it has in quotation marks, or else all of it if `>` sets it off."""
-    patterns = _patterns()
-    if quotations := list(patterns.quotation.finditer(text, start, end)):
-        return quotations
-    is_set_off = text[text.rfind("\n", 0, start) + 1 : start].strip() == ">"
-    whole = is_set_off and patterns.block_quotation.match(text, start, end)
-    return [whole] if whole else []
+def _clause_ends(masked: str, start: int, end: int, wording: Wording) -> list[int]:
+    """A sentence has several clauses only if each of its marks comes after what it speaks for."""
+    runs = list(re.compile(_RUN_OF_MARKS).finditer(masked, start, end))
+    if len(runs) < 2:
+        return []
+    before, after = masked[start : runs[0].start()], masked[runs[-1].end() : end]
+    if not re.search(r"\w", before) or re.search(r"\w", after) or wording.leading_mark.search(masked, start, end):
+        return []
+    return [run.end() for run in runs[:-1]]
 
 
-def _struck(match: re.Match[str]) -> str:
-    return _STRUCK * len(match[0])
+def _share_marks(blocks: list[Block], by_block: list[list[Sentence]]) -> None:
+    """Gives a sentence with no mark those of the attribution below it, or else of the line that leads into it."""
+    leads: list[tuple[int, list[str]]] = []
+    for n, (block, in_block) in enumerate(zip(blocks, by_block, strict=True)):
+        while leads and block.depth <= leads[-1][0]:
+            leads.pop()
+        shared = leads[-1][1] if leads else []
+        if n + 1 < len(blocks) and blocks[n + 1].kind == "attribution":
+            shared = by_block[n + 1][0]["cites"] or shared
+        for sentence in in_block:
+            sentence["cites"] = sentence["cites"] or shared
+        if in_block[-1]["words"].rstrip("*_ ").endswith((":", "：")):
+            leads.append((block.depth, in_block[-1]["cites"]))
 
 
-def _blocks(text: str) -> list[tuple[int, int, bool]]:
-    """Each paragraph, list item, row of a table and heading, without its bullet or number."""
-    blocks: list[tuple[int, int, bool]] = []
-    is_open = False
-    for line in _patterns().line.finditer(text):
-        words, is_heading = line["text"].rstrip(), line["heading"] is not None
-        start, end = line.start("text"), line.start("text") + len(words)
-        if not words.strip(f"{_STRUCK}-=*_|: "):
-            # The row above a table's rule names its columns.
-            if "|" in words and blocks:
-                blocks[-1] = (*blocks[-1][:2], True)
-            is_open = False
-            continue
-        if is_open and not is_heading and line["item"] is None:
-            blocks[-1] = (blocks[-1][0], end, False)
-        else:
-            blocks.append((start, end, is_heading))
-        is_open = not is_heading and not words.endswith((":", MARK))
-    return blocks
-
-
-def _cut(
-    text: str, start: int, end: int, quotations: list[re.Match[str]], abbreviations: Collection[str]
-) -> Iterator[tuple[int, int]]:
-    """The sentences of one block. None ends inside a quotation."""
-    patterns, openings = _patterns(), [quotation.start() for quotation in quotations]
-    for stop in patterns.stop.finditer(text, start, end):
-        opened = bisect_left(openings, stop.start())
-        if opened and stop.end() < quotations[opened - 1].end():
-            continue
-        following = patterns.next_letter.match(text, stop.end(), end)
+def _cut(masked: str, block: Block, quotations: list[re.Match[str]], wording: Wording) -> Iterator[tuple[int, int]]:
+    """The sentences of one block. None ends inside a quotation, or between one and its author."""
+    start, openings = block.start, [quotation.start() for quotation in quotations]
+    for stop in re.compile(_STOP).finditer(masked, start, block.end):
+        following = re.compile(r"\s*+(.?)").match(masked, stop.end(), block.end)
         if following is None or not following[1] or following[1].islower():
             continue
-        word = patterns.last_word.search(text, max(start, stop.start() - 20), stop.start())
-        if stop[0] == "." and word and _is_abbreviation(word[0], abbreviations):
+        if opened := bisect_left(openings, stop.start()):
+            closing = quotations[opened - 1].end()
+            if stop.end() < closing or (stop.end() == closing and following[1] in "—–-("):
+                continue
+        if stop[0] == "." and _is_within_phrase(masked, start, stop.start(), wording):
             continue
         yield start, stop.end()
         start = following.start(1)
-    yield start, end
+    yield start, block.end
+
+
+def _is_within_phrase(masked: str, start: int, stop: int, wording: Wording) -> bool:
+    """Whether a full stop is that of an ordinal number or an abbreviation."""
+    if masked[stop - 1].isdecimal():
+        return bool(wording.after_ordinal.match(masked, stop))
+    word = re.compile(_LAST_WORD).search(masked, max(start, stop - 20), stop)
+    if word is None:
+        return False
+    # The first half of `z. B.`
+    if len(word[0]) == 1 and re.match(r"\.\s[^\W\d]\.", masked[stop : stop + 4]):
+        return True
+    return _is_abbreviation(word[0], wording.abbreviations)
 
 
 def _is_abbreviation(word: str, abbreviations: Collection[str]) -> bool:
@@ -143,11 +168,3 @@ def _is_abbreviation(word: str, abbreviations: Collection[str]) -> bool:
     if word in abbreviations or word.lower() in abbreviations:
         return True
     return all(len(part) == 1 for part in word.split(".")) and (word.isupper() or "." in word)
-
-
-def _quote(text: str, quotation: re.Match[str]) -> Excerpt:
-    """What is between the quotation marks, less any citation."""
-    start, end = quotation.span(quotation.lastindex or 0)
-    pieces = re.finditer(rf"[^{MARK}]+", quotation.string[start:end])
-    words = " ".join(text[start + piece.start() : start + piece.end()].strip() for piece in pieces)
-    return {"text": re.sub(r"\n[ \t]*+>", "\n", words).strip(), "start": start, "end": end}
