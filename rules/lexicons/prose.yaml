@@ -23,13 +23,11 @@ tags: [cite, ref, refs, reference, references, context, result, search result, r
        kontext, contexto, contexte, 资料, 引用, 参考]
 # What comes before a place in the source: `[1, p. 4]`.
 locators: [p., pp., pg., page, pages, §, §§, ¶, section, sections, sec., chapter, ch., paragraph, para., clause, article, art.,
-           line, lines, slide, table, figure, fig., appendix, s., seite, abschnitt, kapitel, pág., página, sección, с., стр.]
+           line, lines, chunk, slide, table, figure, fig., appendix, s., seite, abschnitt, kapitel, pág., página, sección, с., стр.]
 # Besides a comma and a semicolon, what parts two names: `[1 and 2]`.
 joiners: [and, '&', und, et, 'y']
 # An editor's note or a placeholder, which is no mark wherever it stands: `[sic]`.
 notes: [sic, redacted, citation needed, emphasis added, emphasis mine, name, your name, company name, date]
-# A mark after one of these speaks for the words that follow it: `according to [1], …`.
-before_marks: [to, in, per, from, by, and, but, while, whereas, laut, según, selon]
 # What heads a list of sources, or starts a line that names some.
 source_lists: [source, sources, sources used, sources cited, reference, references, citations, works cited, bibliography,
                footnotes, quelle, quellen, fuente, fuentes, referencias, références, fonte, fontes, fonti, bronnen,
@@ -46,7 +44,8 @@ disclaimers_before: [do not mention, does not mention, don't mention, doesn't me
                      doesn't address, documents do not discuss, documents do not contain, documents do not use,
                      none of documents mention, none of documents mentions, say nothing, says nothing, no mention, no reference,
                      no information, not information, don't information, doesn't information, not find, couldn't find,
-                     can't find, cannot find, didn't find, unable to find, you asked, you ask, your question, your query,
+                     can't find, cannot find, didn't find, unable to find, find information, find mention, find reference,
+                     you asked, you ask, your question, your query,
                      you mean, keine informationen, keine angaben, ihre frage, no mencionan,
                      no menciona, ne mentionnent pas, ne mentionne pas, 没有提到, 没有提及, 未提及]
 # or straight before one of these.

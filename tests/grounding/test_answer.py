@@ -196,3 +196,161 @@ def test_a_document_is_read_for_figures_once_while_it_is_bound_and_is_not_kept(m
 )
 def test_a_block_quotation_is_a_quotation(answer, invented):
     assert found(answer) == [("ungrounded", text) for text in invented]
+
+
+def with_ids(*ids):
+    return [{"id": id, "text": record["text"]} for id, record in zip(ids, RECORDS, strict=True)]
+
+
+FILES = with_ids("club/pool.md", "gym.md")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("[cite: N]", "[citation:N]", "[web:N]", "[ID:N]", "[source_N]", "[SN]", "[#N]", "[Passage N]", "[来源N]"),
+        *("【N†source】", "[^N^]", r"\[N\]", "［N］", "<sup>N</sup>", "(Document N, page 7)", "[Source N: Hours]"),
+        *("[N, Section 3.2]", "[N, pp. 4, 7]", "[chunk 2, chunk N]", '[N](#ref "Hours of the pool")'),
+    ],
+)
+def test_the_styles_of_a_numbered_mark(form):
+    assert found(f'It "closes at six" daily{form.replace("N", "1")}.') == []
+    assert ("unknown_citation", form.replace("N", "9")) in found(f"It closes daily{form.replace('N', '9')}.")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *(
+            "[N, Section 2]",
+            "[N:12]",
+            "[N#page=2]",
+            "[N (page 2)]",
+            "[`N`]",
+            "[N, chunk 3]",
+            "[N, Hours]",
+            "[Hours - N]",
+        ),
+        *("[source](N)", "(Source: N)", "【4:0†N】", "[N | gym.md]", "\nSources: N", "[1]\n\n## Sources\n- `N`"),
+    ],
+)
+def test_the_styles_of_a_named_mark(form):
+    assert found(f'It "closes at six" {form.replace("N", "pool.md")}', FILES) == []
+    assert [rule for rule, _ in found(f"It closes {form.replace('N', 'spa.md')}", FILES)] == ["unknown_citation"]
+
+
+@pytest.mark.parametrize(
+    ("real", "invented"),
+    [
+        ("3f2a9c1e-7b4d-4e21-9a55-0c1d2e3f4a5b", "550e8400-e29b-41d4-a716-446655440000"),
+        ("https://example.com/pool/", "https://example.com/spa"),
+        ("Hours and Fees", "Travel Guide"),
+        ("pool.md#1", "spa.md#1"),
+    ],
+)
+@pytest.mark.parametrize("form", ["[{}]", "[{}, p. 4]", "(Source: {})"])
+def test_an_invented_id_of_the_shape_of_the_real_ones(form, real, invented):
+    records = with_ids(real, "B-2")
+    assert found(f"It closes {form.format(real)}.", records) == []
+    assert found(f"It closes {form.format(invented)}.", records) == [("unknown_citation", form.format(invented))]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["[the form](form.pdf)", "(settings.json)", "[us](mailto:us@example.com)", "[see above]", "![plan](plan.png)"],
+)
+def test_a_link_or_an_aside_that_cites_nothing(words):
+    assert found(f"Use {words} [pool.md].", [{"id": "pool.md", "text": "Fill in form.pdf."}]) == []
+
+
+@pytest.mark.parametrize("code", ["$[4, 7]$", r"\(a[7]\)", "[0, 7]", "km<sup>7</sup>", "\n\n    x = a[7]\n\n"])
+def test_code_and_formulas_have_no_marks(code):
+    assert PACK.checks["answer"](f"It is {code} here [1].", records=RECORDS).ok
+
+
+def test_an_indented_sentence_is_no_code():
+    assert found("- Hours [1]\n\n    Open = yes [9].") == [("unknown_citation", "[9]")]
+
+
+@pytest.mark.parametrize("marks", ["»«", "””", "『』", "＂＂", "„“", '„"', '“"'])
+def test_the_styles_of_quotation_marks(marks):
+    opening, closing = marks
+    assert found(f"It {opening}closes at six{closing} [1].") == []
+    assert found(f"It {opening}closes at ten{closing} [1].") == [("ungrounded", "closes at ten")]
+
+
+@pytest.mark.parametrize("form", ["“The “Day” is {}” [1].", '"The "Day" is {}" [1].', '> The "Day" is {} [1]'])
+def test_a_quotation_with_another_inside_it(form):
+    records = ['The "Day" is a weekday.']
+    assert found(form.format("a weekday"), records) == []
+    assert [rule for rule, _ in found(form.format("any holiday"), records)] == ["ungrounded"]
+
+
+def graded(answer):
+    return [(each.rule, each.severity) for each in PACK.checks["answer"](answer, records=RECORDS).findings]
+
+
+@pytest.mark.parametrize(
+    ("answer", "findings"),
+    [
+        ("It has 12 bikes [1], and costs $4.50 [2].", [("unsupported_figure", "warning")] * 2),
+        ('It "has twelve bikes" [1], and "closes at six" [2].', [("citation_lacks_term", "warning")] * 2),
+        ("It has 12 bikes [2], and costs $4.50 [1].", []),
+        ("It has 12 bikes and costs $4.50 [1], [2].", []),
+        ("According to [2], it has 12 bikes, and costs $4.50 [1].", []),
+        ("It says [1]:\n\n> The pool closes at six", []),
+        ("It says [2]:\n\n> The pool closes at six", [("citation_lacks_term", "error")]),
+        ('It says: [2]\n\n"The pool closes at six."', [("citation_lacks_term", "error")]),
+        ("It has [1]:\n- 12 bikes\n\nIt is warm.", [("unsupported_figure", "warning"), ("uncited", "warning")]),
+        ("- Gym [2]:\n  - 12 bikes\n- Pool", [("uncited", "warning")]),
+        ("> The pool closes at six\n> Source: [1]", []),
+        ("> The pool closes at six\n>\n> — The manager [2]", [("citation_lacks_term", "error")]),
+        ('> "The pool closes at six." — The manager [1]', []),
+        ("- It is new\n- It has 12 bikes\n\nSource: [2]", []),
+        ("| Gym | It is new. It has 12 bikes. | [2] |", []),
+    ],
+)
+def test_what_a_mark_speaks_for(answer, findings):
+    assert graded(answer) == findings
+
+
+@pytest.mark.parametrize(
+    ("answer", "severities"),
+    [
+        ('The documents do not mention "a sauna for members" or "a bar for guests".', []),
+        ('You asked "when does it open?"', []),
+        ('The term "off-peak family ticket" is not defined.', []),
+        ('There is no specific information about "a sauna for members" [1].', ["warning"]),
+        ('It does not mention a bar, but has "a sauna for members" [1].', ["error"]),
+        ('It does not allow "dogs in the pool" [1].', ["error"]),
+        ('[^1]: "Rules of the Swimming Pool", p. 12', []),
+        ('## References\n1. "Rules of the Swimming Pool"', []),
+        ('## References\n[1] "The pool never closes at all."', ["error"]),
+        ('## References\n[1] Rules\n\nSee "Rules of the Swimming Pool" [1].', ["error"]),
+        ("> ⚠️ **Important:** it may be busy [1].", []),
+        ("> **Key takeaway**\n> It may be busy [1].", []),
+        ("> Note that it never closes [1].", ["error"]),
+        ("It is clear.\n> It never closes at all [1].", ["error"]),
+    ],
+)
+def test_only_words_that_are_given_as_a_record_s_must_be_in_one(answer, severities):
+    assert [severity for rule, severity in graded(answer) if rule == "ungrounded"] == severities
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Es gibt z. B. 12 Räder bzw. Geräte, seit dem 3. März 2019 [2].",
+        "### 7. Hours\n**8. Pool**\n\n**Step 9:** Swim [1].",
+        "It is (1) warm and (2) deep, according to Document 1 [1].",
+        "It is open [1].\n\n**Sources:**\n[1] Pool rules, 2021 edition\n- Gym rules",
+    ],
+)
+def test_abbreviations_numbering_and_lists_of_sources_give_no_warning(answer):
+    assert found(answer) == []
+
+
+@pytest.mark.parametrize("answer", ["", " \n"])
+def test_an_empty_answer_is_called_so(answer):
+    [finding] = PACK.checks["answer"](answer, records=RECORDS).findings
+    assert (finding.severity, finding.message) == ("error", "the answer is empty")

@@ -20,9 +20,10 @@ _CANDIDATE = (
 )
 _FILE = r"\A.*[\w)]\.(?:[a-z]{2,4}|[A-Z]{2,4})(?=\Z|[#:_])"
 _ADDRESS = r"\Ahttps?://(?:www\.)?"
-_HASH = r"(?i)(?<![a-z\d])(?=[a-z\d-]*\d[a-z])[a-z\d]{8}[a-z\d-]*"
+_HOST = r"\.(?:com|org|net|edu|gov|io)\Z"
+_HASH = r"(?i)(?<![a-z\d])(?=[a-z\d-]*\d[a-z]|\w{8}-\w{4}-)[a-z\d]{8}[a-z\d-]*"
 # What parts a name from a title or a place: `leave.md#top`, `Source 1: Leave`, `leave.md (2021)`.
-_ASIDE = r"[#?]|:(?!//) ?| [-–—|>§] ?| \("
+_ASIDE = r"[#?]|:(?!//) ?| [-–—>§] ?| \("
 _CLOSING = r"(?m)(?: ?\[[^\[\]\n]{1,300}\]){0,9}(?:[.!?](?!\S)|。|[ \t]*+$)"
 
 
@@ -42,7 +43,7 @@ class MarkReader:
         self.worded = [name for name in names if not name.isdecimal()]
 
     def marks_in(self, text: str, masked: str) -> tuple[str, list[Mark]]:
-        """Each name that the text cites outside what is masked already, and the masked text with those marks masked too."""
+        """The masked text with its marks masked too, and each name that they cite."""
         marks: list[Mark] = []
 
         def read(candidate: re.Match[str]) -> str:
@@ -74,10 +75,12 @@ class MarkReader:
             inside = text[slice(*candidate.span("round"))]
             if self.wording.label.match(inside):
                 return self._names(inside, may_be_words=":" in inside and self._has_titles)
-            return self._meant(inside.strip("`*")) if re.search(_FILE, inside.strip("`*")) else []
+            # With no label, only a name that no prose would have by chance: `(leave.md)`, and not `(leave)`.
+            name = self.wording.prefix.sub("", inside) if " " in inside else inside
+            return self._meant(name.strip("`*")) if re.search(r"[^\W\d][-._/]?\d|\w[._/][^\W\d]", name) else []
         inside = text[slice(*candidate.span("square"))]
         if "†" in inside:
-            # A file search writes `【4:0†leave.md】`, where only the file says which source it is, or else `【4†source】`.
+            # In `【4:0†leave.md】`, only the file says which source it is. In `【4†source】`, the number does.
             number, _, title = inside.partition("†")
             return self._named(title) or self._numbers(number)
         # An interval, where sources are counted from 1.
@@ -96,15 +99,23 @@ class MarkReader:
     def _names(self, written: str, *, may_be_words: bool) -> list[str]:
         if written in self.known:
             return [written]
-        written = self.wording.locator.sub("", re.sub(r"[`*]", "", written)).strip()
-        if meant := self._meant(written) or self._meant(self.wording.prefix.sub("", written)):
-            return meant
-        parts = [part.strip() for part in self.wording.joiner.split(written)]
+        written = self.wording.without_places(re.sub(r"[`*\"“”]", "", written)).strip()
+        if self.wording.note.fullmatch(written):
+            return self._meant(written)
+        parts = self._parts(written, re.compile(r"[,;|，、；]"), self.wording.joiner)
+        # Where a file is cited by its whole name, a word after it is a heading.
+        may_be_words = may_be_words and not re.fullmatch(_FILE, parts[0])
         names = [self._name(part, may_be_words=may_be_words) for part in parts]
         # After a name, other words are a title or a place. After a bare number, they show that it is no mark.
         if not names[0] or (parts[0][0].isdecimal() and not all(names) and not self._named(parts[0])):
             return []
         return list(dict.fromkeys(name for each in names for name in each))
+
+    def _parts(self, written: str, *separators: re.Pattern[str]) -> list[str]:
+        """Splits at each kind of separator in turn, but not within a source's name."""
+        if not separators or self._meant(written) or self._meant(self.wording.prefix.sub("", written)):
+            return [written.strip()]
+        return [part for piece in separators[0].split(written) for part in self._parts(piece, *separators[1:])]
 
     def _name(self, written: str, *, may_be_words: bool) -> list[str]:
         """The one name, or the range of numbers, that is written."""
@@ -118,8 +129,15 @@ class MarkReader:
             return named
         if numbers := self._numbers(bare) or (bare != written and self._numbers(first)):
             return numbers
-        is_name = self.wording.word.fullmatch(bare) or (self._has_titles and self._is_title(bare))
-        return [bare] if may_be_words and is_name else []
+        is_labelled = bare != written and ":" in written
+        return self._words(bare if is_labelled else written, is_labelled=is_labelled) if may_be_words else []
+
+    def _words(self, written: str, *, is_labelled: bool) -> list[str]:
+        """A word, or a title. An editor's note and a placeholder such as `[EMAIL]` name no source."""
+        if written.isupper() or self.wording.note.fullmatch(written):
+            return []
+        is_title = written[:1].isupper() and (self._has_titles or is_labelled)
+        return [written] if is_title or re.fullmatch(r"[^\W\d_][\w-]+", written) else []
 
     def _meant(self, written: str) -> list[str]:
         """The source that a spelling means, if just one fits."""
@@ -138,9 +156,6 @@ class MarkReader:
         first, last = int(numbered[1]), int(numbered[2] or numbered[1])
         return list(map(str, range(first, last + 1) if 0 <= last - first < _LONGEST_RANGE else (first, last)))
 
-    def _is_title(self, written: str) -> bool:
-        return written[:1].isupper() and not written.isupper() and not self.wording.note.fullmatch(written)
-
     @cached_property
     def _by_spelling(self) -> dict[str, list[str]]:
         meant: dict[str, list[str]] = {}
@@ -158,7 +173,7 @@ class MarkReader:
 
     @cached_property
     def _has_words(self) -> bool:
-        return self._has_titles or any(_short_forms(name)[-1].isalpha() for name in self.worded)
+        return self._has_titles or any(_spelling(_short_forms(name)[-1]).isalpha() for name in self.worded)
 
     @cached_property
     def _has_titles(self) -> bool:
@@ -197,4 +212,6 @@ def _shape(name: str) -> str:
     """What a made-up name shares with a real one: `doc7` with `doc1`, and one file, address or hash with another."""
     if re.match(_ADDRESS, name):
         return "<address>"
+    if re.search(_HOST, name):
+        return "<host>"
     return re.sub(r"\d+", "0", re.sub(_HASH, "<hash>", re.sub(_FILE, "<file>", name)))

@@ -91,7 +91,7 @@ def _sentences(text: str, masked: str, block: Block, marks: list[Mark], wording:
                 "cites": [mark["name"] for mark in _within(marks, first, last)],
                 "quotes": _within(quotes, first, last),
             }
-            for first, last in pairwise([start, *_clause_ends(masked, start, end, wording), end])
+            for first, last in pairwise([start, *_clause_ends(masked, start, end, quotes), end])
         ]
         yield {
             "words": "".join(clause["words"] for clause in clauses),
@@ -100,36 +100,46 @@ def _sentences(text: str, masked: str, block: Block, marks: list[Mark], wording:
             "is_heading": block.kind == "heading",
             "is_reference": _is_reference(block),
             "marks": _within(marks, start, end),
-            "cites": [name for clause in clauses for name in clause["cites"]],
+            "cites": list(dict.fromkeys(name for clause in clauses for name in clause["cites"])),
             "quotes": _within(quotes, start, end),
             "clauses": clauses,
         }
 
 
-def _clause_ends(masked: str, start: int, end: int, wording: Wording) -> list[int]:
-    """A sentence has several clauses only if each of its marks comes after what it speaks for."""
-    runs = list(re.compile(_RUN_OF_MARKS).finditer(masked, start, end))
-    if len(runs) < 2:
-        return []
-    before, after = masked[start : runs[0].start()], masked[runs[-1].end() : end]
-    if not re.search(r"\w", before) or re.search(r"\w", after) or wording.leading_mark.search(masked, start, end):
-        return []
-    return [run.end() for run in runs[:-1]]
+def _clause_ends(masked: str, start: int, end: int, quotes: list[Quote]) -> Iterator[int]:
+    """Marks end a clause that has a figure or a quotation. Others may speak for what follows: `according to [1], …`."""
+    for run in list(re.compile(_RUN_OF_MARKS).finditer(masked, start, end))[:-1]:
+        if re.search(r"\d", masked[start : run.start()]) or _within(quotes, start, run.start()):
+            yield run.end()
+        start = run.end()
 
 
 def _share_marks(blocks: list[Block], by_block: list[list[Sentence]]) -> None:
     """Gives a sentence with no mark those of the attribution below it, or else of the line that leads into it."""
-    leads: list[tuple[int, list[str]]] = []
-    for n, (block, in_block) in enumerate(zip(blocks, by_block, strict=True)):
-        while leads and block.depth <= leads[-1][0]:
+    below: list[str] = []
+    for block, in_block in zip(reversed(blocks), reversed(by_block), strict=True):
+        if block.kind == "attribution":
+            below = in_block[0]["cites"] or below
+            continue
+        _share(below, in_block)
+        if block.kind not in ("item", "row"):
+            below = []
+    leads: list[tuple[Block, list[str]]] = []
+    for previous, block, in_block in zip([None, *blocks], blocks, by_block, strict=False):
+        # A line leads into what is deeper than it, and a paragraph also into the next one.
+        if leads and leads[-1][0] is previous and previous.kind == block.kind == "paragraph":
+            _share(leads[-1][1], in_block)
+        while leads and block.depth <= leads[-1][0].depth:
             leads.pop()
-        shared = leads[-1][1] if leads else []
-        if n + 1 < len(blocks) and blocks[n + 1].kind == "attribution":
-            shared = by_block[n + 1][0]["cites"] or shared
-        for sentence in in_block:
-            sentence["cites"] = sentence["cites"] or shared
+        if leads:
+            _share(leads[-1][1], in_block)
         if in_block[-1]["words"].rstrip("*_ ").endswith((":", "：")):
-            leads.append((block.depth, in_block[-1]["cites"]))
+            leads.append((block, in_block[-1]["cites"]))
+
+
+def _share(names: list[str], with_sentences: list[Sentence]) -> None:
+    for sentence in with_sentences:
+        sentence["cites"] = sentence["cites"] or names
 
 
 def _cut(masked: str, block: Block, quotations: list[re.Match[str]], wording: Wording) -> Iterator[tuple[int, int]]:

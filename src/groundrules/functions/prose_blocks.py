@@ -10,17 +10,20 @@ _CODE = (
     r"(?m)^[ \t]*+(```|~~~)(?s:.*?)(?:^[ \t]*+\1|\Z)|`[^`\n]++`"
     # Lists and quotations are indented too, so an indented line is code only if it has an assignment, a call or a
     # lone index, and does not end as a sentence does.
-    r"|^(?: {4}|\t)[ \t]*+(?![-*+•>\"“]|\d)(?=.*(?: = |[a-z]\((?!s\)))|(?:\w+ )?[\w.]+\[\w+\]$)(?!.*(?:[.。]| \[.{1,40}\])\r?$).*"
+    r"|^(?: {4}|\t)[ \t]*+(?![-*+•>\"“]|\d)(?=.*(?: = |[a-z]\((?!s\)))|(?:\w+ )?[\w.]+\[\w+\]\r?$)"
+    r"(?!.*(?:[.。]| \[.{1,40}\])\r?$).*"
 )
 _FORMULA = r"\$\$[^$]++\$\$|(?<![\w$\\])\$(?![\s\d])[^$\n]++(?<!\s)\$(?!\d)|\\\(.{1,300}?\\\)|\\\[\s(?s:.{1,300}?)\\\]"
 _ADDRESS = (
     r"(?<=\])\([^()\s]++(?: \"[^\"\n]*+\")?\)"
-    rf"|(?<={MARK}: )https?://\S++ \"[^\"\n]*+\"|https?://[^\s\[\]<>\"]*[\w/]|</?[a-z]++(?: [a-z-]++=\"[^\"\n]*+\")++ ?/?>"
+    rf"|(?<={MARK}: )https?://\S++ \"[^\"\n]*+\"|https?://[^\s\[\]<>\"]*[\w/]"
+    r"|<[a-z]++(?: [a-z-]++=\"[^\"\n]*+\")++ ?/?>"
 )
 _LINE = (
     r"(?m)^(?P<margin>[ \t>]*+)(?:(?P<heading>#{1,6} |(?=\*\*[^*\n.!?]++\*\*:?[ \t\r]*+$))"
     rf"|(?P<item>[-*+•] |\d{{1,3}}[.)] |(?=\*\*{STRUCK}))|(?P<row>(?=\|)))?[ \t]*+(?P<text>.*)"
 )
+_AUTHOR = rf"[*_]*+(?:[—–]|--|\([^()]++\)[*_.{MARK}\s]*+\Z)"
 
 Kind = Literal["paragraph", "heading", "item", "row", "reference", "attribution"]
 """A `reference` is an entry in a list of sources. An `attribution` names the sources of the block before it."""
@@ -103,6 +106,6 @@ def _kind(line: re.Match[str], *, in_sources: bool, follows_quotation: bool) -> 
         return "item"
     if line["row"] is not None:
         return "row"
-    if re.fullmatch(rf"\W*?{MARK}\W*+", words[:300]) or (follows_quotation and re.match(r"[*_]*+(?:[—–]|--)", words)):
+    if (MARK in words and not re.search(r"\w", words)) or (follows_quotation and re.match(_AUTHOR, words)):
         return "attribution"
     return "paragraph"

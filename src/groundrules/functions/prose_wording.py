@@ -29,7 +29,6 @@ class Prose(TypedDict):
     locators: list[str]
     joiners: list[str]
     notes: list[str]
-    before_marks: list[str]
     source_lists: list[str]
     remarks: list[str]
     disclaimers_before: list[str]
@@ -67,35 +66,31 @@ class Wording:
 
     @cached_property
     def label(self) -> re.Pattern[str]:
-        return re.compile(rf"(?i)[*_]*+(?:{self._any('tags')} )?{self._any('labels')}(?:[*_]*+[:：]| ?\d)")
+        return re.compile(rf"(?i)[*_]*+(?:{self._any('tags')} )?{self._any('labels')}(?:[*_]*+[:：]|\.? ?#?\d)")
 
     @cached_property
     def prefix(self) -> re.Pattern[str]:
         """The labels and tags before a name or a number."""
-        return re.compile(rf"(?i)\A(?:{self._any('labels', 'tags')}(?:[:：] *| +|[._-]? ?(?=\d)))+")
+        return re.compile(rf"(?i)\A(?:{self._any('labels', 'tags')}(?:[:：=] *|[ _]+|[.-]? ?(?=\d)))+")
+
+    def without_places(self, mark: str) -> str:
+        """`chunk` is a place in `[leave.md, chunk 2]`, and a label in `[chunk 1, chunk 2]`."""
+        label = mark.partition(" ")[0].lower()
+        return self._locator.sub(lambda place: place[0] if place["word"].lower() == label else "", mark)
 
     @cached_property
-    def locator(self) -> re.Pattern[str]:
+    def _locator(self) -> re.Pattern[str]:
         place = r"(?:\d[\w.]*|(?-i:[A-Z]|[IVX]+)\b)(?:\(\w+\))*"
         places = rf"{place}(?:(?:[-–]|, ?| {self._any('joiners')} )\d+(?![\w.]))*"
-        return re.compile(rf"(?i)(?:[,;:] ?| )(\()?{self._any('locators')} ?{places}(?(1)\))")
+        return re.compile(rf"(?i)(?: ?[,;:|] ?| )(\()?(?P<word>{self._any('locators')}) ?{places}(?(1)\))")
 
     @cached_property
     def joiner(self) -> re.Pattern[str]:
-        return re.compile(rf"[,;，、；]| {self._any('joiners')} ")
+        return re.compile(rf" {self._any('joiners')} ")
 
     @cached_property
     def note(self) -> re.Pattern[str]:
         return re.compile(rf"(?i){self._any('notes')}")
-
-    @cached_property
-    def word(self) -> re.Pattern[str]:
-        """An editor's note and a placeholder such as `[EMAIL]` name no source."""
-        return re.compile(rf"(?!(?:(?i:{self._any('notes')})|[A-Z\d_]+)\Z)[^\W\d_][\w-]+")
-
-    @cached_property
-    def leading_mark(self) -> re.Pattern[str]:
-        return re.compile(rf"(?i)(?<!{MARK} )\b{self._any('before_marks', 'labels')} {MARK}")
 
     @cached_property
     def source_list(self) -> re.Pattern[str]:

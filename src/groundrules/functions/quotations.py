@@ -8,8 +8,8 @@ from groundrules.functions.prose_blocks import Block
 from groundrules.functions.prose_wording import MARK, WORD_START, Wording
 
 # Marks that open and close differently, and those that may be either.
-_PAIRS = ("“”", "„“", "„”", "«»", "「」", "『』")
-_EITHER_WAY = ('""', "””", "＂＂", "»«")
+_PAIRS = (("“", "”"), ("„", "“"), ("„", "”"), ("«", "»"), ("「", "」"), ("『", "』"))
+_EITHER_WAY = (('"', '"'), ("”", "”"), ("＂", "＂"), ("»", "«"))
 # A block quotation runs up to its author. One that starts with a word and a colon is a remark.
 _SET_OFF = r"(?s)(?![^\w\"“]*+\w++[*_]*+:|[—–])((?:(?!(?<=[.!?]) [—–] ).)++)"
 _DISCLAIMER_REACH = 100
@@ -34,7 +34,7 @@ def _quotation() -> re.Pattern[str]:
     # Writers close with the wrong mark, too.
     forms += [r'[“„]([^“„"]++)"', rf'{WORD_START}"(?! )([^“"”]++)”']
     # An apostrophe has a letter on both sides.
-    forms.append(r"(?<![\w'’\"])['‘](?=[^\W\d])((?:[^'‘’\"]|(?<=\w)['’](?=\w))++)(?<! )['’](?!\w)")
+    forms.append(r"(?<![\w'’\"])['‘](?=[^\W\d])((?:[^'‘’\"]|(?<=\w)['’](?=\w)|\"[^\"]++\")++)(?<! )['’](?!\w)")
     openers = "".join(a for a, _ in (*_PAIRS, *_EITHER_WAY))
     return re.compile(rf"(?=[{openers}'‘])(?:{'|'.join(forms)})")
 
