@@ -1,5 +1,5 @@
 # The grounding pack's param `prose`: the words by which an answer is cut into sentences, and its marks and quotations are
-# read. They match in any letter case, unless a comment says otherwise.
+# read. They match in any letter case, unless a comment says otherwise. A list holds in any pack whose own leaves it out.
 
 # Sentences.
 # The full stop after one of these ends no sentence. One with a capital matches only as it is written.

@@ -354,3 +354,10 @@ def test_abbreviations_numbering_and_lists_of_sources_give_no_warning(answer):
 def test_an_empty_answer_is_called_so(answer):
     [finding] = PACK.checks["answer"](answer, records=RECORDS).findings
     assert (finding.severity, finding.message) == ("error", "the answer is empty")
+
+
+def test_a_pack_replaces_only_the_lists_of_prose_that_it_gives(load):
+    check = load({"extends": "grounding", "params": {"prose": {"labels": ["lähde"]}}}).checks["answer"]
+    findings = check("Dr. Doe swims [Lähde 9].", records=RECORDS).findings
+    assert [each.rule for each in findings] == ["unknown_citation"]
+    assert "unknown_citation" not in dict(found("Dr. Doe swims [Lähde 9]."))

@@ -8,6 +8,6 @@ from groundrules.documents.phrases import one_of
 
 def caption_start(names: Iterable[str] | None = None) -> str:
     """A pattern for one of the names, as given or in capitals, and a number. `Table 2 shows` is prose."""
-    names = built_in_lexicon()["captions"] if names is None else names
+    names = built_in_lexicon("matching")["captions"] if names is None else names
     name = one_of(spelling for each in names for spelling in (each, each.upper()))
     return rf"{name} ?(?:[A-Z]?\d++(?:\.\d++)*+|[IVX]++)(?: ?[.:|–—]| [A-ZА-Я]|\r?\n)"

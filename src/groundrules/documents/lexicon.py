@@ -1,4 +1,4 @@
-"""The built-in lexicon of matching, for whatever no pack has given another to."""
+"""The built-in lexicons, which hold for whatever a pack has not given."""
 
 from functools import cache
 from typing import Any
@@ -9,7 +9,7 @@ from groundrules.errors import Source
 
 
 @cache
-def built_in_lexicon() -> dict[str, Any]:
-    path = BUILT_IN_ROOT / "rules" / "lexicons" / "matching.yaml"
+def built_in_lexicon(name: str) -> dict[str, Any]:
+    path = BUILT_IN_ROOT / "rules" / "lexicons" / f"{name}.yaml"
     lexicon: dict[str, Any] = load_yaml(Source(str(path), path.read_text("utf-8")), [])
     return lexicon

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TypedDict, cast, final
 
+from groundrules.documents.lexicon import built_in_lexicon
 from groundrules.documents.phrases import one_of
 
 # Prose is read in a masked copy of the same length.
@@ -18,8 +19,8 @@ WORD_START = r"(?<![^\W\u3000-\u9fff])"
 
 
 @final
-class Prose(TypedDict):
-    """`rules/lexicons/prose.yaml` says what each list is for."""
+class Prose(TypedDict, total=False):
+    """`rules/lexicons/prose.yaml` says what each list is for, and has any that is left out."""
 
     abbreviations: list[str]
     after_ordinals: list[str]
@@ -45,11 +46,14 @@ class Wording:
     """Each pattern is compiled when an answer first needs it."""
 
     def __init__(self, lists: Iterable[tuple[str, Sequence[str]]]) -> None:
-        self._lists = dict(lists)
-        self.abbreviations = frozenset(self._lists["abbreviations"])
+        self._given = dict(lists)
+        self.abbreviations = frozenset(self._list("abbreviations"))
+
+    def _list(self, name: str) -> Sequence[str]:
+        return self._given[name] if name in self._given else list(built_in_lexicon("prose")[name])
 
     def _any(self, *names: str) -> str:
-        return one_of(word for name in names for word in self._lists[name])
+        return one_of(word for name in names for word in self._list(name))
 
     @cached_property
     def after_ordinal(self) -> re.Pattern[str]:
@@ -119,7 +123,7 @@ class Wording:
 
     @cached_property
     def _disclaimers(self) -> tuple[re.Pattern[str], re.Pattern[str]]:
-        before, after = (one_of(map(self._gist, self._lists[f"disclaimers_{side}"])) for side in ("before", "after"))
+        before, after = (one_of(map(self._gist, self._list(f"disclaimers_{side}"))) for side in ("before", "after"))
         return re.compile(rf"(?i){WORD_START}{before}[ :,]*\Z"), re.compile(rf"(?i){after}")
 
 

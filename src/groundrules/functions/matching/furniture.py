@@ -69,7 +69,7 @@ class Furniture:
         """The spans that start between two places."""
         if "\n" not in self.text and "\f" not in self.text:
             return []
-        spans = []
+        spans: list[Span] = []
         for block in range(start // _BLOCK, (end - 1) // _BLOCK + 1):
             if block not in self._blocks:
                 self._blocks[block] = self._numbers(block * _BLOCK, (block + 1) * _BLOCK)

@@ -72,7 +72,7 @@ class Words(dict[str, frozenset[str]]):
 
     def given(self, name: str) -> Any:
         """An entry as it is written."""
-        return self.lexicon[name] if self.lexicon and name in self.lexicon else built_in_lexicon()[name]  # type: ignore[literal-required]
+        return self.lexicon[name] if self.lexicon and name in self.lexicon else built_in_lexicon("matching")[name]  # type: ignore[literal-required]
 
     def limit(self, name: str) -> int:
         """One under 1 counts as 1."""

@@ -1,6 +1,7 @@
 """The marks of footnotes, and of references that are raised as those are. A quote may leave them out."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from groundrules.functions.matching.lexicon import Words
 OPENING = 50_000
 """So many characters of a text show how it cites, since references are counted from its start."""
 
-_LONGEST_WORD = 30
+_LONGEST_WORD, _LONGEST_RANGE, _HIGHEST = 30, 30, 999
 _RAISED = rf"[{RAISED}†‡®™][{RAISED}†‡]*+(?:[,˒⁻–-][{RAISED}]++)*+"
 _TAGGED = r"(?i)<sup\b[^<>]*+>(?:<a\b[^<>]*+>)?[\d,–\[\] -]{1,20}+(?:</a>)?</sup>"
 # Many readers of PDFs put a raised number on the line, as in `is free.3 The` and `in mice4,5 and rats`.
@@ -36,37 +37,44 @@ class NoteMarks:
         if "<" in part:
             yield from (mark.span() for mark in re.finditer(_TAGGED, part))
         yield from (mark.span(1) for mark in re.finditer(_AFTER_SENTENCE, part))
-        if self._numbers_on_the_line:
+        if self._cites_on_the_line:
             yield from (mark.span() for mark in re.finditer(_AFTER_WORD, part) if self._is_mark(mark))
 
     @cached_property
-    def _numbers_on_the_line(self) -> set[int]:
-        """Those that follow a word, if such are references. Each word counts once: `layer1` and `layer2` are names."""
+    def _cites_on_the_line(self) -> bool:
+        """Each word counts once, since `layer1` and `layer2` are names."""
         marks = list(re.compile(_AFTER_WORD).finditer(self.text, 0, OPENING))
-        if not are_counted({_word_before(mark): mark[0] for mark in reversed(marks)}.values(), self.words):
-            return set()
-        return numbers_in(re.findall(_AFTER_WORD, self.text))
+        return are_counted({_word_before(mark): mark[0] for mark in reversed(marks)}.values(), self.words)
+
+    @cached_property
+    def _after_words(self) -> Counter[tuple[str, str]]:
+        return Counter((_word_before(mark), mark[0]) for mark in re.finditer(_AFTER_WORD, self.text))
+
+    @cached_property
+    def _numbers(self) -> set[int]:
+        return numbers_in(mark for _, mark in self._after_words)
 
     def _is_mark(self, mark: re.Match[str]) -> bool:
         """A name such as `Notch1` comes back, and the number of a figure follows its pointer."""
         word = _word_before(mark)
         if any(word.rstrip(".").casefold() in self.words[name] for name in ("pointers", "units")):
             return False
-        if word.isalpha() and mark[0].isdecimal() and self.text.count(word + mark[0]) > 1:
+        if word.isalpha() and mark[0].isdecimal() and self._after_words[word, mark[0]] > 1:
             return False
-        return has_neighbour(mark[0], self._numbers_on_the_line, self.words)
+        return has_neighbour(mark[0], self._numbers, self.words)
 
 
 def _word_before(mark: re.Match[str]) -> str:
     """With any stop after it."""
-    before = mark.string[max(mark.start() - _LONGEST_WORD, 0) : mark.start()]
-    return str(re.findall(r"[^\W\d_]*\W*$", before)[0])
+    backwards = mark.string[max(mark.start() - _LONGEST_WORD, 0) : mark.start()][::-1]
+    word = re.match(r"\W*+[^\W\d_]*+", backwards)
+    return word[0][::-1] if word else ""
 
 
 def numbers_in(marks: Iterable[str]) -> set[int]:
     """Each that the marks name, also inside a range."""
-    ranges = (each for mark in marks for each in re.findall(r"(\d+)(?:\s*[-–]\s*(\d+))?", mark))
-    return {number for first, last in ranges for number in range(int(first), int(last or first) + 1)}
+    ranges = (each for mark in set(marks) for each in re.findall(r"(\d+)(?:\s*[-–]\s*(\d+))?", mark))
+    return {number for first, last in ranges for number in range(int(first), int(last or first) + 1)[:_LONGEST_RANGE]}
 
 
 def are_counted(marks: Iterable[str], words: Words) -> bool:
@@ -77,5 +85,5 @@ def are_counted(marks: Iterable[str], words: Words) -> bool:
 
 def has_neighbour(mark: str, others: set[int], words: Words) -> bool:
     """References are counted from 1, so each has others near it."""
-    lowest, step = min(numbers_in([mark]), default=0), words.limit("reference_step")
-    return any(0 < abs(other - lowest) <= step for other in others)
+    lowest, step = min(numbers_in([mark]), default=0), min(words.limit("reference_step"), _HIGHEST)
+    return not others.isdisjoint({*range(lowest - step, lowest + step + 1)} - {lowest})
