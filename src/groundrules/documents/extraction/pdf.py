@@ -4,15 +4,16 @@ import re
 import threading
 from collections import Counter
 from contextlib import closing
-from ctypes import PYFUNCTYPE, c_int, c_void_p, cast
-from itertools import repeat
 from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from groundrules.documents.document import MB
+from groundrules.documents.extraction import pdf_calls as calls
+from groundrules.documents.extraction.pdf_boxes import area, overlap, pictures
 from groundrules.documents.extraction.pdf_small_type import PageText
+from groundrules.documents.extraction.pdf_unseen import drop_unseen_text
 from groundrules.errors import Fault
 
 MAX_PAGES = 20_000
@@ -25,10 +26,6 @@ _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _WRITTEN_ON_THE_PAGE = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP)
 # What a font's codes come out as when it does not say which characters they are.
 _NO_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff\ufffd]")
-
-# These are called for every piece of text on every page. With bare addresses, they take half the time.
-_object_at = cast(raw.FPDFPage_GetObject, PYFUNCTYPE(c_void_p, c_void_p, c_int))
-_render_mode = cast(raw.FPDFTextObj_GetTextRenderMode, PYFUNCTYPE(c_int, c_void_p))
 
 _STAMP_LENGTH = 200
 """A scan may bear this many characters of true text, as a stamp, a watermark or a page number."""
@@ -78,13 +75,13 @@ def _flattened(document: Any, index: int) -> tuple[Any, list[str]]:
     """
     page, undrawn, is_written_on = document[index], [], False
     for number in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page.raw, number)
-        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        annotation = calls.open_annotation(page.raw, number)
+        kind = calls.annotation_type(annotation)
         if kind in _WRITTEN_ON_THE_PAGE and not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN:
             is_written_on = True
             if kind == raw.FPDF_ANNOT_FREETEXT and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
                 undrawn.append(_contents(annotation))
-        raw.FPDFPage_CloseAnnot(annotation)
+        calls.close_annotation(annotation)
     if not is_written_on:
         return page, []
     raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
@@ -101,41 +98,28 @@ def _contents(annotation: Any) -> str:
 
 def _page_text(page: Any, number: int, of_pages: int) -> str:
     may_be_cover = number == 1 and of_pages >= _PAGES_OF_A_BOOK
-    _drop_invisible_text(page)
-    with closing(page.get_textpage()) as characters:
-        text: str = characters.get_text_range()
-        if len(text) <= _STAMP_LENGTH and not may_be_cover and _is_scanned(page, characters):
+    drop_unseen_text(page, of_pages)
+    with closing(PageText(page)) as characters:
+        if len(characters.text) <= _STAMP_LENGTH and not may_be_cover and _is_scanned(page):
             raise Fault(f"page {number} of this PDF is scanned: it is a picture, with no text to read", help=_OCR)
-        text = PageText(text, characters).as_read()
-    if _NO_CHARACTER.search(text):
-        if len(_NO_CHARACTER.findall(text)) > len(text) / 3 > 10:
-            raise Fault(f"page {number} of this PDF has a font whose characters cannot be read", help=_OCR)
-        text = text.replace("\f", " ")
-    return text
+        text = characters.as_read()
+    # Where a third of the characters are unreadable, one in a sample of them is.
+    if _NO_CHARACTER.search(text[::7]) and len(_NO_CHARACTER.findall(text)) > len(text) / 3 > 10:
+        raise Fault(f"page {number} of this PDF has a font whose characters cannot be read", help=_OCR)
+    return text.replace("\f", " ")
 
 
-def _drop_invisible_text(page: Any) -> None:
-    """Invisible text stays only where it stands for a picture of that text, as OCR writes it."""
-    objects = map(_object_at, repeat(cast(page.raw, c_void_p)), range(raw.FPDFPage_CountObjects(page)))
-    modes = list(map(_render_mode, objects))
-    if raw.FPDF_TEXTRENDERMODE_INVISIBLE not in modes or raw.FPDF_TEXTRENDERMODE_FILL not in modes:
-        return
-    pictures = _pictures(page)
-    for item, mode in zip(list(page.get_objects(max_depth=1)), modes, strict=True):
-        if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE and not any(_overlap(item.get_bounds(), box) for box in pictures):
-            raw.FPDFPageObj_SetIsActive(item, False)
-
-
-def _is_scanned(page: Any, characters: Any) -> bool:
+def _is_scanned(page: Any) -> bool:
     """Whether a page with hardly any text is a picture of paper. A blank page and a photograph are not."""
     left, bottom, right, top = box = page.get_bbox()
     across, up = _MARGIN * (right - left), _MARGIN * (top - bottom)
-    has_body = bool(characters.get_text_bounded(left + across, bottom + up, right - across, top - up).strip())
+    with closing(page.get_textpage()) as characters:
+        has_body = bool(characters.get_text_bounded(left + across, bottom + up, right - across, top - up).strip())
     if not has_body and raw.FPDFPage_CountObjects(page) > _MANY_SHAPES:
         # Its letters are drawn as outlines.
         return True
-    covered = sum(_overlap(picture, box) for picture in _pictures(page))
-    if covered <= (0.8 if has_body else 0.2) * _overlap(box, box):
+    covered = sum(overlap(picture, box) for picture in pictures(page))
+    if covered <= (0.8 if has_body else 0.2) * area(box):
         return False
     return not _has_ocr(page) and _is_mostly_one_shade(page)
 
@@ -150,24 +134,3 @@ def _is_mostly_one_shade(page: Any) -> bool:
         pixels = bytes(bitmap.buffer)
     bands = Counter(pixel // 32 for pixel in pixels[::7])
     return max(bands[band] + bands[band + 1] for band in range(7)) > 0.6 * bands.total()
-
-
-Box = tuple[float, float, float, float]
-
-
-def _pictures(page: Any) -> list[Box]:
-    """Where the images are on the page."""
-    boxes = []
-    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        box, form = image.get_bounds(), image.container
-        while form is not None:
-            box, form = form.get_matrix().on_rect(*box), form.container
-        boxes.append(box)
-    return boxes
-
-
-def _overlap(one: Box, other: Box) -> float:
-    """The area that two boxes share."""
-    width = min(one[2], other[2]) - max(one[0], other[0])
-    height = min(one[3], other[3]) - max(one[1], other[1])
-    return max(width, 0) * max(height, 0)

@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from ctypes import c_double
+from ctypes import byref, c_double, c_ushort, create_string_buffer
 from itertools import groupby
 from math import hypot
 from typing import Any
 
+import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from groundrules.documents.extraction import pdf_calls as calls
 from groundrules.documents.extraction.pdf_floats import CAPTION, Line, floating
 from groundrules.documents.extraction.superscripts import RAISED_FIGURES, raised
+from groundrules.documents.extraction.symbol_fonts import PRIVATE_CODES, as_drawn
 
-_FIGURES = re.compile("[0-9][0-9]*")
+# To find one byte is several times as quick as to find one of ten characters.
+_AS_ZEROS, _ZEROS = bytes.maketrans(b"123456789", b"000000000"), re.compile(b"00*")
+# As in `ABCDEF+SymbolMT`. `Wingdings2` is another font.
+_AROUND_FAMILY = re.compile(r"^[A-Z]{6}\+|(?:MT)?(?:[-,].*)?$")
 # Of the size of the type beside it: how far a raised figure is above that, at least and at most, and how large it is.
 _LEAST_RISE, _MOST_RISE, _LARGEST = 0.2, 0.75, 0.9
 # How far before a number its base may be: nowhere after a space, and before a sign and a line break.
@@ -27,6 +33,7 @@ _LATER_CAPTION = re.compile(f"\n{CAPTION.pattern}")
 _MARK = re.compile(rf"[{RAISED_FIGURES}](?<![{_LINE_ENDS}].)[{RAISED_FIGURES}]*")
 # While the text is edited, its characters keep their places, and this stands for one that is to go.
 _GONE = "\uffff"
+_HIGH_BYTE_OF_PRIVATE_CODES = 0xF0
 
 Raised = tuple[int, int, int]
 """The end of what some figures are raised above, and their own start and end."""
@@ -35,11 +42,21 @@ Raised = tuple[int, int, int]
 class PageText:
     """The text of a page as PDFium gives it, with the way to each character's type."""
 
-    def __init__(self, text: str, characters: Any) -> None:
-        self.text, self.handle = text, characters.raw
+    def __init__(self, page: Any) -> None:
+        self.handle = raw.FPDFText_LoadPage(page.raw)
+        if not self.handle:
+            raise pdfium.PdfiumError("Failed to load text page.")
+        count = raw.FPDFText_CountChars(self.handle)
+        units = _code_units(self.handle, count)
+        self.text = units.decode("utf-16-le", "ignore")
         # PDFium may count characters that it leaves out of the text.
-        self.is_in_step = raw.FPDFText_CountChars(self.handle) == len(text)
+        self.is_in_step = count == len(self.text)
         self._x, self._y, self._matrix = c_double(), c_double(), raw.FS_MATRIX()
+        if _HIGH_BYTE_OF_PRIVATE_CODES in units:
+            self.text = PRIVATE_CODES.sub(self._sign, self.text)
+
+    def close(self) -> None:
+        raw.FPDFText_ClosePage(self.handle)
 
     def as_read(self) -> str:
         """`10²` is not 102. Footnotes, and floats that part a sentence, come last, after a blank line."""
@@ -56,6 +73,11 @@ class PageText:
             text = f"{_in_lines(body).rstrip()}\n\n{_in_lines(aside).rstrip()}"
         return _in_lines(text).replace(_GONE, "")
 
+    def _sign(self, code: re.Match[str]) -> str:
+        name = create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self.handle, self._index(code.start()), name, len(name), None)
+        return as_drawn(code[0], _AROUND_FAMILY.sub("", name.value.decode("latin-1")))
+
     def _with_raised(self, spans: list[Raised]) -> str:
         letters = list(self.text)
         for base_end, start, end in spans:
@@ -67,15 +89,15 @@ class PageText:
         return Line(line[0], start, (last - start).real, self._size(line.start()))
 
     def _raised_spans(self) -> Iterator[Raised]:
-        text, handle, pieces = self.text, self.handle, raw.FPDFText_CountRects
-        for figures in _FIGURES.finditer(text):
+        text, handle, pieces = self.text, self.handle, calls.count_rects
+        for figures in _ZEROS.finditer(text.encode("ascii", "replace").translate(_AS_ZEROS)):
             start, end = figures.span()
-            if not start or text[start - 1] in _LINE_ENDS:
+            if not start or (before := text[start - 1]) in _LINE_ENDS:
                 span = self._raised_at_line_start(start, end)
             else:
                 # One call rules out most numbers: they are drawn in one piece with what they touch.
-                first = max(start - _REACH.get(text[start - 1], 1), 0)
-                is_in_pieces = end - first > 1 and pieces(handle, self._index(first), end - first) > 1
+                length = min(end - start + _REACH.get(before, 1), end)
+                is_in_pieces = length > 1 and pieces(handle, self._index(end - length), length) > 1
                 span = self._raised_end(end) if is_in_pieces else None
             if span:
                 yield span
@@ -93,7 +115,7 @@ class PageText:
         if self.text[end : end + 1].isalpha() and self._is_above(end - 1, end, 1):
             return start, start, end
         is_smaller = self._size(end - 1) < _LARGEST * self._size(start - 3 if start > 2 else start)
-        if is_smaller or raw.FPDFText_CountRects(self.handle, self._index(start), end - start) > 1:
+        if is_smaller or calls.count_rects(self.handle, self._index(start), end - start) > 1:
             return self._raised_end(end)
         return None
 
@@ -138,15 +160,22 @@ class PageText:
 
     def _place(self, at: int) -> complex:
         """Measured along its line and up from that, since the text may be turned on the page."""
-        raw.FPDFText_GetCharOrigin(self.handle, index := self._index(at), self._x, self._y)
-        raw.FPDFText_GetMatrix(self.handle, index, self._matrix)
+        calls.character_origin(self.handle, index := self._index(at), byref(self._x), byref(self._y))
+        calls.character_matrix(self.handle, index, byref(self._matrix))
         way = complex(self._matrix.a, self._matrix.b) or 1
         return complex(self._x.value, self._y.value) / way * abs(way)
 
     def _size(self, at: int) -> float:
-        raw.FPDFText_GetMatrix(self.handle, index := self._index(at), self._matrix)
-        size: float = raw.FPDFText_GetFontSize(self.handle, index) * hypot(self._matrix.c, self._matrix.d)
+        calls.character_matrix(self.handle, index := self._index(at), byref(self._matrix))
+        size: float = calls.character_font_size(self.handle, index) * hypot(self._matrix.c, self._matrix.d)
         return round(abs(size), 1)
+
+
+def _code_units(handle: Any, count: int) -> bytes:
+    """All of a page's text in UTF-16, in which a character takes up to two units."""
+    buffer = bytearray(4 * count + 2)
+    written = raw.FPDFText_GetText(handle, 0, count, c_ushort.from_buffer(buffer))
+    return bytes(buffer[: 2 * max(written - 1, 0)])
 
 
 def _in_lines(text: str) -> str:
