@@ -6,7 +6,7 @@ and keeps hidden text, so the XML is walked here.
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -16,7 +16,8 @@ from docx.oxml import OxmlElement, parse_xml
 from groundrules.documents import office
 from groundrules.documents.document import MAX_DOCUMENT_BYTES
 from groundrules.documents.extraction.docx_numbering import Numbering, W, setting
-from groundrules.documents.extraction.superscripts import raised
+from groundrules.documents.extraction.superscripts import DOWN, LEVEL, UP, on_the_line
+from groundrules.documents.extraction.symbol_fonts import as_drawn
 from groundrules.errors import Fault
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -35,15 +36,24 @@ _WRITTEN_AS = {
     W + "cr": "\n",
     W + "noBreakHyphen": "-",
     W + "lastRenderedPageBreak": _PAGE_BEGAN,
+    _MATH + "f": " ",
+    _MATH + "rad": "√",
     _MATH + "den": "/",
     _MATH + "sup": "^",
     _MATH + "sub": "_",
 }
+# The figures of each would run into those that follow.
+_SET_APART = {_MATH + "f", _MATH + "deg", _MATH + "mr"}
+_DELIMITERS = {"begChr": "(", "sepChr": "|", "endChr": ")"}
+_FONT = W + "rFonts"
 _ONE_PAGE_BREAK = re.compile(rf"\f([ \t\n]*+){_PAGE_BEGAN}")
 # In half points. Text that is raised less is only being lined up.
 _RAISED_POSITION = re.compile(r"[5-9]|1\d")
 _ON = ("true", "1", "on")
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
+
+Look = dict[str, str]
+"""The properties of a run of text, by their tags."""
 
 
 def docx_text(data: bytes) -> str:
@@ -79,6 +89,7 @@ class _Reader:
             if setting(following, "type") not in ("continuous", "nextColumn")
         }
         self.inherited: dict[tuple[str | None, str, str], str | None] = {}
+        self.looks: dict[str | None, Look] = {}
 
     def parts(self, *kinds: str) -> Iterator[Any]:
         for link in self.main.rels.values():
@@ -89,9 +100,11 @@ class _Reader:
         """The headers, the body, the words of diagrams, and the footers."""
         headers = dict.fromkeys(line for part in self.parts("header") for line in self.lines(part))
         body = list(self.lines(self.main.element.body))
-        diagrams = [self.inline(line, []) for part in self.parts("diagramData") for line in part.iter(_DRAWING + "p")]
+        diagrams = [
+            self.inline(line, [], {}) for part in self.parts("diagramData") for line in part.iter(_DRAWING + "p")
+        ]
         footers = dict.fromkeys(line for part in self.parts("footer") for line in self.lines(part))
-        text = "\n".join(filter(None, [*headers, *body, *diagrams, *footers]))
+        text = on_the_line("\n".join(filter(None, [*headers, *body, *diagrams, *footers])))
         return _ONE_PAGE_BREAK.sub("\\1\f", text).replace(_PAGE_BEGAN, "\f")
 
     def lines(self, container: Any) -> Iterator[str]:
@@ -120,9 +133,9 @@ class _Reader:
     def paragraph(self, paragraph: Any, asides: list[Any]) -> str:
         properties = paragraph.find(W + "pPr")
         if properties is None:
-            return self.inline(paragraph, asides)
+            return self.inline(paragraph, asides, {})
         style = setting(properties, "pStyle")
-        text = self.inline(paragraph, asides, is_hidden=self.of_style(style, "rPr", "vanish") in _ON)
+        text = self.inline(paragraph, asides, self.look_of(style))
         if properties.find(f"{W}rPr/{W}del") is None and (label := self.label(properties, style)) and text:
             text = f"{_PAGE_BEGAN}{label} {text[1:]}" if text[0] == _PAGE_BEGAN else f"{label} {text}"
         if (setting(properties, "pageBreakBefore") or self.of_style(style, "pPr", "pageBreakBefore")) in _ON:
@@ -135,43 +148,55 @@ class _Reader:
         depth = setting(own, "ilvl") or self.of_style(style, inherited, "ilvl")
         return self.numbering.next_label(list_id, int(depth or 0))
 
-    def inline(self, parent: Any, asides: list[Any], is_hidden: bool = False) -> str:
+    def inline(self, parent: Any, asides: list[Any], look: Look) -> str:
         pieces = []
         for child in parent:
             tag = child.tag
             if tag in _TEXTS:
-                pieces.append(child.text or "")
+                pieces.append(as_drawn(child.text or "", look.get(_FONT)))
             elif tag == W + "r":
-                pieces.append(self.run(child, asides, is_hidden))
+                pieces.append(self.run(child, asides, look))
             elif tag == W + "br":
                 pieces.append("\f" if child.get(W + "type") == "page" else "\n")
             elif tag == W + "sym":
-                pieces.append(chr(int(child.get(W + "char"), 16)))
+                pieces.append(as_drawn(chr(int(child.get(W + "char"), 16)), child.get(W + "font")))
             elif tag == W + "txbxContent":
                 asides.append(child)
             elif tag in _NOTES:
                 asides.append(self.notes.pop((_NOTES[tag], child.get(W + "id")), ()))
+            elif tag == _MATH + "d":
+                opening, between, closing = (_sign(child, name, usual) for name, usual in _DELIMITERS.items())
+                parts = (self.inline(part, asides, look) for part in child.iterfind(_MATH + "e"))
+                pieces.append(opening + between.join(parts) + closing)
             elif tag not in _UNSEEN:
-                pieces.append(_WRITTEN_AS.get(tag, "") + self.inline(child, asides, is_hidden))
+                before = _sign(child, "chr", "∫") if tag == _MATH + "nary" else _WRITTEN_AS.get(tag, "")
+                text = before + self.inline(child, asides, look)
+                pieces.append(f"{text} " if tag in _SET_APART and text else text)
         return "".join(pieces)
 
-    def run(self, run: Any, asides: list[Any], is_hidden: bool) -> str:
-        if not len(run) or run[0].tag != W + "rPr":
-            return "" if is_hidden else self.inline(run, asides)
-        properties = run[0]
-        style = setting(properties, "rStyle")
-        own = {each.tag: each.get(W + "val", "true") for each in properties}
-
-        def of_run(name: str) -> str | None:
-            return own.get(W + name) or self.of_style(style, "rPr", name)
-
-        if (vanish := of_run("vanish")) is not None:
-            is_hidden = vanish in _ON
-        if is_hidden or of_run("strike") in _ON or of_run("dstrike") in _ON:
+    def run(self, run: Any, asides: list[Any], look: Look) -> str:
+        if len(run) and run[0].tag == W + "rPr":
+            own = _look(run[0])
+            look = look | self.look_of(own.get(W + "rStyle")) | own
+        if not look:
+            return self.inline(run, asides, look)
+        if look.get(W + "vanish") in _ON or look.get(W + "strike") in _ON or look.get(W + "dstrike") in _ON:
             return ""
-        text = self.inline(run, asides)
-        is_raised = of_run("vertAlign") == "superscript" or _RAISED_POSITION.fullmatch(of_run("position") or "")
-        return raised(text) if is_raised else text
+        text, alignment = self.inline(run, asides, look), look.get(W + "vertAlign")
+        if alignment == "superscript" or _RAISED_POSITION.fullmatch(look.get(W + "position", "")):
+            return UP + text + LEVEL
+        return DOWN + text + LEVEL if alignment == "subscript" else text
+
+    def look_of(self, style: str | None) -> Look:
+        """That which a style gives its text, with what it has from the style that it is based on."""
+        if style not in self.styles:
+            return {}
+        if style not in self.looks:
+            # Styles may be based on each other in a circle.
+            self.looks[style] = {}
+            element = self.styles[style]
+            self.looks[style] = self.look_of(setting(element, "basedOn")) | _look(element.iterfind(f"{W}rPr/*"))
+        return self.looks[style]
 
     def of_style(self, style: str | None, group: str, name: str) -> str | None:
         """A setting of a style, or of the style that it is based on."""
@@ -184,3 +209,19 @@ class _Reader:
             own = setting(element.find(W + group), name)
             self.inherited[key] = own or self.of_style(setting(element, "basedOn"), group, name)
         return self.inherited[key]
+
+
+def _look(properties: Iterable[Any]) -> Look:
+    look = {}
+    for each in properties:
+        if each.tag != _FONT:
+            look[each.tag] = each.get(W + "val", "true")
+        elif font := each.get(W + "asciiTheme") or each.get(W + "ascii"):
+            look[_FONT] = font
+    return look
+
+
+def _sign(formula: Any, name: str, usual: str) -> str:
+    """A bracket or an operator, which is a setting of its formula and no text."""
+    own = formula.find(f"{formula.tag}Pr/{_MATH}{name}")
+    return usual if own is None else str(own.get(_MATH + "val", ""))

@@ -3,13 +3,11 @@
 import re
 from typing import Any
 
+from groundrules.documents.extraction.numerals import LARGEST_LETTERED, roman
+
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
-_ROMAN = {
-    "m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40,
-    "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1,
-}  # fmt: skip
-_LARGEST_LETTERED, _LEVELS = 4000, 9
+_LEVELS = 9
 
 
 def setting(element: Any, name: str) -> str | None:
@@ -81,14 +79,11 @@ def _formatted(number: int, format: str | None) -> str:
         return ""
     if format == "decimalZero":
         return f"{number:02}"
-    if not format or not format.endswith(("Letter", "Roman")) or not 0 < number < _LARGEST_LETTERED:
+    if not format or not format.endswith(("Letter", "Roman")) or not 0 < number <= LARGEST_LETTERED:
         return str(number)
     if format.endswith("Letter"):
         rounds, letter = divmod(number - 1, 26)
         text = chr(ord("a") + letter) * (rounds + 1)
     else:
-        text = ""
-        for numeral, value in _ROMAN.items():
-            times, number = divmod(number, value)
-            text += numeral * times
+        text = roman(number)
     return text.upper() if format.startswith("upper") else text

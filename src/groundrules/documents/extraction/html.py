@@ -2,42 +2,76 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, chain, zip_longest
+from typing import NamedTuple
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from groundrules.documents.document import MB, decode, too_large
-from groundrules.documents.extraction.superscripts import raised
+from groundrules.documents.extraction.html_lists import labels
+from groundrules.documents.extraction.html_styles import Style, styles_of
+from groundrules.documents.extraction.superscripts import DOWN, LEVEL, UP, on_the_line
 from groundrules.errors import Fault
 
 MAX_HTML_BYTES = 32 * MB
 MAX_NESTING = 5000
 """Parsing HTML takes time by the square of its depth."""
 
+# Until the text is whole, these stand for the edge of a box within a line, and for the end of an item's label.
+_EDGE, _LABEL_END = "\ufdd3", "\ufdd4"
+
 _UNSEEN = (
     "script, style, template, noscript, noembed, noframes, iframe, audio, video, canvas, datalist, rp, rt,"
     "del, s, strike,"
-    "svg title, desc, metadata, annotation, annotation-xml, [hidden], dialog:not([open]),"
-    "input[type=hidden i], input[type=password i], input[type=checkbox i], input[type=radio i]"
+    "svg title, desc, metadata, annotation, annotation-xml, mphantom, [hidden], dialog:not([open]),"
+    "input[type=hidden i], input[type=password i], input[type=checkbox i], input[type=radio i],"
+    # The same formula again, drawn in pieces.
+    ":has(> math) + [aria-hidden=true]"
 )
 _BLOCKS = frozenset(
     "address article aside blockquote br button caption center dd details dialog div dl dt fieldset figcaption figure "
-    "footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol option p pre section summary table text "
-    "textarea title tr ul".split()
+    "footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu mtr nav ol option p pre search section summary "
+    "table text textarea title tr ul".split()
 )
+_AROUND = {
+    **dict.fromkeys(_BLOCKS, ("\n", "\n")),
+    **dict.fromkeys(["td", "th", "mtd"], ("\t", "")),
+    **dict.fromkeys(["img", "mspace"], (_EDGE, "")),
+    "sup": (UP, LEVEL),
+    "sub": (DOWN, LEVEL),
+}
+_AROUND_BY_ALIGNMENT = {"super": _AROUND["sup"], "sub": _AROUND["sub"]}
+# What comes before each part of a formula.
+_FORMULAS = {
+    "mfrac": (_EDGE, "/", _EDGE),
+    "msqrt": ("√",),
+    "msup": ("", UP, LEVEL),
+    "msub": ("", DOWN, LEVEL),
+    "msubsup": ("", DOWN, LEVEL + UP, LEVEL),
+    "mover": ("", _EDGE, _EDGE),
+    "munder": ("", _EDGE, _EDGE),
+    "munderover": ("", _EDGE, _EDGE, _EDGE),
+    "mroot": ("√", _EDGE, _EDGE),
+    "mrow": (),
+}
 _NESTING_TAG = re.compile(
     rb"<(/?)(?:article|aside|blockquote|center|div|dl|figure|main|nav|ol|section|ul)\b", re.IGNORECASE
 )
 _DECLARES_ENCODING = re.compile(rb"<meta[^<>]{0,200}charset\s*=\s*[\"']?(?!utf)\w", re.IGNORECASE)
-_HIDES = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
-_STRIKES = re.compile(r"text-decoration(?:-line)?\s*:[\w\s]*line-through", re.IGNORECASE)
-_SHOWS = re.compile(r"(?<![\w-])(?:display\s*:\s*+(?!none)|visibility\s*:\s*visible)", re.IGNORECASE)
-_CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_CSS_PIECE = re.compile(r"([^{}]*+)([{}]|\Z)")
-_SPACES = re.compile(r"[ \t\r\n\f]+")
+_BLOCK_DISPLAY = re.compile("block|flex|grid|flow-root|list-item|table|-webkit-box")
+_OTHER_SPACES = re.compile(r"[\t\r\n\f][ \t\r\n\f]*")
 _BETWEEN_LINES = re.compile(r" ?\n[ \n]*")
-_MOST_SELECTORS = 500
+# A box may hold only a part of a word, so its edge is a space only beside a figure, or where a new word plainly starts.
+_PARTING_EDGE = re.compile(rf"{_EDGE}(?:(?<=\d.){_EDGE}*+(?=\w)|(?<=\w.){_EDGE}*+(?=\d)|(?<=[a-z].){_EDGE}*+(?=[A-Z]))")
+
+
+class _Context(NamedTuple):
+    """What an element passes down to its children."""
+
+    is_visible: bool = True
+    keeps_lines: bool = False
+    sets_apart: bool = False
+    """Each child of a flex or grid container is a block."""
 
 
 def html_text(data: bytes, name: str) -> str:
@@ -51,97 +85,91 @@ def html_text(data: bytes, name: str) -> str:
         page = LexborHTMLParser(data, encoding=True)
     else:
         page = LexborHTMLParser(decode(data, name).text)
-    text = re.sub("  +", " ", "".join(_pieces(page))).replace(" \t", "\t")
+    text = on_the_line(_PARTING_EDGE.sub(" ", "".join(_pieces(page))).replace(_EDGE, ""))
+    text = re.sub("  +", " ", re.sub(rf"{_LABEL_END}\s*", " ", text)).replace(" \t", "\t")
     return _BETWEEN_LINES.sub("\n", text).replace("\n\t", "\n").strip()
 
 
 def _pieces(page: LexborHTMLParser) -> Iterator[str]:
-    hidden = _hidden(page)
-    preformatted = {node.mem_id for node in page.css("pre, pre *, textarea")}
-    superscripts = {node.mem_id for node in page.css("sup, sup *")}
-    numbers = _item_numbers(page, hidden)
+    styles = styles_of(page)
+    hidden = {node.mem_id for node in page.css(_UNSEEN)} | {id for id, style in styles.items() if _is_unseen(style)}
+    item_labels = _item_labels(page, styles, hidden)
     # A page may nest deeper than Python can recurse.
-    stack: list[LexborNode | str] = [page.root or ""]
+    stack: list[tuple[LexborNode, _Context] | str] = [(page.root, _Context())] if page.root else []
     while stack:
-        node = stack.pop()
-        if isinstance(node, str):
-            yield node
+        if isinstance(top := stack.pop(), str):
+            yield top
             continue
+        node, context = top
         if (id := node.mem_id) in hidden:
             continue
-        if (tag := node.tag) in _BLOCKS:
-            yield "\n" + numbers.get(id, "")
-            stack.append("\n")
-        elif tag in ("td", "th"):
-            yield "\t"
-        elif tag == "input":
+        tag = node.tag or ""
+        if (style := styles.get(id)) or context.sets_apart or tag in ("pre", "textarea"):
+            before, after = _around(tag, style or {}, context)
+            context = _inner_context(tag, style or {}, context)
+        else:
+            before, after = _AROUND.get(tag, ("", ""))
+        yield before
+        stack.append(after)
+        if id in item_labels and context.is_visible:
+            yield item_labels[id] + _LABEL_END
+        elif tag == "input" and context.is_visible:
             yield f" {node.attributes.get('value') or ''} "
+        elif tag in _FORMULAS:
+            parts = zip_longest(_FORMULAS[tag], ((part, context) for part in node.iter()), fillvalue="")
+            stack += reversed(list(chain.from_iterable(parts)))
+            continue
         for child in reversed(list(node.iter(include_text=True))):
             if (text := child.text_content) is None:
-                stack.append(child)
-            elif id in preformatted:
-                stack.append(text)
+                stack.append((child, context))
+            elif not context.is_visible:
+                stack.append(_EDGE)
             else:
-                stack.append(_SPACES.sub(" ", raised(text) if id in superscripts else text))
+                stack.append(text if context.keeps_lines else _OTHER_SPACES.sub(" ", text))
 
 
-def _item_numbers(page: LexborHTMLParser, hidden: set[int]) -> dict[int, str]:
-    """The numbers that a browser puts before the items of ordered lists."""
-    numbers = {}
-    for ordered in page.css("ol:not([type]):not([reversed]), ol[type='1']"):
-        number = _integer(ordered.attributes.get("start"), 1)
-        for item in ordered.iter():
-            if item.tag == "li" and item.mem_id not in hidden:
-                number = _integer(item.attributes.get("value"), number)
-                numbers[item.mem_id] = f"{number}. "
-                number += 1
-    return numbers
+def _is_unseen(style: Style) -> bool:
+    return style.get("display") == "none" or "line-through" in style.get("text-decoration", "")
 
 
-def _integer(text: str | None, default: int) -> int:
-    return int(text) if text and re.fullmatch(r"-?\d{1,9}", text) else default
+def _item_labels(page: LexborHTMLParser, styles: dict[int, Style], hidden: set[int]) -> dict[int, str]:
+    def has_label(node: LexborNode) -> bool:
+        display = styles.get(node.mem_id, {}).get("display", "list-item")
+        return node.tag == "li" and node.mem_id not in hidden and display == "list-item"
 
-
-def _hidden(page: LexborHTMLParser) -> set[int]:
-    """The elements that are struck or never shown. One that a rule hides and another may show is taken to be shown."""
-    hiding, showing, striking = [], [], []
-    for sheet in page.css("style"):
-        for selector, declarations, is_conditional in _rules(sheet.text()):
-            # A link may be struck only once it is visited or pointed at.
-            if _STRIKES.search(declarations) and not is_conditional and ":" not in selector:
-                striking.append(selector)
-            elif _SHOWS.search(declarations):
-                showing.append(selector)
-            elif _HIDES.search(declarations) and not is_conditional and not sheet.attributes.get("media"):
-                hiding.append(selector)
-    hidden = _matching(page, hiding)
-    if hidden:
-        # A rule for all elements of a kind, such as `div {display: block}`, yields to any more particular one.
-        hidden -= _matching(page, [selector for selector in showing if re.search(r"[.#\[:]", selector)])
-    for node in page.css("[style]"):
-        style = node.attributes["style"] or ""
-        if _HIDES.search(style) or _STRIKES.search(style):
-            hidden.add(node.mem_id)
-        elif _SHOWS.search(style):
-            hidden.discard(node.mem_id)
-    # A page that hides itself whole is waiting for its script to show it.
-    return (hidden - _matching(page, ["html, body"])) | _matching(page, [_UNSEEN, *striking])
-
-
-def _rules(sheet: str) -> Iterator[tuple[str, str, bool]]:
-    """Each rule's selector and declarations, and whether it is inside another, such as `@media`."""
-    open_rules: list[str] = []
-    for text, brace in _CSS_PIECE.findall(_CSS_COMMENT.sub("", sheet)):
-        if brace == "{":
-            open_rules.append(text.rpartition(";")[2].strip())
-        elif brace and open_rules:
-            yield open_rules.pop(), text, bool(open_rules)
-
-
-def _matching(page: LexborHTMLParser, selectors: list[str]) -> set[int]:
-    found: set[int] = set()
-    for selector in selectors[:_MOST_SELECTORS]:
-        # A browser skips a selector that it cannot read, too.
-        with suppress(SelectolaxError):
-            found.update(node.mem_id for node in page.css(selector))
+    found: dict[int, str] = {}
+    for parent in page.css("ol, ul"):
+        if parent.tag == "ol" or "list-style" in styles.get(parent.mem_id, ()):
+            found |= labels(parent, list(filter(has_label, parent.iter())), styles)
     return found
+
+
+def _around(tag: str, style: Style, context: _Context) -> tuple[str, str]:
+    """What stands before an element's text, and after it."""
+    display = style.get("display", "")
+    if display == "table-cell":
+        return _AROUND["td"]
+    if tag in ("sup", "sub", "br", "td", "th"):
+        return _AROUND[tag]
+    if context.sets_apart or _BLOCK_DISPLAY.match(display):
+        return _AROUND["div"]
+    # A dropped capital floats, and a converter may place each piece of a word by itself.
+    is_placed = style.get("float") in ("left", "right") or style.get("position") in ("absolute", "fixed")
+    is_box = is_placed or display.startswith("inline-") or "spacing" in style
+    if tag in _BLOCKS:
+        if not display.startswith("inline"):
+            return _AROUND[tag]
+        return (" ", " ") if is_box else ("", "")
+    if aligned := _AROUND_BY_ALIGNMENT.get(style.get("vertical-align", "")):
+        return aligned
+    return (_EDGE, _EDGE) if is_box else _AROUND.get(tag, ("", ""))
+
+
+def _inner_context(tag: str, style: Style, outer: _Context) -> _Context:
+    visibility, display = style.get("visibility"), style.get("display", "")
+    white_space = style.get("white-space", "pre" if tag in ("pre", "textarea") else "")
+    return _Context(
+        is_visible=visibility == "visible" or (outer.is_visible and visibility not in ("hidden", "collapse")),
+        keeps_lines=white_space.startswith(("pre", "break-spaces")) if white_space else outer.keeps_lines,
+        sets_apart=display.endswith(("flex", "grid")) or (display == "contents" and outer.sets_apart),
+    )
