@@ -12,20 +12,22 @@ def written(*lines, top=700, mode=0):
     return f"BT /F 10 Tf 12 TL {mode} Tr 70 {top} Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET "
 
 
-def pdf(*pages, annotations="", catalog="", trailer=""):
-    """Each page is a content stream."""
+def pdf(*pages, annotations="", catalog="", trailer="", fonts="", others="", streams=()):
+    """Each page is a content stream. Each of `streams` is the entries and the content of an object after the pages."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         f"<< /Type /Catalog /Pages 2 0 R {catalog} >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
     ]
+    resources = f"<< /Font << /F 3 0 R {fonts} >> {others} >>"
     for content in pages:
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents {len(objects) + 2} 0 R"
-            f" /Resources << /Font << /F 3 0 R >> >> /Annots [{annotations}] >>",
+            f" /Resources {resources} /Annots [{annotations}] >>",
             f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
         ]
+    objects += (f"<< {entries} /Length {len(content)} >>\nstream\n{content}\nendstream" for entries, content in streams)
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
@@ -36,6 +38,7 @@ def pdf(*pages, annotations="", catalog="", trailer=""):
 
 _OFFICE = "http://schemas.openxmlformats.org"
 _NAMES = f'xmlns:w="{_OFFICE}/wordprocessingml/2006/main" xmlns:mc="{_OFFICE}/markup-compatibility/2006"'
+_NAMES += f' xmlns:m="{_OFFICE}/officeDocument/2006/math"'
 
 
 def run(text, properties=""):

@@ -1,5 +1,6 @@
 """PDF, Word, HTML and text files, as records."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -33,6 +34,57 @@ def text_of(write):
 )
 def test_pdf(text_of, pages, text):
     assert text_of("a.PDF", pdf(*pages)) == text
+
+
+WHITE = f"1 g {written('Words', top=600)}"
+GRADIENT = (
+    "/Pattern << /P << /PatternType 2 /Shading << /ShadingType 2 /ColorSpace /DeviceGray /Coords [0 0 600 0]"
+    " /Extend [true true] /Function << /FunctionType 2 /Domain [0 1] /C0 [0] /C1 [0.5] /N 1 >> >> >> >>"
+)
+
+
+@pytest.mark.parametrize("is_in_form", [False, True])
+@pytest.mark.parametrize(
+    ("content", "is_seen"),
+    [
+        (WHITE, False),
+        (f"1 g 0 0 600 650 re f {WHITE}", False),
+        (f"20 20 500 630 re S 0 0 600 50 re f {WHITE}", False),
+        (f"/Clear gs {written('Words', top=600)}", False),
+        (written("Words", top=-200), False),
+        (written("Words", top=600).replace("10 Tf", "1 Tf"), False),
+        (f"0.05 0 0 0.05 0 0 cm {written('Words')}", False),
+        (f"10 0 0 10 -600 0 cm {written('Words', top=60).replace('10 Tf', '1 Tf')}", True),
+        (f"60 590 100 30 re f {WHITE}", True),
+        (f"30 w 60 604 m 200 604 l S {WHITE}", True),
+        (f"{PHOTOGRAPH} {WHITE}", True),
+        (f"/Pattern cs /P scn 60 590 100 30 re f {WHITE}", True),
+        (f"/Pattern cs /P scn {written('Words', top=600)}", True),
+        (f"1 g {written('Words', top=600, mode=2)}", True),
+    ],
+)
+def test_text_that_its_colour_size_or_place_conceals_is_left_out(text_of, content, is_seen, is_in_form):
+    others = f"{GRADIENT} /ExtGState << /Clear << /ca 0 >> >> /XObject << /X 6 0 R >>"
+    form = ("/Subtype /Form /BBox [0 0 9000 9000] /Matrix [1 0 0 1 -5000 0]", f"1 0 0 1 5000 0 cm {content}")
+    page = written("Seen") + ("/X Do" if is_in_form else content)
+    text = text_of("a.pdf", pdf(page, others=others, streams=[form]))
+    assert text.split() == (["Seen", "Words"] if is_seen else ["Seen"])
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+def test_a_white_word_is_left_out_of_its_line_and_a_dash_is_not(text_of, turn):
+    page = "BT /F 10 Tf 70 700 Td (It is ) Tj 1 g (not ) Tj 0 g (-) Tj (5) Tj ET"
+    assert text_of("a.pdf", pdf(page).replace(b"/Annots []", b"/Rotate %2d" % turn)) == "It is -5"
+
+
+@pytest.mark.parametrize(
+    ("font", "text"), [("ABCDEF+SymbolMT", "5 μ♣"), ("Wingdings-Regular", "5 \uf06d▪"), ("Other", "5 \uf06d\uf0a7")]
+)
+def test_the_private_codes_of_a_symbol_font_are_its_signs(text_of, font, text):
+    fonts = f"/S << /Type /Font /Subtype /TrueType /BaseFont /{font} /ToUnicode 6 0 R >>"
+    codes = "2 beginbfchar <61> <F06D> <62> <F0A7> endbfchar"
+    page = "BT /F 10 Tf 70 700 Td (5 ) Tj /S 10 Tf (ab) Tj ET"
+    assert text_of("a.pdf", pdf(page, fonts=fonts, streams=[("", codes)])) == text
 
 
 def typeset(*pieces):
@@ -130,11 +182,17 @@ def level(depth, format, label):
     return f'<w:lvl w:ilvl="{depth}">{settings}</w:lvl>'
 
 
+def formula(xml):
+    return paragraph("<m:oMath>" + re.sub(r"\[(.*?)\]", r"<m:r><m:t>\1</m:t></m:r>", xml) + "</m:oMath>")
+
+
+RAISED, SYMBOL = '<w:vertAlign w:val="superscript"/>', '<w:rFonts w:ascii="Symbol"/>'
 BOX = f"<w:txbxContent>{paragraph('Boxed')}</w:txbxContent>"
 BREAK, BEGAN = '<w:r><w:br w:type="page"/></w:r>', "<w:r><w:lastRenderedPageBreak/></w:r>"
 PARTS = {
     "footnotes": f'<w:footnote w:id="2">{paragraph("Unless ill.")}</w:footnote>',
     "styles": '<w:style w:styleId="Secret"><w:rPr><w:vanish/></w:rPr></w:style>'
+    f'<w:style w:styleId="Greek"><w:rPr>{SYMBOL}</w:rPr></w:style>'
     '<w:style w:styleId="Note"><w:basedOn w:val="Secret"/></w:style>',
     "numbering": '<w:abstractNum w:abstractNumId="0">'
     f"{level(0, 'decimal', '%1.')}{level(1, 'lowerLetter', '%1(%2)')}{level(2, 'upperRoman', '%3')}</w:abstractNum>"
@@ -159,6 +217,16 @@ PARTS = {
         (paragraph("10", run("2", '<w:vertAlign w:val="superscript"/>')), "10²"),
         (paragraph("10", run("6", '<w:position w:val="8"/>'), run(" 5", '<w:position w:val="2"/>')), "10⁶ 5"),
         (paragraph("It is ", run("not ", "<w:strike/>"), run("due", '<w:strike w:val="0"/>')), "It is due"),
+        (paragraph("10", run("0", RAISED), run(".5", RAISED), " is capped", run("a", RAISED)), "10^0.5 is capped[a]"),
+        (paragraph("101", run("2", '<w:vertAlign w:val="subscript"/>')), "101₂"),
+        (paragraph("5 ", run("m", SYMBOL), "g ", run("\uf0b3", SYMBOL)), "5 μg ≥"),
+        (paragraph(run("m", '<w:rStyle w:val="Greek"/><w:rFonts w:hint="eastAsia"/>')), "μ"),
+        (paragraph("a", run("b", '<w:rFonts w:ascii="Arial"/>'), properties='<w:pStyle w:val="Greek"/>'), "αb"),
+        (paragraph(f'<w:r><w:rPr>{SYMBOL}</w:rPr><w:sym w:font="Symbol" w:char="F0B4"/></w:r>'), "×"),
+        (paragraph(run("þJ!", '<w:rFonts w:ascii="Wingdings"/>')), "☑☺\uf021"),
+        (formula("[2]<m:d><m:e>[3+4]</m:e></m:d><m:rad><m:deg/><m:e>[9]</m:e></m:rad>"), "2(3+4)√9"),
+        (formula("[1]<m:f><m:num>[1]</m:num><m:den>[2]</m:den></m:f>[x]"), "1 1/2 x"),
+        (formula('<m:nary><m:naryPr><m:chr m:val="∑"/></m:naryPr><m:e>[x]</m:e></m:nary>'), "∑x"),
         (item("x", 1) + item("x", 0), "1(a) x\n2. x"),
         (paragraph("One", properties="<w:sectPr/>") + paragraph("Two") + "<w:sectPr/>", "One\f\nTwo"),
         (paragraph("One", BREAK) + paragraph(BEGAN, "Two ", BEGAN, "three"), "One\n\fTwo \fthree"),
@@ -200,6 +268,32 @@ def test_word_has_its_header_and_footer(text_of):
         ("<style>@media print{p{display:none}} ?{display:none} body{display:none}</style><p>a", "a"),
         ("<table><tr><td>1<td>200<tr><th>Sum</table>", "1\t200\nSum"),
         ("<ol start=4><li>a<li>b</ol>10<sup>2</sup> 1<sup>st</sup>", "4. a\n5. b\n10² 1st"),
+        ("<div style='display:flex'><b>2</b><b>5<i>0</i></b></div>", "2\n50"),
+        ("<style>@layer x{b{display:block}}</style><b>Fee</b><b>waived</b>", "Fee\nwaived"),
+        (
+            "<style>b{margin:0 4px}i{margin:4px 0}</style><b>2</b><b>50</b> <b>Box</b>es <i>2</i><i>5</i>",
+            "2 50 Boxes 25",
+        ),
+        (
+            "<b style=float:left>T</b>he <div style=display:inline>1,2</div>00<li style=display:inline-block>a",
+            "The 1,200 a",
+        ),
+        ("<style>b{display:table-cell}</style><b>1</b><b>2</b>", "1\t2"),
+        ("<style>#a{display:inline} .b{display:none}</style><i id=a class=b>a</i><i class=b>b</i>", "a"),
+        ("<style><!-- i{display:none!important} --></style><i style=display:inline>a</i>b", "b"),
+        ("<style>.a{display:none} @media (width>9em){.a{display:block}}</style><p class=a>a", "a"),
+        ("<style>p{i{display:none}} i:not(:is(:not(u), b), i), b{display:none}</style><i>a</i><b>b</b>", "a"),
+        ("<p style=visibility:hidden>a <b style=visibility:visible>b</b>", "b"),
+        ("<p style=white-space:pre-wrap>a\n<b>b\nc</b>", "a\nb\nc"),
+        ("<ol type=a start=26><li>x<li><p>x<li type=I value=4>x</ol>", "z. x\naa. x\nIV. x"),
+        ("<ol reversed style='list-style:inside lower-roman'><li>x<li hidden>y<li>x</ol>", "ii. x\ni. x"),
+        ("<ol style=list-style:none><li>1.1 x<li style=list-style-type:upper-alpha>x</ol><ul><li>x", "1.1 x\nB. x\nx"),
+        ("capped<sup>a</sup> here.<sup>b, c</sup> 2<sup>e</sup> n<sup>o</sup>", "capped[a] here.[b][c] 2e no"),
+        ("10<sup>0.5</sup> 10<b style=vertical-align:super>3</b> 101<sub>2</sub>", "10^0.5 10³ 101₂"),
+        ("10<sup><b>[</b>1<b>]</b></sup>", "10[1]"),
+        ("<math><msup> <mn>10</mn> <mrow><mo>−</mo> <mn>2</mn></mrow></msup></math>", "10⁻²"),
+        ("<math><mn>1</mn><mfrac><mn>1</mn><msqrt><mn>2</mn></msqrt></mfrac></math>", "1 1/√2"),
+        ("<b><math><mn>10</mn></math></b><b aria-hidden=true>10</b>", "10"),
         ("<pre>a\nb</pre><input value=950><input type=hidden value=key>", "a\nb\n950"),
         ("<meta charset=windows-1252>Caf\xe9".encode("cp1252"), "Café"),
         ("<p>Café".encode("utf-16"), "Café"),
@@ -227,11 +321,12 @@ def test_html(text_of, html, text):
         ("a.docx", b"\xd0\xcf\x11\xe0", "encrypted, or in the old `.doc` format"),
         ("a.docx", docx("<w:p>"), "not a readable Word document"),
         ("a.docx", docx("<w:altChunk/>"), "embeds another file"),
-        ("a.html", "<script>draw()</script>", "has no text"),
+        ("a.html", "<script>draw()</script>", "has no text; if a script writes"),
+        ("a.md", "", "has no text; leave it out"),
         ("a.html", "<div>" * 6000, "deeper than the limit of 5,000"),
         ("a.html", b"Caf\xe9", "not UTF-8"),
         ("a.txt", pdf(PAGE), "this is a PDF file"),
-        ("a.pptx", b"PK", "is not read as a document"),
+        ("a.pptx", b"PK", "is not read as a document; save it as `.pdf`, or leave"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
@@ -265,6 +360,13 @@ def test_an_input_is_read_in_the_same_way(write, cli, records, id):
     write("reply.json", {"claims": [{"claim": "Early.", "provenance": "observed", "quote": "pool closes at six"}]})
     [row] = cli("check", "grounding:claims", "reply.json", "-i", f"records={records}", "--format", "json").rows
     assert [quote["id"] for quote in row["summary"]["quotes"]] == [id]
+
+
+def test_an_input_in_another_word_processors_format_is_to_be_saved_as_docx(write, cli):
+    old = write("a.doc", b"\xd0\xcf\x11\xe0")
+    result = cli("render", "grounding:claims", "-i", f"records={old}")
+    assert result.exit_code == 2
+    assert "save it as `.docx`" in result.output
 
 
 def test_a_lone_text_file_is_cited_by_its_name_or_as_its_prompt_says(write, cli):

@@ -61,6 +61,15 @@ _EXTRACTORS: dict[str, Callable[[bytes, str], str]] = {
     **dict.fromkeys([".html", ".htm", ".xhtml"], _html),
     **dict.fromkeys([".md", ".markdown", ".rst", ".txt", ""], _plain),
 }
+_IF_EMPTY: dict[object, str] = {
+    **dict.fromkeys([_pdf, _docx], "if it is made of pictures, such as scanned pages, run OCR on it"),
+    _html: "if a script writes its text, print it to a PDF from a browser",
+}
+_SAVE_AS = {
+    **dict.fromkeys([".doc", ".docm", ".odt", ".rtf", ".pages", ".wpd"], "`.docx`"),
+    **dict.fromkeys([".ppt", ".pptx", ".odp", ".epub", ".mobi", ".xps"], "`.pdf`"),
+}
+"""Kinds of document that are not read."""
 
 
 def read_documents(path: str | os.PathLike[str]) -> list[Record]:
@@ -78,7 +87,8 @@ def read_documents(path: str | os.PathLike[str]) -> list[Record]:
 def read_as_input(path: str, shape: Shape, format: str | None) -> Document | None:
     """The value of an input, if its file or folder is one that `read_documents` is needed for."""
     extractor = _EXTRACTORS.get(_ending(path))
-    if _takes_records(shape) and (os.path.isdir(path) or (not format and extractor not in (None, _plain))):
+    is_document = extractor not in (None, _plain) or _ending(path) in _SAVE_AS
+    if _takes_records(shape) and (os.path.isdir(path) or (not format and is_document)):
         return Document(_records(path))
     # HTML is text already, and a rule on a string may be about its markup.
     if wants_text(shape) and extractor in (_pdf, _docx) and os.path.isfile(path):
@@ -135,14 +145,14 @@ def _text(file: str) -> str:
         if os.path.getsize(file) > MAX_DOCUMENT_BYTES:
             raise too_large(file, MAX_DOCUMENT_BYTES)
         if (extractor := _EXTRACTORS.get(_ending(file))) is None or not os.path.isfile(file):
-            help = f"save it as {listing(filter(None, _EXTRACTORS), 'or')}, or leave it out"
-            raise Fault("this kind of file is not read as a document", help=help)
+            kinds = _SAVE_AS.get(_ending(file)) or listing(filter(None, _EXTRACTORS), "or")
+            raise Fault("this kind of file is not read as a document", help=f"save it as {kinds}, or leave it out")
         data = pathlib.Path(file).read_bytes()
     except OSError as error:
         raise Fault(f"this cannot be read: {error.strerror}") from None
     text = extractor(data, file)
     if not text.strip():
-        raise Fault("this document has no text", help="if it is made of pictures, such as scanned pages, run OCR on it")
+        raise Fault("this document has no text", help=_IF_EMPTY.get(extractor, "leave it out"))
     return text
 
 
