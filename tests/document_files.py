@@ -12,7 +12,7 @@ def written(*lines, top=700, mode=0):
     return f"BT /F 10 Tf 12 TL {mode} Tr 70 {top} Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET "
 
 
-def pdf(*pages, annotations="", catalog="", trailer="", fonts="", others="", streams=()):
+def pdf(*pages, annotations="", catalog="", trailer="", fonts="", streams=()):
     """Each page is a content stream. Each of `streams` is the entries and the content of an object after the pages."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
@@ -20,7 +20,7 @@ def pdf(*pages, annotations="", catalog="", trailer="", fonts="", others="", str
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
     ]
-    resources = f"<< /Font << /F 3 0 R {fonts} >> {others} >>"
+    resources = f"<< /Font << /F 3 0 R {fonts} >> >>"
     for content in pages:
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Contents {len(objects) + 2} 0 R"

@@ -36,45 +36,8 @@ def test_pdf(text_of, pages, text):
     assert text_of("a.PDF", pdf(*pages)) == text
 
 
-WHITE = f"1 g {written('Words', top=600)}"
-GRADIENT = (
-    "/Pattern << /P << /PatternType 2 /Shading << /ShadingType 2 /ColorSpace /DeviceGray /Coords [0 0 600 0]"
-    " /Extend [true true] /Function << /FunctionType 2 /Domain [0 1] /C0 [0] /C1 [0.5] /N 1 >> >> >> >>"
-)
-
-
-@pytest.mark.parametrize("is_in_form", [False, True])
-@pytest.mark.parametrize(
-    ("content", "is_seen"),
-    [
-        (WHITE, False),
-        (f"1 g 0 0 600 650 re f {WHITE}", False),
-        (f"20 20 500 630 re S 0 0 600 50 re f {WHITE}", False),
-        (f"/Clear gs {written('Words', top=600)}", False),
-        (written("Words", top=-200), False),
-        (written("Words", top=600).replace("10 Tf", "1 Tf"), False),
-        (f"0.05 0 0 0.05 0 0 cm {written('Words')}", False),
-        (f"10 0 0 10 -600 0 cm {written('Words', top=60).replace('10 Tf', '1 Tf')}", True),
-        (f"60 590 100 30 re f {WHITE}", True),
-        (f"30 w 60 604 m 200 604 l S {WHITE}", True),
-        (f"{PHOTOGRAPH} {WHITE}", True),
-        (f"/Pattern cs /P scn 60 590 100 30 re f {WHITE}", True),
-        (f"/Pattern cs /P scn {written('Words', top=600)}", True),
-        (f"1 g {written('Words', top=600, mode=2)}", True),
-    ],
-)
-def test_text_that_its_colour_size_or_place_conceals_is_left_out(text_of, content, is_seen, is_in_form):
-    others = f"{GRADIENT} /ExtGState << /Clear << /ca 0 >> >> /XObject << /X 6 0 R >>"
-    form = ("/Subtype /Form /BBox [0 0 9000 9000] /Matrix [1 0 0 1 -5000 0]", f"1 0 0 1 5000 0 cm {content}")
-    page = written("Seen") + ("/X Do" if is_in_form else content)
-    text = text_of("a.pdf", pdf(page, others=others, streams=[form]))
-    assert text.split() == (["Seen", "Words"] if is_seen else ["Seen"])
-
-
-@pytest.mark.parametrize("turn", [0, 90])
-def test_a_white_word_is_left_out_of_its_line_and_a_dash_is_not(text_of, turn):
-    page = "BT /F 10 Tf 70 700 Td (It is ) Tj 1 g (not ) Tj 0 g (-) Tj (5) Tj ET"
-    assert text_of("a.pdf", pdf(page).replace(b"/Annots []", b"/Rotate %2d" % turn)) == "It is -5"
+def test_the_ligatures_of_a_bitmap_font_of_tex_are_letters(text_of):
+    assert text_of("a.pdf", pdf(written(r"It is de\034ned, \014rst"))) == "It is defined, first"
 
 
 @pytest.mark.parametrize(
@@ -102,7 +65,12 @@ def typeset(*pieces):
 @pytest.mark.parametrize("turn", ["", "0 1 -1 0 800 0 cm "])
 @pytest.mark.parametrize(
     ("line", "text"),
-    [("It is 10^2| or 102", "It is 10² or 102"), ("It is 10^-12|", "It is 10⁻¹²"), ("Pay 250^3| now", "Pay 250³ now")],
+    [
+        ("It is 10^2| or 102", "It is 10² or 102"),
+        ("It is 10^-12|", "It is 10⁻¹²"),
+        ("Pay 250^3| now", "Pay 250³ now"),
+        ("In mice^4,5,10-12|, 7 died", "In mice⁴,⁵,¹⁰-¹², 7 died"),
+    ],
 )
 def test_a_raised_figure_stays_raised(text_of, turn, line, text):
     assert text_of("a.pdf", pdf(turn + typeset(line))).split() == text.split()

@@ -111,6 +111,7 @@ IN_MARGIN = "\f".join(
         ("run 'sed' on it", "run `sed' on it"),
         ("at MaxLab today", "at Max-\nLab today"),
         ("in mice[6] and rats", "in mice⁶ and rats"),
+        ("in mice.4,5 Rats too", "in mice.⁴,⁵ Rats too"),
         ("it clozes [sic] at six", "it clozes at six"),
         ("We will: • mend it; • insure it", "We will:\n- mend it;\n- insure it"),
         ("We will:\n- mend it;\n- insure it", "We will:\nmend it;\ninsure it"),

@@ -11,9 +11,7 @@ import pypdfium2.raw as raw
 
 from groundrules.documents.document import MB
 from groundrules.documents.extraction import pdf_calls as calls
-from groundrules.documents.extraction.pdf_boxes import area, overlap, pictures
 from groundrules.documents.extraction.pdf_small_type import PageText
-from groundrules.documents.extraction.pdf_unseen import drop_unseen_text
 from groundrules.errors import Fault
 
 MAX_PAGES = 20_000
@@ -27,12 +25,19 @@ _WRITTEN_ON_THE_PAGE = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF
 # What a font's codes come out as when it does not say which characters they are.
 _NO_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
+# TeX's bitmap fonts are such. In its encodings OT1 and T1, these codes are ligatures; in a formula, they are not.
+_LIGATURES = dict(zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ff fi ffi ffl ff fi fl ffi ffl".split(), strict=True))
+_LIGATURE = re.compile(f"[{''.join(_LIGATURES)}](?:(?<=[a-z]{{2}}.)|(?=[a-z]{{2}})|(?<=[A-Za-z].)(?=[a-z]))")
+
 _STAMP_LENGTH = 200
 """A scan may bear this many characters of true text, as a stamp, a watermark or a page number."""
 _PAGES_OF_A_BOOK = 10
 """The first of so many pages may be a picture, as the cover of a report or a manual often is."""
 _MARGIN = 0.1
 _MANY_SHAPES = 200
+
+Box = tuple[float, float, float, float]
+"""Left, bottom, right and top."""
 
 
 def pdf_text(data: bytes, most_characters: int) -> str:
@@ -98,7 +103,7 @@ def _contents(annotation: Any) -> str:
 
 def _page_text(page: Any, number: int, of_pages: int) -> str:
     may_be_cover = number == 1 and of_pages >= _PAGES_OF_A_BOOK
-    drop_unseen_text(page, of_pages)
+    _drop_invisible_text(page)
     with closing(PageText(page)) as characters:
         if len(characters.text) <= _STAMP_LENGTH and not may_be_cover and _is_scanned(page):
             raise Fault(f"page {number} of this PDF is scanned: it is a picture, with no text to read", help=_OCR)
@@ -106,7 +111,18 @@ def _page_text(page: Any, number: int, of_pages: int) -> str:
     # Where a third of the characters are unreadable, one in a sample of them is.
     if _NO_CHARACTER.search(text[::7]) and len(_NO_CHARACTER.findall(text)) > len(text) / 3 > 10:
         raise Fault(f"page {number} of this PDF has a font whose characters cannot be read", help=_OCR)
-    return text.replace("\f", " ")
+    return _LIGATURE.sub(lambda code: _LIGATURES[code[0]], text).replace("\f", " ")
+
+
+def _drop_invisible_text(page: Any) -> None:
+    """Invisible text stays only where it stands for a picture of that text, as OCR writes it."""
+    modes = list(map(calls.render_mode, calls.page_objects(page)))
+    if raw.FPDF_TEXTRENDERMODE_INVISIBLE not in modes or raw.FPDF_TEXTRENDERMODE_FILL not in modes:
+        return
+    pictures = _pictures(page)
+    for item, mode in zip(list(page.get_objects(max_depth=1)), modes, strict=True):
+        if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE and not any(_overlap(item.get_bounds(), box) for box in pictures):
+            raw.FPDFPageObj_SetIsActive(item, False)
 
 
 def _is_scanned(page: Any) -> bool:
@@ -118,8 +134,8 @@ def _is_scanned(page: Any) -> bool:
     if not has_body and raw.FPDFPage_CountObjects(page) > _MANY_SHAPES:
         # Its letters are drawn as outlines.
         return True
-    covered = sum(overlap(picture, box) for picture in pictures(page))
-    if covered <= (0.8 if has_body else 0.2) * area(box):
+    covered = sum(_overlap(picture, box) for picture in _pictures(page))
+    if covered <= (0.8 if has_body else 0.2) * _area(box):
         return False
     return not _has_ocr(page) and _is_mostly_one_shade(page)
 
@@ -134,3 +150,23 @@ def _is_mostly_one_shade(page: Any) -> bool:
         pixels = bytes(bitmap.buffer)
     bands = Counter(pixel // 32 for pixel in pixels[::7])
     return max(bands[band] + bands[band + 1] for band in range(7)) > 0.6 * bands.total()
+
+
+def _area(box: Box) -> float:
+    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
+
+
+def _overlap(one: Box, other: Box) -> float:
+    """The area that two boxes share."""
+    return _area((max(one[0], other[0]), max(one[1], other[1]), min(one[2], other[2]), min(one[3], other[3])))
+
+
+def _pictures(page: Any) -> list[Box]:
+    """Where the images are on the page."""
+    boxes = []
+    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        box, form = image.get_bounds(), image.container
+        while form is not None:
+            box, form = form.get_matrix().on_rect(*box), form.container
+        boxes.append(box)
+    return boxes

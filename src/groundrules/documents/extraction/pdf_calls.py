@@ -4,7 +4,7 @@ Checking the types of their arguments would take longer than they do, so each mu
 """
 
 from collections.abc import Iterator
-from ctypes import PYFUNCTYPE, c_ulong, c_void_p, cast
+from ctypes import PYFUNCTYPE, c_void_p, cast
 from itertools import repeat
 from typing import Any
 
@@ -16,15 +16,8 @@ def _unchecked(function: Any, returns: Any = None) -> Any:
 
 
 _in_page = _unchecked(raw.FPDFPage_GetObject, c_void_p)
-_in_form = cast(raw.FPDFFormObj_GetObject, PYFUNCTYPE(c_void_p, c_void_p, c_ulong))
 
 render_mode = _unchecked(raw.FPDFTextObj_GetTextRenderMode)
-object_type = _unchecked(raw.FPDFPageObj_GetType)
-object_matrix = _unchecked(raw.FPDFPageObj_GetMatrix)
-object_font_size = _unchecked(raw.FPDFTextObj_GetFontSize)
-fill_color = _unchecked(raw.FPDFPageObj_GetFillColor)
-draw_mode = _unchecked(raw.FPDFPath_GetDrawMode)
-bounds = _unchecked(raw.FPDFPageObj_GetBounds)
 
 count_rects = _unchecked(raw.FPDFText_CountRects)
 character_origin = _unchecked(raw.FPDFText_GetCharOrigin)
@@ -40,8 +33,3 @@ def page_objects(page: Any) -> Iterator[Any]:
     """Each as the kind of pointer that is quickest to pass."""
     pointer = c_void_p.from_param(cast(page.raw, c_void_p).value)
     return map(c_void_p.from_param, map(_in_page, repeat(pointer), range(raw.FPDFPage_CountObjects(page.raw))))
-
-
-def form_objects(form: Any) -> Iterator[Any]:
-    count = raw.FPDFFormObj_CountObjects(cast(form, raw.FPDF_PAGEOBJECT))
-    return map(c_void_p.from_param, map(_in_form, repeat(form), range(count)))

@@ -23,6 +23,8 @@ _AROUND_FAMILY = re.compile(r"^[A-Z]{6}\+|(?:MT)?(?:[-,].*)?$")
 _LEAST_RISE, _MOST_RISE, _LARGEST = 0.2, 0.75, 0.9
 # How far before a number its base may be: nowhere after a space, and before a sign and a line break.
 _REACH = {" ": 0, "+": 4, "-": 4, "−": 4}
+# Between the numbers of a raised list of references.
+_IN_A_LIST = (",", ", ", "–", "-")
 _SAME_SIZE, _LEVEL = 0.03, 0.1
 # PDFium joins the halves of a word that is broken at a line's end, and puts this for the hyphen.
 _BROKEN_WORD = "\ufffe"
@@ -90,9 +92,12 @@ class PageText:
 
     def _raised_spans(self) -> Iterator[Raised]:
         text, handle, pieces = self.text, self.handle, calls.count_rects
+        span: Raised | None = None
         for figures in _ZEROS.finditer(text.encode("ascii", "replace").translate(_AS_ZEROS)):
             start, end = figures.span()
-            if not start or (before := text[start - 1]) in _LINE_ENDS:
+            if span and text[span[2] : start] in _IN_A_LIST and self._are_level(span[2] - 1, start):
+                span = start, start, end
+            elif not start or (before := text[start - 1]) in _LINE_ENDS:
                 span = self._raised_at_line_start(start, end)
             else:
                 # One call rules out most numbers: they are drawn in one piece with what they touch.
@@ -104,8 +109,8 @@ class PageText:
 
     def _raised_end(self, end: int) -> Raised | None:
         """The last figures of a number, with their sign, if they stand above what is before them."""
-        text, place, start = self.text, self._place(end - 1), end - 1
-        while start and text[start - 1] in "0123456789+-−" and abs((self._place(start - 1) - place).imag) < _LEVEL:
+        text, start = self.text, end - 1
+        while start and text[start - 1] in "0123456789+-−" and self._are_level(start - 1, end - 1):
             start -= 1
         base_end = start - 2 if text.endswith("\r\n", 0, start) else start
         return (base_end, start, end) if base_end and self._is_above(end - 1, base_end - 1, end - start) else None
@@ -118,6 +123,9 @@ class PageText:
         if is_smaller or calls.count_rects(self.handle, self._index(start), end - start) > 1:
             return self._raised_end(end)
         return None
+
+    def _are_level(self, at: int, other: int) -> bool:
+        return abs((self._place(at) - self._place(other)).imag) < _LEVEL
 
     def _is_above(self, at: int, other: int, characters_apart: int) -> bool:
         if (step := self._place(at) - self._place(other)).imag <= 0:

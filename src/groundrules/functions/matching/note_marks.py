@@ -13,7 +13,7 @@ OPENING = 50_000
 """So many characters of a text show how it cites, since references are counted from its start."""
 
 _LONGEST_WORD, _LONGEST_RANGE, _HIGHEST = 30, 30, 999
-_RAISED = rf"[{RAISED}†‡®™][{RAISED}†‡]*+(?:[,˒⁻–-][{RAISED}]++)*+"
+_RAISED = rf"[{RAISED}†‡®™][{RAISED}†‡]*+(?:(?:, |[,˒⁻–-])[{RAISED}]++)*+"
 _TAGGED = r"(?i)<sup\b[^<>]*+>(?:<a\b[^<>]*+>)?[\d,–\[\] -]{1,20}+(?:</a>)?</sup>"
 # Many readers of PDFs put a raised number on the line, as in `is free.3 The` and `in mice4,5 and rats`.
 _NUMBERS = r"\d{1,3}+(?:[,–-]\d{1,3}+)*+"

@@ -14,7 +14,7 @@ _BEFORE_UNIT = re.compile(r"\d( ?)(?=[a-zμ]{1,3}\b)")
 _FIRST_HALF = r"\b[^\W\d]{2,}+(?=-[^\W\d]{2})"
 # What a keyboard has for a sign, where it can be nothing else.
 _TYPED = {r"(?<=\d)x(?=\d)| x (?=\d)": "×", r"(?:(?<=\d)|(?<=\d ))u(?=[a-z]\b|mol)": "μ", "<->": "↔", "->": "→"}
-_LIST_OF_REFERENCES = rf"[(\[](?:\d\d?[-,{COMMA}])++\d\d?[)\]]"
+_LIST_OF_REFERENCES = rf"(?<=[a-z.()\[])(?:\d\d?[-,{COMMA}])++\d\d?(?!\d)"
 _BRACKETED_MARK = r"(?<=[^\W\d][^\s\d])\[(\d{1,3}(?:[,–-] ?\d{1,3})*)\]"
 
 
@@ -74,6 +74,6 @@ def _with_signs(needle: str) -> set[str]:
 
 
 def _relisted(needle: str) -> set[str]:
-    """With `[4,5]` for `[4, 5]` or the reverse."""
+    """With `[4,5]` for `[4, 5]` or the reverse, and `mice4,5` for raised numbers."""
     swap = str.maketrans({",": COMMA, COMMA: ","})
     return {re.sub(_LIST_OF_REFERENCES, lambda marks: marks[0].translate(swap), needle)}
