@@ -33,7 +33,7 @@ def main(path: Path) -> None:
     rng = random.Random(1)
     # The dotted lines of a table of contents are no quotes.
     lines = [line for page in extract(path) for line in page.splitlines() if len(line) > 60 and ". . ." not in line]
-    quotes = [" ".join(line.split()[1:-1]) for line in rng.sample(lines, CLAIMS)]
+    quotes = [" ".join(line.split()[1:-1]) for line in rng.sample(lines, min(CLAIMS, len(lines)))]
     # In every fifth quote, the first word comes last.
     altered = [" ".join(quote.split(" ", 1)[::-1]) if n % 5 == 0 else quote for n, quote in enumerate(quotes)]
     check = groundrules.load("grounding").checks["claims"]

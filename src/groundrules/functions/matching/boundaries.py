@@ -1,6 +1,7 @@
 """Where a match may begin and end: never where the cut changes the sense of a word or a number."""
 
 import re
+import string
 
 from groundrules.functions.matching.characters import CURRENCIES, HAN_SCALES, MINUS, RAISED, is_in_word, kind
 from groundrules.functions.matching.corpus import Corpus
@@ -135,10 +136,9 @@ def _cuts_words(corpus: Corpus, at: int) -> bool:
 def are_sure_at_spaces(corpus: Corpus, quotes: list[str]) -> list[bool]:
     """For each, whether a space beside it is always a boundary. Beside a number, it may be inside a longer one."""
     words = (*corpus.words["numerals"], *corpus.words["scales"])
-    return [
-        not (quote[0].isdecimal() or quote[-1].isdecimal() or quote.startswith(words) or quote.endswith(words))
-        for quote in quotes
-    ]
+    has_minus = any(word in corpus.joined for word in corpus.words["minus_words"])
+    starts = (*words, *string.digits) if has_minus else words
+    return [not (quote[-1].isdecimal() or quote.startswith(starts) or quote.endswith(words)) for quote in quotes]
 
 
 def _ties(corpus: Corpus, at: int) -> bool:

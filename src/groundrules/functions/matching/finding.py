@@ -66,7 +66,9 @@ def find_whole(corpus: Corpus, canonical: Collection[str], as_quotes: bool) -> d
 
 def with_aligned(corpus: Corpus, found: dict[str, Found], as_quotes: bool) -> dict[str, Found]:
     """With the matches that leave something out, in the texts that have no other."""
-    if not (found and (as_quotes or not corpus.signs.isdisjoint(_SKIPPED_BY_TERMS)) and corpus.irregular):
+    if not as_quotes and (corpus.signs.isdisjoint(_SKIPPED_BY_TERMS) or _are_everywhere(corpus, found)):
+        return found
+    if not (found and corpus.irregular):
         return found
     from groundrules.functions.matching.alignment import aligned
     from groundrules.functions.matching.omissions import continues_word
@@ -86,6 +88,10 @@ def with_aligned(corpus: Corpus, found: dict[str, Found], as_quotes: bool) -> di
         for needle, matches in found.items():
             found[needle] = by_text(corpus, (span for span in matches.spans if not continues_word(corpus, span[0])))
     return found
+
+
+def _are_everywhere(corpus: Corpus, found: dict[str, Found]) -> bool:
+    return all(len(matches) == len(corpus.texts) for matches in found.values())
 
 
 def agreeing(corpus: Corpus, term: str, whole: str, needle: str, matches: Found) -> Found:

@@ -14,8 +14,9 @@ _WORD = re.compile(r"\w+(?:'\w+)?")
 def negations_in(canonical: str, words: Words) -> list[Span]:
     negations = words["negations"]
     found = [word for word in words_in(canonical) if word[0] in negations]
-    found += [word for word in re.finditer(r"\b\w++'(\w+)", canonical) if word[1] in words["contractions"]]
-    found += [word for word in re.finditer(r"\b\w++'(?=\w)", canonical) if word[0] in negations]
+    if "'" in canonical:
+        found += [word for word in re.finditer(r"\b\w++'(\w+)", canonical) if word[1] in words["contractions"]]
+        found += [word for word in re.finditer(r"\b\w++'(?=\w)", canonical) if word[0] in negations]
     if not canonical.isascii():
         found += [
             word for each in filter(_is_part_of_words, negations) for word in re.finditer(re.escape(each), canonical)
@@ -27,8 +28,14 @@ def negation_before(corpus: Corpus, at: int) -> Span | None:
     """The last one within reach of a place, in the same clause."""
     text, words, reach = corpus.joined, corpus.words, corpus.words.limit("reach")
     clause = _CLAUSE_END.split(text[max(at - reach * _LONGEST_WORD, 0) : at])[-1]
-    negations = negations_in(clause, words)
-    if not negations:
+    # Most clauses are plain words, of which only the last few matter.
+    if (
+        clause.isascii()
+        and clause.replace(" ", "").isalnum()
+        and words["negations"].isdisjoint(clause.split()[-reach:])
+    ):
+        return None
+    if not (negations := negations_in(clause, words)):
         return None
     start, end = negations[-1]
     between = clause[end:]
