@@ -131,7 +131,7 @@ editorial_marks: [citation needed, sic, edit, ibid, emphasis added, emphasis min
 few_references: 20
 many_references: 100
 reference_step: 3
-# `(5)`, and the 5 in `mice5`, are references only in a document that has more than half of the first so many numbers in that form.
+# `(5)`, and the 5 in `mice5`, are references only if a document has over half of the first so many numbers so, and in order.
 first_references: 8
 
 # What comes before a page's number, and between it and the number of pages.

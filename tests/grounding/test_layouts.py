@@ -35,6 +35,7 @@ def citing(form, numbers=("1", "2,3", "4", "5", "6–8", "9", "10")):
 def test_numbers_that_count_up_through_a_document_are_references(form):
     assert judged(PLAIN, citing(form)).ok
     assert not judged(PLAIN, citing(form, ["12", "40", "7", "31", "18", "25", "3"])).ok
+    assert not judged(PLAIN, citing(form, "7654321")).ok
     assert not judged("of the eels. Reeds", citing(form).partition("lowered")[2]).ok
 
 
@@ -44,6 +45,7 @@ def test_numbers_that_count_up_through_a_document_are_references(form):
         (" ({})", "within three days", "within three (3) days"),
         (" ({})", "as in above", "as in (4) above"),
         (" ({})", "Most nests failed", "Most nests (240) failed"),
+        (" ({})", "for 5 days in all", "for 5 days (3-8) in all"),
         (" ({})", "It held 12 nests", "It held 12 (4) nests"),
         ("{}", "They lack Notch and die", "They lack Notch1 and die, as Notch1 is vital"),
         ("{}", "We hash with sha in all", "We hash with sha256 in all"),
@@ -53,6 +55,10 @@ def test_numbers_that_count_up_through_a_document_are_references(form):
 )
 def test_a_value_or_a_name_stays_in_a_document_that_cites_by_number(form, quote, text):
     assert not judged(quote, f"{citing(form)} {text}.").ok
+
+
+def test_the_points_of_a_scale_are_no_references():
+    assert not judged("fair, good", "They chose bad (1), poor (2), fair (3), good (4), or best (5).\n").ok
 
 
 LINES = textwrap.wrap(PLAIN.replace("dredged", "dred- ged"), 48, break_on_hyphens=False)
@@ -75,9 +81,11 @@ def test_every_fifth_line_may_have_the_number():
 @pytest.mark.parametrize(
     "rows",
     [
-        [f"{n} Ann {name}" for n, name in enumerate("ABCDEF", 1)],
-        [f"{n} sales rose in all regions but {name}" for n, name in enumerate("ABCDEF", 2019)],
-        [f"{n} nests were found near pool {name}" for n, name in zip((3, 9, 4, 12, 5, 7), "ABCDEF", strict=True)],
+        [f"{n} {line.title()}" for n, line in enumerate(LINES, 1)],
+        [f"{n} {line}" for n, line in enumerate(LINES, 2011)],
+        [f"{3 * n} {line}" for n, line in enumerate(LINES, 1)],
+        [f"{n} {line}" for n, line in enumerate(LINES[:6], 1)],
+        [f"{n} tablets {line}" for n, line in enumerate(LINES, 1)],
     ],
 )
 def test_a_column_of_values_is_no_count_of_lines(rows):

@@ -112,6 +112,9 @@ IN_MARGIN = "\f".join(
         ("at MaxLab today", "at Max-\nLab today"),
         ("in mice[6] and rats", "in mice⁶ and rats"),
         ("in mice.4,5 Rats too", "in mice.⁴,⁵ Rats too"),
+        ("We need: 2 vans 3 men", "We need:\n- 2 vans\n- 3 men"),
+        ("at Δt = 2", "at ∆t = 2"),
+        ("Acme Ltd ... shall pay", "Acme Ltd (No. 4412) shall pay"),
         ("it clozes [sic] at six", "it clozes at six"),
         ("We will: • mend it; • insure it", "We will:\n- mend it;\n- insure it"),
         ("We will:\n- mend it;\n- insure it", "We will:\nmend it;\ninsure it"),
@@ -415,10 +418,7 @@ def test_a_thin_quote_is_a_warning(quote, is_thin):
         ("Pay now", "Pay [USD50] now"),
         ("Dogs are welcome", "Dogs are\nnot\fwelcome. Cats are\nnot\fso."),
         ("open to all", "It is open to\n\nmembers, as in\nTable 2. It is shut to\fall."),
-        *[
-            ("It costs 5", f"It costs 5{more} a day")
-            for more in ("k", " bn", "e-3", " × 10⁶", "万", "+", "·5", "/week")
-        ],
+        *[("It costs 5", f"It costs 5{more} a day") for more in ("k", " bn", "e-3", " × 10⁶", "万", "+", "·5")],
         ("$500 a year", "HK$500 a year"),
         ("Take 5 mg", "Take 5 mg/kg"),
         ("in the 1990", "in the 1990s"),
@@ -446,6 +446,11 @@ def test_a_thin_quote_is_a_warning(quote, is_thin):
         *[("at 300 cm", f"at 300 cm{power} or so") for power in ("⁻¹", "−1")],
         ("a value of 5", "a value of \xad5"),
         ("- 5 degrees", "5 degrees"),
+        ("kept at 80 °C", "kept at\n- 80 °C"),
+        ("| Email | | yes |", "Plans\n| Email | yes | |"),
+        ("a 10 um stock", "a 10 µM stock"),
+        ("It is not-able", "It is notable"),
+        ("Answer: only", "Answer:\n(b) only"),
         ("|x| is 5", "x is 5"),
         ("re-sign it", "resign it"),
         ("in mice[7] and rats", "in mice⁶ and rats"),

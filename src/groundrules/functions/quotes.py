@@ -25,7 +25,7 @@ from groundrules.functions.matching.nearest import (
     with_more_words,
 )
 from groundrules.functions.matching.negations import negation_beside, negations_in
-from groundrules.functions.matching.respellings import respellings, without_additions
+from groundrules.functions.matching.respellings import as_typeset, respellings
 from groundrules.functions.registry import function
 from groundrules.functions.terms import Matches, spans_in_any
 
@@ -66,13 +66,13 @@ class Quotations(Matches):
                 kept = (span for span in spans if not edge_hides_negation(self.corpus, lead, tail, *span))
                 matches = by_text(self.corpus, kept)
             every[quote] = agreeing(self.corpus, quote, whole, needle, matches)
-        for search_again in (self._without_additions, self._in_columns):
+        for search_again in (self._as_typeset, self._in_columns):
             if missing := [quote for quote, matches in every.items() if not matches]:
                 every |= search_again(missing)
         return every
 
-    def _without_additions(self, missing: list[str]) -> dict[str, Found]:
-        bare = {quote: without_additions(quote, self.corpus.words) for quote in missing}
+    def _as_typeset(self, missing: list[str]) -> dict[str, Found]:
+        bare = {quote: as_typeset(quote, self.corpus.words) for quote in missing}
         bare = {quote: words for quote, words in bare.items() if words != quote.strip() and _WORD.search(words)}
         found = self.anew(bare.values()) if bare else {}
         return {quote: found[words] for quote, words in bare.items()}

@@ -89,10 +89,10 @@ def _follows_minus(corpus: Corpus, at: int) -> bool:
 
 
 def _cuts_unit(corpus: Corpus, at: int) -> bool:
-    """As in `5 mg/kg`, `5 cm-1`, `$5/month` and `HK$500`."""
+    """As in `5 mg/kg`, `5 cm-1` and `HK$500`."""
     text = corpus.joined
     if text[at] == "/" and kind(text[at + 1]) == "letter":
-        return re.search(rf"{_NUMBER_START}[\dMPC]+ ?[^\W\d]{{,{_LONGEST_UNIT}}}$", _before(text, at)) is not None
+        return re.search(rf"{_NUMBER_START}[\dMPC]+ ?[^\W\dA-Z]{{1,{_LONGEST_UNIT}}}$", _before(text, at)) is not None
     if text[at] == "-" and text[at + 1] in "123" and kind(text[at + 2]) != "digit" and _is_tight(corpus, at):
         return re.search(r"\d ?[^\W\d]{1,3}$", _before(text, at)) is not None
     return text[at] in CURRENCIES and kind(text[at - 1]) == "letter" and len(corpus.written(at - 1, at + 1)) == 2

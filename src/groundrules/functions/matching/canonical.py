@@ -112,7 +112,7 @@ _STEPS_BY_SIGN = {
 }
 
 # These put one character for another: the first ahead of NFKC, and the last once the marks of numbers are known.
-_LETTERS = {"İ": "i", "ı": "i", "″": "'", "´": "'", "ʼ": "'", "⩽": "≤", "⩾": "≥"}
+_LETTERS = {"İ": "i", "ı": "i", "″": "'", "´": "'", "ʼ": "'", "⩽": "≤", "⩾": "≥", "∆": "Δ"}
 _DASHES = dict.fromkeys(f"‐‑‒–−־{_PDF_HYPHENS}", "-") | {"⁄": "/", "∕": "/", "٫": ".", "٬": ","}
 _SPACES = "\t\n\v\f\r\x1c\x1d\x1e\x1f\x85\u1680\u2028\u2029"
 _PUNCTUATION = (

@@ -70,13 +70,25 @@ def optional_markup(text: str) -> Iterator[tuple[int, int]]:
     if "<" in text or "~~" in text:
         yield from (unseen.span() for unseen in re.finditer(_UNSEEN, text))
     if "\n" in text:
-        yield from (marks.span() for marks in re.finditer(_LINE_START, text))
+        yield from (marks.span() for marks in re.finditer(_LINE_START, text) if not _may_be_sign(marks))
     if "\n|" in text:
         for row in re.finditer(_TABLE_ROW, text):
             bars = re.finditer(r"\|(?: *+:?-++:? *+\|)*+", row[0])
             yield from ((row.start() + bar.start(), row.start() + bar.end()) for bar in bars)
 
 
+def _may_be_sign(marks: re.Match[str]) -> bool:
+    """A dash before a number is a bullet only if its line does not go on with a sentence."""
+    text, (start, end) = marks.string, marks.span()
+    if marks[0].strip() not in ("-", "+") or not text[end : end + 1].isdecimal():
+        return False
+    previous = text[text.rfind("\n", 0, start) + 1 : start].strip()
+    return bool(previous) and previous[-1] not in ".:;" and previous[0] not in "-+*#"
+
+
 def without_layout(quote: str) -> str:
     """Less the marks with which its writer has set out the items of a list, or the cells of a table."""
+    # An empty cell says which column the next is in.
+    if re.search(r"\| *\|", quote):
+        return quote.strip()
     return re.sub(_LAYOUT, " ", f"\n{quote}").strip()

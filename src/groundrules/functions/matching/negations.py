@@ -13,7 +13,7 @@ _WORD = re.compile(r"\w+(?:'\w+)?")
 
 def negations_in(canonical: str, words: Words) -> list[Span]:
     negations = words["negations"]
-    found = [word for word in words_in(canonical) if word[0] in negations]
+    found = [word for word in words_in(canonical) if word[0] in negations and not _is_abbreviation(word)]
     if "'" in canonical:
         found += [word for word in re.finditer(r"\b\w++'(\w+)", canonical) if word[1] in words["contractions"]]
         found += [word for word in re.finditer(r"\b\w++'(?=\w)", canonical) if word[0] in negations]
@@ -55,6 +55,11 @@ def negation_beside(corpus: Corpus, start: int, end: int) -> Span | None:
     if "ぁ" <= text[end] <= "ゖ":
         return next(((end, end + len(each)) for each in words["negations"] if text.startswith(each, end)), None)
     return None
+
+
+def _is_abbreviation(word: re.Match[str]) -> bool:
+    """As in `No. 12`."""
+    return re.match(r"\.\d", word.string[word.end() : word.end() + 2]) is not None
 
 
 def _last_word(text: str, end: int) -> str:

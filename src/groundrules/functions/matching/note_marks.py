@@ -1,6 +1,7 @@
 """The marks of footnotes, and of references that are raised as those are. A quote may leave them out."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -43,8 +44,10 @@ class NoteMarks:
     @cached_property
     def _cites_on_the_line(self) -> bool:
         """Each word counts once, since `layer1` and `layer2` are names."""
-        marks = list(re.compile(_AFTER_WORD).finditer(self.text, 0, OPENING))
-        return are_counted({_word_before(mark): mark[0] for mark in reversed(marks)}.values(), self.words)
+        by_word: dict[str, str] = {}
+        for mark in re.compile(_AFTER_WORD).finditer(self.text, 0, OPENING):
+            by_word.setdefault(_word_before(mark), mark[0])
+        return are_counted(by_word.values(), self.words)
 
     @cached_property
     def _after_words(self) -> Counter[tuple[str, str]]:
@@ -78,9 +81,14 @@ def numbers_in(marks: Iterable[str]) -> set[int]:
 
 
 def are_counted(marks: Iterable[str], words: Words) -> bool:
-    """Whether some marks are plainly references: there are several, and they have most of the first numbers."""
-    first, distinct = words.limit("first_references"), set(marks)
-    return min(len(distinct), sum(0 < number <= first for number in numbers_in(distinct))) > first / 2
+    """Whether some marks are plainly references: several of them bring in most of the first numbers, in order."""
+    first, distinct = words.limit("first_references"), dict.fromkeys(marks)
+    # The least number that ends a rising series of each length.
+    rising: list[int] = []
+    for number in (number for mark in distinct for number in sorted(numbers_in([mark])) if 0 < number <= first):
+        place = bisect_left(rising, number)
+        rising[place : place + 1] = [number]
+    return min(len(distinct), len(rising)) > first / 2
 
 
 def has_neighbour(mark: str, others: set[int], words: Words) -> bool:

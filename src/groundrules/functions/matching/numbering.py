@@ -8,20 +8,22 @@ from groundrules.functions.matching.corpus import Span
 
 _COUNT = r"(?:\d{1,2}|[a-z]|[ivx]{1,4})"
 _AFTER_STOP = r"(?s:(?<=[:;\n].)|(?<=[^\W\d]{4}\..)|(?<=; \w\w.)|(?<=; \w{3}.))"
-_ITEM_LABEL = rf"[\r\n]{_AFTER_STOP}\s*+(\(?{_COUNT}\)|{_COUNT}\.)[ \t]++(?=\w)"
+_LABEL = rf"[ \t]*+(\(?{_COUNT}\)|{_COUNT}\.)[ \t]++(?=\w)"
+_ITEM_LABEL = rf"[\r\n]{_AFTER_STOP}\n?{_LABEL}"
 
 _IN_MARGINS = (r"[\n\f][ \t]*+([1-9]\d{,3}+)(?=\s)", r"([1-9](?<!\d.)(?<!\d[.,].)\d{,3}+)(?=[ \t]*+[\r\n\f])")
-# Every line has its number, or every fifth.
-_STEPS = (1, 5)
-_LONGEST_LINE, _SHORTEST_RUN, _WORDS_OF_PROSE = 250, 5, 5
+# Every line has its number, or every fifth. By that step, the fewest numbers that show it.
+_SHORTEST_RUNS = {1: 10, 5: 5}
+_LONGEST_LINE, _WORDS_OF_PROSE = 250, 5
 # A column of years is no count of lines.
 _HIGHEST = 1800
 _CONTEXT = 2500
 
 
 def item_labels(text: str) -> Iterator[Span]:
-    """Such as `(a)` and `1.`. One starts a line, where the line before has come to a stop."""
-    return (label.span(1) for label in re.finditer(_ITEM_LABEL, text))
+    """Such as `(a)` and `1.`. Several start lines, and the line before each has come to a stop."""
+    if len(re.findall(rf"\n{_LABEL}", text)) > 1:
+        yield from (label.span(1) for label in re.finditer(_ITEM_LABEL, text))
 
 
 def line_numbers(text: str, start: int, end: int) -> set[Span]:
@@ -30,9 +32,9 @@ def line_numbers(text: str, start: int, end: int) -> set[Span]:
     for margin in _IN_MARGINS:
         around = re.compile(margin).finditer(text, max(start - _CONTEXT, 0), end + _CONTEXT)
         numbers = [number for number in around if int(number[1]) < _HIGHEST]
-        for step in _STEPS if len(numbers) >= _SHORTEST_RUN else ():
-            for run in _runs(numbers, step):
-                if len(run) >= _SHORTEST_RUN and _is_beside_prose(text, run):
+        for step, shortest in _SHORTEST_RUNS.items():
+            for run in _runs(numbers, step) if len(numbers) >= shortest else ():
+                if len(run) >= shortest and _is_beside_prose(text, run):
                     found.update(span for span in run if start <= span[0] < end)
     return found
 
@@ -52,4 +54,6 @@ def _runs(numbers: list[re.Match[str]], step: int) -> list[list[Span]]:
 def _is_beside_prose(text: str, run: list[Span]) -> bool:
     lines = [words for (_, start), (end, _) in pairwise(run) if (words := text[start:end].split())]
     running_on = sum(len(words) >= _WORDS_OF_PROSE and words[0][0].islower() for words in lines)
-    return running_on >= max(2, len(lines) / 3)
+    # Values have the same word beside them, line after line.
+    is_varied = all(2 * len({words[edge] for words in lines}) > len(lines) for edge in (0, -1))
+    return is_varied and running_on >= max(2, len(lines) / 3)

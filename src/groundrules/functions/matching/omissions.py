@@ -116,7 +116,7 @@ class Omissions:
         # A running header may lie inside a reference.
         references = self._references.starting(blanked(part, on_pages, " "), first - base, last - base)
         yield from ((*span, False) for span in placed(references))
-        yield from ((*span, False) for span in placed(item_labels(near)))
+        yield from ((*span, False) for span in placed(item_labels(part)))
         for start, end in placed(self._note_marks.within(near)):
             if is_boundary(corpus, start) and is_boundary(corpus, end):
                 yield start, end, False

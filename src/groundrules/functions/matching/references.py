@@ -22,7 +22,7 @@ _NUMBERED = rf"\^[\w-]+|[a-z]|{_NUMBERS}"
 _WITH_PLACE = r"(\d{1,3}),\s*(\D.*)"
 _SERIES = r"\s?[-–,]\s*"
 _STOP = r"[^\d\s][.,;:!?”\"')\]]$|[。、，]$"
-_CONTEXT = 40
+_CONTEXT, _SENTENCES_THAT_CITE = 40, 3
 _BEFORE_VALUES, _AFTER_VALUES = ("auxiliaries", "articles", "links", "pointers"), ("measures", "units", "scales")
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _MORE_LETTERS = re.compile(r"(?<=\d{4}[a-z])(?:,\s?[a-z]\b(?![. ]))+")
@@ -89,15 +89,19 @@ class References:
 
     def _may_be_round_mark(self, before: str, inside: str, after: str) -> bool:
         previous = re.search(r"([^\W\d]+)[.)]?\s+$", fold_letters(before))
-        is_after_word = previous is not None and previous[1] not in self.words["numerals"]
-        return is_after_word and not self._is_needed(before, inside, after)
+        # As in `three (3)` and `5 days (3-8)`.
+        is_after_amount = previous and any(previous[1] in self.words[name] for name in ("numerals", *_AFTER_VALUES))
+        return previous is not None and not is_after_amount and not self._is_needed(before, inside, after)
 
     @cached_property
     def _round_numbers(self) -> set[int]:
         """Those of the marks in round brackets that end a clause, if such are references."""
         found = re.finditer(rf"\({_NUMBERS}\)(?=[.,;])", self.text)
         marks = [each for each in found if self._may_be_round_mark(*_around(each))]
-        if not are_counted((mark[0] for mark in marks if mark.start() < OPENING), self.words):
+        opening = [mark for mark in marks if mark.start() < OPENING]
+        # The points of a scale count up too, but within one sentence.
+        sentences = sum(self.text[mark.end()] == "." for mark in opening)
+        if sentences < _SENTENCES_THAT_CITE or not are_counted((mark[0] for mark in opening), self.words):
             return set()
         return numbers_in(mark[0] for mark in marks)
 

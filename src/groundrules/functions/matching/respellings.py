@@ -13,13 +13,14 @@ _MOST_PLACES, _MOST_SPELLINGS = 6, 32
 _BEFORE_UNIT = re.compile(r"\d( ?)(?=[a-zμ]{1,3}\b)")
 _FIRST_HALF = r"\b[^\W\d]{2,}+(?=-[^\W\d]{2})"
 # What a keyboard has for a sign, where it can be nothing else.
-_TYPED = {r"(?<=\d)x(?=\d)| x (?=\d)": "×", r"(?:(?<=\d)|(?<=\d ))u(?=[a-z]\b|mol)": "μ", "<->": "↔", "->": "→"}
+_TYPED = {r"(?<=\d)x(?=\d)| x (?=\d)": "×", "<->": "↔", "->": "→"}
 _LIST_OF_REFERENCES = rf"(?<=[a-z.()\[])(?:\d\d?[-,{COMMA}])++\d\d?(?!\d)"
+_TYPED_MICRO = r"u(?:(?<=\du)|(?<=\d u))(?=[A-Za-z]\b|mol)"
 _BRACKETED_MARK = r"(?<=[^\W\d][^\s\d])\[(\d{1,3}(?:[,–-] ?\d{1,3})*)\]"
 
 
-def without_additions(quote: str, words: Words) -> str:
-    """Less what its writer has added: layout, a note such as `[sic]`, and the brackets round a raised number."""
+def as_typeset(quote: str, words: Words) -> str:
+    """Less its layout and notes such as `[sic]`, and with `⁶` for `[6]` and `5 μg` for `5 ug`."""
 
     def unless_note(brackets: re.Match[str]) -> str:
         return "" if fold_letters(brackets[1]) in words["editorial_marks"] else brackets[0]
@@ -28,7 +29,7 @@ def without_additions(quote: str, words: Words) -> str:
         quote = re.sub(r"\[([\w ]++)\]", unless_note, quote)
         raising = str.maketrans("0123456789", RAISED, " ")
         quote = re.sub(_BRACKETED_MARK, lambda mark: mark[1].translate(raising), quote)
-    return without_layout(quote)
+    return without_layout(re.sub(_TYPED_MICRO, "μ", quote))
 
 
 def respellings(needle: str, words: Words) -> set[str]:
@@ -53,9 +54,12 @@ def _respaced(needle: str) -> set[str]:
 
 def _unhyphened(needle: str, words: Words) -> set[str]:
     """With any one compound as one word. Some readers of PDFs drop every hyphen at a line's end, and the break too."""
-    halves = islice(re.finditer(_FIRST_HALF, needle), _MOST_PLACES) if "-" in needle else ()
-    # After a short prefix, the hyphen may tell two words apart, as in `re-sign`.
-    ends = (half.end() for half in halves if len(half[0]) > 2 or half[0] not in words["prefixes"])
+    if "-" not in needle:
+        return set()
+    halves = islice(re.finditer(_FIRST_HALF, needle), _MOST_PLACES)
+    # The hyphen may tell two words apart, as in `re-sign` and `not-able`.
+    telling = {prefix for prefix in words["prefixes"] if len(prefix) <= 2} | words["negations"]
+    ends = (half.end() for half in halves if half[0] not in telling)
     return {needle[:end] + needle[end + 1 :] for end in ends}
 
 
