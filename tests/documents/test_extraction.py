@@ -84,6 +84,13 @@ def test_a_footnote_between_two_columns_comes_last(text_of, label):
     assert "".join(notes.split()) == "¹Iftheyarequiet."
 
 
+def test_a_footnote_may_have_a_dagger_and_take_with_it_one_whose_mark_is_not_seen(text_of):
+    page = typeset(r"Dogs\262 may", "come to the", 8, r"\262 If they are quiet.", "^2|Or old.", 10, "hall on", "1 May")
+    body, notes = text_of("a.pdf", pdf(page)).split("\n\n")
+    assert " ".join(body.split()) == "Dogs† may come to the hall on 1 May"
+    assert "".join(notes.split()) == "†Iftheyarequiet.²Orold."
+
+
 PROSE = ["Tenants keep the stairs and the hall clear of"] * 3
 
 

@@ -1,9 +1,12 @@
-"""The caption of a table or a figure, by which both the reader of PDFs and the matching of quotes know a float."""
+"""How a caption or a footnote starts, by which both the reader of PDFs and the matching of quotes know one."""
 
 from collections.abc import Iterable
 
 from groundrules.documents.lexicon import built_in_lexicon
 from groundrules.documents.phrases import one_of
+
+NOTE_SIGNS = "∗†‡"
+"""Besides numbers, the marks of footnotes. A plain star is as often a bullet."""
 
 
 def caption_start(names: Iterable[str] | None = None) -> str:

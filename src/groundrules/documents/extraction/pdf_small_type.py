@@ -10,6 +10,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from groundrules.documents.captions import NOTE_SIGNS
 from groundrules.documents.extraction import pdf_calls as calls
 from groundrules.documents.extraction.pdf_floats import CAPTION, Line, floating
 from groundrules.documents.extraction.superscripts import RAISED_FIGURES, raised
@@ -30,9 +31,9 @@ _SAME_SIZE, _LEVEL = 0.03, 0.1
 _BROKEN_WORD = "\ufffe"
 _LINE_ENDS = f"\n{_BROKEN_WORD}"
 _LINE = re.compile(rf"\S[^{_LINE_ENDS}]*[{_LINE_ENDS}]?")
-_LABEL = re.compile(rf"([0-9{RAISED_FIGURES}]{{1,3}}+)(?![.,]\d)\s*+(?=\S)")
+_LABEL = re.compile(rf"([0-9{RAISED_FIGURES}]{{1,3}}+|[{NOTE_SIGNS}])(?![.,]\d)\s*+(?=\S)")
 _LATER_CAPTION = re.compile(f"\n{CAPTION.pattern}")
-_MARK = re.compile(rf"[{RAISED_FIGURES}](?<![{_LINE_ENDS}].)[{RAISED_FIGURES}]*")
+_MARK = re.compile(rf"[{RAISED_FIGURES}](?<![{_LINE_ENDS}].)[{RAISED_FIGURES}]*|[{NOTE_SIGNS}](?<=\S.)")
 # While the text is edited, its characters keep their places, and this stands for one that is to go.
 _GONE = "\uffff"
 _HIGH_BYTE_OF_PRIVATE_CODES = 0xF0
@@ -64,7 +65,7 @@ class PageText:
         """`10²` is not 102. Footnotes, and floats that part a sentence, come last, after a blank line."""
         spans = list(self._raised_spans())
         has_caption = CAPTION.match(self.text) or _LATER_CAPTION.search(self.text)
-        if not spans and not has_caption:
+        if not spans and not has_caption and not any(f"\n{sign}" in self.text for sign in NOTE_SIGNS):
             return _in_lines(self.text)
         text = self._with_raised(spans)
         lines, notes = self._without_footnotes(text)
@@ -138,14 +139,13 @@ class PageText:
         """The other lines, and the footnotes: small type, from a line that starts with a mark that the page has had."""
         marks = {mark[0]: mark.start() for mark in reversed(list(_MARK.finditer(text)))}
         lines = list(_LINE.finditer(text))
+        labelled = {line: label for line in lines if (label := _LABEL.match(text, line.start()))}
         labels = {
-            line: label
-            for line in lines
-            if (label := _LABEL.match(text, line.start())) and marks.get(raised(label[1]), len(text)) < line.start()
+            line: label for line, label in labelled.items() if marks.get(raised(label[1]), len(text)) < line.start()
         }
         if not labels:
             return lines, ""
-        sizes = {line: self._size(labels[line].end() if line in labels else line.start()) for line in lines}
+        sizes = {line: self._size(labelled[line].end() if line in labelled else line.start()) for line in lines}
         # A footnote is in smaller type than the line that has its mark.
         marked_at = max(marks[raised(label[1])] for label in labels.values())
         usual = next(sizes[line] for line in lines if marked_at < line.end())

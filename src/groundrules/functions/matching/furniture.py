@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise, product, takewhile
 from typing import NamedTuple
 
-from groundrules.documents.captions import caption_start
+from groundrules.documents.captions import NOTE_SIGNS, caption_start
 from groundrules.documents.phrases import one_of
 from groundrules.functions.matching.characters import RAISED
 from groundrules.functions.matching.corpus import Span
@@ -126,7 +126,7 @@ def _lines(text: str, start: int, end: int) -> list[Line]:
 def _footnotes_start(page: str, caption: re.Pattern[str]) -> int:
     """They follow the last blank line. They start with a caption, or one starts with a mark that the page has had."""
     body, _, notes = page.rpartition("\n\n")
-    marks = re.findall(f"(?m)^[{RAISED}]+", notes)
+    marks = re.findall(f"(?m)^(?:[{RAISED}]+|[{NOTE_SIGNS}])", notes)
     if body and (any(mark in body for mark in marks) or caption.match(notes)):
         return len(body)
     return len(page)
