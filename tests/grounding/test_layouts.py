@@ -115,6 +115,10 @@ def test_two_columns_side_by_side_are_read_one_after_the_other(sentence):
     assert set(sentence.split()) <= set(f"Cover\f{SIDE_BY_SIDE}"[slice(*found["span"])].split())
 
 
+def test_columns_may_have_the_line_ends_of_windows():
+    assert judged(PLAIN, SIDE_BY_SIDE.replace("\n", "\r\n")).ok
+
+
 def test_a_near_miss_in_a_column_shows_that_column_alone():
     near = judged("The channels that were dredged held more nests than", SIDE_BY_SIDE).errors[0].data["nearest"]
     assert near["text"].split() == "The channels that were dredged held fewer nests than".split()

@@ -1,4 +1,4 @@
-"""Footnote marks and bracketed references, which a quote may leave out."""
+"""References in brackets, which a quote may leave out."""
 
 import re
 from collections.abc import Iterator
@@ -26,8 +26,8 @@ _CONTEXT, _SENTENCES_THAT_CITE = 40, 3
 _BEFORE_VALUES, _AFTER_VALUES = ("auxiliaries", "articles", "links", "pointers"), ("measures", "units", "scales")
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _MORE_LETTERS = re.compile(r"(?<=\d{4}[a-z])(?:,\s?[a-z]\b(?![. ]))+")
-# What is before and after an author's name: an initial, or the start of an entry of a bibliography.
 _NAME = r"[^\W\d_a-z][\w'’]++"
+# What is before and after an author's name: an initial, or the start of an entry of a bibliography.
 _AROUND_AUTHOR = (
     ("", r",? [A-Z]{1,2}[.,]| [A-Z]{1,3} \("),
     (r"\b[A-Z]\.\s$", ""),
