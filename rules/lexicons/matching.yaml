@@ -3,7 +3,7 @@
 
 # Words that cannot be cut at a hyphen: `refundable` is not in `non-refundable`, nor `five` in `twenty-five`.
 prefixes: [non, un, anti, dis, mis, de, re, ex, pre, post, sub, semi, quasi, pseudo, counter, vice, half, near, ill, over,
-           super, hyper, hypo, ultra, extra, inter, intra, multi, micro, mid, co, bi, pro, self, low, high,
+           super, hyper, hypo, ultra, extra, inter, intra, multi, micro,
            under, 'no', not, never, nicht, twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety, 不, 非, 无, 無, 未]
 suffixes: [free, less, like, proof, frei, half, third, thirds, quarter, quarters]
 # What cannot be cut from its word at an apostrophe: `can` is not in `can't`.
