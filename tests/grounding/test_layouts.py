@@ -46,6 +46,7 @@ def test_numbers_that_count_up_through_a_document_are_references(form):
         (" ({})", "as in above", "as in (4) above"),
         (" ({})", "Most nests failed", "Most nests (240) failed"),
         (" ({})", "for 5 days in all", "for 5 days (3-8) in all"),
+        (" ({})", "so Eq. gives it", "so Eq. (4) gives it"),
         (" ({})", "It held 12 nests", "It held 12 (4) nests"),
         ("{}", "They lack Notch and die", "They lack Notch1 and die, as Notch1 is vital"),
         ("{}", "We hash with sha in all", "We hash with sha256 in all"),

@@ -28,6 +28,8 @@ _UNSEEN = r"(?s)~~(?=\S)[^~\0]{1,1000}+~~|<(del|s|strike)>.{1,1000}?</\1>|<!--.{
 _LINE_START = r"\n[ \t]*+(?:(?:#{1,6}|[-*+]|>++(?! *[\d.]))[ \t]++)++"
 # Before a number, a dash may be a minus.
 _LAYOUT = rf"{_LINE_START}(?<![-+] (?=\d))|(?<=[:;]) [-*] (?!\d)|(?<!\S)\|(?!\S)"
+# The bars of empty cells go together or not at all, so that no value moves to another column.
+_BARS = r"\|(?: *+(?::?-++:? *+)?\|)*+"
 _TABLE_ROW = r"(?m)^[ \t]*+\|.*+"
 
 
@@ -73,7 +75,7 @@ def optional_markup(text: str) -> Iterator[tuple[int, int]]:
         yield from (marks.span() for marks in re.finditer(_LINE_START, text) if not _may_be_sign(marks))
     if "\n|" in text:
         for row in re.finditer(_TABLE_ROW, text):
-            bars = re.finditer(r"\|(?: *+:?-++:? *+\|)*+", row[0])
+            bars = re.finditer(_BARS, row[0])
             yield from ((row.start() + bar.start(), row.start() + bar.end()) for bar in bars)
 
 

@@ -89,9 +89,10 @@ class References:
 
     def _may_be_round_mark(self, before: str, inside: str, after: str) -> bool:
         previous = re.search(r"([^\W\d]+)[.)]?\s+$", fold_letters(before))
-        # As in `three (3)` and `5 days (3-8)`.
-        is_after_amount = previous and any(previous[1] in self.words[name] for name in ("numerals", *_AFTER_VALUES))
-        return previous is not None and not is_after_amount and not self._is_needed(before, inside, after)
+        # As in `three (3)`, `Eq. (4)` and `5 days (3-8)`.
+        if not previous or any(previous[1] in self.words[name] for name in ("numerals", "pointers", *_AFTER_VALUES)):
+            return False
+        return not self._is_needed(before, inside, after)
 
     @cached_property
     def _round_numbers(self) -> set[int]:

@@ -11,7 +11,8 @@ from groundrules.functions.matching.markup import without_layout
 
 _MOST_PLACES, _MOST_SPELLINGS = 6, 32
 _BEFORE_UNIT = re.compile(r"\d( ?)(?=[a-zμ]{1,3}\b)")
-_FIRST_HALF = r"\b[^\W\d]{2,}+(?=-[^\W\d]{2})"
+# After less than this, or after a negation, a hyphen may tell two words apart: `re-sign`, `not-able`.
+_FIRST_HALF = r"\b[^\W\d]{3,}+(?=-[^\W\d]{2})"
 # What a keyboard has for a sign, where it can be nothing else.
 _TYPED = {r"(?<=\d)x(?=\d)| x (?=\d)": "×", "<->": "↔", "->": "→"}
 _LIST_OF_REFERENCES = rf"(?<=[a-z.()\[])(?:\d\d?[-,{COMMA}])++\d\d?(?!\d)"
@@ -57,9 +58,7 @@ def _unhyphened(needle: str, words: Words) -> set[str]:
     if "-" not in needle:
         return set()
     halves = islice(re.finditer(_FIRST_HALF, needle), _MOST_PLACES)
-    # The hyphen may tell two words apart, as in `re-sign` and `not-able`.
-    telling = {prefix for prefix in words["prefixes"] if len(prefix) <= 2} | words["negations"]
-    ends = (half.end() for half in halves if half[0] not in telling)
+    ends = (half.end() for half in halves if half[0] not in words["negations"])
     return {needle[:end] + needle[end + 1 :] for end in ends}
 
 
