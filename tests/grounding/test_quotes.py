@@ -314,6 +314,11 @@ def test_a_quote_that_stops_short_of_a_negation_is_found_with_a_warning(quote, t
     assert report.ok and [each.data["negation"] for each in report.findings] == ([negation] if negation else [])
 
 
+def test_a_quote_with_hundreds_of_bullets_is_judged_like_any_other():
+    report = CLAIMS(reply(f"note:{' -' * 600} end"), records="note: end")
+    assert [each.rule for each in report.findings] == ["ungrounded"]
+
+
 def test_the_longest_gap_is_a_param():
     check = groundrules.load("grounding", params={"longest_gap": 2}).checks["claims"].bind(records="a b c d e")
     assert check(reply("a ... d")).ok and not check(reply("a ... e")).ok

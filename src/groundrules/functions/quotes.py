@@ -44,8 +44,8 @@ class Quotations(Matches):
 
     allows_cut = staticmethod(is_quote_boundary)
 
-    def __init__(self, corpus: Corpus, quotes: Iterable[str], longest_gap: int) -> None:
-        self.longest_gap = longest_gap
+    def __init__(self, corpus: Corpus, quotes: Iterable[str], longest_gap: int, *, tries_again: bool = True) -> None:
+        self.longest_gap, self.tries_again = longest_gap, tries_again
         self.in_columns: Quotations | None = None
         """The search of the texts that have columns, for the quotes that no text has as it is laid out."""
         super().__init__(corpus, quotes)
@@ -66,7 +66,7 @@ class Quotations(Matches):
                 kept = (span for span in spans if not edge_hides_negation(self.corpus, lead, tail, *span))
                 matches = by_text(self.corpus, kept)
             every[quote] = agreeing(self.corpus, quote, whole, needle, matches)
-        for search_again in (self._as_typeset, self._in_columns):
+        for search_again in (self._as_typeset, self._in_columns) if self.tries_again else ():
             if missing := [quote for quote, matches in every.items() if not matches]:
                 every |= search_again(missing)
         return every
@@ -74,7 +74,7 @@ class Quotations(Matches):
     def _as_typeset(self, missing: list[str]) -> dict[str, Found]:
         bare = {quote: as_typeset(quote, self.corpus.words) for quote in missing}
         bare = {quote: words for quote, words in bare.items() if words != quote.strip() and _WORD.search(words)}
-        found = self.anew(bare.values()) if bare else {}
+        found = Quotations(self.corpus, bare.values(), self.longest_gap, tries_again=False) if bare else {}
         return {quote: found[words] for quote, words in bare.items()}
 
     def _in_columns(self, missing: list[str]) -> dict[str, Found]:
