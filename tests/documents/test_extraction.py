@@ -310,6 +310,11 @@ def test_what_cannot_be_read_whole_is_refused(write, name, content, cause):
         read_documents(write(name, content))
 
 
+def test_rules_that_place_text_do_not_crowd_out_one_that_hides_it(text_of):
+    placing = "p { float: left }" * 1600
+    assert text_of("a.html", f"<style>{placing} i {{ display: none }}</style><p>Seen <i>unseen</i>") == "Seen"
+
+
 def test_a_folder_gives_a_record_for_each_file(write, tmp_path):
     write("in/b.md", b"\xef\xbb\xbf# B\r\nb\r\n")
     write("in/a/z.pdf", pdf(PAGE))

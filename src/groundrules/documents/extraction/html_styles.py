@@ -1,7 +1,7 @@
 """The part of CSS that decides what text a page shows, and where one piece of it ends."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -21,6 +21,7 @@ _FROM_A_BRACKET = re.compile(r"[(\[].*", re.DOTALL)
 _CLASS_OR_ID = re.compile(r"(?<!\\)[.#]([\w-]++)(?!\\)")
 _HIDING = {"display": ("none",), "visibility": ("hidden", "collapse")}
 _MOST_SELECTORS = 1500
+"""Of each effect, so that those which only place text never crowd out one that hides it."""
 
 
 class _Rule(NamedTuple):
@@ -57,7 +58,7 @@ def _rules_of_sheets(page: LexborHTMLParser) -> Iterator[_Rule]:
         values = {node.attrs.get(name) or "" for name in ("class", "id") for node in page.css(f"[{name}]")}
         return set(" ".join(values).lower().split())
 
-    tried = 0
+    tried: Counter[str] = Counter()
     for selectors, declarations, is_conditional in _blocks(page):
         declared = _declared(declarations)
         if is_conditional:
@@ -67,10 +68,18 @@ def _rules_of_sheets(page: LexborHTMLParser) -> Iterator[_Rule]:
             # Most of a framework's selectors are for classes that the page does not have.
             if any(name not in names() for name in _CLASS_OR_ID.findall(_FROM_A_BRACKET.sub("", selector).lower())):
                 continue
-            if (tried := tried + 1) > _MOST_SELECTORS:
-                return
+            tried[effect := _effect(declared.values())] += 1
+            if tried[effect] > _MOST_SELECTORS:
+                continue
             for is_important, style in declared.items():
                 yield _Rule((is_important, False, *_specificity(selector)), _matching(page, selector), style)
+
+
+def _effect(styles: Iterable[Style]) -> str:
+    declarations = [declaration for style in styles for declaration in style.items()]
+    if any(_hides(name, value) or "line-through" in value for name, value in declarations):
+        return "hides"
+    return "shows" if any(name in _HIDING for name, _ in declarations) else "places"
 
 
 def _matching(page: LexborHTMLParser, selector: str) -> Iterator[int]:
