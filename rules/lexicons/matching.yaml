@@ -133,6 +133,8 @@ many_references: 100
 reference_step: 3
 # `(5)`, and the 5 in `mice5`, are references only if a document has over half of the first so many numbers so, and in order.
 first_references: 8
+# And `(5)` is one only if so many sentences end with such a mark, since the points of a scale count up too.
+citing_sentences: 3
 
 # What comes before a page's number, and between it and the number of pages.
 page_words: [page, p, pg, seite, página, pagina, side, sida, strona, страница, стр]
@@ -140,3 +142,6 @@ page_of: [of, von, de, sur, di, van, av, z, из]
 # What starts the caption of a float, also in capitals. The reader of PDFs serves no one pack, so it uses this very list.
 captions: [Table, Figure, Fig., Listing, Algorithm, Tabelle, Abbildung, Abb., Tableau, Tabla, Tabella, Tabela, Tabel, Figura,
            Figuur, Таблица, Рисунок, Рис., 表, 图, 図]
+# The fewest numbers in a row that are taken for those of lines: where each line has one, and where every fifth has.
+numbered_lines: 10
+numbered_fifth_lines: 5

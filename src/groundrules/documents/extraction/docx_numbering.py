@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from groundrules.documents.extraction.numerals import LARGEST_LETTERED, roman
+from groundrules.documents.numerals import LARGEST_LETTERED, roman
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 

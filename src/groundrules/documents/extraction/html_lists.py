@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from groundrules.documents.extraction.html_styles import Style
-from groundrules.documents.extraction.numerals import LARGEST_LETTERED, roman
+from groundrules.documents.numerals import LARGEST_LETTERED, roman
 
 _TYPES = {"1": "decimal", "a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 _COUNTER_STYLE = re.compile(r"(?<![\w-])(?:decimal(?:-leading-zero)?|(?:lower|upper)-(?:alpha|latin|roman))(?![\w-])")

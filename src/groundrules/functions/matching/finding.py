@@ -38,9 +38,9 @@ def by_text(corpus: Corpus, spans: Iterable[Span]) -> Found:
     return found
 
 
-def find(corpus: Corpus, canonical: Collection[str], as_quotes: bool = False) -> dict[str, Found]:
-    """The matches of each of some distinct canonical needles. An empty one has none."""
-    return with_aligned(corpus, find_whole(corpus, canonical, as_quotes), as_quotes)
+def find(corpus: Corpus, canonical: Collection[str]) -> dict[str, Found]:
+    """The matches of each of some distinct canonical terms. An empty one has none."""
+    return with_aligned(corpus, find_whole(corpus, canonical, as_quotes=False), as_quotes=False)
 
 
 def find_whole(corpus: Corpus, canonical: Collection[str], as_quotes: bool) -> dict[str, Found]:

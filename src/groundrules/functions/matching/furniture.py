@@ -11,6 +11,7 @@ from itertools import chain, pairwise, product, takewhile
 from typing import NamedTuple
 
 from groundrules.documents.captions import NOTE_SIGNS, caption_start
+from groundrules.documents.numerals import roman
 from groundrules.documents.phrases import one_of
 from groundrules.functions.matching.characters import RAISED
 from groundrules.functions.matching.corpus import Span
@@ -27,11 +28,7 @@ _MARGIN, _LINES_OF_MARGIN, _WORDS_OF_PROSE = 40, 8, 6
 _WORDS_OF_A_FOOTER, _WORD = 3, re.compile(r"[^\W\d_]+")
 _LINE = re.compile(r"\S(?:[^\n\r\f]*\S)?")
 _SHORT_LINE = re.compile(rf"[\n\r\f][ \t]*+(\S[^\n\r\f]{{,{_LONGEST_NUMBER - 3}}}\S)(?=[ \t]*+(?:[\n\r\f]|$))")
-_ROMAN = {
-    tens + ones: 10 * many + more
-    for many, tens in enumerate(["", "x", "xx", "xxx"])
-    for more, ones in enumerate(["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"])
-}
+_ROMAN = {roman(number): number for number in range(40)}
 _NUMBER = re.compile(r"\d(?<![\d.,]\d)\d{0,3}(?![.,]?\d)")
 
 Key = tuple[str, int]
@@ -88,13 +85,13 @@ class Furniture:
         pages = [
             line.span(1) for line in short if start <= line.start(1) < end and _is_page_number(line[1], self.label)
         ]
-        return [*pages, *line_numbers(self.text, start, end)]
+        return [*pages, *line_numbers(self.text, start, end, self.words)]
 
     def _in_group(self, group: int) -> list[Span]:
         """In a group of pages, by the evidence of those and their neighbours."""
         text, starts = self.text, self.page_starts
         if len(starts) == 1:
-            lines = _lines(text, 0, len(text))
+            lines = _lines(text)
             edges = _between_paragraphs(text, lines, set(self._page_numbers(lines)))
             return [*edges, *_in_margins(text, lines, self.words)]
         first, last = group * _GROUP, (group + 1) * _GROUP
@@ -119,8 +116,8 @@ class Furniture:
         return (line for line in lines if len(line.text) < _LONGEST_NUMBER and _is_page_number(line.text, self.label))
 
 
-def _lines(text: str, start: int, end: int) -> list[Line]:
-    return [Line(*line.span(), line[0]) for line in _LINE.finditer(text, start, end)]
+def _lines(text: str) -> list[Line]:
+    return [Line(*line.span(), line[0]) for line in _LINE.finditer(text)]
 
 
 def _footnotes_start(page: str, caption: re.Pattern[str]) -> int:

@@ -54,10 +54,13 @@ class Lexicon(TypedDict, total=False):
     many_references: int
     reference_step: int
     first_references: int
+    citing_sentences: int
 
     page_words: list[str]
     page_of: list[str]
     captions: list[str]
+    numbered_lines: int
+    numbered_fifth_lines: int
 
 
 class Words(dict[str, frozenset[str]]):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from groundrules.functions.matching.corpus import Span
+from groundrules.functions.matching.lexicon import Words
 
 _COUNT = r"(?:\d{1,2}|[a-z]|[ivx]{1,4})"
 _AFTER_STOP = r"(?s:(?<=[:;\n].)|(?<=[^\W\d]{4}\..)|(?<=; \w\w.)|(?<=; \w{3}.))"
@@ -12,8 +13,6 @@ _LABEL = rf"[ \t]*+(\(?{_COUNT}\)|{_COUNT}\.)[ \t]++(?=\w)"
 _ITEM_LABEL = rf"[\r\n]{_AFTER_STOP}\n?{_LABEL}"
 
 _IN_MARGINS = (r"[\n\f][ \t]*+([1-9]\d{,3}+)(?=\s)", r"([1-9](?<!\d.)(?<!\d[.,].)\d{,3}+)(?=[ \t]*+[\r\n\f])")
-# Every line has its number, or every fifth. By that step, the fewest numbers that show it.
-_SHORTEST_RUNS = {1: 10, 5: 5}
 _LONGEST_LINE, _WORDS_OF_PROSE = 250, 5
 # A column of years is no count of lines.
 _HIGHEST = 1800
@@ -26,13 +25,14 @@ def item_labels(text: str) -> Iterator[Span]:
         yield from (label.span(1) for label in re.finditer(_ITEM_LABEL, text))
 
 
-def line_numbers(text: str, start: int, end: int) -> set[Span]:
+def line_numbers(text: str, start: int, end: int, words: Words) -> set[Span]:
     """Those that start between two places. They count up in one margin, and sentences run on past them."""
     found: set[Span] = set()
+    shortest_runs = {1: words.limit("numbered_lines"), 5: words.limit("numbered_fifth_lines")}
     for margin in _IN_MARGINS:
         around = re.compile(margin).finditer(text, max(start - _CONTEXT, 0), end + _CONTEXT)
         numbers = [number for number in around if int(number[1]) < _HIGHEST]
-        for step, shortest in _SHORTEST_RUNS.items():
+        for step, shortest in shortest_runs.items():
             for run in _runs(numbers, step) if len(numbers) >= shortest else ():
                 if len(run) >= shortest and _is_beside_prose(text, run):
                     found.update(span for span in run if start <= span[0] < end)

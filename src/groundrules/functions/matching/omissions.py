@@ -44,7 +44,7 @@ class Omissions:
         if self._unread:
             self._cover_written(*self._written(start, end))
 
-    def cover_ending(self, start: int, end: int) -> None:
+    def _cover_ending(self, start: int, end: int) -> None:
         """Find those that end between two places. Only one that turns a page can start long before."""
         if self._unread:
             start, end = self._written(start, end)
@@ -56,7 +56,7 @@ class Omissions:
 
     def within(self, start: int, end: int) -> list[Span]:
         """Those that end between two places."""
-        self.cover_ending(start, end)
+        self._cover_ending(start, end)
         first, last = bisect_left(self.by_end, (start, 0)), bisect_left(self.by_end, (end + 1, 0))
         return [(each_start, each_end) for each_end, each_start in self.by_end[first:last]]
 

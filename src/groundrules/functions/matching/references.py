@@ -22,7 +22,7 @@ _NUMBERED = rf"\^[\w-]+|[a-z]|{_NUMBERS}"
 _WITH_PLACE = r"(\d{1,3}),\s*(\D.*)"
 _SERIES = r"\s?[-–,]\s*"
 _STOP = r"[^\d\s][.,;:!?”\"')\]]$|[。、，]$"
-_CONTEXT, _SENTENCES_THAT_CITE = 40, 3
+_CONTEXT = 40
 _BEFORE_VALUES, _AFTER_VALUES = ("auxiliaries", "articles", "links", "pointers"), ("measures", "units", "scales")
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _MORE_LETTERS = re.compile(r"(?<=\d{4}[a-z])(?:,\s?[a-z]\b(?![. ]))+")
@@ -100,11 +100,10 @@ class References:
         found = re.finditer(rf"\({_NUMBERS}\)(?=[.,;])", self.text)
         marks = [each for each in found if self._may_be_round_mark(*_around(each))]
         opening = [mark for mark in marks if mark.start() < OPENING]
-        # The points of a scale count up too, but within one sentence.
         sentences = sum(self.text[mark.end()] == "." for mark in opening)
-        if sentences < _SENTENCES_THAT_CITE or not are_counted((mark[0] for mark in opening), self.words):
-            return set()
-        return numbers_in(mark[0] for mark in marks)
+        if sentences >= self.words.limit("citing_sentences") and are_counted((mark[0] for mark in opening), self.words):
+            return numbers_in(mark[0] for mark in marks)
+        return set()
 
     def _is_square_mark(self, before: str, inside: str, after: str) -> bool:
         if (placed := re.fullmatch(_WITH_PLACE, inside)) and self._is_reference(placed[2]):

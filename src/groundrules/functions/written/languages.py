@@ -6,26 +6,20 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from groundrules.documents.lexicon import read_lexicon
 from groundrules.documents.phrases import one_of
-from groundrules.documents.yaml import load_yaml
-from groundrules.errors import Source
 
 # The vowel signs of Hindi are no letters to `\w`.
 WORD = re.compile(r"[^\W\d_]+(?:[\u0900-\u0963]+[^\W\d_]*)*")
 _SAMPLE = 20_000
 
 
-def _load(name: str) -> Any:
-    path = Path(__file__).with_name(name)
-    return load_yaml(Source(str(path), path.read_text("utf-8")), [])
-
-
-LEXICON = _load("languages.yaml")
+LEXICON = read_lexicon(Path(__file__).with_name("languages.yaml"))
 LANGUAGES: dict[str, Any] = LEXICON["languages"]
 GUEST: str = LEXICON["guest"]
 MONTHS: dict[str, dict[str, int]] = {
     language: {name: number for number, names in enumerate(months, 1) for name in names.split()}
-    for language, months in _load("months.yaml").items()
+    for language, months in read_lexicon(Path(__file__).with_name("months.yaml")).items()
 }
 _COMMON = {language: facts["common"].split() for language, facts in LANGUAGES.items()}
 _COMMON_IN = {

@@ -1,4 +1,4 @@
-"""The numerals of lists."""
+"""The numerals of lists and of pages."""
 
 LARGEST_LETTERED = 3999
 
