@@ -113,6 +113,7 @@ IN_MARGIN = "\f".join(
         ("in mice[6] and rats", "in mice⁶ and rats"),
         ("in mice.4,5 Rats too", "in mice.⁴,⁵ Rats too"),
         ("We need: 2 vans 3 men", "We need:\n- 2 vans\n- 3 men"),
+        ("in Moço today", "in Moc\u0327o[12] today"),
         ("at Δt = 2", "at ∆t = 2"),
         ("Acme Ltd ... shall pay", "Acme Ltd (No. 4412) shall pay"),
         ("it clozes [sic] at six", "it clozes at six"),

@@ -7,7 +7,7 @@ from functools import cached_property
 from groundrules.documents.phrases import one_of
 from groundrules.functions.folding import fold_letters
 from groundrules.functions.matching.canonical import BROKEN_WORD
-from groundrules.functions.matching.characters import CURRENCIES
+from groundrules.functions.matching.characters import CURRENCIES, MARKS
 from groundrules.functions.matching.corpus import Span
 from groundrules.functions.matching.lexicon import Words
 from groundrules.functions.matching.note_marks import OPENING, are_counted, has_neighbour, numbers_in
@@ -130,7 +130,8 @@ class References:
         if 0 in numbers or re.search(rf"[{CURRENCIES}=<≤≥±×+#§]\s*$", before):
             return True
         # An index, as in `x[1]`; or an interval, as in `4.5 [3, 6]`.
-        if re.search(r"(?<![\w'’])[a-z]$", before) or (len(numbers) == 2 and re.search(r"\d\.\d+%?\s*$", before)):
+        is_index = re.search(rf"(?<![\w'’{MARKS}])[a-z]$", before)
+        if is_index or (len(numbers) == 2 and re.search(r"\d\.\d+%?\s*$", before)):
             return True
         if re.search(_STOP, before):
             return False
